@@ -26,7 +26,7 @@ lint_web() {
     "$bin/prettier" --check --log-level warn --print-width 100 "$@" || status=1
     ((${#javascript[@]})) || return $status
     "$bin/eslint" --config tests/eslint.config.mjs --max-warnings 0 "${javascript[@]}" || status=1
-    "$bin/tsc" --checkJs --project importer/html/web/jsconfig.json || status=1
+    "$bin/tsc" --checkJs --project importer/output/html/web/jsconfig.json || status=1
     return $status
 }
 

@@ -1,6 +1,4 @@
 # Opens a command's INPUT and loads what the views say of it. Every nxprof command reads through this.
-include(embed_sql.cmake)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(nxp_analysis STATIC ${sources})
 nxp_strict(nxp_analysis)

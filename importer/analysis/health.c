@@ -2,9 +2,9 @@
 #include "analysis/health.h"
 
 #include "analysis/query.h"
+#include "output/text/short_name.h"
+#include "output/text/units.h"
 #include "support/path.h"
-#include "text/short_name.h"
-#include "text/units.h"
 
 #include "health.sql.h"
 #include "issues.sql.h"

@@ -3,8 +3,8 @@
 #define ANALYSIS_HEALTH_H
 
 #include "analysis/input.h"
+#include "output/text/json.h"
 #include "support/list.h"
-#include "text/json.h"
 
 typedef struct {
     const char *kind; /* stable, for programs: "lost_events" */

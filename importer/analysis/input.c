@@ -2,8 +2,8 @@
 #include "analysis/input.h"
 
 #include "analysis/query.h"
-#include "import/import.h"
-#include "store/database.h"
+#include "database/database.h"
+#include "ingest/import/import.h"
 #include "support/buffer.h"
 #include "support/file.h"
 #include "support/glob.h"

@@ -1,10 +1,10 @@
 /* Matches names from the most exact reading to the loosest, and stops at the first that fits. */
 #include "analysis/lookup.h"
 
+#include "output/text/short_name.h"
+#include "output/text/similar.h"
 #include "support/glob.h"
 #include "support/memory.h"
-#include "text/short_name.h"
-#include "text/similar.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A thin layer over SQLite's statements that keeps the first failure for the end. */
 #include "analysis/query.h"
 
-#include "store/database.h"
+#include "database/database.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 /* Loads a run, and introduces it in the same words for every command. */
 #include "analysis/run.h"
 
+#include "output/text/style.h"
+#include "output/text/units.h"
 #include "support/path.h"
-#include "text/style.h"
-#include "text/units.h"
 
 bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {

@@ -2,8 +2,8 @@
  *
  * Each input goes in twice, whole and then in two halves with a commit after every kilobyte. No
  * input may upset the database, and the two must agree. */
-#include "import/trace.h"
-#include "read/format2.h"
+#include "ingest/import/trace.h"
+#include "ingest/read/format2.h"
 
 #include <string.h>
 

@@ -3,8 +3,12 @@
 find_package(SQLite3 REQUIRED)
 
 add_library(checked_import STATIC)
-foreach(library nxp_support nxp_import)
+foreach(library nxp_support nxp_database nxp_import)
   get_target_property(sources ${library} SOURCES)
+  get_target_property(folder ${library} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX "\\.c$")
+  list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
+  add_dependencies(checked_import ${library}) # for its embedded files
   target_sources(checked_import PRIVATE ${sources})
   target_include_directories(checked_import PUBLIC $<TARGET_PROPERTY:${library},INCLUDE_DIRECTORIES>)
   target_compile_definitions(checked_import PUBLIC $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS>)
@@ -14,7 +18,7 @@ target_compile_options(checked_import PUBLIC ${checks} -O1 -UNDEBUG)
 target_link_options(checked_import PUBLIC ${checks})
 target_link_libraries(checked_import PUBLIC SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
-add_executable(checked_importer "${PROJECT_SOURCE_DIR}/importer/import_main.c")
+add_executable(checked_importer "${PROJECT_SOURCE_DIR}/importer/cli/import_main.c")
 target_link_libraries(checked_importer PRIVATE checked_import)
 set_target_properties(checked_import checked_importer PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

@@ -1,4 +1,4 @@
-"""Makes the reference half of docs/schema.md from the comments in importer/sql.
+"""Makes the reference half of docs/schema.md from the comments in importer/database/sql.
 
 After a change to the schema, run `python3 -m importer.schema_page` in tests/.
 """
@@ -14,7 +14,7 @@ COLUMN = re.compile(r"^    ([a-z]\w*).*? -- (.+)$", re.MULTILINE)
 
 def objects(part):
     """{name: (description, {column: description})} of "tables" or "views"."""
-    text = (ROOT / f"importer/sql/{part}.sql").read_text()
+    text = (ROOT / f"importer/database/sql/{part}.sql").read_text()
     return {name: (re.sub(r"(?m)^-- ", "", comment).strip(), dict(COLUMN.findall(body)))
             for comment, name, body in OBJECT.findall(text)}
 

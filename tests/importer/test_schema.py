@@ -101,7 +101,7 @@ def test_recipe(db, title):
 
 def test_every_option_and_kind_of_issue_is_in_the_manual():
     options = re.findall(r"^ +(?:-\w, )?--?([\w-]+)", run(CHECKED, "--help").stdout, re.MULTILINE)
-    kinds = re.findall(r'\] = \{\s*"(\w+)"', (ROOT / "importer/store/issues.c").read_text())
+    kinds = re.findall(r'\] = \{\s*"(\w+)"', (ROOT / "importer/ingest/store/issues.c").read_text())
     assert "totals-only" in options and "damaged_block" in kinds
     page = (ROOT / "docs/importing.md").read_text()
     assert [word for word in options + kinds if not re.search(f"`-?{word}[` ]", page)] == []

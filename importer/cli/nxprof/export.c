@@ -1,0 +1,137 @@
+/* nxprof export: picks the format, checks that the options and the data suit it, and writes. */
+#include "output/export/export.h"
+#include "cli/nxprof/commands.h"
+#include "cli/nxprof/shared_options.h"
+#include "support/file.h"
+#include "support/terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+#define EXPORT_FORMATS "folded|speedscope|chrome|pprof|callgrind"
+
+enum { DEFAULT_MAX_DEPTH = 1000 };
+
+typedef struct {
+    const char *name, *viewer;
+    bool (*write)(loaded_run *run, const export_options *options, FILE *out, error_info *error);
+    bool is_timeline, has_stacks, is_binary;
+} export_format;
+
+/* In the order of EXPORT_FORMATS. */
+static const export_format formats[] = {
+    {"folded", "speedscope or flamegraph.pl", export_folded, .has_stacks = true},
+    {"speedscope", "speedscope", export_speedscope, .is_timeline = true},
+    {"chrome", "Perfetto or speedscope", export_chrome, .is_timeline = true},
+    {"pprof", "`go tool pprof`", export_pprof, .has_stacks = true, .is_binary = true},
+    {"callgrind", "KCachegrind or callgrind_annotate", export_callgrind, .has_stacks = false},
+};
+
+typedef struct {
+    input_request input;
+    int format;
+    const char *output, *from, *to, *min_duration;
+    export_options options;
+} export_request;
+
+static bool check_window(export_request *request, error_info *error)
+{
+    timeline_window *window = &request->options.window;
+
+    if (!option_seconds("--from", request->from, &window->from_seconds, error) ||
+        !option_seconds("--to", request->to, &window->to_seconds, error) ||
+        !option_seconds("--min-duration", request->min_duration, &window->min_seconds, error))
+        return false;
+    return window->from_seconds < window->to_seconds ||
+           error_misuse(error, "--to must be later than --from");
+}
+
+static bool check_options(export_request *request, error_info *error)
+{
+    if (request->format < 0) {
+        error_misuse(error, "--format is missing");
+        return error_hint(error, "choose one of " EXPORT_FORMATS);
+    }
+
+    const export_format *format = &formats[request->format];
+    if (!format->is_timeline && (request->from || request->to || request->min_duration)) {
+        error_misuse(error, "%s holds totals, so --from, --to and --min-duration do not apply",
+                     format->name);
+        return error_hint(error, "the timelines are speedscope and chrome");
+    }
+    if (format->is_timeline && request->options.with_open)
+        return error_misuse(error, "--with-open does not apply: a timeline always has open calls");
+    if (!format->has_stacks && request->options.max_depth != OPTION_UNSET)
+        return error_misuse(error, "--max-depth applies only to folded and pprof");
+    if (request->options.max_depth == OPTION_UNSET)
+        request->options.max_depth = DEFAULT_MAX_DEPTH;
+    if (request->output && strcmp(request->output, "-") == 0)
+        request->output = NULL;
+    if (format->is_binary && !request->output && terminal_is_tty(stdout)) {
+        error_misuse(error, "%s is a binary format", format->name);
+        return error_hint(error, "name a file with -o");
+    }
+    request->input.needs_calls = format->is_timeline;
+    return check_window(request, error) &&
+           option_check_output(request->output, request->input.path, error);
+}
+
+static bool write_export(const export_request *request, loaded_run *run, error_info *error)
+{
+    const export_format *format = &formats[request->format];
+    file_output file = {0};
+
+    /* The file comes first, so that a bad path fails before a long import. */
+    bool ok =
+        (!request->output || file_output_open(&file, request->output, error)) &&
+        run_load(&request->input, run, error) &&
+        format->write(run, &request->options, request->output ? file.stream : stdout, error) &&
+        (!request->output || file_output_commit(&file, error));
+
+    file_output_discard(&file);
+    if (ok)
+        health_print(&run->health, NULL);
+    if (ok && request->output)
+        note_print("wrote %s, for %s", request->output, format->viewer);
+    return ok;
+}
+
+bool command_export(int argc, char **argv, error_info *error)
+{
+    export_request request = {
+        .format = -1, .options = {.max_depth = OPTION_UNSET, .window.to_seconds = INFINITY}};
+    const option_spec options[] = {
+        {"format", EXPORT_FORMATS, "what to write; speedscope and chrome are timelines",
+         .choice = &request.format},
+        {"output|o", "FILE", "where to write (default: standard output)", .text = &request.output},
+        INPUT_RUN_OPTION(&request.input),
+        INPUT_THREAD_OPTION(&request.input),
+        {"from", "TIME", "start a timeline this far into the run, as in 1.5s",
+         .text = &request.from},
+        {"to", "TIME", "end it here", .text = &request.to},
+        {"min-duration", "TIME", "leave shorter calls out of it, as in 10us",
+         .text = &request.min_duration},
+        {"with-open", NULL, "add the self time of calls that never ended to totals",
+         .flag = &request.options.with_open},
+        {"max-depth", "N", "shorten deeper stacks, or none with 0 (default: 1000)",
+         .count = &request.options.max_depth},
+        {0}};
+    const command_spec command = {
+        .name = "nxprof export",
+        .operands = "INPUT",
+        .summary = "Writes a run in another profile viewer's format." INPUT_HELP,
+        .example = "nxprof export traces --format pprof -o profile.pb.gz\n"
+                   "nxprof export traces --format chrome --min-duration 10us -o timeline.json",
+        .options = options,
+        .min_operands = 1,
+        .max_operands = 1};
+    string_list operands = {0};
+    loaded_run run = {0};
+    bool ok = options_parse(&command, argc, argv, &operands, error);
+
+    request.input.path = ok ? operands.items[0] : NULL;
+    ok = ok && check_options(&request, error) && write_export(&request, &run, error);
+    run_close(&run);
+    strings_free(&operands);
+    return ok;
+}

@@ -1,0 +1,36 @@
+/* What the commands that print tables have in common on their command lines. */
+#ifndef NXPROF_SHARED_OPTIONS_H
+#define NXPROF_SHARED_OPTIONS_H
+
+#include "output/text/records.h"
+#include "support/options.h"
+
+#define INPUT_HELP "\nINPUT is a trace, a directory of traces, or a database."
+
+#define FORMAT_OPTION(format)                                                                      \
+    {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = (format)}
+#define LIMIT_OPTION(limit)                                                                        \
+    {"limit", "N", "show N rows, or all with 0 (default: 20 in a table)", .count = (limit)}
+
+/* No count on a command line is this large. */
+#define OPTION_UNSET UINT64_MAX
+
+enum { TABLE_ROWS = 20 };
+
+/* Reads a time such as "1.5ms". Without `text` the default stays. */
+bool option_seconds(const char *option, const char *text, double *seconds, error_info *error);
+/* Refuses to write over the input, or any other trace or database. `output` may be NULL. */
+bool option_check_output(const char *output, const char *input, error_info *error);
+
+/* People get a screenful unless they ask for more, and programs get everything. */
+static inline uint64_t limit_or_default(uint64_t limit, int format, uint64_t in_table)
+{
+    return limit != OPTION_UNSET ? limit : format == FORMAT_TABLE ? in_table : 0;
+}
+
+static inline size_t rows_shown(uint64_t limit, size_t count)
+{
+    return limit && limit < count ? limit : count;
+}
+
+#endif

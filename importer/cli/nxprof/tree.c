@@ -1,0 +1,64 @@
+/* nxprof tree: the command line of the call tree. */
+#include "analysis/lookup.h"
+#include "cli/nxprof/commands.h"
+#include "cli/nxprof/shared_options.h"
+#include "cli/nxprof/tree_view.h"
+
+enum { TABLE_DEPTH = 40, TABLE_MIN_PERCENT = 1 };
+
+static bool check_stacks(const loaded_run *run, error_info *error)
+{
+    if (run->health.format2_traces < run->health.traces || !run->health.traces)
+        return true;
+    error_set(error, "%s is in format 2, which has no call stacks", run->input.path);
+    return error_hint(error, "`nxprof callers` shows one procedure's callers and callees");
+}
+
+bool command_tree(int argc, char **argv, error_info *error)
+{
+    input_request request = {0};
+    tree_view view = {.max_depth = OPTION_UNSET, .min_percent = -1};
+    const char *root = NULL;
+    bool unfold = false;
+    const option_spec options[] = {
+        INPUT_RUN_OPTION(&request),
+        {"root", "NAME", "start at this procedure, wherever it was called", .text = &root},
+        {"depth", "N", "show N levels, or all with 0 (default: 40 in a table)",
+         .count = &view.max_depth},
+        {"min-share", "PERCENT", "hide what took less of the tree (default: 1 in a table)",
+         .number = &view.min_percent},
+        {"unfold", NULL, "show each level of a procedure that calls itself", .flag = &unfold},
+        INPUT_THREAD_OPTION(&request),
+        FORMAT_OPTION(&view.format),
+        {0}};
+    const command_spec command = {.name = "nxprof tree",
+                                  .operands = "INPUT",
+                                  .summary =
+                                      "Shows the call tree, heaviest calls first." INPUT_HELP,
+                                  .example = "nxprof tree nexus-profile-4120-1.nxtrace\n"
+                                             "nxprof tree traces --root render --min-share 5",
+                                  .options = options,
+                                  .min_operands = 1,
+                                  .max_operands = 1};
+    string_list operands = {0};
+    loaded_run run = {0};
+    call_tree tree = {0};
+    bool ok = options_parse(&command, argc, argv, &operands, error);
+    call_tree_shape shape = {.fold_recursion = !unfold};
+
+    view.max_depth = limit_or_default(view.max_depth, view.format, TABLE_DEPTH);
+    if (view.min_percent < 0)
+        view.min_percent = view.format == FORMAT_TABLE ? TABLE_MIN_PERCENT : 0;
+    request.path = ok ? operands.items[0] : NULL;
+    ok = ok && run_load(&request, &run, error) && check_stacks(&run, error) &&
+         (!root || lookup_procedure(&run.profile, root, &shape.root, error)) &&
+         call_tree_load(&run.input, &run.profile, shape, &tree, error);
+    if (ok) {
+        tree_print(&run, &tree, &view);
+        health_print(&run.health, NULL);
+    }
+    call_tree_free(&tree);
+    run_close(&run);
+    strings_free(&operands);
+    return ok;
+}

@@ -1,0 +1,34 @@
+/* Opens a profile database, and refuses one that is foreign or newer. importer/database/sql has the
+ * schema.
+ *
+ * A connection belongs to one thread. Close it with database_close. */
+#ifndef STORE_DATABASE_H
+#define STORE_DATABASE_H
+
+#include "support/error.h"
+
+#include <sqlite3.h>
+
+/* In the file's header, as application_id and user_version. */
+enum { DATABASE_APPLICATION_ID = 0x4E585046, DATABASE_SCHEMA_VERSION = 1 };
+
+/* Whether the file starts as SQLite's do, and so is not a trace. */
+bool database_is_sqlite(const char *path);
+
+/* Read-only. Temporary tables and views still work. */
+bool database_open(const char *path, sqlite3 **database, error_info *error);
+
+/* Creates the file and the schema if need be, and keeps everyone else out until it is closed. A
+ * NULL path gives a private database that vanishes when it is closed. */
+bool database_open_for_import(const char *path, sqlite3 **database, error_info *error);
+
+/* Accepts NULL. */
+void database_close(sqlite3 *database);
+
+/* Describes the connection's latest failure, with the file's name and a hint. Returns false. */
+bool database_fail(sqlite3 *database, error_info *error);
+
+/* Runs statements that return no rows. */
+bool database_execute(sqlite3 *database, const char *sql, error_info *error);
+
+#endif

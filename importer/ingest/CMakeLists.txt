@@ -1,0 +1,6 @@
+# nxp_import reads recordings into the database. Link it and include "ingest/import/import.h".
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(nxp_import STATIC ${sources})
+nxp_strict(nxp_import)
+nxp_embed_sql(nxp_import)
+target_link_libraries(nxp_import PUBLIC nxp_database)

@@ -1,0 +1,142 @@
+/* What each kind of record does. */
+#include "ingest/import/apply.h"
+
+#include "ingest/read/limits.h"
+#include "ingest/store/clock.h"
+
+#include <inttypes.h>
+
+void apply_damage(trace_replay *replay, uint64_t from, uint64_t to)
+{
+    issues_add(replay->issues, ISSUE_DAMAGED_BLOCK, ISSUE_NOWHERE,
+               "the %" PRIu64 " bytes from byte %" PRIu64 " fail their checksum", to - from, from);
+    replay_lose_events(replay, NULL, OPEN_DAMAGE);
+}
+
+static void add_duplicate(trace_replay *replay, const char *what, uint32_t id)
+{
+    issues_add(replay->issues, ISSUE_DUPLICATE, ISSUE_NOWHERE,
+               "%s %" PRIu32 " is defined again; the first definition stays", what, id);
+}
+
+static void define_procedure(trace_replay *replay, unsigned format, const trace_record *record)
+{
+    uint32_t id = record->procedure.procedure;
+
+    if (++replay->procedures > LIMIT_PROCEDURES || (format != FORMAT2 && id > LIMIT_PROCEDURES))
+        store_refuse(replay->store, "it has more procedures than the limit of %d",
+                     LIMIT_PROCEDURES);
+    if (!store_procedure(replay->store, record))
+        add_duplicate(replay, "procedure", id);
+}
+
+static uint64_t add_capped(uint64_t a, uint64_t b)
+{
+    return (uint64_t)store_number((uint64_t)store_number(a) + (uint64_t)store_number(b));
+}
+
+static void add_gap(trace_replay *replay, const nxp_gap_record *gap, uint32_t format2_flags,
+                    trace_checkpoint *checkpoint)
+{
+    replay_thread *thread = map_get(&replay->threads, gap->thread);
+
+    store_gap(replay->store, gap, format2_flags);
+    checkpoint->lost_events = add_capped(checkpoint->lost_events, gap->lost_events);
+    if (thread) {
+        thread->activity.lost_events = add_capped(thread->activity.lost_events, gap->lost_events);
+        thread->changed = true;
+    }
+}
+
+static void add_format2_block(trace_replay *replay, const trace_record *record,
+                              trace_checkpoint *checkpoint)
+{
+    const format2_block *block = &record->calls;
+    nxp_gap_record gap = {
+        .thread = block->thread,
+        .sequence = block->sequence,
+        .lost_events = block->lost_events,
+        .time = block->first_time,
+    };
+
+    checkpoint->events += replay_format2_calls(replay, record);
+    if (gap.lost_events)
+        add_gap(replay, &gap, 0, checkpoint);
+}
+
+static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
+                          const trace_record *record, trace_checkpoint *checkpoint)
+{
+    trace_store *store = replay->store;
+
+    switch (kind) {
+    case NXP_RECORD_MODULE:
+        if (!store_module(store, record))
+            add_duplicate(replay, "module", record->module.module);
+        break;
+    case NXP_RECORD_UNLOAD:
+        store_unload(store, &record->unload);
+        break;
+    case NXP_RECORD_PROCEDURE:
+        define_procedure(replay, format, record);
+        break;
+    case NXP_RECORD_THREAD:
+        replay_define_thread(replay, record);
+        break;
+    case NXP_RECORD_THREAD_NAME:
+        store_thread_name(store, replay_find_thread(replay, record->thread_name.thread)->id,
+                          record->text[0]);
+        break;
+    case NXP_RECORD_THREAD_END:
+        replay_end_thread(replay, record->thread_end.thread);
+        break;
+    case NXP_RECORD_EVENTS:
+        checkpoint->events += replay_events(replay, record);
+        break;
+    case FORMAT2_RECORD_CALLS:
+        add_format2_block(replay, record, checkpoint);
+        break;
+    case NXP_RECORD_GAP:
+        add_gap(replay, &record->gap, record->format2_flags, checkpoint);
+        break;
+    case NXP_RECORD_CLOCK:
+        store_clock_reading(store, record->clock.time, record->clock.qpc);
+        break;
+    case NXP_RECORD_COUNTING:
+        store_counting(store, &record->counting);
+        break;
+    case NXP_RECORD_EXCEPTION:
+        store_exception(store, &record->exception);
+        break;
+    case NXP_RECORD_END:
+        store_end(store, &record->end, format != FORMAT2);
+        checkpoint->finished = true;
+        break;
+    default:
+        break;
+    }
+}
+
+void apply_record(trace_replay *replay, unsigned format, const scanned_record *scanned,
+                  trace_record *record, trace_checkpoint *checkpoint)
+{
+    switch (record_decode(format, scanned, record)) {
+    case RECORD_DECODED:
+        apply_decoded(replay, format, scanned->kind, record, checkpoint);
+        break;
+    case RECORD_UNKNOWN:
+        break;
+    case RECORD_MALFORMED:
+        issues_add(replay->issues, ISSUE_MALFORMED, ISSUE_NOWHERE,
+                   "the record of kind %d at byte %" PRIu64 " is too short for its fields",
+                   scanned->kind, scanned->offset);
+        if (scanned->kind == NXP_RECORD_EVENTS)
+            replay_lose_events(replay, NULL, OPEN_DAMAGE);
+        break;
+    case RECORD_LONG_TEXT:
+        store_refuse(replay->store,
+                     "the record at byte %" PRIu64 " has a name longer than the limit of %d bytes",
+                     scanned->offset, LIMIT_TEXT_BYTES);
+        break;
+    }
+}

@@ -1,0 +1,189 @@
+/* The loop over one trace's records, and its commits.
+ *
+ * A commit holds the rows, the totals and the checkpoint for the same prefix of the file, so where
+ * the commits fall never shows in the data. What is said about the file's tail is taken back when
+ * the import continues. */
+#include "ingest/import/trace.h"
+
+#include "ingest/import/apply.h"
+#include "ingest/import/import.h"
+#include "ingest/store/clock.h"
+
+#include <inttypes.h>
+
+enum {
+    COMMIT_CALL_ROWS = 4000000, /* rows are slow, and a kill should not cost minutes */
+    COMMIT_EVENTS = 1 << 30,    /* keeps the histograms' counters from overflowing */
+    CACHE_BYTES = 112 << 20,
+};
+
+typedef struct {
+    const trace_request *request;
+    trace_outcome *outcome;
+    trace_scanner *scanner;
+    trace_store *store;
+    trace_checkpoint checkpoint;
+    issue_log issues;
+    trace_replay *replay;
+    size_t cache_limit;
+    /* As they were when the transaction began. */
+    int64_t earlier_call_id;
+    uint64_t earlier_calls, earlier_rows, earlier_events;
+} trace_import;
+
+static uint64_t calls_so_far(const trace_replay *replay)
+{
+    return replay->call_number + replay->counted_calls;
+}
+
+static void open_replay(trace_import *import, bool continued)
+{
+    uint64_t cache_bytes = import->request->cache_bytes;
+
+    replay_close(import->replay);
+    import->replay =
+        replay_open(&import->issues, &import->scanner->header, import->checkpoint.has_calls,
+                    continued ? &import->checkpoint.state : NULL);
+    /* The stacks of open frames cannot leave the cache, so they do not count against it. */
+    import->cache_limit = import->replay->ledger.bytes + (cache_bytes ? cache_bytes : CACHE_BYTES);
+}
+
+static void mark_transaction(trace_import *import)
+{
+    import->earlier_call_id = store_last_call_id(import->store);
+    import->earlier_calls = calls_so_far(import->replay);
+    import->earlier_rows = import->replay->call_number;
+    import->earlier_events = import->checkpoint.events;
+}
+
+static void commit(trace_import *import, bool at_end)
+{
+    trace_checkpoint *checkpoint = &import->checkpoint;
+    trace_scanner *scanner = import->scanner;
+    const uint64_t *issues = import->issues.counts;
+
+    replay_save(import->replay, &checkpoint->state);
+    if (at_end)
+        replay_drop_all(import->replay);
+    if (checkpoint->finished)
+        buffer_truncate(&checkpoint->state, 0);
+    checkpoint->interrupted = !at_end;
+    checkpoint->offset = scanner->offset;
+    checkpoint->fingerprint = source_fingerprint(&scanner->source, scanner->offset);
+    checkpoint->unmatched_calls = issues[ISSUE_UNMATCHED];
+    import->store->failed |= scanner->source.failed;
+    issues_save(&import->issues);
+    store_clock_frequency(import->store, &scanner->header, issues[ISSUE_CLOCK_BACKWARD] > 0);
+    store_checkpoint(import->store, checkpoint, import->earlier_call_id);
+    store_commit(import->store);
+    if (!import->store->failed)
+        import->outcome->calls += calls_so_far(import->replay) - import->earlier_calls;
+}
+
+static void commit_if_due(trace_import *import)
+{
+    const trace_checkpoint *checkpoint = &import->checkpoint;
+    uint64_t bytes =
+        import->request->commit_bytes ? import->request->commit_bytes : IMPORT_COMMIT_BYTES;
+    uint64_t rows = checkpoint->has_calls ? import->replay->call_number - import->earlier_rows : 0;
+    bool cache_is_full = import->replay->ledger.bytes > import->cache_limit;
+
+    if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
+        rows < COMMIT_CALL_ROWS && checkpoint->events - import->earlier_events < COMMIT_EVENTS)
+        return;
+    commit(import, false);
+    store_begin(import->store);
+    if (cache_is_full)
+        open_replay(import, true);
+    mark_transaction(import);
+}
+
+static scan_status read_records(trace_import *import)
+{
+    trace_scanner *scanner = import->scanner;
+    trace_record record = {0};
+    scanned_record scanned;
+    scan_status status = SCAN_END;
+
+    while (!import->store->failed) {
+        uint64_t calls = calls_so_far(import->replay);
+
+        status = scanner_next(scanner, &scanned);
+        if (status == SCAN_RECORD)
+            apply_record(import->replay, scanner->header.format, &scanned, &record,
+                         &import->checkpoint);
+        else if (status == SCAN_DAMAGE)
+            apply_damage(import->replay, scanned.offset, scanner->offset);
+        else
+            break;
+        import->outcome->changed = true;
+        progress_advance(import->request->progress, scanner->offset - scanned.offset,
+                         calls_so_far(import->replay) - calls);
+        if (import->checkpoint.finished)
+            break;
+        commit_if_due(import);
+    }
+    record_free(&record);
+    return status;
+}
+
+static void describe_tail(trace_import *import, scan_status status)
+{
+    uint64_t offset = import->scanner->offset, size = import->scanner->source.size;
+
+    import->checkpoint.truncated = status == SCAN_CUT;
+    if (status == SCAN_DAMAGED_TAIL || status == SCAN_REFUSED)
+        issues_add(&import->issues, ISSUE_DAMAGED_TAIL, ISSUE_NOWHERE,
+                   "the %" PRIu64 " bytes from byte %" PRIu64 " to the end cannot be read",
+                   size - offset, offset);
+    if (import->checkpoint.finished && offset < import->scanner->source.zeros_from)
+        issues_add(&import->issues, ISSUE_TRAILING_DATA, ISSUE_NOWHERE,
+                   "%" PRIu64 " bytes follow the end of the trace", size - offset);
+}
+
+static void start(trace_import *import)
+{
+    const trace_request *request = import->request;
+    bool continued = import->outcome->match == TRACE_KNOWN;
+
+    store_begin(import->store);
+    if (continued) {
+        import->scanner->offset = import->checkpoint.offset;
+        store_reopen_frames(import->store);
+    } else {
+        store_new_trace(import->store, &request->names, &import->scanner->header,
+                        import->checkpoint.has_calls);
+    }
+    import->outcome->changed = !continued || import->checkpoint.interrupted;
+    issues_open(&import->issues, import->store);
+    open_replay(import, continued);
+    mark_transaction(import);
+}
+
+bool import_trace(const trace_request *request, trace_outcome *outcome)
+{
+    trace_source *source = &request->scanner->source;
+    trace_import import = {
+        .request = request,
+        .outcome = outcome,
+        .scanner = request->scanner,
+        .store = request->store,
+        .checkpoint = {.has_calls = !request->totals_only},
+    };
+    scan_status status = SCAN_END;
+
+    *outcome = (trace_outcome){
+        .match = store_find_trace(import.store, &request->names, source, &import.checkpoint)};
+    outcome->has_calls = import.checkpoint.has_calls;
+    progress_skip(request->progress, import.checkpoint.offset);
+    if (!import.checkpoint.finished && !source->failed) {
+        start(&import);
+        status = read_records(&import);
+        import.store->failed |= source->failed;
+        describe_tail(&import, status);
+        commit(&import, true);
+    }
+    replay_close(import.replay);
+    buffer_free(&import.checkpoint.state);
+    return !import.store->failed && !source->failed && status != SCAN_REFUSED;
+}

@@ -1,0 +1,117 @@
+/* Grows and empties a fiber, and finds the recursion in a stack that is seen for the first time. */
+#include "ingest/replay/fiber.h"
+
+#include "ingest/read/limits.h"
+
+enum { FIRST_FRAMES = 8 };
+
+replay_fiber *fiber_new(call_ledger *ledger, uint32_t id)
+{
+    replay_fiber *fiber = memory_alloc(1, sizeof *fiber);
+
+    fiber->id = id;
+    fiber->top = fiber->frames = memory_alloc(FIRST_FRAMES + 1, sizeof *fiber->frames);
+    fiber->last = fiber->frames + FIRST_FRAMES;
+    fiber->top->node = &ledger->root;
+    return fiber;
+}
+
+void fiber_free(void *fiber)
+{
+    replay_fiber *self = fiber;
+
+    ARRAY_FREE(&self->lineage);
+    map_free(&self->by_procedure, NULL);
+    map_free(&self->by_edge, NULL);
+    free(self->frames);
+    free(self);
+}
+
+bool fiber_grow(replay_fiber *fiber, trace_store *store)
+{
+    size_t depth = fiber_depth(fiber);
+    size_t room = depth * 2 < LIMIT_DEPTH ? depth * 2 : LIMIT_DEPTH;
+
+    if (depth == LIMIT_DEPTH) {
+        store_refuse(store, "a call stack is deeper than the limit of %d frames", LIMIT_DEPTH);
+        return false;
+    }
+    fiber->frames = memory_resize(fiber->frames, room + 1, sizeof *fiber->frames);
+    fiber->top = fiber->frames + depth;
+    fiber->last = fiber->frames + room;
+    return true;
+}
+
+static uint64_t edge_of(const stack_node *node)
+{
+    return (uint64_t)node->caller << 32 | node->key.procedure;
+}
+
+static stack_node *lineage_below(replay_fiber *fiber, const stack_node *node, uint32_t distance)
+{
+    return distance ? fiber->lineage.items[node->key.depth - distance] : NULL;
+}
+
+/* Brings the lineage up to the present stack. Walking down from every new node instead would take
+ * quadratic time in a deep recursion. */
+static void update_lineage(replay_fiber *fiber)
+{
+    size_t depth = fiber_depth(fiber);
+
+    while (fiber->lineage.count > 0) {
+        size_t count = fiber->lineage.count;
+        stack_node *node = fiber->lineage.items[count - 1];
+
+        if (count <= depth && fiber->frames[count].node == node)
+            break;
+        map_set(&fiber->by_procedure, node->key.procedure,
+                lineage_below(fiber, node, node->recursion));
+        map_set(&fiber->by_edge, edge_of(node), lineage_below(fiber, node, node->edge_recursion));
+        fiber->lineage.count--;
+    }
+    while (fiber->lineage.count < depth) {
+        stack_node *node = fiber->frames[fiber->lineage.count + 1].node;
+
+        map_set(&fiber->by_procedure, node->key.procedure, node);
+        map_set(&fiber->by_edge, edge_of(node), node);
+        *ARRAY_PUSH(&fiber->lineage) = node;
+    }
+}
+
+static uint32_t distance_to(const stack_node *node, const stack_node *ancestor)
+{
+    return ancestor ? node->key.depth - ancestor->key.depth : 0;
+}
+
+stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t procedure)
+{
+    stack_node *node = ledger_add_child(ledger, fiber->top->node, procedure);
+
+    update_lineage(fiber);
+    node->recursion = distance_to(node, map_get(&fiber->by_procedure, procedure));
+    node->edge_recursion = distance_to(node, map_get(&fiber->by_edge, edge_of(node)));
+    return node;
+}
+
+void fiber_drop(replay_fiber *fiber, trace_store *store, open_reason reason)
+{
+    for (const call_frame *frame = fiber->frames + 1; frame <= fiber->top; frame++) {
+        uint64_t until = frame == fiber->top ? fiber->clock : frame[1].entered;
+        open_frame_row row = {
+            .trace_id = store->trace_id,
+            .thread_id = fiber->thread_id,
+            .source_thread_id = fiber->source_thread_id,
+            .fiber = fiber->id,
+            .depth = frame->node->key.depth,
+            .procedure = frame->node->key.procedure,
+            .caller = frame->node->caller,
+            .stack_id = frame->node->key.id,
+            .start_time = store_number(frame->start_time),
+            .self_ticks = store_number(until - frame->entered - frame->child_ticks),
+            .reason = reason,
+        };
+
+        store_open_frame(store, &row);
+    }
+    fiber->top = fiber->frames;
+}

@@ -1,0 +1,35 @@
+/* Writes the rows that come straight from a trace's records. */
+#ifndef STORE_RECORDS_H
+#define STORE_RECORDS_H
+
+#include "ingest/read/record.h"
+#include "ingest/store/store.h"
+
+/* What changes in a thread's row as its blocks are read. */
+typedef struct {
+    uint64_t seen; /* whether the two times are set */
+    uint64_t first_time, last_time;
+    uint64_t first_fiber; /* plus 1, or 0 for none */
+    uint64_t stall_count, stall_ticks, lost_events;
+} thread_activity;
+
+/* These two return false if the id was defined before. The first definition stays. */
+bool store_module(trace_store *store, const trace_record *record);
+bool store_procedure(trace_store *store, const trace_record *record);
+/* Returns true if the procedure had no row, and so got one with a stand-in name. */
+bool store_stand_in_procedure(trace_store *store, uint32_t source_id);
+void store_unload(trace_store *store, const nxp_unload_record *unload);
+
+/* Returns the row of a thread about which nothing else is known yet. */
+int64_t store_new_thread(trace_store *store, uint32_t source_id);
+void store_thread_definition(trace_store *store, int64_t thread_id, const trace_record *record);
+void store_thread_name(trace_store *store, int64_t thread_id, const char *name);
+void store_thread_activity(trace_store *store, int64_t thread_id, const thread_activity *activity,
+                           bool ended);
+
+void store_gap(trace_store *store, const nxp_gap_record *gap, uint32_t format2_flags);
+void store_counting(trace_store *store, const nxp_counting_record *counting);
+void store_exception(trace_store *store, const nxp_exception_record *exception);
+void store_end(trace_store *store, const nxp_end_record *end, bool has_reason);
+
+#endif

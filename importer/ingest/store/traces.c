@@ -1,0 +1,139 @@
+/* Fills nxp_run, nxp_trace and nxp_import_checkpoint. */
+#include "ingest/store/traces.h"
+
+#include "ingest/read/format2.h"
+#include "ingest/store/calls.h"
+#include "ingest/store/clock.h"
+
+#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
+int64_t store_find_run(trace_store *store, const trace_names *names)
+{
+    return store_integer(store, "SELECT id FROM nxp_run WHERE name = ? AND input_path = ?",
+                         SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
+}
+
+static void read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
+{
+    sqlite3_stmt *row = store_query(
+        store,
+        "SELECT source_offset, processed_events, observed_lost_events, unmatched_calls, has_calls,"
+        " finished, interrupted, thread_state"
+        " FROM nxp_import_checkpoint JOIN nxp_trace ON id = trace_id WHERE id = ?",
+        SQL_VALUES(SQL_INT(store->trace_id)));
+
+    if (!row)
+        return;
+    checkpoint->offset = (uint64_t)sqlite3_column_int64(row, 0);
+    checkpoint->events = (uint64_t)sqlite3_column_int64(row, 1);
+    checkpoint->lost_events = (uint64_t)sqlite3_column_int64(row, 2);
+    checkpoint->unmatched_calls = (uint64_t)sqlite3_column_int64(row, 3);
+    checkpoint->has_calls = sqlite3_column_int(row, 4);
+    checkpoint->finished = sqlite3_column_int(row, 5);
+    checkpoint->interrupted = sqlite3_column_int(row, 6);
+
+    const void *state = sqlite3_column_blob(row, 7);
+
+    if (state)
+        buffer_append(&checkpoint->state, state, (size_t)sqlite3_column_bytes(row, 7));
+    sqlite3_reset(row);
+}
+
+trace_match store_find_trace(trace_store *store, const trace_names *names, trace_source *source,
+                             trace_checkpoint *checkpoint)
+{
+    sqlite3_stmt *row =
+        store_query(store,
+                    "SELECT id, source_offset, fingerprint_hex"
+                    " FROM nxp_trace JOIN nxp_import_checkpoint ON trace_id = id"
+                    " WHERE run_id = ? AND file_name = ? ORDER BY source_offset DESC",
+                    SQL_VALUES(SQL_INT(store_find_run(store, names)), SQL_TEXT(names->file_name)));
+
+    if (!row)
+        return TRACE_NEW;
+    do {
+        uint64_t offset = (uint64_t)sqlite3_column_int64(row, 1);
+        const char *fingerprint = (const char *)sqlite3_column_text(row, 2);
+
+        if (fingerprint && offset <= source->size &&
+            strtoull(fingerprint, NULL, 16) == source_fingerprint(source, offset)) {
+            store->trace_id = sqlite3_column_int64(row, 0);
+            sqlite3_reset(row);
+            read_checkpoint(store, checkpoint);
+            return TRACE_KNOWN;
+        }
+    } while (store_next(store, row));
+    return TRACE_NAMESAKE;
+}
+
+static void store_format3_header(trace_store *store, const nxp_header_record *header)
+{
+    static const char *const modes[] = {
+        [NXP_MODE_FULL] = "full", [NXP_MODE_AUTO] = "auto", [NXP_MODE_FLIGHT] = "flight"};
+    static const char *const clocks[] = {[NXP_CLOCK_TSC] = "tsc", [NXP_CLOCK_QPC] = "qpc"};
+    static const char *const starts[] = {[NXP_START_LOAD] = "load", [NXP_START_MIDWAY] = "midway"};
+
+    /* A FILETIME counts 100 ns steps from 1601, which is 11644473600 seconds before 1970. */
+    store_run(store,
+              "UPDATE nxp_trace SET mode = ?1, clock = ?2, start_reason = ?3,"
+              " start_utc = strftime('%Y-%m-%dT%H:%M:%S', ?4 / 10000000 - 11644473600, 'unixepoch')"
+              " || printf('.%07dZ', ?4 % 10000000), start_qpc = ?5, qpc_frequency = ?6,"
+              " hook_cost_ticks = ?7 / 1000.0, count_cost_ticks = ?8 / 1000.0 WHERE id = ?9",
+              SQL_VALUES(SQL_NAME(modes, header->mode), SQL_NAME(clocks, header->clock),
+                         SQL_NAME(starts, header->start_reason), SQL_NUMBER(header->start_utc),
+                         SQL_NUMBER(header->start_qpc), SQL_NUMBER(header->qpc_frequency),
+                         SQL_INT(header->hook_cost_milliticks),
+                         SQL_INT(header->count_cost_milliticks), SQL_INT(store->trace_id)));
+    store_clock_reading(store, header->start_time, header->start_qpc);
+}
+
+void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
+                     bool has_calls)
+{
+    int64_t run_id = store_find_run(store, names);
+
+    if (!run_id) {
+        store_run(store,
+                  "INSERT INTO nxp_run (name, imported_at, input_path) VALUES (?, " NOW ", ?)",
+                  SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
+        run_id = sqlite3_last_insert_rowid(store->database);
+    }
+    store_run(store,
+              "INSERT INTO nxp_trace (run_id, file_name, process_id, session_id_hex,"
+              " clock_frequency, start_timestamp, format_version, abi_version, has_calls)"
+              " VALUES (?, ?, ?, printf('%016X', ?), ?, ?, ?, ?, ?)",
+              SQL_VALUES(SQL_INT(run_id), SQL_TEXT(names->file_name), SQL_INT(header->process_id),
+                         SQL_INT(header->session_id), SQL_NUMBER(header->clock_frequency),
+                         SQL_NUMBER(header->start_time), SQL_INT(header->format),
+                         SQL_INT(header->abi), SQL_INT(has_calls)));
+    store->trace_id = sqlite3_last_insert_rowid(store->database);
+    if (header->format != FORMAT2)
+        store_format3_header(store, header);
+}
+
+void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint,
+                      int64_t earlier_call_id)
+{
+    sql_value trace = SQL_INT(store->trace_id);
+
+    store_run(store,
+              "UPDATE nxp_trace SET first_call_id = ifnull(first_call_id, ?2 + 1),"
+              " last_call_id = ?3 WHERE id = ?1 AND ?3 > ?2",
+              SQL_VALUES(trace, SQL_INT(earlier_call_id), SQL_INT(store_last_call_id(store))));
+    store_run(store,
+              "UPDATE nxp_trace SET truncated_tail = ?2, unmatched_calls = ?3,"
+              " total_lost_events = CASE WHEN complete THEN total_lost_events ELSE ?4 END,"
+              " (first_timestamp, last_timestamp) = (SELECT min(first_timestamp),"
+              " max(last_timestamp) FROM nxp_thread WHERE trace_id = ?1) WHERE id = ?1",
+              SQL_VALUES(trace, SQL_INT(checkpoint->truncated),
+                         SQL_NUMBER(checkpoint->unmatched_calls),
+                         SQL_NUMBER(checkpoint->lost_events)));
+    store_run(store,
+              "INSERT OR REPLACE INTO nxp_import_checkpoint"
+              " VALUES (?, ?, ?, ?, ?, ?, " NOW ", printf('%016X', ?), ?)",
+              SQL_VALUES(trace, SQL_NUMBER(checkpoint->offset), SQL_NUMBER(checkpoint->events),
+                         SQL_NUMBER(checkpoint->lost_events),
+                         SQL_BLOB(buffer_text(&checkpoint->state), checkpoint->state.size),
+                         SQL_INT(checkpoint->finished), SQL_INT(checkpoint->fingerprint),
+                         SQL_INT(checkpoint->interrupted)));
+}

@@ -1,0 +1,38 @@
+/* Runs, traces and their checkpoints. */
+#ifndef STORE_TRACES_H
+#define STORE_TRACES_H
+
+#include "ingest/read/scanner.h"
+#include "ingest/store/store.h"
+
+/* Valid UTF-8, borrowed. */
+typedef struct {
+    const char *run_name, *input_path, *file_name;
+} trace_names;
+
+typedef struct {
+    uint64_t offset, fingerprint;
+    uint64_t events, lost_events, unmatched_calls;
+    bool has_calls, finished, interrupted, truncated;
+    byte_buffer state; /* the replay's, owned */
+} trace_checkpoint;
+
+typedef enum { TRACE_NEW, TRACE_KNOWN, TRACE_NAMESAKE } trace_match;
+
+/* The run of that name and input, or 0. */
+int64_t store_find_run(trace_store *store, const trace_names *names);
+
+/* Looks for this very file in the run. If it is known, sets the store's trace and the checkpoint.
+ */
+trace_match store_find_trace(trace_store *store, const trace_names *names, trace_source *source,
+                             trace_checkpoint *checkpoint);
+
+/* Adds the trace, and its run if need be, and sets the store's trace. */
+void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
+                     bool has_calls);
+
+/* Also brings the trace's row up to date. Its new calls are those after `earlier_call_id`. */
+void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint,
+                      int64_t earlier_call_id);
+
+#endif

@@ -1,0 +1,55 @@
+/* Rounds each procedure's running sum, so that many small stacks add up to no large error. */
+#include "output/export/samples.h"
+
+#include "output/text/units.h"
+#include "support/memory.h"
+
+static void round_self_times(sample_set *samples, const run_profile *profile, bool with_open)
+{
+    double *sums = memory_alloc(profile->procedures.count + 1, sizeof *sums);
+
+    samples->self_ns = memory_alloc(samples->tree.nodes.count, sizeof *samples->self_ns);
+    for (size_t i = 1; i < samples->tree.nodes.count; i++) {
+        const call_node *node = &samples->tree.nodes.items[i];
+        double *sum = &sums[profile_index(profile, node->procedure)];
+        int64_t before_ns = seconds_to_ns(*sum);
+
+        *sum += node->self_seconds + (with_open ? node->open_self_seconds : 0);
+        samples->self_ns[i] = seconds_to_ns(*sum) - before_ns;
+    }
+    free(sums);
+}
+
+void samples_note_open_time(loaded_run *run, const export_options *options)
+{
+    if (!options->with_open && profile_share(&run->profile, run->profile.open_self_seconds) > 0.01)
+        health_add_note(&run->health, "open_time_left_out", true,
+                        "the export leaves out %s of open time; --with-open adds it",
+                        format_seconds(run->profile.open_self_seconds).text);
+}
+
+bool samples_load(loaded_run *run, const export_options *options, sample_set *samples,
+                  error_info *error)
+{
+    const call_tree_shape shape = {.max_depth = options->max_depth};
+
+    if (!call_tree_load(&run->input, &run->profile, shape, &samples->tree, error))
+        return false;
+    call_tree_add_stackless(&samples->tree, &run->profile);
+    round_self_times(samples, &run->profile, options->with_open);
+    samples_note_open_time(run, options);
+    if (samples->tree.moved_up)
+        health_add_note(&run->health, "deep_stacks", false,
+                        "%s deeper than %s lost the frames in between; self times are exact, and "
+                        "--max-depth sets the limit",
+                        format_counted((int64_t)samples->tree.moved_up, "stack").text,
+                        format_count((int64_t)options->max_depth).text);
+    return true;
+}
+
+void samples_free(sample_set *samples)
+{
+    call_tree_free(&samples->tree);
+    free(samples->self_ns);
+    samples->self_ns = NULL;
+}

@@ -1,0 +1,120 @@
+/* speedscope's own format, with an evented profile for each track.
+ *
+ * Events name frames by index. The frames come last, when it is known which are needed. */
+#include "output/export/export.h"
+
+#include "support/memory.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    json_writer json;
+    const run_profile *profile;
+    size_t *frame_of; /* by procedure, twice: completed and open. One more than the index. */
+    ARRAY_OF(timeline_call) frames;
+    int64_t start_ns, now_ns;
+} speedscope_writer;
+
+static void begin_track(void *context, const timeline_track *track)
+{
+    speedscope_writer *writer = context;
+    char *name =
+        text_format("%s (%" PRId64 "): %s", track->process_name, track->process_id, track->name);
+
+    json_new_line(&writer->json);
+    json_begin_object(&writer->json, NULL);
+    json_text(&writer->json, "type", "evented");
+    json_text(&writer->json, "name", name);
+    json_text(&writer->json, "unit", "nanoseconds");
+    json_integer(&writer->json, "startValue", writer->now_ns = writer->start_ns);
+    json_begin_array(&writer->json, "events");
+    free(name);
+}
+
+static void write_event(speedscope_writer *writer, const char *type, const timeline_call *call,
+                        int64_t time_ns)
+{
+    size_t *frame =
+        &writer->frame_of[2 * profile_index(writer->profile, call->procedure) + call->is_open];
+
+    if (!*frame) {
+        *ARRAY_PUSH(&writer->frames) = *call;
+        *frame = writer->frames.count;
+    }
+    json_begin_object(&writer->json, NULL);
+    json_text(&writer->json, "type", type);
+    json_integer(&writer->json, "frame", (int64_t)*frame - 1);
+    json_integer(&writer->json, "at", writer->now_ns = time_ns);
+    json_end_object(&writer->json);
+}
+
+static void enter(void *context, const timeline_call *call, int64_t time_ns)
+{
+    speedscope_writer *writer = context;
+
+    json_new_line(&writer->json);
+    write_event(writer, "O", call, time_ns);
+}
+
+static void leave(void *context, const timeline_call *call, int64_t time_ns)
+{
+    write_event(context, "C", call, time_ns);
+}
+
+static void end_track(void *context)
+{
+    speedscope_writer *writer = context;
+
+    json_end_array(&writer->json);
+    json_integer(&writer->json, "endValue", writer->now_ns);
+    json_end_object(&writer->json);
+}
+
+static void write_frames(speedscope_writer *writer)
+{
+    json_begin_object(&writer->json, "shared");
+    json_begin_array(&writer->json, "frames");
+    for (size_t i = 0; i < writer->frames.count; i++) {
+        const timeline_call *call = &writer->frames.items[i];
+        char *name = text_format("%s%s", call->procedure->label, call->is_open ? OPEN_REMARK : "");
+
+        json_new_line(&writer->json);
+        json_begin_object(&writer->json, NULL);
+        json_text(&writer->json, "name", name);
+        json_text(&writer->json, "file", call->procedure->source_file);
+        if (call->procedure->source_line)
+            json_integer(&writer->json, "line", call->procedure->source_line);
+        json_end_object(&writer->json);
+        free(name);
+    }
+    json_end_array(&writer->json);
+    json_end_object(&writer->json);
+}
+
+bool export_speedscope(loaded_run *run, const export_options *options, FILE *out, error_info *error)
+{
+    if (!timeline_check(run, error))
+        return false;
+
+    speedscope_writer writer = {
+        .json.stream = out,
+        .profile = &run->profile,
+        .frame_of = memory_alloc(2 * run->profile.procedures.count + 1, sizeof(size_t)),
+        .start_ns = seconds_to_ns(options->window.from_seconds)};
+    const timeline_sink sink = {&writer, begin_track, enter, leave, end_track};
+
+    json_begin_object(&writer.json, NULL);
+    json_text(&writer.json, "$schema", "https://www.speedscope.app/file-format-schema.json");
+    json_text(&writer.json, "exporter", "nxprof " NXP_VERSION);
+    json_text(&writer.json, "name", run->input.run_name);
+    json_begin_array(&writer.json, "profiles");
+
+    bool ok = timeline_replay(run, &options->window, &sink, error);
+    json_end_array(&writer.json);
+    write_frames(&writer);
+    json_end_object(&writer.json);
+    json_finish(&writer.json);
+    ARRAY_FREE(&writer.frames);
+    free(writer.frame_of);
+    return ok;
+}

@@ -1,0 +1,13 @@
+# The HTML report. web/ is the page, which goes into the program whole; the C here writes its data.
+file(GLOB web CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
+add_custom_command(OUTPUT page.html
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=page.html -P "${CMAKE_CURRENT_SOURCE_DIR}/join.cmake"
+  DEPENDS join.cmake ${web}
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(nxp_html STATIC ${sources})
+nxp_strict(nxp_html)
+nxp_embed_sql(nxp_html)
+nxp_embed(nxp_html "${CMAKE_CURRENT_BINARY_DIR}/page.html")
+target_link_libraries(nxp_html PUBLIC nxp_analysis)

@@ -1,0 +1,140 @@
+/* Writes the call tree's heaviest paths. A frame's other callees become one merged frame, so every
+ * width stays exact. */
+#include "output/html/page.h"
+
+#include "analysis/call_tree.h"
+#include "output/html/marks.h"
+#include "output/text/units.h"
+#include "support/memory.h"
+
+#include <math.h>
+
+typedef struct {
+    size_t paths; /* in and below the node */
+    bool kept;
+    int64_t frame; /* its place in the page's list */
+} node_plan;
+
+typedef struct {
+    int64_t parent, procedure;
+    double total_seconds, self_seconds;
+    int64_t calls, flags;
+} flame_frame;
+
+/* A parent is no lighter than its child and stands before it, so it always sorts first. */
+static int heaviest_node_first(const void *left, const void *right)
+{
+    const call_node *a = *(const call_node *const *)left, *b = *(const call_node *const *)right;
+
+    if (a->total_seconds != b->total_seconds)
+        return a->total_seconds < b->total_seconds ? 1 : -1;
+    return (a > b) - (a < b);
+}
+
+static node_plan *plan_nodes(const call_tree *tree)
+{
+    const call_node *nodes = tree->nodes.items;
+    node_plan *plans = memory_alloc(tree->nodes.count, sizeof *plans);
+    ARRAY_OF(const call_node *) order = {0};
+
+    for (size_t node = 0; (node = call_tree_next(tree, node, true));) {
+        plans[node].paths = 1;
+        *ARRAY_PUSH(&order) = &nodes[node];
+    }
+    for (size_t node = tree->nodes.count - 1; node > 0; node--)
+        plans[nodes[node].parent].paths += plans[node].paths;
+    ARRAY_SORT(&order, heaviest_node_first);
+    for (size_t i = 0; i < order.count && i < PAGE_CALL_PATHS; i++)
+        plans[order.items[i] - nodes].kept = true;
+    plans[0].kept = true;
+    ARRAY_FREE(&order);
+    return plans;
+}
+
+static void write_frame(json_writer *json, flame_frame frame)
+{
+    json_begin_array(json, NULL);
+    json_integer(json, NULL, frame.parent);
+    json_integer(json, NULL, frame.procedure);
+    page_time(json, NULL, frame.total_seconds);
+    page_time(json, NULL, frame.self_seconds);
+    json_integer(json, NULL, frame.calls);
+    json_integer(json, NULL, frame.flags);
+    json_end_array(json);
+}
+
+static flame_frame merge_children(const call_node *nodes, const node_plan *plans, size_t node)
+{
+    flame_frame merged = {plans[node].frame, NOT_LISTED, .flags = MARK_MERGED};
+
+    for (size_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
+        if (plans[child].kept)
+            continue;
+        merged.total_seconds += nodes[child].total_seconds;
+        merged.calls += (int64_t)plans[child].paths;
+    }
+    return merged;
+}
+
+static void write_frames(report_page *page, const call_tree *tree)
+{
+    const call_node *nodes = tree->nodes.items;
+    node_plan *plans = plan_nodes(tree);
+    int64_t frames = 0, merged_paths = 0;
+    double merged_seconds = 0;
+
+    json_begin_array(&page->json, "frames");
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const call_node *node = &nodes[i];
+
+        if (!plans[i].kept)
+            continue;
+        plans[i].frame = frames++;
+        write_frame(&page->json,
+                    (flame_frame){i ? plans[node->parent].frame : -1,
+                                  page_place_of(page, node->procedure), node->total_seconds,
+                                  node->self_seconds + node->open_self_seconds, node->calls,
+                                  node->open_frames ? MARK_OPEN : 0});
+
+        flame_frame merged = merge_children(nodes, plans, i);
+        if (!merged.calls)
+            continue;
+        write_frame(&page->json, merged);
+        frames++;
+        merged_paths += merged.calls;
+        merged_seconds += merged.total_seconds;
+    }
+    json_end_array(&page->json);
+    if (merged_paths)
+        page_note(page, "The smallest %s, with %s of the time, are merged into grey frames.",
+                  format_counted(merged_paths, "call path").text,
+                  format_share(fmax(merged_seconds / nodes[0].total_seconds, 0)).text);
+    free(plans);
+}
+
+bool page_write_flame(report_page *page, error_info *error)
+{
+    const loaded_run *run = page->run;
+    call_tree_shape shape = {.max_depth = PAGE_FLAME_DEPTH};
+    call_tree tree = {0};
+
+    if (!call_tree_load(&run->input, &run->profile, shape, &tree, error)) {
+        call_tree_free(&tree);
+        return false;
+    }
+    json_begin_object(&page->json, "flame");
+    if (run->health.format2_traces) {
+        call_tree_add_stackless(&tree, &run->profile);
+        page_note(page, "Format 2 has no call stacks: its procedures stand side by side, as wide "
+                        "as their self time.");
+    }
+    if (run->health.counted_calls)
+        page_note(page, "Calls that were only counted are part of their callers here.");
+    if (tree.moved_up)
+        page_note(page, "Level %d also holds the %s deeper than that.", PAGE_FLAME_DEPTH,
+                  format_counted((int64_t)tree.moved_up, "call path").text);
+    write_frames(page, &tree);
+    page_end_section(page);
+    call_tree_free(&tree);
+    return true;
+}

@@ -1,0 +1,82 @@
+/* Writes the run's notes, and the listings behind them.
+ *
+ * A listing is a query whose columns are named KIND:TITLE. KIND is text, file, count or time. */
+#include "output/html/page.h"
+
+#include "support/memory.h"
+#include "support/path.h"
+
+#include "health_exceptions.sql.h"
+#include "health_issues.sql.h"
+#include "health_open_frames.sql.h"
+#include "health_threads.sql.h"
+#include "health_traces.sql.h"
+
+#include <string.h>
+
+static const struct {
+    const char *title, *sql;
+} listings[] = {
+    {"Traces", health_traces_sql},
+    {"Exceptions, which the program may have handled", health_exceptions_sql},
+    {"Calls that never ended", health_open_frames_sql},
+    {"Import issues", health_issues_sql},
+    {"Threads", health_threads_sql},
+};
+
+static void write_row(json_writer *json, run_query *query, const string_list *columns)
+{
+    json_begin_array(json, NULL);
+    for (size_t i = 0; i < columns->count; i++) {
+        if (text_starts_with(columns->items[i], "count:"))
+            json_integer(json, NULL, query_integer(query));
+        else if (text_starts_with(columns->items[i], "time:"))
+            page_time(json, NULL, query_number(query));
+        else if (text_starts_with(columns->items[i], "file:"))
+            page_text(json, NULL, path_name(query_text(query)), PAGE_LABEL_BYTES);
+        else
+            page_text(json, NULL, query_text(query), PAGE_LABEL_BYTES);
+    }
+    json_end_array(json);
+}
+
+static bool write_listing(report_page *page, const char *title, const char *sql, error_info *error)
+{
+    json_writer *json = &page->json;
+    run_query query = query_start(&page->run->input, sql);
+    string_list columns = {0};
+    int64_t total = 0;
+
+    json_begin_object(json, NULL);
+    json_text(json, "title", title);
+    json_begin_array(json, "columns");
+    for (int i = 0; i < sqlite3_column_count(query.statement); i++) {
+        strings_add(&columns, sqlite3_column_name(query.statement, i));
+        json_text(json, NULL, columns.items[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "rows");
+    while (query_next(&query)) {
+        if (total++ < PAGE_LISTING_ROWS)
+            write_row(json, &query, &columns);
+    }
+    json_end_array(json);
+    json_integer(json, "total", total);
+    json_end_object(json);
+    strings_free(&columns);
+    return query_finish(&query, error);
+}
+
+bool page_write_health(report_page *page, error_info *error)
+{
+    bool ok = true;
+
+    json_begin_object(&page->json, "health");
+    health_write_json(&page->run->health, &page->json, "notes");
+    json_begin_array(&page->json, "listings");
+    for (size_t i = 0; ok && i < COUNT_OF(listings); i++)
+        ok = write_listing(page, listings[i].title, listings[i].sql, error);
+    json_end_array(&page->json);
+    json_end_object(&page->json);
+    return ok;
+}

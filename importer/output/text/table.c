@@ -1,0 +1,228 @@
+/* Lays a table out: measures the columns, decides which fit, and pads the cells. */
+#include "output/text/table.h"
+
+#include "output/text/short_name.h"
+#include "output/text/units.h"
+#include "output/text/width.h"
+#include "support/memory.h"
+#include "support/terminal.h"
+#include "support/utf8.h"
+
+#include <stdint.h>
+
+enum {
+    GAP = 2,
+    NAME_WANTED = 28, /* columns are dropped to give a name this much, after its lead-in */
+    NAME_LEAST = 8,
+    NAME_PADDED = 60, /* with no width to fit, longer names push their row out of line */
+};
+
+typedef struct {
+    const text_table *table;
+    size_t *widths; /* 0 for a column that is left out */
+    size_t limit;   /* 0 for none */
+} table_layout;
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+void table_add_name(text_table *table, text_style style, const char *before, const char *name,
+                    const char *after)
+{
+    *ARRAY_PUSH(&table->cells) = (table_cell){.text = utf8_printable(name),
+                                              .before = before ? utf8_printable(before) : NULL,
+                                              .after = after ? utf8_printable(after) : NULL,
+                                              .style = style};
+}
+
+void table_add(text_table *table, text_style style, const char *text)
+{
+    table_add_name(table, style, NULL, text, NULL);
+}
+
+/* A second space before "s" keeps the numbers in line with those before "ms". */
+static void add_time(text_table *table, text_style style, const char *sign, double seconds)
+{
+    byte_buffer text = {0};
+
+    buffer_printf(&text, "%s%s", sign, format_seconds(seconds).text);
+    if (text_ends_with(buffer_text(&text), " s")) {
+        buffer_truncate(&text, text.size - 1);
+        buffer_append_text(&text, " s");
+    }
+    table_add(table, style, buffer_text(&text));
+    buffer_free(&text);
+}
+
+void table_add_seconds(text_table *table, text_style style, double seconds)
+{
+    add_time(table, style, "", seconds);
+}
+
+void table_add_bound(text_table *table, double seconds, bool is_lower_bound)
+{
+    add_time(table, STYLE_PLAIN, is_lower_bound ? "≥" : "", seconds);
+}
+
+void table_add_change(text_table *table, text_style style, double seconds)
+{
+    add_time(table, style, seconds > 0 ? "+" : "", seconds);
+}
+
+void table_add_share(text_table *table, double share)
+{
+    table_add(table, STYLE_PLAIN, format_share(share).text);
+    table_add(table, style_for_share(share), format_bar(share).text);
+}
+
+void table_skip(text_table *table, size_t count)
+{
+    while (count--)
+        table_add(table, STYLE_PLAIN, "");
+}
+
+static size_t trim_width(const table_cell *cell)
+{
+    return (cell->before ? width_of(cell->before) : 0) + (cell->after ? width_of(cell->after) : 0);
+}
+
+/* The room that a column needs if no cell's text takes more than `most`. */
+static size_t column_width(const text_table *table, size_t column, size_t most)
+{
+    size_t width = 0;
+
+    for (size_t i = column; i < table->cells.count; i += table->column_count) {
+        const table_cell *cell = &table->cells.items[i];
+
+        width = larger(width, trim_width(cell) + smaller(width_of(cell->text), most));
+    }
+    return width ? larger(width, width_of(table->columns[column].title)) : 0;
+}
+
+static size_t total_width(const table_layout *layout)
+{
+    size_t total = 0;
+
+    for (size_t i = 0; i < layout->table->column_count; i++)
+        total += layout->widths[i] ? layout->widths[i] + (total ? GAP : 0) : 0;
+    return total;
+}
+
+static void fit_columns(table_layout *layout)
+{
+    const text_table *table = layout->table;
+    size_t count = table->column_count, name = count;
+
+    for (size_t i = 0; i < count; i++) {
+        size_t most = SIZE_MAX;
+
+        if (table->columns[i].kind == COLUMN_NAME) {
+            name = i;
+            most = layout->limit ? NAME_WANTED : NAME_PADDED;
+        }
+        layout->widths[i] = column_width(table, i, most);
+    }
+    if (!layout->limit)
+        return;
+    for (int order = 1; order <= (int)count && total_width(layout) > layout->limit; order++) {
+        for (size_t i = 0; i < count; i++)
+            layout->widths[i] *= table->columns[i].drop_order != order;
+    }
+    if (name < count && layout->widths[name]) {
+        size_t others = total_width(layout) - layout->widths[name];
+        size_t room = larger(layout->limit - smaller(others, layout->limit), NAME_LEAST);
+
+        layout->widths[name] = smaller(column_width(table, name, SIZE_MAX), room);
+    }
+}
+
+/* Spaces are owed, not written, until something follows them. */
+static void append_piece(byte_buffer *line, size_t *owed, text_style style, const char *text)
+{
+    if (!text || !*text)
+        return;
+    buffer_printf(line, "%*s", (int)*owed, "");
+    style_append(line, style, text);
+    *owed = 0;
+}
+
+static void print_row(const table_layout *layout, const table_cell *cells)
+{
+    byte_buffer line = {0}, text = {0};
+    size_t owed = 0;
+
+    for (size_t i = 0; i < layout->table->column_count; i++) {
+        column_kind kind = layout->table->columns[i].kind;
+        size_t width = layout->widths[i], trim = trim_width(&cells[i]), room = SIZE_MAX;
+
+        if (!width)
+            continue;
+        if (kind == COLUMN_NAME && layout->limit)
+            room = larger(width - smaller(trim, width), NAME_LEAST);
+        buffer_truncate(&text, 0);
+        short_name_append(&text, cells[i].text, room);
+
+        size_t padding = width - smaller(trim + width_of(buffer_text(&text)), width);
+        owed += kind == COLUMN_NUMBER ? padding : 0;
+        append_piece(&line, &owed, STYLE_DIM, cells[i].before);
+        append_piece(&line, &owed, cells[i].style, buffer_text(&text));
+        append_piece(&line, &owed, STYLE_DIM, cells[i].after);
+        owed += GAP + (kind == COLUMN_NUMBER ? 0 : padding);
+    }
+    puts(buffer_text(&line));
+    buffer_free(&line);
+    buffer_free(&text);
+}
+
+static void free_cells(text_table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++) {
+        free(table->cells.items[i].text);
+        free(table->cells.items[i].before);
+        free(table->cells.items[i].after);
+    }
+    ARRAY_FREE(&table->cells);
+}
+
+void table_print(text_table *table)
+{
+    size_t count = table->column_count;
+    table_layout layout = {table, memory_alloc(count, sizeof(size_t)), terminal_width(stdout)};
+    text_table titles = {0};
+
+    fit_columns(&layout);
+    for (size_t i = 0; i < count; i++)
+        table_add(&titles, STYLE_BOLD, table->columns[i].title);
+    if (table->cells.count) {
+        putchar('\n');
+        print_row(&layout, titles.cells.items);
+    }
+    for (size_t i = 0; i + count <= table->cells.count; i += count)
+        print_row(&layout, &table->cells.items[i]);
+    free_cells(&titles);
+    free_cells(table);
+    free(layout.widths);
+}
+
+void table_footnote(text_table *table, const char *format, ...)
+{
+    byte_buffer text = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    if (!table->has_footnote)
+        putchar('\n');
+    table->has_footnote = true;
+    style_printf(STYLE_DIM, "%s", buffer_text(&text));
+    putchar('\n');
+    buffer_free(&text);
+}
