@@ -28,6 +28,11 @@ typedef enum nxp_event_kind {
     NXP_EVENT_DROP_STACK = 9, /* events of stack `id` were lost, so it is empty now; value 0 */
     NXP_EVENT_COUNT = 10,     /* procedure `id` had `value` untimed calls; no time passes */
     NXP_EVENT_BACKWARD = 11,  /* the clock stepped back by `value` */
+    /* Pushes procedure `id`, which was entered before the trace's window began. Its start, and what
+     * it did until now, are not in the trace. The value is 0. */
+    NXP_EVENT_INHERIT = 12,
+    NXP_EVENT_FRAME = 13, /* nxp_frame: a frame of the program's main loop ended */
+    NXP_EVENT_NOTE = 14,  /* nxp_mark, with text `id` */
 } nxp_event_kind;
 
 typedef struct nxp_event {

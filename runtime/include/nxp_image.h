@@ -10,6 +10,10 @@
 #define NXP_IMAGE_SECTION ".nxprof"
 #define NXP_IMAGE_VERSION 1
 
+/* The section that holds all of the runtime's code, and nothing else. A sample with a frame in it
+ * is the profiler's time. */
+#define NXP_CODE_SECTION ".nxcode"
+
 /* The symbols carry the version, so an object from another one cannot link.
  *
  * Both hooks keep every register but r10, r11 and the flags, and need no stack alignment.
@@ -50,6 +54,7 @@ typedef enum nxp_skip_reason {
 enum {
     NXP_PROCEDURE_LOCAL = 1,         /* internal linkage */
     NXP_PROCEDURE_DYNAMIC_STACK = 2, /* rsp at an exit can differ from rsp at the entry */
+    NXP_PROCEDURE_ZONE = 4, /* an NXP_ZONE: entered and left like a procedure, with no code */
 };
 
 typedef struct nxp_image_entry {

@@ -32,9 +32,19 @@ typedef enum nxp_record_kind {
     NXP_RECORD_THREAD_END = 12,
     NXP_RECORD_COUNTING = 13,
     NXP_RECORD_EXCEPTION = 14,
+    NXP_RECORD_PROCESS = 15,
+    NXP_RECORD_ENDING = 16,
+    NXP_RECORD_NOTICE = 17,
+    NXP_RECORD_TEXT = 18,
 } nxp_record_kind;
 
-typedef enum nxp_mode { NXP_MODE_FULL = 0, NXP_MODE_AUTO = 1, NXP_MODE_FLIGHT = 2 } nxp_mode;
+typedef enum nxp_mode {
+    NXP_MODE_FULL = 0,
+    NXP_MODE_AUTO = 1,
+    NXP_MODE_FLIGHT = 2,
+    NXP_MODE_COUNT = 3, /* every call is in an NXP_EVENT_COUNT, and none is timed */
+} nxp_mode;
+
 typedef enum nxp_clock_kind { NXP_CLOCK_TSC = 0, NXP_CLOCK_QPC = 1 } nxp_clock_kind;
 
 /* What began the capture. Unless it was the module's load, exits without entries are expected. */
@@ -56,6 +66,22 @@ typedef enum nxp_gap_reason {
     NXP_GAP_UNKNOWN_SITE = 5, /* code that was moved, or whose module is gone */
     NXP_GAP_REENTERED = 6,    /* instrumented code that ran inside the runtime */
 } nxp_gap_reason;
+
+/* How a process is ending. A later NXP_RECORD_ENDING adds to an earlier one, and a crash stays a
+ * crash even if the program's own handler then exits. */
+typedef enum nxp_ending_kind {
+    NXP_ENDING_EXIT = 1,       /* ExitProcess, or the end of the last thread */
+    NXP_ENDING_EXCEPTION = 2,  /* that no frame handled */
+    NXP_ENDING_ABORT = 3,      /* abort, a failed assertion, std::terminate or a fail-fast */
+    NXP_ENDING_TERMINATED = 4, /* the process ended itself with TerminateProcess */
+    NXP_ENDING_INTERRUPT = 5,  /* Ctrl+C, Ctrl+Break or a closed console */
+} nxp_ending_kind;
+
+/* Something that makes a trace's figures less than whole, other than lost events. */
+typedef enum nxp_notice_kind {
+    NXP_NOTICE_DETOURED = 1,     /* others have overwritten a site of procedure `subject` */
+    NXP_NOTICE_STACK_SWITCH = 2, /* thread `subject` ran outside the stack that its TEB names */
+} nxp_notice_kind;
 
 #pragma pack(push, 1)
 
@@ -172,6 +198,33 @@ typedef struct nxp_exception_record {
     uint64_t address;
     uint64_t time;
 } nxp_exception_record;
+
+/* Follows the header. With the process id, `created` tells a process from every other. Traces with
+ * the same `capture` and a nonzero `window_start` are snapshots of one capture, and can overlap. */
+typedef struct nxp_process_record {
+    uint64_t created;      /* the process's creation time, a FILETIME */
+    uint64_t window_start; /* 0 unless this is a snapshot; nothing in it is older */
+    uint32_t capture;      /* counts the process's Starts, from 1 */
+} nxp_process_record;
+
+/* A trace without one says nothing of how its process ended. */
+typedef struct nxp_ending_record {
+    uint64_t time;
+    uint32_t kind;      /* nxp_ending_kind */
+    uint32_t exit_code; /* for an exception that has not yet ended the process, its code */
+    uint8_t has_exit_code;
+} nxp_ending_record;
+
+typedef struct nxp_notice_record {
+    uint32_t kind; /* nxp_notice_kind */
+    uint32_t subject;
+    uint64_t time;
+} nxp_notice_record;
+
+/* Followed by the text of NXP_EVENT_NOTE events. Ids count from 1 in each file. */
+typedef struct nxp_text_record {
+    uint32_t text;
+} nxp_text_record;
 
 typedef struct nxp_end_record {
     uint64_t time;
