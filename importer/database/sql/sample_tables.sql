@@ -1,0 +1,180 @@
+-- The tables of samples. They are public interface, as those of tables.sql are.
+--
+-- The tables up to nxp_sample_frame_total hold what the `.nxsample` files say, in addresses. The
+-- others hold names, and are made anew for a whole run whenever a file or a trace joins it, so
+-- their ids last only until then. Ticks are those of `QueryPerformanceCounter`.
+
+-- One `.nxsample` file: the samples of one process.
+CREATE TABLE nxp_sample_file (
+    id INTEGER PRIMARY KEY, -- The file.
+    run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
+    file_name TEXT NOT NULL, -- Its full path.
+    process_id INTEGER NOT NULL, -- The sampled process.
+    session_id_hex TEXT NOT NULL, -- Differs for every file.
+    format_version INTEGER NOT NULL, -- From the header.
+    repetition INTEGER NOT NULL DEFAULT 1, -- Which run of `record --repeat`, from 1.
+    requested_hz INTEGER NOT NULL, -- The rate that was asked for.
+    qpc_frequency INTEGER NOT NULL, -- Ticks a second.
+    start_qpc INTEGER NOT NULL, -- When sampling began.
+    start_utc TEXT, -- The same moment in UTC, as ISO 8601.
+    last_qpc INTEGER, -- The latest time in the file.
+    offset_seconds REAL NOT NULL DEFAULT 0, -- start_qpc on the run's axis: see v_nxp_samples.
+    rounds INTEGER NOT NULL DEFAULT 0, -- Times that the sampler went over the threads.
+    sampled_ticks INTEGER NOT NULL DEFAULT 0, -- The time that those cover, without pauses.
+    held_ticks INTEGER NOT NULL DEFAULT 0, -- For how long it kept threads suspended, in all.
+    missed_samples INTEGER NOT NULL DEFAULT 0, -- Times that a thread was due and was not read.
+    complete INTEGER NOT NULL DEFAULT 0, -- 1 if the file's last record was read.
+    truncated_tail INTEGER NOT NULL DEFAULT 0, -- 1 if the file ends inside a record or in zeros.
+    damaged_bytes INTEGER NOT NULL DEFAULT 0, -- Bytes that were skipped as unreadable.
+    exit_code INTEGER, -- The process's, unsigned. NULL if the sampler did not see it end.
+    source_offset INTEGER NOT NULL DEFAULT 0, -- The first byte not yet imported.
+    named INTEGER NOT NULL DEFAULT 0 -- 0 while the tables of names lack some of its samples.
+);
+CREATE INDEX nxp_sample_file_by_run ON nxp_sample_file (run_id, file_name);
+
+-- One load of an executable or DLL in a sampled process, instrumented or not.
+CREATE TABLE nxp_sample_module (
+    id INTEGER PRIMARY KEY, -- The row.
+    file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
+    source_module_id INTEGER NOT NULL, -- Its number in the file.
+    name TEXT NOT NULL, -- The last part of image_path.
+    image_path TEXT NOT NULL, -- Its path on the profiled machine.
+    load_address_hex TEXT NOT NULL, -- Where it was loaded.
+    image_size INTEGER NOT NULL, -- Its bytes in memory.
+    identity BLOB NOT NULL, -- What tells this build from others, in a private layout.
+    found_path TEXT, -- The matching image that names were read from. NULL if there was none.
+    image_status TEXT, -- `found`, `missing` or `mismatch`. NULL if no sample needed it.
+    lines_status TEXT, -- `found`, `none`, `mismatch` or `no_symbolizer`. NULL if not sought.
+    UNIQUE (file_id, source_module_id)
+);
+
+-- One sampled thread. When Windows reuses an id, the new thread gets a new row.
+CREATE TABLE nxp_sample_thread (
+    id INTEGER PRIMARY KEY, -- The thread: other tables call this sample_thread_id.
+    file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
+    source_thread_id INTEGER NOT NULL, -- Its number in the file.
+    system_thread_id INTEGER, -- Windows's id. NULL if its definition was lost.
+    name TEXT NOT NULL, -- Its latest name, which can be empty.
+    UNIQUE (file_id, source_thread_id)
+);
+
+-- One instruction that a sample stood at, or that a call on its stack was made from.
+CREATE TABLE nxp_sample_address (
+    id INTEGER PRIMARY KEY, -- The row.
+    file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
+    module_id INTEGER REFERENCES nxp_sample_module, -- Its module. NULL outside all modules.
+    rva INTEGER NOT NULL, -- Relative to the module. For a call, its last byte.
+    function_rva INTEGER, -- Where its function starts, if the sampler knew.
+    code_id INTEGER, -- Its row of nxp_sample_code. NULL for the profiler's own code.
+    source_file TEXT, -- From debug information, for the top frames of running samples.
+    source_line INTEGER, -- The line there.
+    inlined_name TEXT, -- The inlined function that this line is in. NULL for the procedure's own.
+    outer_file TEXT, -- The file of the procedure's own line: source_file unless inlined.
+    outer_line INTEGER -- That line: where the inlined call stands.
+);
+CREATE INDEX nxp_sample_address_by_file ON nxp_sample_address (file_id);
+
+-- One distinct stack of addresses in a file.
+CREATE TABLE nxp_sample_frame (
+    id INTEGER PRIMARY KEY, -- The frame. A parent's id is lower than its children's.
+    file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
+    parent_id INTEGER REFERENCES nxp_sample_frame, -- The caller's frame. NULL for a root.
+    address_id INTEGER REFERENCES nxp_sample_address, -- NULL for the root of partial stacks.
+    stack_id INTEGER, -- Its row of nxp_sample_stack.
+    profiler INTEGER NOT NULL DEFAULT 0 -- 1 if it is in the profiler's code, or called from there.
+);
+CREATE INDEX nxp_sample_frame_by_file ON nxp_sample_frame (file_id);
+
+-- One sample. It has no index, which keeps imports fast.
+CREATE TABLE nxp_sample (
+    id INTEGER PRIMARY KEY, -- Rises with time in each thread.
+    sample_thread_id INTEGER NOT NULL, -- Its thread.
+    frame_id INTEGER NOT NULL, -- Its top frame.
+    qpc INTEGER NOT NULL, -- When it was taken.
+    ticks INTEGER NOT NULL, -- The time before then that it stands for.
+    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: in the profiler, as the sampler saw it.
+    partial INTEGER NOT NULL -- 1 if its stack does not reach the thread's root.
+);
+
+-- The samples of one thread that have one top frame and one state.
+CREATE TABLE nxp_sample_frame_total (
+    sample_thread_id INTEGER NOT NULL REFERENCES nxp_sample_thread, -- The thread.
+    frame_id INTEGER NOT NULL REFERENCES nxp_sample_frame, -- The frame.
+    state INTEGER NOT NULL, -- As in nxp_sample.
+    samples INTEGER NOT NULL, -- How many.
+    partial_samples INTEGER NOT NULL, -- Those whose stack does not reach the root.
+    ticks INTEGER NOT NULL, -- The time that they stand for.
+    squared_ticks REAL NOT NULL, -- The sum of the squares of their ticks, for margins.
+    PRIMARY KEY (sample_thread_id, frame_id, state)
+) WITHOUT ROWID;
+
+-- One procedure or library function of a run that has samples, with its totals.
+CREATE TABLE nxp_sample_code (
+    id INTEGER PRIMARY KEY, -- The code.
+    run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
+    kind TEXT NOT NULL, -- `procedure`, `symbol`, `address` or `partial`, as in the views.
+    name TEXT NOT NULL, -- Demangled.
+    linkage_name TEXT, -- The symbol. NULL if it has none.
+    module_name TEXT, -- The file names of the images that hold it, with commas between.
+    stable_id_hex TEXT, -- NULL unless it is instrumented, as are the next four.
+    calls INTEGER, -- As in v_nxp_hotspots. NULL too if no trace defines it.
+    unit_name TEXT, -- The source file's name without folder or extension.
+    source_file TEXT, -- The source file.
+    source_line INTEGER, -- The line of its definition.
+    own INTEGER NOT NULL, -- 1 for the program's own code, which library time is charged to.
+    margin_seconds REAL NOT NULL DEFAULT 0 -- The 95% margin of its running time as the top frame.
+);
+CREATE INDEX nxp_sample_code_by_run ON nxp_sample_code (run_id);
+
+-- One thread's time in one row of nxp_sample_code.
+CREATE TABLE nxp_sample_code_total (
+    code_id INTEGER NOT NULL REFERENCES nxp_sample_code, -- The code.
+    sample_thread_id INTEGER NOT NULL REFERENCES nxp_sample_thread, -- The thread.
+    samples INTEGER NOT NULL, -- Those in which it was the running top frame.
+    running_seconds REAL NOT NULL, -- As the top frame.
+    waiting_seconds REAL NOT NULL, -- As the top frame.
+    inclusive_samples INTEGER NOT NULL, -- Running samples that have it anywhere on the stack.
+    inclusive_running_seconds REAL NOT NULL, -- Anywhere on the stack, counted once.
+    inclusive_waiting_seconds REAL NOT NULL, -- Anywhere on the stack, counted once.
+    library_running_seconds REAL NOT NULL, -- In library code, with this as the nearest own frame.
+    library_waiting_seconds REAL NOT NULL, -- Waiting there.
+    margin_seconds REAL NOT NULL, -- The 95% margin of running_seconds.
+    inclusive_margin_seconds REAL NOT NULL, -- That of inclusive_running_seconds.
+    PRIMARY KEY (code_id, sample_thread_id)
+) WITHOUT ROWID;
+
+-- One distinct stack of names in a run.
+CREATE TABLE nxp_sample_stack (
+    id INTEGER PRIMARY KEY, -- The stack. A parent's id is lower than its children's.
+    run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
+    parent_id INTEGER REFERENCES nxp_sample_stack, -- The caller's stack. NULL for a root.
+    code_id INTEGER NOT NULL REFERENCES nxp_sample_code, -- The code at the top.
+    owner_code_id INTEGER REFERENCES nxp_sample_code, -- The topmost own code on it, if any.
+    depth INTEGER NOT NULL -- 0 for a root.
+);
+CREATE INDEX nxp_sample_stack_by_run ON nxp_sample_stack (run_id);
+
+-- One thread's time in one row of nxp_sample_stack or above it.
+CREATE TABLE nxp_sample_stack_total (
+    stack_id INTEGER NOT NULL REFERENCES nxp_sample_stack, -- The stack.
+    sample_thread_id INTEGER NOT NULL REFERENCES nxp_sample_thread, -- The thread.
+    samples INTEGER NOT NULL, -- Running samples of just this stack.
+    waiting_samples INTEGER NOT NULL, -- Waiting samples of just this stack.
+    running_seconds REAL NOT NULL, -- In just this stack.
+    waiting_seconds REAL NOT NULL, -- In just this stack.
+    inclusive_samples INTEGER NOT NULL, -- Running samples, with its callees.
+    inclusive_running_seconds REAL NOT NULL, -- With its callees.
+    inclusive_waiting_seconds REAL NOT NULL, -- With its callees.
+    PRIMARY KEY (stack_id, sample_thread_id)
+) WITHOUT ROWID;
+
+-- One thread's time under one caller and callee.
+CREATE TABLE nxp_sample_edge (
+    caller_code_id INTEGER NOT NULL REFERENCES nxp_sample_code, -- The caller.
+    callee_code_id INTEGER NOT NULL REFERENCES nxp_sample_code, -- The callee.
+    sample_thread_id INTEGER NOT NULL REFERENCES nxp_sample_thread, -- The thread.
+    samples INTEGER NOT NULL, -- Running samples that have the pair on the stack.
+    running_seconds REAL NOT NULL, -- Their time, in which recursion counts once.
+    waiting_seconds REAL NOT NULL, -- Likewise for waiting samples.
+    PRIMARY KEY (caller_code_id, callee_code_id, sample_thread_id)
+) WITHOUT ROWID;
