@@ -14,6 +14,8 @@ set_target_properties(nxp_support PROPERTIES
 target_include_directories(nxp_support PUBLIC ..)
 if(WIN32)
   target_compile_definitions(nxp_support PUBLIC __USE_MINGW_ANSI_STDIO=1)
+  target_compile_options(nxp_support PUBLIC
+    "$<$<COMPILE_LANGUAGE:C>:-include${CMAKE_CURRENT_SOURCE_DIR}/win32/console.h>")
   target_link_libraries(nxp_support PRIVATE shell32)
 else()
   target_compile_definitions(nxp_support PUBLIC _FILE_OFFSET_BITS=64 PRIVATE _GNU_SOURCE)

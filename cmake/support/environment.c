@@ -1,7 +1,9 @@
-/* How a variable that switches something on is read. */
+/* Reads a variable that switches something on, and changes the variables for a child. */
 #include "support/system.h"
 
-#include <stdlib.h>
+#include "support/memory.h"
+#include "support/platform.h"
+
 #include <string.h>
 
 bool environment_is_on(const char *name)
@@ -11,4 +13,33 @@ bool environment_is_on(const char *name)
 
     free(value);
     return on;
+}
+
+/* Whether a change from `first` on names the variable in `setting`. */
+static bool is_changed(const string_list *changes, size_t first, const char *setting)
+{
+    char *name = text_copy_n(setting, strcspn(setting, "="));
+    size_t size = strlen(name);
+    bool changed = false;
+
+    for (size_t i = first; changes && i < changes->count && !changed; i++)
+        changed =
+            strcspn(changes->items[i], "=") == size &&
+            (HOST_IS_WINDOWS ? text_starts_with_nocase : text_starts_with)(changes->items[i], name);
+    free(name);
+    return changed;
+}
+
+void process_changed_environment(const string_list *changes, string_list *settings)
+{
+    string_list own = {0};
+
+    platform_environment(&own);
+    for (size_t i = 0; i < own.count; i++)
+        if (!is_changed(changes, 0, own.items[i]))
+            strings_add(settings, own.items[i]);
+    for (size_t i = 0; changes && i < changes->count; i++)
+        if (strchr(changes->items[i], '=') && !is_changed(changes, i + 1, changes->items[i]))
+            strings_add(settings, changes->items[i]);
+    strings_free(&own);
 }

@@ -8,18 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *program = "nxprof";
-
-void error_set_program(const char *name)
-{
-    program = name;
-}
-
-const char *error_program(void)
-{
-    return program;
-}
-
 /* Frees `text`. What does not fit loses its middle, since the cause comes after a long path. */
 static void store(char *field, size_t capacity, byte_buffer *text)
 {
@@ -106,7 +94,7 @@ static void print_message(const char *kind, const char *message, const char *hin
 {
     byte_buffer line = {0};
 
-    buffer_printf(&line, "%s: %s", program, kind);
+    buffer_printf(&line, "%s: %s", error_program(), kind);
     utf8_append_printable(&line, message);
     if (*hint) {
         buffer_append_text(&line, "\n  hint: ");

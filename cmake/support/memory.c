@@ -1,14 +1,14 @@
 /* Checked allocation, and the small string functions that C lacks. */
 #include "support/memory.h"
 
-#include "support/buffer.h"
-
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static _Noreturn void out_of_memory(void)
 {
-    fprintf(stderr, "%s: error: out of memory\n", error_program());
+    /* The C library's own function: see win32/console.h, which allocates. */
+    (fprintf)(stderr, "%s: error: out of memory\n", error_program());
     exit(EXIT_FAILED);
 }
 
@@ -49,13 +49,19 @@ char *text_copy_n(const char *text, size_t size)
 
 char *text_format(const char *format, ...)
 {
-    byte_buffer text = {0};
     va_list arguments;
 
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    return buffer_take(&text);
+
+    size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *text = memory_alloc(size, 1);
+
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 bool text_starts_with(const char *text, const char *prefix)

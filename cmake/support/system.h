@@ -17,7 +17,7 @@
 #endif
 
 /* The first call in main. Names the program for messages; on Windows it also swaps in UTF-8
- * arguments and makes the standard streams binary UTF-8. program_finish is the last call. */
+ * arguments and readies the standard streams for UTF-8. program_finish is the last call. */
 void program_start(const char *name, int *argc, char ***argv);
 
 /* A copy for the caller to free, or NULL if the variable is unset. */

@@ -1,4 +1,4 @@
-# The support library's unit tests. test_support_on_windows.py runs the same ones under Wine.
+# The support library's unit tests. test_support_library.py runs the same ones under Wine.
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_executable(support_test ${sources})
 target_link_libraries(support_test PRIVATE nxp_support cmocka)

@@ -112,7 +112,9 @@ char *platform_full_path(const char *path)
 
 bool platform_is_program(const char *path)
 {
-    return access(path, X_OK) == 0 && !file_is_folder(path);
+    struct stat status;
+
+    return access(path, X_OK) == 0 && stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 bool platform_is_link(const char *path)

@@ -15,17 +15,6 @@
 
 static volatile sig_atomic_t running_child;
 
-uint32_t process_own_id(void)
-{
-    return (uint32_t)getpid();
-}
-
-void platform_environment(string_list *settings)
-{
-    for (char **setting = environ; *setting; setting++)
-        strings_add(settings, *setting);
-}
-
 /* Returns an errno value. */
 static int spawn(const char *program, const process_options *options, int output, int errors,
                  pid_t *child)

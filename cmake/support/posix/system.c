@@ -25,6 +25,17 @@ char *environment_get(const char *name)
     return value ? text_copy(value) : NULL;
 }
 
+uint32_t process_own_id(void)
+{
+    return (uint32_t)getpid();
+}
+
+void platform_environment(string_list *settings)
+{
+    for (char **setting = environ; *setting; setting++)
+        strings_add(settings, *setting);
+}
+
 static int64_t read_clock_ns(clockid_t clock)
 {
     struct timespec now;

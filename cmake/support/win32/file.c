@@ -125,6 +125,15 @@ void file_lock_release(file_lock *lock)
     free(lock);
 }
 
+static char *full_path(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    char *full = wide_to_path(wide);
+
+    free(wide);
+    return full;
+}
+
 char *path_resolve(const char *path)
 {
     HANDLE file = open_handle(path, 0, OPEN_EXISTING);
@@ -136,7 +145,7 @@ char *path_resolve(const char *path)
     wchar_t *wide = memory_alloc(capacity, sizeof *wide);
     DWORD length = GetFinalPathNameByHandleW(file, wide, capacity, VOLUME_NAME_DOS);
     /* Some drivers, those of RAM disks among them, cannot answer. */
-    char *resolved = length && length < capacity ? wide_to_path(wide) : path_absolute(path);
+    char *resolved = length && length < capacity ? wide_to_path(wide) : full_path(path);
 
     free(wide);
     CloseHandle(file);
@@ -175,7 +184,7 @@ char *platform_temporary_folder(void)
     wchar_t folder[MAX_PATH + 2];
     DWORD length = GetTempPathW(COUNT_OF(folder), folder);
 
-    return length && length < COUNT_OF(folder) ? wide_to_path(folder) : path_current_folder();
+    return length && length < COUNT_OF(folder) ? wide_to_path(folder) : full_path(".");
 }
 
 /* A new folder takes its parent's permissions, and the temporary folder is the user's own. */

@@ -11,21 +11,6 @@ enum { LONGEST_COMMAND_LINE = 32766 };
 
 static SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
 
-uint32_t process_own_id(void)
-{
-    return GetCurrentProcessId();
-}
-
-void platform_environment(string_list *settings)
-{
-    wchar_t *block = GetEnvironmentStringsW();
-
-    for (const wchar_t *setting = block; setting && *setting; setting += wcslen(setting) + 1)
-        strings_add_owned(settings, wide_to_utf8(setting));
-    if (block)
-        FreeEnvironmentStringsW(block);
-}
-
 static int compare_settings(const void *a, const void *b)
 {
     const wchar_t *first = *(wchar_t *const *)a, *second = *(wchar_t *const *)b;
@@ -180,13 +165,11 @@ bool platform_run(const char *program, const process_options *options, process_r
                   program);
         return error_hint(error, "name the .exe, or run it with `cmd /c`");
     }
-    console_use_utf8(false);
     bool ok = (open_streams(options, &start) ||
                wide_error(error, "cannot make a temporary file for the output of", program)) &&
               spawn(program, options, &start, &child, error);
     if (ok)
         wait_for(&child, options, result);
-    console_use_utf8(true);
     collect(start.hStdInput, NULL);
     collect(start.hStdOutput, options->output);
     collect(start.hStdError, options->errors == options->output ? NULL : options->errors);

@@ -25,7 +25,4 @@ int64_t wide_epoch_ns(FILETIME time);
 /* Sets "ACTION OBJECT: " and the text of GetLastError, and returns false. */
 bool wide_error(error_info *error, const char *action, const char *object);
 
-/* Switches the console between UTF-8 and the code page that it had, which a child expects. */
-void console_use_utf8(bool utf8);
-
 #endif
