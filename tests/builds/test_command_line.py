@@ -1,4 +1,4 @@
-"""The drivers take what Clang takes and answer as it does: row B6, by both routes."""
+"""The drivers take what Clang takes and answer as it does, by both routes."""
 
 import codecs
 
@@ -99,7 +99,7 @@ def test_our_options_cause_no_warning_and_leave_no_file(here, route):
     for arguments in "-c empty.s", "-c main.c helper.c", "main.o helper.o", "-E main.c", "twins.c":
         assert not here.run(f"nxcc -profile {route} -profile-exclude=x -Werror {arguments}",
                             env={"TMPDIR": here / "tmp"}).stderr
-    assert not list((here / "tmp").iterdir())
+        assert not list((here / "tmp").iterdir())
 
 
 @each_abi
@@ -115,7 +115,7 @@ def test_assembly_output_can_be_assembled(here, abi, clang, flags):
 @each_route
 def test_saved_temporary_files(here, route):
     here.run(f"nxcc -profile {route} -save-temps main.c helper.c")
-    assert here.instrumented() == ALL
+    assert here.instrumented() == ALL and (here / "helper.i").exists()
 
 
 @each_route
@@ -144,12 +144,13 @@ def test_a_value_that_looks_like_our_flag_is_clangs(here):
     assert b".nxprof" not in (here / "-profile").read_bytes()
 
 
-def test_the_header_is_found_with_and_without_the_flag(here):
-    here.write("api.c", "#include <nxprof.h>\nint main(void) { return nxp_flush() != ON; }")
-    for driver in "nxcc", f"nxcc {MSVC}", "nxcl":
-        here.run(f"{driver} -DON=0 api.c -o a.exe")
-        here.run(f"{driver} -DON=1 -profile api.c -o a.exe")
-    here.capture()
+@pytest.mark.parametrize("driver", ["nxcc", f"nxcc {MSVC}", "nxcl"])
+def test_the_header_is_found_with_and_without_the_flag(here, driver):
+    here.write("api.c", "#include <nxprof.h>\nint main(void) { return nxp_flush() ? 0 : 7; }")
+    here.run(f"{driver} api.c -o plain.exe")
+    here.run("wine plain.exe", status=7)
+    here.run(f"{driver} -profile api.c -o a.exe")
+    here.capture().check_tree("main 1")
 
 
 def test_help_lists_clangs_options_and_ours(here):

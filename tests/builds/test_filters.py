@@ -1,4 +1,4 @@
-"""Choosing functions with flags and list files, and rebuilding when a list changes: row B7."""
+"""Choosing functions with flags and list files, and rebuilding when a list changes."""
 
 import os
 
@@ -88,7 +88,7 @@ def test_statics_in_files_of_one_name_differ(here):
 @pytest.mark.parametrize("compile_rule", [
     "nxcc $flags -MD -MF $out.d -c $in -o $out\n  depfile = $out.d\n  deps = gcc",
     "nxcl $flags /showIncludes /c $in /Fo$out\n  deps = msvc"])
-def test_b7_ninja(here, route, compile_rule):
+def test_ninja_rebuilds_when_the_list_changes(here, route, compile_rule):
     here.write("build.ninja", f"""
 flags = -profile {route} -profile-list=list
 rule compile
@@ -111,7 +111,7 @@ build a.exe: link twins.obj
 @pytest.mark.parametrize("mode", ["CCACHE_DIRECT", "CCACHE_NODIRECT"])
 @pytest.mark.parametrize("driver, kind, flags", [("nxcc", "auto", "-c"),
                                                  ("nxcl", "clang-cl", "/c /Fotwins.o")])
-def test_b7_ccache(here, route, mode, driver, kind, flags):
+def test_ccache_misses_when_the_list_changes(here, route, mode, driver, kind, flags):
     here.env.update({"CCACHE_DIR": here / "cache", mode: 1, "CCACHE_COMPILERTYPE": kind,
                      "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime"})
     for excluded, left in ("three", "seven"), ("seven", "three"), ("three", "seven"):

@@ -1,4 +1,4 @@
-"""What linkers and optimisers do to instrumented code: rows B1 to B5, B8 and B9."""
+"""What linkers and optimisers do to instrumented code."""
 
 import re
 
@@ -15,7 +15,7 @@ def linker_flags(abi, mingw, microsoft):
 @each_abi
 @pytest.mark.parametrize("order", ["shared_first.o shared_second.o",
                                    "shared_second.o shared_first.o"])
-def test_b1_shared_functions_have_one_row(here, abi, order):
+def test_shared_functions_have_one_row(here, abi, order):
     here.run(f"nxc++ -profile {abi} -O1 -c shared_first.cpp shared_second.cpp")
     here.run(f"nxc++ -profile {abi} {order} -o a.exe")
     assert len(here.procedures()) == 4
@@ -25,7 +25,7 @@ def test_b1_shared_functions_have_one_row(here, abi, order):
 
 
 @each_abi
-def test_b2_identical_functions_are_not_folded(here, abi):
+def test_identical_functions_are_not_folded(here, abi):
     folding = linker_flags(abi, "--icf=all", "/OPT:ICF")
     build = f"nxcc {abi} -O1 -ffunction-sections twins.c {folding}"
     if abi == MSVC:  # MinGW's sections have their functions' names, which alone keeps them apart
@@ -35,17 +35,18 @@ def test_b2_identical_functions_are_not_folded(here, abi):
 
 
 @each_abi
-def test_b3_dead_code_is_dropped_and_names_survive_stripping(here, abi):
+def test_dead_code_is_dropped_and_names_survive_stripping(here, abi):
     build = f"nxcc -profile {abi} -O1 -g -ffunction-sections main.c helper.c -o a.exe"
     here.run(build, linker_flags(abi, "--no-gc-sections", "/OPT:NOREF"))
     assert "unused" in here.instrumented()
+    here.capture().check_tree(TREE)
     here.run(build, linker_flags(abi, "--gc-sections", "/OPT:REF"))
     here.run("llvm-strip-19 --strip-all a.exe")
     assert here.instrumented() == ["helper", "local", "local", "main"]
     here.capture().check_tree(TREE)
 
 
-def test_b3_zero_padding_between_entries(here):
+def test_zero_padding_between_entries(here):
     here.write("padding.s", '.section .nxprof,"dr"\n.p2align 8\n.zero 36\n')
     here.run("nxcc -profile main.c padding.s helper.c")
     here.capture().check_tree(TREE)
@@ -59,7 +60,7 @@ def test_every_link_has_a_build_id(here, abi):
 
 @pytest.mark.parametrize("lto", ["", "-flto=thin", "-flto=full"])
 @pytest.mark.parametrize("level", ["-O0", "-O1 -g", "-O2", "-O3 -g", "-Os"])
-def test_b4_levels(here, lto, level):
+def test_optimisation_levels(here, lto, level):
     here.run(f"nxcc -profile {level} {lto} main.c helper.c")
     profile = here.capture()
     profile.check_tree(TREE)
@@ -72,7 +73,7 @@ def test_b4_levels(here, lto, level):
 @pytest.mark.parametrize("clang, route, lto", [
     (19, "plugin", "thin"), (19, "bitcode", "full"), (22, "plugin", "full"),
     (22, "bitcode", "thin -fwhole-program-vtables")])
-def test_b4_lto_keeps_procedures_whole(here, abi, clang, route, lto):
+def test_lto_keeps_procedures_whole(here, abi, clang, route, lto):
     here.run(f"nxc++ -profile -profile-route={route} {abi} -O3 -flto={lto} -static "
              "lto_main.cpp lto_parts.cpp -o a.exe", env={"NEXUS_CLANG": f"clang-{clang}"})
     here.capture().check_tree("""
@@ -88,7 +89,7 @@ main 1
 """)
 
 
-def test_b4_lto_cannot_take_the_tables_from_a_handler(here):
+def test_lto_cannot_take_the_tables_from_a_handler(here):
     """__CxxFrameHandler3 reads its function's tables, which LLVM writes only while it has a pad."""
     here.run(f"nxc++ -profile {MSVC} -O3 -flto lto_main.cpp lto_parts.cpp -Wl,/lldemit:asm -o a")
     assembly = "".join(path.read_text() for path in here.folder.glob("a*.s"))
@@ -97,7 +98,7 @@ def test_b4_lto_cannot_take_the_tables_from_a_handler(here):
 
 
 @each_route
-def test_b4_coroutines_are_split_before_thin_lto(here, route):
+def test_coroutines_are_split_before_thin_lto(here, route):
     here.run(f"nxc++ -profile {route} -std=c++20 -O2 -flto=thin -static coroutine.cpp",
              env={"NEXUS_CLANG": "clang-22"})
     here.capture().check_tree("main 1\n  count 1\n  count.resume 1\n    step 1")
@@ -105,7 +106,7 @@ def test_b4_coroutines_are_split_before_thin_lto(here, route):
 
 @each_abi
 @pytest.mark.parametrize("clang, route", COMPILERS)
-def test_b4_no_debug_information_unless_asked(here, abi, clang, route):
+def test_no_debug_information_unless_asked(here, abi, clang, route):
     def sections(flags):
         here.run(f"nxcc {abi} {flags} -c helper.c", env={"NEXUS_CLANG": f"clang-{clang}"})
         return re.findall(r"(\.debug\S+) +(\w+)", here.run("llvm-objdump-19 -h helper.o").stdout)
@@ -115,7 +116,7 @@ def test_b4_no_debug_information_unless_asked(here, abi, clang, route):
 
 
 @each_abi
-def test_b5_static_library_and_plain_object(here, abi):
+def test_static_library_and_plain_object(here, abi):
     here.run(f"nxcc -profile {abi} -c helper.c")
     here.run(f"nxcc {abi} -c main.c")
     here.run("llvm-ar-19 rc libhelper.a helper.o")
@@ -124,7 +125,7 @@ def test_b5_static_library_and_plain_object(here, abi):
 
 
 @each_abi
-def test_b5_flag_missing_from_the_link(here, abi):
+def test_flag_missing_from_the_link(here, abi):
     here.run(f"nxcc -profile {abi} -c main.c helper.c")
     errors = here.run(f"nxcc {abi} main.o helper.o", status=1).stderr
     assert [line for line in errors.splitlines() if " -profile" in line] == [
@@ -132,7 +133,7 @@ def test_b5_flag_missing_from_the_link(here, abi):
 
 
 @each_abi
-def test_b5_flag_missing_from_the_compile(here, abi):
+def test_flag_missing_from_the_compile(here, abi):
     here.run(f"nxcc {abi} -c main.c helper.c")
     assert here.run(f"nxcc -profile {abi} main.o helper.o -o a.exe").stderr == (
         "nxcc: warning: a.exe will record nothing: none of its code was compiled with -profile\n")
@@ -169,7 +170,7 @@ def test_a_weak_function_that_is_overridden(here):
 
 @each_route
 @pytest.mark.parametrize("first_step", ["-S -emit-llvm -o helper.ll", "-c -emit-llvm -o helper.bc"])
-def test_b8_a_module_seen_twice_is_instrumented_once(here, route, first_step):
+def test_a_module_seen_twice_is_instrumented_once(here, route, first_step):
     here.run(f"nxcc -profile {route} -O2 helper.c {first_step}")
     here.run(f"nxcc -profile {route} -O2 main.c {first_step.split()[-1]}")
     assert {row["sites"] for row in here.procedures()} == {2}
@@ -179,20 +180,20 @@ def test_b8_a_module_seen_twice_is_instrumented_once(here, route, first_step):
 @each_route
 @pytest.mark.parametrize("flags", ["--target=x86_64-linux-gnu -c", "--target=x86_64-linux-gnu",
                                    "-m32 -c", "--target=aarch64-pc-windows-msvc -c"])
-def test_b8_other_targets_are_refused(here, route, flags):
+def test_other_targets_are_refused(here, route, flags):
     errors = here.run(f"nxcc -profile {route} {flags} twins.c -o out", status=1).stderr
     assert "error: -profile supports only Win64 x86-64, and the target is '" in errors
     assert not (here / "out").exists()
 
 
-def test_b8_an_object_of_another_metadata_version(here):
+def test_an_object_of_another_metadata_version(here):
     assembly = here.run("nxcc -profile -S helper.c -o -").stdout
     here.write("future.s", assembly.replace("_v1", "_v2"))
     errors = here.run("nxcc -profile main.c future.s", status=1).stderr
     assert "an object has profiling metadata of version 2, and this is version 1" in errors
 
 
-def test_b9_control_flow_guard_and_winmain_with_nxcl(here):
+def test_control_flow_guard_and_winmain_with_nxcl(here):
     here.run("nxcl -profile /O2 /guard:cf gui.c")
     headers = here.run("llvm-readobj-19 --file-headers gui.exe").stdout
     assert "GUARD_CF" in headers and "WINDOWS_GUI" in headers
@@ -200,7 +201,7 @@ def test_b9_control_flow_guard_and_winmain_with_nxcl(here):
 
 
 @pytest.mark.parametrize("library, dll", [("msvcrt", "msvcrt.dll"), ("ucrt", "api-ms-win-crt-")])
-def test_b9_winmain_with_either_c_runtime(here, library, dll):
+def test_winmain_with_either_c_runtime(here, library, dll):
     here.run(f"nxcc -profile -O2 -mwindows gui.c -l{library}")
     assert f"Name: {dll}" in here.run("llvm-readobj-19 --coff-imports a.exe").stdout
     here.capture().check_tree("WinMain 1\n  target 1")

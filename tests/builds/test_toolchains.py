@@ -53,7 +53,7 @@ def test_another_compiler_is_refused_only_with_the_flag(here, answer, message):
     here.env["NEXUS_CLANG"] = script(here, "cc", f"echo '{answer}'")
     assert message in here.run("nxcc -profile -c main.c", status=1).stderr
     assert probe(here, status=1).keys() >= {"clang", "runtime"}
-    here.run("nxcc -c main.c")
+    assert here.run("nxcc -c main.c").stdout == f"{answer}\n"
 
 
 @pytest.mark.parametrize("clang, message", [
@@ -124,4 +124,4 @@ def test_launch_diagnostics_of_a_program_that_does_not_start(here):
     (here / "broken").write_text("#!/absent/interpreter\n")
     (here / "broken").chmod(0o755)
     log = here.run("nxcc -profile-clang=./broken", env={"NEXUS_PROFILE_TRACE": 1}, status=1).stderr
-    assert "not started" in log
+    assert re.search(r'process not started: .*"./broken".* reason="cannot run ./broken: ', log)
