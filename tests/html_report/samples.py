@@ -54,6 +54,29 @@ def templates():
     return trace.block([(1, number, 0)]).block("10 -").end()
 
 
+def overloads():
+    """C++ names that show shorter than they are. Each is part of a hotter one."""
+    trace = Trace()
+    vector = "std::vector<int, std::allocator<int>>"
+    for number, name in enumerate([
+            f"void game::world<{vector}>::step(double) const",
+            f"bool game::world<{vector}>::step_all(double)",
+            f"{vector} map::find<{vector}>(int)",
+            f"auto zip::each<{'std::pair<int, long>, ' * 40}int>()",
+            f"unsigned long map::find_or_add<{vector}>(int)", "step"]):
+        trace.block([(1, trace.procedure(name, linkage=None if name == "step" else f"_Z{number}"),
+                      0)]).block(f"{100 if '_' in name else 10} -")
+    return trace.end()
+
+
+def ladder():
+    """40 levels beside `left`, two tiny calls of `speck`, recursion, and `job` on two threads."""
+    trace = Trace(frequency=1_000_000)
+    trace.block("+main +left 300000 - +speck 2 - +ping 9 +pong 9 +ping 9 - - - +job 9 -")
+    trace.block("".join(f"+level{n} 10 " for n in range(40)) + "+speck 1 - 600000" + " -" * 40)
+    return trace.block("-:main").block("+job 9 -", thread=2).end()
+
+
 def deep(levels=100_000):
     trace = Trace(frequency=1_000_000)
     trace.block("+main")

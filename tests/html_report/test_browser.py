@@ -19,7 +19,8 @@ def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     traces = {"small": samples.small(), "deep": samples.deep(10_000), "crowd": samples.crowd(600),
               "busy": samples.busy(), "templates": samples.templates(), "empty": Trace().end(),
-              "instant": Trace().block("+main +leaf - -").end()}
+              "instant": Trace().block("+main +leaf - -").end(),
+              "overloads": samples.overloads(), "ladder": samples.ladder()}
     for name, trace in traces.items():
         samples.make_report(trace.write(folder / f"{name}.nxtrace"), folder / f"{name}.html")
     hostile = samples.hostile().write(folder / "<i>&amp;.nxtrace")

@@ -120,6 +120,16 @@ def test_everything_too_large_at_once_stays_under_10_mb(report_of, tmp_path):
     assert_widths_add_up(data)
 
 
+def test_the_lightest_procedure_keeps_a_path_among_too_many(report_of):
+    trace = Trace(frequency=1_000_000)
+    for outer in range(150):
+        trace.block(f"+a{outer} " + "".join(f"+b{n} 50 - " for n in range(150)) + "-")
+    data = report_of(trace.block("+a0 +rare +speck 1 - - -").end())
+    assert "merged into grey frames" in data["flame"]["note"]
+    assert {frame[1] for frame in data["flame"]["frames"]} == {-1, *range(302)}
+    assert_widths_add_up(data)
+
+
 def test_fibers_get_lanes_of_their_own(report_of):
     trace = Trace().block("+main 10 switch:7 +job 20 switch:1 30 switch:7 5 -:job switch:1 -:main")
     data = report_of(trace.end())

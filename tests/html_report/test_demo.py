@@ -4,6 +4,9 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
+from harness.program import MATRIX
 from harness.tools import ROOT, run
 from html_report.samples import read_data
 
@@ -17,7 +20,7 @@ def run_demo(*arguments):
     return output, queried.split(), reported.split(), report
 
 
-def test_the_example_shows_its_hotspot():
+def the_example_shows_its_hotspot():
     output, queried, reported, report = run_demo()
     assert "96 thumbnails, checksum" in output
     assert queried[:3] == ["curve_build", "curve", "51192"]
@@ -27,7 +30,7 @@ def test_the_example_shows_its_hotspot():
     assert len(data["timeline"]["lanes"]) == 4
 
 
-def test_lua_prints_the_same_and_its_report_is_small():
+def lua_prints_the_same_and_its_report_is_small():
     output, queried, reported, report = run_demo("lua")
     data, size = read_data(report), report.stat().st_size
     shutil.rmtree(report.parent)
@@ -35,3 +38,9 @@ def test_lua_prints_the_same_and_its_report_is_small():
     assert data["hotspots"]["procedures"][0]["name"] == queried[0] and queried[0] in reported
     assert data["totals"]["calls"] > 40_000_000 and size < 10_000_000
     assert "Calls shorter than" in data["timeline"]["note"]
+
+
+@pytest.mark.parametrize("check", [the_example_shows_its_hotspot,
+                                   *[lua_prints_the_same_and_its_report_is_small] * MATRIX])
+def test_demo(check):
+    check()

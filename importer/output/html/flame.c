@@ -21,6 +21,8 @@ typedef struct {
     int64_t calls, flags;
 } flame_frame;
 
+typedef ARRAY_OF(const call_node *) node_order;
+
 /* A parent is no lighter than its child and stands before it, so it always sorts first. */
 static int heaviest_node_first(const void *left, const void *right)
 {
@@ -31,11 +33,31 @@ static int heaviest_node_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static node_plan *plan_nodes(const call_tree *tree)
+/* Keeps a path to every listed procedure, however light, so that each can be found in the graph.
+ * Stops short of a path that `room` cannot hold. */
+static void keep_each_procedure(const report_page *page, const call_node *nodes,
+                                const node_order *order, node_plan *plans, size_t room)
+{
+    bool *has_frame = memory_alloc(page->run->profile.procedures.count + 1, sizeof *has_frame);
+
+    for (size_t i = 0; i < order->count; i++) {
+        const call_node *node = order->items[i];
+        int32_t place = page_place_of(page, node->procedure);
+
+        if (place == NOT_LISTED || has_frame[place] || node->depth > room)
+            continue;
+        has_frame[place] = true;
+        for (size_t at = (size_t)(node - nodes); !plans[at].kept; at = nodes[at].parent, room--)
+            plans[at].kept = true;
+    }
+    free(has_frame);
+}
+
+static node_plan *plan_nodes(const report_page *page, const call_tree *tree)
 {
     const call_node *nodes = tree->nodes.items;
     node_plan *plans = memory_alloc(tree->nodes.count, sizeof *plans);
-    ARRAY_OF(const call_node *) order = {0};
+    node_order order = {0};
 
     for (size_t node = 0; (node = call_tree_next(tree, node, true));) {
         plans[node].paths = 1;
@@ -47,6 +69,7 @@ static node_plan *plan_nodes(const call_tree *tree)
     for (size_t i = 0; i < order.count && i < PAGE_CALL_PATHS; i++)
         plans[order.items[i] - nodes].kept = true;
     plans[0].kept = true;
+    keep_each_procedure(page, nodes, &order, plans, PAGE_RARE_PATHS);
     ARRAY_FREE(&order);
     return plans;
 }
@@ -79,7 +102,7 @@ static flame_frame merge_children(const call_node *nodes, const node_plan *plans
 static void write_frames(report_page *page, const call_tree *tree)
 {
     const call_node *nodes = tree->nodes.items;
-    node_plan *plans = plan_nodes(tree);
+    node_plan *plans = plan_nodes(page, tree);
     int64_t frames = 0, merged_paths = 0;
     double merged_seconds = 0;
 

@@ -8,8 +8,15 @@
 #include "output/text/units.h"
 #include "support/memory.h"
 
+#include "procedure_traits.sql.h"
+
 #include <math.h>
 #include <string.h>
+
+typedef struct {
+    int64_t threads;
+    bool is_recursive;
+} procedure_traits;
 
 typedef struct {
     const profile_procedure *procedure;
@@ -33,7 +40,7 @@ static bool is_demangled(const profile_procedure *p)
     return *p->linkage_name && strcmp(p->linkage_name, p->name) != 0;
 }
 
-static char *encode_procedure(const profile_procedure *p)
+static char *encode_procedure(const profile_procedure *p, procedure_traits traits)
 {
     json_writer json = {0};
     char *bare = short_name_bare(p->name), *brief = text_format("%s%s", bare, p->remark);
@@ -49,6 +56,9 @@ static char *encode_procedure(const profile_procedure *p)
     json_integer(&json, "calls", p->calls);
     json_integer(&json, "untimed", p->untimed_calls);
     json_integer(&json, "unwinds", p->unwind_returns);
+    json_integer(&json, "threads", traits.threads);
+    if (traits.is_recursive)
+        json_raw(&json, "recursive", "true");
     json_integer(&json, "open", p->open_frames);
     page_time(&json, "self", procedure_if_timed(p, p->self_seconds));
     page_time(&json, "openSelf", p->open_frames ? p->open_self_seconds : NAN);
@@ -63,7 +73,24 @@ static char *encode_procedure(const profile_procedure *p)
     return buffer_take(&json.out);
 }
 
-static void choose_procedures(report_page *page, procedure_listing *list)
+/* Fills one item for each of the profile's procedures. */
+static bool load_traits(const loaded_run *run, procedure_traits *traits, error_info *error)
+{
+    run_query query = query_start(&run->input, procedure_traits_sql);
+
+    while (query_next(&query)) {
+        const profile_procedure *p = profile_read_key(&run->profile, &query);
+        int64_t threads = query_integer(&query);
+
+        if (p)
+            traits[profile_index(&run->profile, p)] =
+                (procedure_traits){threads, query_integer(&query) != 0};
+    }
+    return query_finish(&query, error);
+}
+
+static void choose_procedures(report_page *page, const procedure_traits *traits,
+                              procedure_listing *list)
 {
     const run_profile *profile = &page->run->profile;
     size_t kept = 0;
@@ -85,7 +112,8 @@ static void choose_procedures(report_page *page, procedure_listing *list)
         listed_procedure *entry = &list->items[kept];
 
         entry->key = procedure_measured_seconds(entry->procedure);
-        entry->json = encode_procedure(entry->procedure);
+        entry->json =
+            encode_procedure(entry->procedure, traits[profile_index(profile, entry->procedure)]);
         bytes += strlen(entry->json);
     }
     for (size_t i = kept; i < list->count; i++)
@@ -98,7 +126,7 @@ static void choose_procedures(report_page *page, procedure_listing *list)
     ARRAY_SORT(list, highest_key_first);
 }
 
-static void write_procedures(report_page *page)
+static void write_procedures(report_page *page, const procedure_traits *traits)
 {
     const run_profile *profile = &page->run->profile;
     procedure_listing list = {0};
@@ -106,7 +134,7 @@ static void write_procedures(report_page *page)
     page->places = memory_alloc(profile->procedures.count + 1, sizeof *page->places);
     for (size_t i = 0; i < profile->procedures.count; i++)
         page->places[i] = NOT_LISTED;
-    choose_procedures(page, &list);
+    choose_procedures(page, traits, &list);
     json_begin_array(&page->json, "procedures");
     for (size_t i = 0; i < list.count; i++) {
         page->places[profile_index(profile, list.items[i].procedure)] = (int32_t)i;
@@ -155,12 +183,16 @@ static void write_edges(report_page *page, edge_list *edges)
 bool page_write_hotspots(report_page *page, error_info *error)
 {
     edge_list edges = {0};
-    bool ok = edges_load(&page->run->input, &page->run->profile, &edges, error);
+    procedure_traits *traits =
+        memory_alloc(page->run->profile.procedures.count + 1, sizeof *traits);
+    bool ok = load_traits(page->run, traits, error) &&
+              edges_load(&page->run->input, &page->run->profile, &edges, error);
 
     json_begin_object(&page->json, "hotspots");
-    write_procedures(page);
+    write_procedures(page, traits);
     write_edges(page, &edges);
     page_end_section(page);
     ARRAY_FREE(&edges);
+    free(traits);
     return ok;
 }

@@ -11,6 +11,7 @@ enum {
     PAGE_PROCEDURE_BYTES = 2500000,
     PAGE_EDGES = 25000,
     PAGE_CALL_PATHS = 20000, /* each can bring one frame of merged paths */
+    PAGE_RARE_PATHS = 4000,  /* more of them, for procedures that are in none of those */
     PAGE_FLAME_DEPTH = 200,
     PAGE_SPANS = 50000,
     PAGE_OPEN_SPANS = 5000,

@@ -1,15 +1,8 @@
 /* The flame graph and the timeline, by pointer and by keyboard. samples.py has the figures. */
 import assert from "node:assert/strict";
-import { column, press, selected, testPages } from "./page.mjs";
+import { column, frame, press, selected, testPages, widthOf } from "./page.mjs";
 
-const frame = (page, name) => page.getByRole("treeitem", { name }).first();
 const timelineStatus = (page) => page.textContent("#timeline-status");
-
-/** The percentage of the chart's width that a frame takes. */
-async function widthOf(page, name) {
-  const { width } = await frame(page, name).boundingBox();
-  return Math.round((100 * width) / (await frame(page, "all").boundingBox()).width);
-}
 
 /** The page position of a moment in the small report's first lane, before any zoom. */
 async function timelinePoint(page, ms, depth) {

@@ -29,6 +29,7 @@ async function visit(page, report, body) {
     await page.goto(url);
     await body(page);
   } finally {
+    await page.evaluate(() => localStorage.clear());
     for (const [event, listener] of listeners) page.off(event, listener);
     assert.deepEqual(problems, []);
   }
@@ -60,4 +61,22 @@ export function selected(page) {
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+export function frame(page, name) {
+  return page.getByRole("treeitem", { name }).first();
+}
+
+/** The percentage of the flame graph's width that a frame takes. */
+export async function widthOf(page, name) {
+  const { width } = await frame(page, name).boundingBox();
+  return Math.round((100 * width) / (await frame(page, "all").boundingBox()).width);
+}
+
+/** Whether its middle is on screen, with nothing over it. */
+export function isInSight(locator) {
+  return locator.evaluate((target) => {
+    const { x, y, width, height } = target.getBoundingClientRect();
+    return target.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
 }

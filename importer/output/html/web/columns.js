@@ -1,10 +1,8 @@
 /* The kinds of column that the tables share. */
-import { formatCount, formatTime, nameOf, nameWithDot, visible } from "./format.js";
+import { formatCount, formatTime, nameWithDot, shownNameOf, visible } from "./format.js";
 
 /** @import { Procedure } from "./data.js" */
 /** @import { Column } from "./table.js" */
-
-const NAME_ROOM = 32;
 
 /**
  * @template Row
@@ -16,8 +14,8 @@ export function procedureColumn(title, pick) {
   return {
     title,
     kind: "wide",
-    key: (row) => nameOf(pick(row)),
-    show: (row) => nameWithDot(pick(row), NAME_ROOM),
+    key: (row) => shownNameOf(pick(row)),
+    show: (row) => nameWithDot(pick(row)),
   };
 }
 

@@ -13,6 +13,8 @@ import { byId } from "./dom.js";
  * @property {number} calls
  * @property {number} untimed
  * @property {number} unwinds
+ * @property {number} threads those that it ran on
+ * @property {boolean} [recursive]
  * @property {number} open its calls that never ended
  * @property {number | null} self
  * @property {number | null} openSelf

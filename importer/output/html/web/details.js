@@ -7,7 +7,11 @@ import {
   formatOverhead,
   formatShare,
   formatTime,
+  nameOf,
   nameWithDot,
+  cutToFit,
+  plural,
+  shownNameOf,
   sourceOf,
   visible,
 } from "./format.js";
@@ -18,6 +22,7 @@ import { Table } from "./table.js";
 
 const CALLER = 0;
 const CALLEE = 1;
+const HEADING_ROOM = 80;
 
 /** @param {Procedure} procedure */
 function procedureFacts(procedure) {
@@ -83,23 +88,66 @@ function placeOf(procedure) {
 function focusDetails() {
   const panel = byId("details");
   const row = /** @type {HTMLElement | null} */ (panel.querySelector("tbody tr"));
+  const callers = panel.querySelector("h3");
   (row ?? panel).focus({ preventScroll: true });
+  if (!row || !callers) return;
+  /* The panel is always on screen, so only it scrolls, and not the page. */
+  const table = /** @type {HTMLElement} */ (row.closest("table"));
+  const top = panel.getBoundingClientRect().top - panel.scrollTop;
+  const least = row.getBoundingClientRect().bottom - top - panel.clientHeight;
+  const whole = table.getBoundingClientRect().bottom - top - panel.clientHeight;
+  panel.scrollTop = Math.max(least, Math.min(whole, callers.offsetTop));
+}
+
+/**
+ * The name. One that would crowd out the figures is folded.
+ * @param {Procedure} procedure
+ */
+function headingOf(procedure) {
+  const shown = cutToFit(shownNameOf(procedure, HEADING_ROOM), HEADING_ROOM);
+  const heading = element("h2", {}, nameWithDot(procedure, shown));
+  if (shown === nameOf(procedure)) return [heading];
+  const whole = element("code", {}, nameOf(procedure));
+  return [heading, element("details", {}, element("summary", {}, "Whole name"), whole)];
+}
+
+/**
+ * Why figures that are right may seem not to add up.
+ * @param {Procedure} procedure
+ */
+function explanations({ recursive, threads }) {
+  const sentences = [];
+  if (recursive) {
+    sentences.push(
+      "It is recursive. Its inclusive time counts each moment once, while a call's duration " +
+        "includes the calls inside it. So its calls, callers and callees can add up to more.",
+    );
+  }
+  if (threads > 1) {
+    sentences.push(
+      `It ran on ${plural(threads, "thread")}. Their times are added, so a total can be longer ` +
+        "than the run, and a share is of all threads' time.",
+    );
+  }
+  return sentences.map((text) => element("p", { class: "note explanation" }, text));
 }
 
 export function showDetails() {
-  onKeys(byId("columns"), { c: focusDetails });
+  onKeys(document.body, { c: focusDetails });
   const panel = byId("details");
   const draw = () => {
     const procedure = selection.value;
     panel.hidden = !procedure;
     if (!procedure) return;
     panel.replaceChildren(
-      element("h2", {}, nameWithDot(procedure)),
+      ...headingOf(procedure),
       placeOf(procedure),
       element("dl", {}, ...procedureFacts(procedure)),
+      ...explanations(procedure),
       ...neighbours("Callers", procedure, CALLER),
       ...neighbours("Callees", procedure, CALLEE),
     );
+    panel.scrollTop = 0;
   };
   draw();
   selection.watch(draw);

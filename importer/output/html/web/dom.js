@@ -33,16 +33,44 @@ export function factList(facts) {
 }
 
 /**
- * Handles the keys named in `actions`, and leaves the browser's own shortcuts alone.
+ * Handles the keys named in `actions`, letters in either case. It leaves alone the browser's own
+ * shortcuts, and what is typed into a text box inside `target`.
  * @param {HTMLElement} target
  * @param {Record<string, () => void>} actions
  */
 export function onKeys(target, actions) {
   target.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!Object.hasOwn(actions, event.key)) return;
+    if (event.target !== target && event.target === byId("search")) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (!Object.hasOwn(actions, key)) return;
     event.preventDefault();
-    actions[event.key]();
+    actions[key]();
+  });
+}
+
+let pageMayHaveMoved = false;
+for (const name of /** @type {const} */ (["mousedown", "click"])) {
+  /** @param {MouseEvent} event */
+  const dropSecondClick = (event) => {
+    if (event.detail <= 1) pageMayHaveMoved = false;
+    if (!pageMayHaveMoved) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener(name, dropSecondClick, { capture: true });
+}
+
+/**
+ * For a click that can move things under the pointer. The rest of a double click then does nothing,
+ * wherever it lands.
+ * @param {HTMLElement} target
+ * @param {(event: MouseEvent) => void} action
+ */
+export function onSingleClick(target, action) {
+  target.addEventListener("click", (event) => {
+    pageMayHaveMoved = true;
+    action(event);
   });
 }
 

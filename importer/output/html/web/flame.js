@@ -1,8 +1,8 @@
 /* The flame graph, with the callers on top. Only frames wide enough to see become elements. */
 import { report } from "./data.js";
-import { byId, element, onKeys, onWidthChange } from "./dom.js";
-import { buildFrames, describeFrame } from "./flame_tree.js";
-import { hueOf } from "./format.js";
+import { byId, clamp, element, onKeys, onSingleClick, onWidthChange } from "./dom.js";
+import { buildFrames, describeFrame, pathTo } from "./flame_tree.js";
+import { briefNameOf, hueOf, plural } from "./format.js";
 import { matches, selection } from "./state.js";
 import { attachTooltip } from "./tooltip.js";
 
@@ -10,7 +10,9 @@ import { attachTooltip } from "./tooltip.js";
 
 const FRAME_PITCH = 19;
 const NARROWEST_FRAME = 2;
+const NARROWEST_LIT = 4;
 const NARROWEST_LABEL = 28;
+const CALLERS_IN_VIEW = 2;
 
 class Flame {
   constructor() {
@@ -23,7 +25,11 @@ class Flame {
   }
 
   listen() {
-    this.chart.addEventListener("click", (event) => this.zoom(this.frameAt(event)));
+    onSingleClick(this.chart, (event) => this.zoom(this.frameAt(event)));
+    onSingleClick(byId("flame-find"), () => {
+      this.zoom(this.framesOfSelection()[0]);
+      this.chart.focus({ preventScroll: true });
+    });
     this.resetButton.addEventListener("click", () => {
       this.zoom(this.root);
       this.chart.focus();
@@ -42,7 +48,10 @@ class Flame {
       return frame && describeFrame(frame, this.root.total);
     });
     onWidthChange(this.chart, () => this.draw());
-    selection.watch(() => this.draw());
+    selection.watch(() => {
+      this.draw();
+      if (this.cursor.procedure !== selection.value) this.scrollToSelection();
+    });
     matches.watch(() => this.draw());
   }
 
@@ -70,6 +79,48 @@ class Flame {
     if (!frame) return;
     this.zoomed = frame;
     this.moveTo(frame);
+    this.showCallees(frame);
+  }
+
+  /** @param {Frame} frame */
+  showCallees({ depth }) {
+    const { chart } = this;
+    chart.scrollTop = (depth - CALLERS_IN_VIEW) * FRAME_PITCH;
+    chart.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Widest first. */
+  framesOfSelection() {
+    const frames = this.frames.filter(
+      ({ procedure }) => procedure && procedure === selection.value,
+    );
+    return frames.sort((a, b) => b.total - a.total);
+  }
+
+  /** Brings the selection's widest frame into the chart's view, if it is drawn. */
+  scrollToSelection() {
+    const { chart } = this;
+    const frame = this.framesOfSelection().find(({ id }) => document.getElementById(`frame-${id}`));
+    if (!frame) return;
+    const top = frame.depth * FRAME_PITCH;
+    chart.scrollTop = clamp(chart.scrollTop, top + 3 * FRAME_PITCH - chart.clientHeight, top);
+  }
+
+  /** Says why no frame lights up, if none does. */
+  explainSelection() {
+    const frames = this.framesOfSelection();
+    const lit = [...this.chart.querySelectorAll(".selected")].filter(
+      (box) => box.clientWidth >= NARROWEST_LIT,
+    );
+    const name = briefNameOf(selection.value);
+    const inView = frames.filter((frame) => pathTo(frame).includes(this.zoomed));
+    const are = frames.length === 1 ? "is" : "are";
+    const why = inView.length ? "too small to see" : "outside this zoom";
+    byId("flame-hidden").hidden = lit.length > 0 || !selection.value;
+    byId("flame-find").hidden = frames.length === 0;
+    byId("flame-why").textContent = frames.length
+      ? `The ${plural(frames.length, "frame")} of ${name} ${are} ${why}.`
+      : `${name} has no frame in this graph.`;
   }
 
   /** @param {Frame | undefined} frame */
@@ -111,6 +162,7 @@ class Flame {
     const description = describeFrame(this.cursor, this.root.total).join(" · ");
     byId(`frame-${this.cursor.id}`).setAttribute("aria-label", description);
     byId("flame-status").textContent = description;
+    this.explainSelection();
   }
 
   /**
@@ -138,14 +190,6 @@ class Flame {
     box.classList.toggle("match", matches.value?.has(procedure) ?? false);
     return box;
   }
-}
-
-/**
- * @param {Frame} frame
- * @returns {Frame[]} from the root to `frame`
- */
-function pathTo(frame) {
-  return frame.parent ? [...pathTo(frame.parent), frame] : [frame];
 }
 
 export function showFlame() {

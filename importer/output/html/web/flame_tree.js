@@ -64,3 +64,13 @@ export function describeFrame(frame, whole) {
   if (frame.procedure) lines.push(sourceOf(frame.procedure));
   return lines;
 }
+
+/**
+ * @param {Frame} frame
+ * @returns {Frame[]} from the root to `frame`
+ */
+export function pathTo(frame) {
+  const path = [frame];
+  for (let above = frame.parent; above; above = above.parent) path.push(above);
+  return path.reverse();
+}

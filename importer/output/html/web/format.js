@@ -14,6 +14,8 @@ const TIME_UNITS = [
 /** Far enough apart to tell neighbours from each other, and from the colour of a match. */
 const HUES = [55, 240, 150, 90, 295, 195, 20, 120, 268, 355];
 
+const TABLE_NAME_ROOM = 32;
+
 const counts = new Intl.NumberFormat("en");
 
 /** @type {Map<string, number>} */
@@ -116,13 +118,31 @@ export function hueOf(procedure) {
 }
 
 /**
- * The name, after a dot of the colour that it has in the charts.
+ * The name for a table or a heading.
  * @param {Procedure | undefined} procedure
  * @param {number} room the characters beyond which the brief name serves
  */
-export function nameWithDot(procedure, room = Infinity) {
-  if (!procedure) return nameOf(procedure);
+export function shownNameOf(procedure, room = TABLE_NAME_ROOM) {
+  return procedure && procedure.name.length > room ? briefNameOf(procedure) : nameOf(procedure);
+}
+
+/**
+ * A name, after a dot of the colour that the procedure has in the charts.
+ * @param {Procedure | undefined} procedure
+ */
+export function nameWithDot(procedure, name = shownNameOf(procedure)) {
+  if (!procedure) return name;
   const dot = element("span", { class: "dot", style: `--hue: ${hueOf(procedure)}` });
-  const name = procedure.name.length > room ? briefNameOf(procedure) : nameOf(procedure);
   return element("span", { title: nameOf(procedure) }, dot, name);
+}
+
+/**
+ * Cuts the middle out of a text that is longer than `room`.
+ * @param {string} text
+ * @param {number} room
+ */
+export function cutToFit(text, room) {
+  const characters = [...text];
+  if (characters.length <= room) return text;
+  return [...characters.slice(0, room / 2), "…", ...characters.slice(1 - room / 2)].join("");
 }

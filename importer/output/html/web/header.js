@@ -1,53 +1,43 @@
 /* The bar at the top: the title, the search box and the theme switch. */
-import { measuredTime, report } from "./data.js";
-import { byId, onKeys } from "./dom.js";
-import { formatShare, plural, visible } from "./format.js";
-import { darkTheme, matches, selection } from "./state.js";
+import { report } from "./data.js";
+import { byId } from "./dom.js";
+import { visible } from "./format.js";
+import { setUpSearch } from "./search.js";
+import { darkTheme } from "./state.js";
 
-/** @param {string} text */
-function search(text) {
-  const wanted = text.trim().toLowerCase();
-  const found = report.hotspots.procedures.filter(({ name, unit }) =>
-    [name, unit].some((field) => field.toLowerCase().includes(wanted)),
-  );
-  const self = found.reduce((sum, procedure) => sum + measuredTime(procedure), 0);
-  const share = formatShare(self, report.totals.self);
-  const result = `${plural(found.length, "procedure")}, ${share} of self time`;
-  byId("search-result").textContent = wanted ? result : "";
-  matches.set(wanted ? new Set(found) : undefined);
-}
+const THEME_KEY = "nxprof-theme";
 
-function setUpSearch() {
-  const box = /** @type {HTMLInputElement} */ (byId("search"));
-  box.addEventListener("input", () => search(box.value));
-  onKeys(box, {
-    Enter: () => {
-      const found = [...(matches.value ?? [])];
-      const next = selection.value ? found.indexOf(selection.value) + 1 : 0;
-      if (found.length > 0) selection.set(found[next % found.length]);
-    },
-    Escape: () => search((box.value = "")),
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === box) return;
-    event.preventDefault();
-    box.select();
-    box.focus();
-  });
+/**
+ * A browser may deny storage, as to a page in a sandboxed frame. The theme then lasts until reload.
+ * @template Result
+ * @param {(storage: Storage) => Result} use
+ */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
 }
 
 function setUpTheme() {
   const button = byId("theme");
-  const apply = () => {
-    document.documentElement.dataset.theme = darkTheme.value ? "dark" : "light";
-    button.textContent = darkTheme.value ? "Light theme" : "Dark theme";
-  };
   const system = matchMedia("(prefers-color-scheme: dark)");
-  darkTheme.set(system.matches);
+  let chosen = withStorage((storage) => storage.getItem(THEME_KEY));
+  const apply = () => {
+    const dark = chosen ? chosen === "dark" : system.matches;
+    document.documentElement.dataset.theme = dark ? "dark" : "light";
+    button.textContent = dark ? "Light theme" : "Dark theme";
+    darkTheme.set(dark);
+  };
   apply();
-  darkTheme.watch(apply);
-  system.addEventListener("change", () => darkTheme.set(system.matches));
-  button.addEventListener("click", () => darkTheme.set(!darkTheme.value));
+  system.addEventListener("change", apply);
+  button.addEventListener("click", () => {
+    const theme = darkTheme.value ? "light" : "dark";
+    chosen = theme;
+    withStorage((storage) => storage.setItem(THEME_KEY, theme));
+    apply();
+  });
 }
 
 export function showHeader() {

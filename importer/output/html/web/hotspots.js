@@ -63,9 +63,11 @@ export function showHotspots() {
     pageSize: 15,
     empty: "No procedure to show.",
     choose: (procedure) => selection.set(procedure),
+    chooseByKey: "c",
     isChosen: (procedure) => procedure === selection.value,
+    rank: (procedure) => matches.value?.get(procedure) ?? 0,
   });
-  const fill = () => table.setRows([...(matches.value ?? report.hotspots.procedures)]);
+  const fill = () => table.setRows([...(matches.value?.keys() ?? report.hotspots.procedures)]);
   byId("hotspots").append(fill().element);
   byId("hotspots-note").textContent = report.hotspots.note;
   matches.watch(fill);

@@ -26,7 +26,7 @@ export class Watched {
 
 export const selection = new Watched(/** @type {Procedure | undefined} */ (undefined));
 
-/** The procedures that the search found, or undefined while the box is empty. */
-export const matches = new Watched(/** @type {Set<Procedure> | undefined} */ (undefined));
+/** The procedures that the search found, each with how exactly. Undefined while the box is empty. */
+export const matches = new Watched(/** @type {Map<Procedure, number> | undefined} */ (undefined));
 
 export const darkTheme = new Watched(false);

@@ -1,5 +1,5 @@
 /* A sortable table that shows its rows a page at a time. Its rows are one tab stop between them. */
-import { element, onKeys } from "./dom.js";
+import { element, onKeys, onSingleClick } from "./dom.js";
 import { formatCount } from "./format.js";
 
 /**
@@ -21,7 +21,9 @@ import { formatCount } from "./format.js";
  * @property {number} pageSize
  * @property {string} [empty] what to say when there are no rows
  * @property {(row: Row) => void} [choose]
+ * @property {string} [chooseByKey] a key that does so too, beside Enter and Space
  * @property {(row: Row) => boolean} [isChosen]
+ * @property {(row: Row) => number} [rank] higher ones stand first, until a heading is clicked
  */
 
 /** @template Row */
@@ -48,7 +50,7 @@ export class Table {
   setRows(rows) {
     this.rows = [...rows];
     this.limit = this.options.pageSize;
-    this.sort();
+    this.sort(this.options.rank);
     return this;
   }
 
@@ -60,13 +62,19 @@ export class Table {
       this.column = column;
       this.sort();
     });
+    /* The browser leaves a heading where it is if any of it shows. */
+    button.addEventListener("keyup", () =>
+      button.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
     return element("th", { scope: "col", class: column.kind ?? "" }, button);
   }
 
-  sort() {
+  /** @param {(row: Row) => number} rank */
+  sort(rank = () => 0) {
     const collator = new Intl.Collator("en", { numeric: true });
     const key = this.column?.key ?? (() => 0);
     this.rows.sort((left, right) => {
+      if (rank(left) !== rank(right)) return rank(right) - rank(left);
       const [a, b] = [key(left), key(right)];
       if (a === null || b === null) return Number(a === null) - Number(b === null);
       const order = typeof a === "string" ? collator.compare(a, String(b)) : a - Number(b);
@@ -110,12 +118,13 @@ export class Table {
     const choose = this.options.choose;
     if (!choose) return line;
     line.tabIndex = index === 0 ? 0 : -1;
-    line.addEventListener("click", () => choose(row));
+    onSingleClick(line, () => choose(row));
     onKeys(line, {
       Enter: () => choose(row),
       " ": () => choose(row),
       ArrowDown: () => this.focusRow(index + 1),
       ArrowUp: () => this.focusRow(index - 1),
+      ...(this.options.chooseByKey && { [this.options.chooseByKey]: () => choose(row) }),
       Home: () => this.focusRow(0),
       End: () => this.focusRow(this.body.rows.length - 1),
     });

@@ -1,6 +1,6 @@
 /* The timeline's zoom, pan and cursor. Its canvas stays put while the sheet scrolls behind it. */
 import { report } from "./data.js";
-import { byId, clamp, onKeys, onWidthChange } from "./dom.js";
+import { byId, clamp, onKeys, onSingleClick, onWidthChange } from "./dom.js";
 import { formatMoment } from "./format.js";
 import { darkTheme, matches, selection } from "./state.js";
 import { Painter } from "./timeline_paint.js";
@@ -30,7 +30,7 @@ export class Timeline {
     const [zoomIn, zoomOut] = [() => this.zoomBy(0.5), () => this.zoomBy(2)];
     const [left, right] = [() => this.panBy(-0.2), () => this.panBy(0.2)];
     onKeys(this.chart, {
-      ...{ "+": zoomIn, "=": zoomIn, "-": zoomOut, a: left, A: left, d: right, D: right },
+      ...{ "+": zoomIn, "=": zoomIn, "-": zoomOut, a: left, d: right },
       ArrowLeft: () => this.step(0, -1),
       ArrowRight: () => this.step(0, 1),
       ArrowUp: () => this.step(-1, 0),
@@ -66,7 +66,7 @@ export class Timeline {
       travelled += Math.abs(lastX - event.clientX);
       lastX = event.clientX;
     });
-    canvas.addEventListener("click", (event) => {
+    onSingleClick(canvas, (event) => {
       if (travelled < 4) this.zoomTo(this.spanAt(event));
     });
     /** @param {WheelEvent} event */
