@@ -1,17 +1,19 @@
 /* Turns v_nxp_trace_summary into sentences. Each says what happened and what it does to figures. */
 #include "analysis/health.h"
 
+#include "analysis/names.h"
+#include "analysis/quantity.h"
 #include "analysis/query.h"
-#include "output/text/short_name.h"
-#include "output/text/units.h"
+#include "support/buffer.h"
 #include "support/path.h"
 
 #include "health.sql.h"
 #include "issues.sql.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { NAME_COLUMNS = 40 };
+enum { NAME_CHARACTERS = 40 };
 
 /* Shares of the measured self time. */
 static const double notable_overhead = 0.2, dominant_overhead = 0.5, notable_time = 0.01;
@@ -99,18 +101,18 @@ static void note_losses(run_health *health, uint64_t unreadable_files, const cha
 static void note_open_frames(run_health *health, const char *heaviest)
 {
     double all = health->self_seconds + health->open_self_seconds;
-    byte_buffer name = {0};
 
     if (!health->open_frames)
         return;
-    short_name_append(&name, heaviest, NAME_COLUMNS);
+
+    char *name = name_for_message(heaviest, NAME_CHARACTERS);
     health_add_note(health, "open_frames", health->open_self_seconds > all * notable_time,
                     "%s never ended (%s%s): %s self time so far, %s, is kept apart as open time",
                     format_counted(health->open_frames, "call").text,
-                    health->open_frames > 1 ? "chiefly " : "", buffer_text(&name),
+                    health->open_frames > 1 ? "chiefly " : "", name,
                     health->open_frames > 1 ? "their" : "its",
                     format_seconds(health->open_self_seconds).text);
-    buffer_free(&name);
+    free(name);
 }
 
 static void note_untimed(run_health *health)
@@ -208,19 +210,6 @@ void health_print(const run_health *health, const char *subject)
         else
             note_print("note: %s%s%s", subject ? subject : "", colon, note->text);
     }
-}
-
-void health_write_json(const run_health *health, json_writer *json, const char *key)
-{
-    json_begin_array(json, key);
-    for (size_t i = 0; i < health->notes.count; i++) {
-        json_begin_object(json, NULL);
-        json_text(json, "kind", health->notes.items[i].kind);
-        json_text(json, "level", health->notes.items[i].is_warning ? "warning" : "note");
-        json_text(json, "text", health->notes.items[i].text);
-        json_end_object(json);
-    }
-    json_end_array(json);
 }
 
 void health_free(run_health *health)

@@ -3,7 +3,6 @@
 #define ANALYSIS_HEALTH_H
 
 #include "analysis/input.h"
-#include "output/text/json.h"
 #include "support/list.h"
 
 typedef struct {
@@ -34,7 +33,5 @@ void health_drop_note(run_health *health, const char *kind);
 
 /* Prints the notes on standard error, after any results. `subject` starts each, and may be NULL. */
 void health_print(const run_health *health, const char *subject);
-/* Writes the notes as an array of {kind, level, text}. */
-void health_write_json(const run_health *health, json_writer *json, const char *key);
 
 #endif

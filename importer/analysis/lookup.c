@@ -1,14 +1,15 @@
 /* Matches names from the most exact reading to the loosest, and stops at the first that fits. */
 #include "analysis/lookup.h"
 
-#include "output/text/short_name.h"
-#include "output/text/similar.h"
+#include "analysis/names.h"
+#include "analysis/similar.h"
+#include "support/buffer.h"
 #include "support/glob.h"
 #include "support/memory.h"
 
 #include <string.h>
 
-enum { MOST_LISTED = 5, LISTED_COLUMNS = 70 };
+enum { MOST_LISTED = 5, LISTED_CHARACTERS = 70 };
 
 typedef enum { MATCH_NONE, MATCH_GLOB, MATCH_TAIL, MATCH_BARE, MATCH_NAME, MATCH_LABEL } match_kind;
 
@@ -19,7 +20,7 @@ static match_kind match_name(const profile_procedure *p, const char *typed)
     if (strcmp(p->name, typed) == 0 || (*typed && strcmp(p->linkage_name, typed) == 0))
         return MATCH_NAME;
 
-    char *bare = short_name_bare(p->name), *tail = text_format("::%s", typed);
+    char *bare = name_bare(p->name), *tail = text_format("::%s", typed);
     match_kind kind = MATCH_NONE;
     if (strcmp(bare, typed) == 0)
         kind = MATCH_BARE;
@@ -44,7 +45,7 @@ static int hottest_first(const void *left, const void *right)
 
 static bool suggest(const run_profile *profile, const char *typed, error_info *error)
 {
-    char *typed_bare = short_name_bare(typed);
+    char *typed_bare = name_bare(typed);
     similar_names similar = {.typed = typed_bare};
     procedure_list all = {0};
     string_list bare_names = {0};
@@ -53,10 +54,10 @@ static bool suggest(const run_profile *profile, const char *typed, error_info *e
         *ARRAY_PUSH(&all) = &profile->procedures.items[i];
     ARRAY_SORT(&all, hottest_first);
     for (size_t i = 0; i < all.count; i++) {
-        char *bare = short_name_bare(all.items[i]->name);
+        char *bare = name_bare(all.items[i]->name);
 
         strings_add_owned(&bare_names, bare);
-        similar_offer(&similar, short_name_last(bare), bare);
+        similar_offer(&similar, name_last(bare), bare);
         similar_offer(&similar, bare, bare);
     }
 
@@ -73,9 +74,13 @@ static void describe_choices(procedure_list *matches, const char *typed, error_i
 
     ARRAY_SORT(matches, hottest_first);
     for (size_t i = 0; i < matches->count && i < MOST_LISTED; i++) {
-        buffer_append_text(&list, i ? ", '" : "'");
-        short_name_append(&list, matches->items[i]->name, LISTED_COLUMNS);
-        buffer_printf(&list, "%s' (%s)", matches->items[i]->remark, matches->items[i]->stable_id);
+        const profile_procedure *p = matches->items[i];
+        char *name = name_for_message(p->name, LISTED_CHARACTERS);
+
+        buffer_printf(&list, "%s'%s%s'", i ? ", " : "", name, p->remark);
+        if (*p->stable_id)
+            buffer_printf(&list, " (%s)", p->stable_id);
+        free(name);
     }
     error_set(error, "'%s' fits %zu procedures", typed, matches->count);
     error_hint(error, "give one's name or id: %s%s", buffer_text(&list),
@@ -115,12 +120,13 @@ bool lookup_procedure(const run_profile *profile, const char *typed,
 /* The glob may cover the whole path, or what follows any slash. */
 static bool match_file(const profile_procedure *p, const char *glob)
 {
-    for (const char *at = p->source_file;; at++) {
-        if (glob_match_path(glob, at))
-            return true;
-        if (!(at = strpbrk(at, "/\\")))
-            return glob_match_path(glob, p->unit_name);
-    }
+    char *after_slash = text_format("*/%s", glob);
+    bool found = glob_match_path(glob, p->source_file) ||
+                 glob_match_path(after_slash, p->source_file) ||
+                 glob_match_path(glob, p->unit_name);
+
+    free(after_slash);
+    return found;
 }
 
 static bool match_module(const profile_procedure *p, const char *glob)

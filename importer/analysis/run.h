@@ -18,9 +18,7 @@ void run_close(loaded_run *run);
 
 /* The run's name, or the last part of one that is a full path. */
 const char *run_title(const loaded_run *run);
-/* Prints the line that heads a table: the run's name, its calls, its time and its threads. */
-void run_print_heading(const loaded_run *run);
-/* Writes the same as an object, with the notes. */
-void run_write_json(const loaded_run *run, json_writer *json, const char *key);
+
+#include "output/text/summary.h" /* until output/html includes it itself */
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/nxprof/diff_view.h"
 
 #include "cli/nxprof/shared_options.h"
+#include "output/text/summary.h"
 #include "output/text/table.h"
 #include "output/text/units.h"
 #include "support/memory.h"

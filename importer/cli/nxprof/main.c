@@ -1,6 +1,6 @@
 /* nxprof: picks the command, and prints its error. */
+#include "analysis/similar.h"
 #include "cli/nxprof/commands.h"
-#include "output/text/similar.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/system.h"

@@ -2,6 +2,7 @@
 #include "cli/nxprof/tree_view.h"
 
 #include "output/text/records.h"
+#include "output/text/summary.h"
 #include "output/text/table.h"
 #include "output/text/units.h"
 #include "output/text/width.h"

@@ -5,6 +5,7 @@
 #include "output/export/export.h"
 
 #include "analysis/id_map.h"
+#include "output/text/summary.h"
 #include "support/memory.h"
 
 /* Times are microseconds. Windows's thread ids are far below the made-up ones. */

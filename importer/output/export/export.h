@@ -6,6 +6,8 @@
 #include "analysis/run.h"
 #include "output/export/timeline.h"
 
+#include <stdio.h>
+
 typedef struct {
     timeline_window window; /* for the timelines */
     bool with_open;         /* for the others: add the self time of open frames */

@@ -3,6 +3,7 @@
  * Events name frames by index. The frames come last, when it is known which are needed. */
 #include "output/export/export.h"
 
+#include "output/text/json.h"
 #include "support/memory.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
-# Turns names and numbers into terminal text, JSON and CSV. Knows nothing of databases.
-add_library(nxp_text STATIC
-  json.c records.c short_name.c similar.c style.c table.c units.c width.c)
+# Turns names, numbers and a run's summary into terminal text, JSON and CSV.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(nxp_text STATIC ${sources})
 nxp_strict(nxp_text)
-target_include_directories(nxp_text PUBLIC ../..)
-target_link_libraries(nxp_text PUBLIC nxp_support m)
+target_link_libraries(nxp_text PUBLIC nxp_analysis)

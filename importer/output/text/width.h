@@ -2,11 +2,11 @@
 #ifndef TEXT_WIDTH_H
 #define TEXT_WIDTH_H
 
+#include "analysis/names.h"
 #include "support/buffer.h"
 
-#define ELLIPSIS "…"
-
 size_t width_of(const char *text);
+size_t width_of_part(const char *text, size_t size);
 /* Appends the text, with an ellipsis for its middle if it is wider than `columns`. */
 void width_append_cut(byte_buffer *out, const char *text, size_t columns);
 

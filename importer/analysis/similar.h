@@ -1,6 +1,6 @@
 /* Finds what a user meant to type. Starts as {.typed = text}, and borrows every string. */
-#ifndef TEXT_SIMILAR_H
-#define TEXT_SIMILAR_H
+#ifndef ANALYSIS_SIMILAR_H
+#define ANALYSIS_SIMILAR_H
 
 #include "support/error.h"
 

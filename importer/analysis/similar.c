@@ -1,5 +1,5 @@
 /* Ranks names by edit distance, ignoring ASCII case. Swapping two neighbours is one edit. */
-#include "output/text/similar.h"
+#include "analysis/similar.h"
 
 #include "support/buffer.h"
 #include "support/memory.h"
@@ -58,7 +58,9 @@ static size_t distance(const char *typed, const char *key)
         if (edits <= allowed && edits < typed_size)
             return edits;
     }
-    return typed_size >= 3 && contains(key, typed) ? allowed + 1 : SIZE_MAX;
+    if (typed_size < 3 || typed_size > LONGEST_COMPARED)
+        return SIZE_MAX;
+    return contains(key, typed) ? allowed + 1 : SIZE_MAX;
 }
 
 void similar_offer(similar_names *names, const char *key, const char *name)

@@ -1,0 +1,22 @@
+/* The shorter forms of a demangled C++ name. Each takes time in proportion to the name's size.
+ *
+ * A `char *` result is the caller's to free. */
+#ifndef ANALYSIS_NAMES_H
+#define ANALYSIS_NAMES_H
+
+#include <stddef.h>
+
+#define ELLIPSIS "…"
+
+/* The qualified name without return type, template arguments or parameters: "ns::box::get" for
+ * "int ns::box<int>::get(char) const". */
+char *name_bare(const char *name);
+/* The last component of a bare name: "get". */
+const char *name_last(const char *bare);
+
+/* Drops what says least first, until the name measures `room` or less, or is bare. */
+char *name_shorten(const char *name, size_t room, size_t (*measure)(const char *));
+/* The same, and then only the end of a bare name that is still too long. */
+char *name_for_message(const char *name, size_t characters);
+
+#endif

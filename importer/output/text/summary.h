@@ -1,0 +1,15 @@
+/* Introduces a run, in the same words for every command. */
+#ifndef TEXT_SUMMARY_H
+#define TEXT_SUMMARY_H
+
+#include "analysis/run.h"
+#include "output/text/json.h"
+
+/* Prints the line that heads a table: the run's name, its calls, its time and its threads. */
+void run_print_heading(const loaded_run *run);
+/* Writes the same as an object, with the notes. */
+void run_write_json(const loaded_run *run, json_writer *json, const char *key);
+/* Writes the notes as an array of {kind, level, text}. */
+void health_write_json(const run_health *health, json_writer *json, const char *key);
+
+#endif
