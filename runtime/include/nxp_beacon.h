@@ -1,14 +1,19 @@
 /* Contract: what the runtime and a sampler in another process tell each other.
  *
  * The beacon is a named section. Whichever side comes first makes it, full of zeros, and the other
- * opens it. Neither side waits for the other, or trusts what it reads there. A new layout gets a
- * new name. */
+ * opens it. Neither side trusts what it reads there. A new layout gets a new name. */
 #ifndef NXP_BEACON_H
 #define NXP_BEACON_H
 
 #include <stdint.h>
 
 #define NXP_BEACON_PREFIX "Local\\nxprof-beacon-1-" /* then the process id, in decimal */
+
+/* A sampler that watches for new processes owns an event of this name. Then comes, in decimal, the
+ * nxp_hash of their NEXUS_PROFILE_DIR in UTF-16. A runtime that finds the event sets it as it
+ * starts, and waits for `noticed`. That is the only wait of either side for the other. */
+#define NXP_WATCHER_PREFIX "Local\\nxprof-watcher-1-"
+enum { NXP_WATCHER_WAIT_MS = 2000 };
 
 enum { NXP_BEACON_THREADS = 8, NXP_BEACON_HOLDS = 1 << 14 };
 
@@ -35,6 +40,7 @@ typedef struct nxp_beacon {
      * then the count before it resumes the thread, so the runtime sees the hold before any event
      * that follows it. */
     _Alignas(64) _Atomic uint32_t sampler_process_id; /* claimed by a swap: one sampler at a time */
+    _Atomic uint32_t noticed;
     _Atomic uint64_t hold_count;
     nxp_hold holds[NXP_BEACON_HOLDS];
 } nxp_beacon;
