@@ -3,8 +3,8 @@
 #include "output/html/page.h"
 
 #include "analysis/call_tree.h"
+#include "analysis/quantity.h"
 #include "output/html/marks.h"
-#include "output/text/units.h"
 #include "support/memory.h"
 
 #include <math.h>

@@ -4,8 +4,8 @@
 #include "output/html/page.h"
 
 #include "analysis/edges.h"
-#include "output/text/short_name.h"
-#include "output/text/units.h"
+#include "analysis/names.h"
+#include "analysis/quantity.h"
 #include "support/memory.h"
 
 #include "procedure_traits.sql.h"
@@ -43,7 +43,7 @@ static bool is_demangled(const profile_procedure *p)
 static char *encode_procedure(const profile_procedure *p, procedure_traits traits)
 {
     json_writer json = {0};
-    char *bare = short_name_bare(p->name), *brief = text_format("%s%s", bare, p->remark);
+    char *bare = name_bare(p->name), *brief = text_format("%s%s", bare, p->remark);
 
     json_begin_object(&json, NULL);
     page_text(&json, "name", p->label, PAGE_NAME_BYTES);

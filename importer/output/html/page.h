@@ -5,6 +5,7 @@
 #define HTML_PAGE_H
 
 #include "analysis/run.h"
+#include "output/text/summary.h"
 
 /* Together these keep the page under 10 MB. A tuple takes at most about 50 bytes. */
 enum {

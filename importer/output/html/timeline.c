@@ -1,8 +1,8 @@
 /* Streams every timed call through spans.h, and writes what is left. */
+#include "analysis/quantity.h"
 #include "output/html/lanes.h"
 #include "output/html/marks.h"
 #include "output/html/spans.h"
-#include "output/text/units.h"
 
 #include "timeline_calls.sql.h"
 #include "timeline_open_frames.sql.h"
