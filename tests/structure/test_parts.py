@@ -20,6 +20,6 @@ def test_a_part_includes_only_its_own_headers_and_the_shared_ones(part, shared):
                 for name in re.findall(r'^#include "(.+\.h)"', source.read_text(), re.MULTILINE)}
     assert includes
     assert [(source, name) for source, name in includes
-            if not name.endswith((".sql.h", ".html.h"))  # made by the build
+            if not name.endswith((".sql.h", ".html.h", "runtime_id.h"))  # made by the build
             and str((source.parent / name).resolve()) not in allowed
             and not any(path.endswith(f"/{name}") for path in allowed)] == []

@@ -37,6 +37,6 @@ def test_its_symbols_begin_with_nxp(library):
 
 def test_the_code_that_is_copied_refers_to_nothing_outside_itself(library):
     listing = run("llvm-objdump-19", "--reloc", library).stdout
-    section, = re.findall(r"FOR \[\.text\$nxp_a\]:\n.*\n((?:.+\n)+)", listing)
+    section, = re.findall(r"FOR \[\.nxcode\$a\]:\n.*\n((?:.+\n)+)", listing)
     assert {line.split()[-1] for line in section.splitlines()} <= {
         "nxp_resident_in_place", "nxp_resident_begin"}

@@ -1,0 +1,23 @@
+/* Names, creates and writes trace files. */
+#ifndef NXP_FILE_H
+#define NXP_FILE_H
+
+#include "base/base.h"
+
+/* Creates the first file after number *counter that does not exist, and leaves its name in `path`,
+ * which holds NXP_PATH_LENGTH characters. Returns NULL after a message. */
+HANDLE nxp_file_create(uint64_t *counter, wchar_t *path);
+
+/* Deletes a closed file that nxp_file_create made. `path` is room to work in. */
+void nxp_file_delete(uint64_t number, wchar_t *path);
+
+/* The part of such a path that a user would recognise. */
+const wchar_t *nxp_file_shown_path(const wchar_t *path);
+
+bool nxp_file_write(HANDLE file, uint64_t offset, const uint8_t *bytes, size_t size);
+void nxp_file_cut(HANDLE file, uint64_t size);
+
+/* A few words for the Win32 errors that users can mend. */
+const char *nxp_file_error_text(DWORD error);
+
+#endif

@@ -1,0 +1,3 @@
+#include "base/seam.h"
+
+struct nxp_seam nxp_seam;

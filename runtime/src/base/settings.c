@@ -1,0 +1,99 @@
+#include "base/settings.h"
+
+#include "base/text.h"
+
+/* Returns false if the variable is unset or empty. Blanks around the value are dropped, because
+ * `set A=b && app` leaves one. */
+static bool read_variable(const wchar_t *name, wchar_t *value)
+{
+    DWORD length = GetEnvironmentVariableW(name, value, NXP_PATH_LENGTH);
+    DWORD first = 0;
+
+    if (length >= NXP_PATH_LENGTH)
+        return false;
+    while (length > 0 && value[length - 1] == L' ')
+        length--;
+    while (first < length && value[first] == L' ')
+        first++;
+    nxp_copy(value, value + first, (length - first) * sizeof *value);
+    value[length - first] = L'\0';
+    return length > first;
+}
+
+/* Returns the place of the value among the words of "first|second|...". The first is the default.
+ */
+static unsigned read_choice(const wchar_t *name, const char *choices, wchar_t *value)
+{
+    const char *word = choices;
+
+    if (!read_variable(name, value))
+        return 0;
+    for (unsigned choice = 0; *word; choice++) {
+        size_t i = 0;
+
+        while (word[i] >= 'a' && word[i] <= 'z' && (value[i] | 0x20) == word[i])
+            i++;
+        if (!value[i] && (!word[i] || word[i] == '|'))
+            return choice;
+        while (*word && *word != '|')
+            word++;
+        word += *word == '|';
+    }
+    nxp_say("warning: %ls=%ls is not one of %s, so the first is used", name, value, choices);
+    return 0;
+}
+
+static uint64_t read_number(const wchar_t *name, uint64_t usual, uint64_t least, uint64_t most,
+                            wchar_t *value)
+{
+    const wchar_t *digit = value;
+    uint64_t number = 0;
+
+    if (!read_variable(name, value))
+        return usual;
+    for (; *digit >= L'0' && *digit <= L'9' && number <= most; digit++)
+        number = number * 10 + (uint64_t)(*digit - L'0');
+    if (!*digit && number >= least && number <= most)
+        return number;
+    nxp_say("warning: %ls=%ls is not a number from %llu to %llu, so %llu is used", name, value,
+            least, most, usual);
+    return usual;
+}
+
+static unsigned read_trace_level(wchar_t *value)
+{
+    if (!read_variable(L"NEXUS_PROFILE_TRACE", value) || (value[0] == L'0' && !value[1]))
+        return 0;
+    return value[0] == L'2' && !value[1] ? 2 : 1;
+}
+
+/* Resolved now, because the program may change its directory. */
+static void read_directory(wchar_t *directory, wchar_t *value)
+{
+    enum { ROOM = NXP_PATH_LENGTH - 128 }; /* leaves space for a prefix and a file name */
+    const wchar_t *given = read_variable(L"NEXUS_PROFILE_DIR", value) ? value : L".";
+    DWORD length = GetFullPathNameW(given, ROOM, directory, NULL);
+
+    if (length == 0 || length >= ROOM)
+        length = 0;
+    else if (directory[length - 1] != L'\\')
+        directory[length++] = L'\\';
+    directory[length] = L'\0';
+}
+
+void nxp_settings_read(nxp_settings *settings, wchar_t *scratch)
+{
+    settings->start_paused = read_choice(L"NEXUS_PROFILE_START", "active|paused", scratch);
+    settings->discard_at_stop = read_choice(L"NEXUS_PROFILE_STOP", "flush|discard", scratch);
+    settings->window = !read_choice(L"NEXUS_PROFILE_WINDOW", "on|off", scratch);
+    settings->mode = (nxp_mode)read_choice(L"NEXUS_PROFILE_MODE", "full|auto|flight", scratch);
+    settings->clock =
+        (nxp_clock_choice)read_choice(L"NEXUS_PROFILE_CLOCK", "auto|tsc|qpc", scratch);
+    settings->trace_level = read_trace_level(scratch);
+    settings->ring_budget = read_number(L"NEXUS_PROFILE_MEMORY", 32, 1, 16384, scratch) * NXP_MIB;
+    settings->stall_ms = read_number(L"NEXUS_PROFILE_STALL_MS", 2000, 1, 86400000, scratch);
+    settings->auto_calls = read_number(L"NEXUS_PROFILE_AUTO_CALLS", 5000, 1, 1000000000, scratch);
+    settings->auto_ns = read_number(L"NEXUS_PROFILE_AUTO_NS", 1000, 1, 1000000000, scratch);
+    settings->etw_us = read_number(L"NEXUS_PROFILE_ETW_US", 1000, 0, 1000000000, scratch);
+    read_directory(settings->directory, scratch);
+}

@@ -1,0 +1,35 @@
+/* The NEXUS_PROFILE_* variables, read once, when the first instrumented module loads. */
+#ifndef NXP_SETTINGS_H
+#define NXP_SETTINGS_H
+
+#include "base/base.h"
+#include "nxp_trace.h"
+
+enum { NXP_PATH_LENGTH = 32768 };
+
+typedef enum nxp_clock_choice {
+    NXP_CLOCK_CHOICE_AUTO,
+    NXP_CLOCK_CHOICE_TSC,
+    NXP_CLOCK_CHOICE_QPC,
+} nxp_clock_choice;
+
+typedef struct nxp_settings {
+    bool start_paused;
+    bool discard_at_stop;
+    bool window;
+    nxp_mode mode;
+    nxp_clock_choice clock;
+    unsigned trace_level;
+    uint64_t ring_budget; /* bytes, for all threads */
+    uint64_t stall_ms;
+    uint64_t auto_calls;
+    uint64_t auto_ns;
+    uint64_t etw_us;
+    wchar_t directory[NXP_PATH_LENGTH]; /* absolute, with a closing separator; empty if unknown */
+} nxp_settings;
+
+/* Warns once about each value that it does not know, and takes the default. `scratch` holds
+ * NXP_PATH_LENGTH characters. */
+void nxp_settings_read(nxp_settings *settings, wchar_t *scratch);
+
+#endif

@@ -1,0 +1,3 @@
+#include "base/state.h"
+
+struct nxp_base_state *nxp_base_state;

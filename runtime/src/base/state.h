@@ -1,0 +1,37 @@
+/* This layer's part of the state that all instrumented modules of a process share.
+ *
+ * Each layer has such a part, which belongs to no module. Unless a field is atomic or constant, it
+ * belongs to the holder of the lock. A layer's pointer is NULL until its module has joined. */
+#ifndef NXP_BASE_STATE_H
+#define NXP_BASE_STATE_H
+
+#include "base/clock.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "base/wake.h"
+
+struct nxp_base_state {
+    nxp_writer writer;
+    nxp_lock lock;
+    nxp_memory memory;
+    nxp_clock clock;
+    BOOLEAN(NTAPI *is_exiting)(void);
+    nxp_settings settings;
+    _Alignas(64) wchar_t scratch[NXP_PATH_LENGTH];
+};
+
+extern struct nxp_base_state *nxp_base_state;
+
+/* Whether ExitProcess has killed the other threads and is notifying the modules. */
+NXP_INLINE bool nxp_is_exiting(void)
+{
+    return nxp_base_state->is_exiting && nxp_base_state->is_exiting();
+}
+
+NXP_INLINE bool nxp_in_flight(void)
+{
+    return nxp_base_state->settings.mode == NXP_MODE_FLIGHT;
+}
+
+#endif

@@ -1,0 +1,30 @@
+#include "base/wake.h"
+
+#include "base/state.h"
+
+bool nxp_writer_is_running(void)
+{
+    return nxp_base_state->writer.running && !nxp_is_exiting();
+}
+
+void nxp_writer_wake(void)
+{
+    if (nxp_base_state->writer.wake)
+        SetEvent(nxp_base_state->writer.wake);
+}
+
+bool nxp_writer_hurry(void)
+{
+    nxp_writer *writer = &nxp_base_state->writer;
+
+    if (writer->called || atomic_exchange(&writer->called, true))
+        return false;
+    nxp_writer_wake();
+    return true;
+}
+
+void nxp_writer_release_waiters(void)
+{
+    if (atomic_exchange(&nxp_base_state->writer.awaited, false))
+        SetEvent(nxp_base_state->writer.passed);
+}

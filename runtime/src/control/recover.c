@@ -1,0 +1,10 @@
+#include "control/recover.h"
+
+#include "drain/counting.h"
+#include "trace/output.h"
+
+void nxp_recover(void)
+{
+    nxp_counting_recover();
+    nxp_output_close_block(); /* its model has seen events that were not committed */
+}

@@ -1,0 +1,16 @@
+/* This layer's part of the shared state: see base/state.h. */
+#ifndef NXP_CONTROL_STATE_H
+#define NXP_CONTROL_STATE_H
+
+#include "base/base.h"
+
+struct nxp_control_state {
+    bool resume;      /* the next host should start a capture */
+    bool stop_failed; /* and nobody has been told */
+    uint64_t next_flush_ms;
+    uint64_t chores_ms;
+};
+
+extern struct nxp_control_state *nxp_control_state;
+
+#endif

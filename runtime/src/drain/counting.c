@@ -1,0 +1,161 @@
+#include "drain/counting.h"
+
+#include "base/clock.h"
+#include "base/state.h"
+#include "drain/counting_tallies.h"
+#include "drain/stacks.h"
+#include "drain/state.h"
+#include "hook/state.h"
+#include "modules/patch.h"
+#include "modules/state.h"
+#include "observe/state.h"
+#include "trace/output.h"
+
+#define FOR_EACH_PROCEDURE(module, procedure)                                                      \
+    for (nxp_procedure * (procedure) = (module)->procedures;                                       \
+         (procedure) != (module)->procedures + (module)->procedure_count; (procedure)++)
+
+void nxp_counting_reset(void)
+{
+    nxp_counting *counting = &nxp_drain_state->counting;
+    const nxp_settings *settings = &nxp_base_state->settings;
+
+    counting->on = settings->mode == NXP_MODE_AUTO;
+    if (!counting->on)
+        return;
+    counting->calls = settings->auto_calls;
+    counting->window_ticks = nxp_base_state->clock.frequency;
+    counting->average_ticks = nxp_clock_ticks_of_ns(settings->auto_ns);
+    counting->chosen_count = counting->with_exits_count = nxp_drain_state->tallies.count = 0;
+    NXP_FOR_EACH_MODULE(module)
+    {
+        module->counting_changed = false;
+        FOR_EACH_PROCEDURE(module, procedure)
+        {
+            procedure->timing = NXP_TIMED;
+            procedure->total_ticks = procedure->judged_calls = procedure->window_calls = 0;
+        }
+    }
+}
+
+/* A procedure that moves rsp is never chosen: the exit of a counted call could pass for that of a
+ * timed call further out. */
+void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
+{
+    nxp_counting *counting = &nxp_drain_state->counting;
+    bool frequent = (int64_t)(now - procedure->window_start) <= (int64_t)counting->window_ticks;
+
+    procedure->judged_calls += procedure->window_calls;
+    procedure->window_calls = 0;
+    bool tiny = procedure->total_ticks / procedure->judged_calls <= counting->average_ticks;
+    if (frequent && tiny && !procedure->dynamic_stack && counting->chosen_count < NXP_MAX_CHOSEN)
+        counting->chosen[counting->chosen_count++] = procedure;
+}
+
+static nxp_module *module_of(uint32_t id)
+{
+    NXP_FOR_EACH_MODULE(module)
+    {
+        if (module->procedure_count && id - module->procedures[0].id < module->procedure_count)
+            return module;
+    }
+    return NULL;
+}
+
+void nxp_counting_announce(void)
+{
+    nxp_counting *counting = &nxp_drain_state->counting;
+
+    while (counting->chosen_count > 0) {
+        nxp_procedure *procedure = counting->chosen[--counting->chosen_count];
+        nxp_module *module = module_of(procedure->id);
+
+        /* Where the sites cannot change, the calls cost the same, and so they keep their times. */
+        if (procedure->timing != NXP_TIMED || !module || module->cannot_patch ||
+            !nxp_tallies_add(procedure))
+            continue;
+        nxp_counting_record record = {procedure->id, nxp_clock_now()};
+        nxp_output_record(NXP_RECORD_COUNTING, &record, sizeof record, NULL, 0);
+        procedure->timing = NXP_COUNTED_TIMED_EXITS;
+        procedure->next_timing = NXP_COUNTED;
+        module->counting_changed = true;
+        counting->with_exits_count++;
+        nxp_observe_state->counted_procedures++;
+    }
+}
+
+/* Holds the stack's counted procedures back at `timing`. Returns rsp in the deepest such frame. */
+static uintptr_t keep_exits(const nxp_stack *stack, nxp_timing timing)
+{
+    uintptr_t deepest = UINTPTR_MAX;
+
+    for (const nxp_frame *frame = stack->frames; frame != stack->frames + stack->depth; frame++) {
+        nxp_module *module = module_of(frame->procedure);
+        nxp_procedure *procedure =
+            module ? &module->procedures[frame->procedure - module->procedures[0].id] : NULL;
+
+        if (procedure && procedure->timing != NXP_TIMED) {
+            procedure->next_timing = (uint8_t)nxp_min(procedure->next_timing, timing);
+            deepest = stack->base - ((uint32_t)stack->base - frame->frame);
+        }
+    }
+    return deepest;
+}
+
+/* Only a thread's own stack has a place in its state, so frames on fibers need timed exits. */
+static void find_open_frames(void)
+{
+    for (const nxp_stack *stack = NULL; (stack = nxp_stacks_next(stack));) {
+        if (!stack->owner)
+            keep_exits(stack, NXP_COUNTED_TIMED_EXITS);
+    }
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        const nxp_stack *own = nxp_stacks_own(thread);
+
+        thread->timed_from = own ? keep_exits(own, NXP_COUNTED_CHEAP_EXITS) : 0;
+    }
+}
+
+static void retire_exits(void)
+{
+    nxp_counting *counting = &nxp_drain_state->counting;
+
+    find_open_frames();
+    counting->with_exits_count = 0;
+    NXP_FOR_EACH_MODULE(module)
+    {
+        FOR_EACH_PROCEDURE(module, procedure)
+        {
+            if (procedure->timing == NXP_TIMED || procedure->timing == NXP_COUNTED)
+                continue;
+            module->counting_changed |= procedure->timing != procedure->next_timing;
+            procedure->timing = procedure->next_timing;
+            procedure->next_timing = NXP_COUNTED;
+            counting->with_exits_count += procedure->timing != NXP_COUNTED;
+        }
+    }
+}
+
+void nxp_counting_patch(void)
+{
+    if (nxp_drain_state->counting.with_exits_count == 0)
+        return;
+    retire_exits();
+    NXP_FOR_EACH_MODULE(module)
+    {
+        if (module->counting_changed)
+            nxp_patch_module(module, true);
+    }
+}
+
+void nxp_counting_recover(void)
+{
+    nxp_drain_state->counting.unwritten = NULL;
+    nxp_drain_state->counting.chosen_count = 0;
+    NXP_FOR_EACH_MODULE(module)
+    {
+        FOR_EACH_PROCEDURE(module, procedure)
+        procedure->unwritten_calls = 0;
+    }
+}

@@ -1,0 +1,283 @@
+#include "drain/drain.h"
+
+#include "base/lock.h"
+#include "base/state.h"
+#include "drain/counting.h"
+#include "drain/counting_tallies.h"
+#include "drain/match.h"
+#include "drain/run.h"
+#include "drain/stacks.h"
+#include "drain/state.h"
+#include "hook/raw.h"
+#include "hook/state.h"
+#include "hook/tally.h"
+#include "hook/thread.h"
+#include "modules/state.h"
+#include "trace/describe.h"
+#include "trace/output.h"
+#include "trace/state.h"
+
+/* In flight mode, the rings of this many ended threads are kept for a snapshot. */
+enum { ENDED_THREADS_KEPT = 16 };
+
+static const nxp_raw *next_raw(const nxp_thread *thread)
+{
+    return nxp_thread_raw(thread, thread->consumed);
+}
+
+/* Passes over one event, and returns whether a hook made it. */
+static bool skip(nxp_thread *thread, uint64_t position)
+{
+    const nxp_raw *raw = nxp_thread_raw(thread, position);
+    nxp_raw_kind kind = nxp_raw_kind_of(raw);
+
+    if (nxp_raw_names_stack(kind))
+        thread->read_base = nxp_raw_base(raw);
+    return nxp_raw_is_programs(kind);
+}
+
+static void lose_until(nxp_thread *thread, uint64_t end, nxp_gap_reason reason)
+{
+    uint64_t count = 0;
+
+    for (uint64_t position = thread->consumed; position < end; position += NXP_RAW_SIZE)
+        count += skip(thread, position);
+    thread->consumed = end;
+    thread->lost[reason] += count;
+    nxp_base_state->writer.progress++;
+}
+
+static void clear_stack(nxp_thread *thread, const nxp_stack *stack, nxp_event_kind kind)
+{
+    nxp_run run;
+
+    if (!nxp_run_begin(&run, thread, stack->base))
+        return;
+    nxp_run_clear(&run, kind);
+    if (kind == NXP_EVENT_END_STACK)
+        run.stack_id = nxp_stacks_new_id();
+    nxp_run_commit(&run);
+    nxp_output_close_block(); /* the next one says afresh which stack runs */
+}
+
+static void define(nxp_thread *thread, uint64_t time)
+{
+    nxp_describe_thread(thread, time);
+    nxp_stack *own = thread->own_base ? nxp_stacks_get(thread->own_base) : NULL;
+    if (!own)
+        return;
+    if (own->owner) /* a thread that has ended, and is not yet retired */
+        clear_stack(thread, own, NXP_EVENT_END_STACK);
+    own->owner = thread->track.id;
+}
+
+/* The dropped events may have been on any fiber, so this empties every stack but the other threads'
+ * own. */
+static void drop_stacks(nxp_thread *thread)
+{
+    for (const nxp_stack *stack = NULL; (stack = nxp_stacks_next(stack));) {
+        if (stack->depth > 0 &&
+            (!stack->owner || stack->owner == thread->track.id || stack->base == thread->read_base))
+            clear_stack(thread, stack, NXP_EVENT_DROP_STACK);
+    }
+}
+
+static void cross_boundary(nxp_thread *thread)
+{
+    const nxp_raw *raw = next_raw(thread);
+    nxp_raw_kind kind = nxp_raw_kind_of(raw);
+    uint64_t base = kind == NXP_RAW_SWITCH ? nxp_raw_base(raw) : thread->read_base;
+    nxp_block *block = &nxp_trace_state->output.block;
+    nxp_run run;
+
+    if (!thread->track.id)
+        define(thread, raw->time);
+    if (kind == NXP_RAW_BREAK)
+        drop_stacks(thread);
+    /* A change of stack would start a new block. The switch event below names the new stack, so
+     * none is needed. */
+    const nxp_stack *stack = nxp_stacks_get(base);
+    if (stack && block->thread == thread)
+        block->stack_id = stack->id;
+    if (!nxp_run_begin(&run, thread, base)) {
+        lose_until(thread, thread->consumed + NXP_RAW_SIZE, NXP_GAP_NO_MEMORY);
+        return;
+    }
+    nxp_run_emit_at(&run, NXP_EVENT_SWITCH, (uint32_t)run.stack_id, raw->time);
+    run.just_switched = kind == NXP_RAW_SWITCH;
+    run.program_events += kind == NXP_RAW_SITE;
+    run.position += NXP_RAW_SIZE;
+    nxp_journal_store(&thread->read_base, base);
+    nxp_run_commit(&run);
+}
+
+/* Passes over events from before the capture, and those whose stack a ring has forgotten. */
+static void find_first_event(nxp_thread *thread)
+{
+    uint64_t start = nxp_trace_state->capture.open_time;
+
+    for (; thread->consumed < thread->read_end; thread->consumed += NXP_RAW_SIZE) {
+        const nxp_raw *raw = next_raw(thread);
+        nxp_raw_kind kind = nxp_raw_kind_of(raw);
+
+        if (raw->time >= start && kind == NXP_RAW_SWITCH)
+            return;
+        if (raw->time >= start && thread->read_base) {
+            define(thread, raw->time);
+            return;
+        }
+        skip(thread, thread->consumed);
+    }
+}
+
+/* Returns true if the thread now waits at a boundary. */
+static bool advance(nxp_thread *thread)
+{
+    nxp_run run;
+
+    if (!thread->track.id)
+        find_first_event(thread);
+    while (thread->consumed < thread->read_end) {
+        if (nxp_match_is_boundary(next_raw(thread)))
+            return true;
+        if (!nxp_run_begin(&run, thread, thread->read_base)) {
+            lose_until(thread, thread->consumed + NXP_RAW_SIZE, NXP_GAP_NO_MEMORY);
+            continue;
+        }
+        nxp_match(&run);
+        nxp_run_commit(&run);
+        nxp_counting_announce();
+        if (nxp_drain_state->tallies.count > 0 && !thread->tally && !thread->ending)
+            nxp_tally_give(thread);
+    }
+    return false;
+}
+
+/* The waiting thread whose boundary is the oldest, or NULL if that one is too new to cross.
+ *
+ * When a fiber moves from thread A to thread B, A's events on it must be written before B's. A pass
+ * reads every ring's position twice, into seen_end and then into read_end. If B's boundary lies
+ * before its seen_end, A had finished with the fiber by then, so those events lie before A's
+ * read_end. A later boundary has no such proof, and waits for the next pass. */
+static nxp_thread **earliest(nxp_thread **waiting)
+{
+    nxp_thread **best = NULL;
+
+    for (nxp_thread **link = waiting; *link; link = &(*link)->next_waiting) {
+        if (!best || next_raw(*link)->time < next_raw(*best)->time)
+            best = link;
+    }
+    return best && (*best)->consumed < (*best)->seen_end ? best : NULL;
+}
+
+/* Takes what the thread has counted outside its ring: calls in its tally, and losses. */
+static void take_counts(nxp_thread *thread)
+{
+    nxp_run run;
+
+    if (nxp_tally_has_news(thread)) {
+        if (!thread->track.id)
+            define(thread, nxp_trace_state->capture.start.time);
+        if (nxp_run_begin(&run, thread, thread->read_base)) {
+            nxp_tally_take(&run);
+            nxp_run_commit(&run);
+        }
+    }
+    nxp_describe_losses(thread);
+}
+
+static void take_all_counts(void)
+{
+    NXP_FOR_EACH_THREAD(thread)
+    take_counts(thread);
+    take_counts(&nxp_hook_state->threads.muted);
+}
+
+void nxp_drain_discard(nxp_gap_reason reason)
+{
+    NXP_FOR_EACH_THREAD(thread)
+    lose_until(thread, thread->position, reason);
+    take_all_counts();
+}
+
+bool nxp_drain(void)
+{
+    nxp_thread *waiting = NULL;
+
+    if (nxp_trace_state->output.failed || nxp_modules_state->sites.stale) {
+        nxp_drain_discard(nxp_trace_state->output.failed ? NXP_GAP_WRITE_FAILED
+                                                         : NXP_GAP_NO_MEMORY);
+        return true;
+    }
+    NXP_FOR_EACH_THREAD(thread)
+    thread->seen_end = thread->position;
+    /* Pairs with the hook's last store: the events before a position are visible. */
+    NXP_FOR_EACH_THREAD(thread)
+    thread->read_end = thread->position;
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        if (thread->consumed < thread->read_end && advance(thread)) {
+            thread->next_waiting = waiting;
+            waiting = thread;
+        }
+    }
+    for (nxp_thread **link; (link = earliest(&waiting));) {
+        cross_boundary(*link);
+        if (!advance(*link))
+            *link = (*link)->next_waiting;
+    }
+    take_all_counts();
+    nxp_stacks_sweep();
+    for (; waiting; waiting = waiting->next_waiting) {
+        if (waiting->consumed < waiting->seen_end)
+            return false;
+    }
+    return true;
+}
+
+/* A pass can stop at a boundary that is too new, with older events of other threads behind it. In a
+ * second pass that boundary is old enough, so two take all that was there at the call. */
+void nxp_drain_all(void)
+{
+    if (!nxp_drain())
+        nxp_drain();
+}
+
+static void describe_end(nxp_thread *thread)
+{
+    take_counts(thread);
+    nxp_thread_end_record record = {(uint32_t)thread->track.id};
+    if (!record.thread)
+        return;
+    nxp_stack *own = nxp_stacks_own(thread);
+    if (own) {
+        clear_stack(thread, own, NXP_EVENT_END_STACK);
+        own->owner = 0;
+    }
+    nxp_describe_thread_name(thread);
+    nxp_output_close_block();
+    thread->live = false; /* first, so that whoever takes over writes nothing after the end */
+    nxp_output_record(NXP_RECORD_THREAD_END, &record, sizeof record, NULL, 0);
+}
+
+static bool is_worth_keeping(const nxp_thread *thread)
+{
+    const nxp_threads *threads = &nxp_hook_state->threads;
+
+    if (!nxp_in_flight())
+        return nxp_trace_state->output.file && thread->consumed < thread->position;
+    return threads->ended_count - thread->ended_order < ENDED_THREADS_KEPT &&
+           nxp_base_state->memory.budgeted <= nxp_base_state->settings.ring_budget / 4 * 3;
+}
+
+void nxp_drain_retire(bool thorough)
+{
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        if (!nxp_thread_has_ended(thread, thorough) || is_worth_keeping(thread))
+            continue;
+        if (nxp_trace_state->output.file)
+            describe_end(thread);
+        nxp_thread_retire(thread);
+    }
+}

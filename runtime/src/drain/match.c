@@ -1,0 +1,247 @@
+#include "drain/match.h"
+
+#include "drain/counting.h"
+#include "drain/run.h"
+#include "drain/state.h"
+#include "hook/raw.h"
+#include "hook/thread.h"
+#include "modules/sites.h"
+#include "modules/state.h"
+#include "observe/etw.h"
+#include "observe/state.h"
+#include "trace/state.h"
+
+static const nxp_site *find_site(uint32_t key)
+{
+    return nxp_sites_find(nxp_modules_state->sites.slots, nxp_modules_state->sites.mask, key);
+}
+
+bool nxp_match_is_boundary(const nxp_raw *raw)
+{
+    nxp_raw_kind kind = nxp_raw_kind_of(raw);
+
+    return kind == NXP_RAW_SWITCH || kind == NXP_RAW_BREAK ||
+           (kind == NXP_RAW_SITE && find_site(raw->key)->type == NXP_ENTRY_WAKE);
+}
+
+/* Positive if `a` is nearer the stack's base. The high halves are not needed within one stack. */
+NXP_INLINE int32_t height(uint32_t a, uint32_t b)
+{
+    return (int32_t)(a - b);
+}
+
+NXP_INLINE void watch_call(nxp_procedure *procedure, uint64_t start, uint64_t end,
+                           const nxp_thread *thread)
+{
+    if (nxp_drain_state->counting.on)
+        nxp_counting_observe(&nxp_drain_state->counting, procedure, start, end);
+    if (end - start >= nxp_observe_state->etw.long_call_ticks && end >= start)
+        nxp_etw_long_call(procedure, thread->system_id, start, end);
+}
+
+/* Each step takes its event and returns true, or pops one dead frame and returns false. */
+
+static bool step_enter(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
+{
+    const nxp_frame *top = nxp_run_frame(run, 0);
+
+    if (procedure->timing != NXP_TIMED) {
+        nxp_counting_add(&nxp_drain_state->counting, procedure);
+        return true;
+    }
+    if (!top || height(top->frame, raw->frame + procedure->frame_size) > 0) {
+        nxp_run_push(run, raw, procedure->id);
+        return true;
+    }
+    /* A fiber resumes where it stopped, so this is a new one in a deleted one's memory. */
+    if (run->just_switched)
+        nxp_run_renew(run, raw->time);
+    else
+        nxp_run_pop(run, NXP_EVENT_ABANDON, raw->time);
+    return false;
+}
+
+static bool has_frame(const nxp_run *run, const nxp_procedure *procedure)
+{
+    const nxp_frame *frame = NULL;
+
+    for (uint64_t below = 0; (frame = nxp_run_frame(run, below)); below++) {
+        if (frame->procedure == procedure->id)
+            return true;
+    }
+    return false;
+}
+
+static bool step_exit(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
+{
+    const nxp_frame *top = nxp_run_frame(run, 0);
+    int32_t above = top ? height(top->frame, raw->frame) : -1;
+    bool moved = above > 0 && procedure->dynamic_stack;
+
+    if (top && top->procedure == procedure->id && (above == 0 || moved)) {
+        watch_call(procedure, top->time, raw->time, run->thread);
+        nxp_run_pop(run, NXP_EVENT_EXIT, raw->time);
+        return true;
+    }
+    if (top && (above <= 0 || (moved && has_frame(run, procedure)))) {
+        nxp_run_pop(run, NXP_EVENT_ABANDON, raw->time);
+        return false;
+    }
+    if (procedure->timing == NXP_TIMED)
+        nxp_run_emit_at(run, NXP_EVENT_ORPHAN, procedure->id, raw->time);
+    return true;
+}
+
+/* The system reports a frame by where its prologue left it, before any realignment. It can report
+ * one twice, when unwinds collide. */
+static bool step_unwind(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
+{
+    const nxp_frame *top = nxp_run_frame(run, 0);
+    const nxp_frame *next = nxp_run_frame(run, 1);
+    uint32_t frame = raw->frame & ~(uint32_t)NXP_RAW_KIND_MASK;
+
+    if (!top || height(top->frame, frame) > 0)
+        return true;
+    if (top->procedure != procedure->id || (next && height(next->frame, frame) <= 0)) {
+        nxp_run_pop(run, NXP_EVENT_ABANDON, raw->time);
+        return false;
+    }
+    watch_call(procedure, top->time, raw->time, run->thread);
+    nxp_run_pop(run, NXP_EVENT_UNWIND, raw->time);
+    return true;
+}
+
+/* The site's own frame is running, so any deeper one has ended as `kind` says. */
+static bool step_running(nxp_run *run, const nxp_raw *raw, nxp_event_kind kind)
+{
+    const nxp_frame *top = nxp_run_frame(run, 0);
+
+    if (top && height(top->frame, raw->frame) < 0) {
+        nxp_run_pop(run, kind, raw->time);
+        return false;
+    }
+    if (kind == NXP_EVENT_ABANDON)
+        nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
+    return true;
+}
+
+static bool step_site(nxp_run *run, const nxp_raw *raw, const nxp_site *site)
+{
+    switch (site->type) {
+    case NXP_ENTRY_ENTER:
+        return step_enter(run, raw, site->procedure);
+    case NXP_ENTRY_EXIT:
+        return step_exit(run, raw, site->procedure);
+    case NXP_ENTRY_PROCEDURE:
+        return step_unwind(run, raw, site->procedure);
+    case NXP_ENTRY_RESUME:
+        return step_running(run, raw, NXP_EVENT_UNWIND);
+    default:
+        return step_running(run, raw, NXP_EVENT_ABANDON);
+    }
+}
+
+static bool step(nxp_run *run, const nxp_raw *raw)
+{
+    nxp_raw_kind kind = nxp_raw_kind_of(raw);
+
+    if (!nxp_raw_is_programs(kind)) {
+        if (kind != NXP_RAW_ANCHOR)
+            nxp_run_emit_at(run, kind == NXP_RAW_PAUSE ? NXP_EVENT_MARK : NXP_EVENT_STALL, 0,
+                            raw->time);
+        return true;
+    }
+    const nxp_site *site = find_site(raw->key);
+    if (!site->procedure) {
+        run->thread->lost[NXP_GAP_UNKNOWN_SITE]++;
+        return true;
+    }
+    bool taken = step_site(run, raw, site);
+    run->just_switched = false;
+    run->program_events += taken;
+    return taken;
+}
+
+/* What step does, for the plain entries and exits that are nearly all events. Returns the
+ * first event that it did not take. */
+NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp_raw *end,
+                                     bool watching)
+{
+    nxp_model *model = &nxp_trace_state->output.block.model;
+    nxp_site *slots = nxp_modules_state->sites.slots;
+    uint32_t mask = nxp_modules_state->sites.mask;
+    nxp_frame *top = run->top;
+    uint8_t *out = run->out;
+    uint64_t time = run->time;
+
+    for (; raw < end; raw++) {
+        const nxp_site *site = nxp_sites_find(slots, mask, raw->key);
+        nxp_procedure *procedure = site->procedure;
+        uint32_t frame = raw->frame;
+        uint64_t now = raw->time;
+
+        __builtin_prefetch(raw + 32);
+        if ((frame & NXP_RAW_KIND_MASK) != NXP_RAW_SITE || now < time)
+            break;
+        if (site->type == NXP_ENTRY_ENTER && procedure->timing == NXP_TIMED &&
+            height(top->frame, frame + procedure->frame_size) > 0) {
+            *++top = (nxp_frame){frame, procedure->id, now};
+            out = nxp_event_encode(model, out,
+                                   (nxp_event){NXP_EVENT_ENTER, procedure->id, now - time});
+        } else if (site->type == NXP_ENTRY_EXIT && top->frame == frame &&
+                   top->procedure == procedure->id) {
+            if (watching)
+                watch_call(procedure, top->time, now, run->thread);
+            top--;
+            out = nxp_event_encode(model, out, (nxp_event){NXP_EVENT_EXIT, 0, now - time});
+        } else {
+            break;
+        }
+        time = now;
+    }
+    run->top = top;
+    run->out = out;
+    run->time = time;
+    return raw;
+}
+
+static const nxp_raw *take_all_plain(nxp_run *run, const nxp_raw *first, const nxp_raw *end)
+{
+    bool watching =
+        nxp_drain_state->counting.on || nxp_observe_state->etw.long_call_ticks != UINT64_MAX;
+
+    /* The sentinel matches no exit, and stands for the stack's own top frame in an entry's test. */
+    nxp_drain_state->stacks.pushed[0].frame =
+        run->kept ? run->stack->frames[run->kept - 1].frame : first->frame + (1U << 30);
+    const nxp_raw *raw =
+        watching ? take_plain(run, first, end, true) : take_plain(run, first, end, false);
+    run->count += (uint64_t)(raw - first);
+    run->program_events += (uint64_t)(raw - first);
+    run->just_switched &= raw == first;
+    return raw;
+}
+
+void nxp_match(nxp_run *run)
+{
+    nxp_thread *thread = run->thread;
+    const nxp_raw *first = nxp_thread_raw(thread, run->position);
+    const nxp_raw *ring_end = (const nxp_raw *)(thread->ring + thread->ring_size);
+    uint64_t available = (thread->read_end - run->position) / NXP_RAW_SIZE;
+    const nxp_raw *end =
+        first + nxp_min(nxp_min(available, NXP_RUN_LENGTH), (uint64_t)(ring_end - first));
+    const nxp_raw *raw = first;
+
+    /* One raw event can close any number of frames, so the output needs a bound of its own. */
+    while (raw < end && run->count < NXP_RUN_LENGTH) {
+        raw = take_all_plain(run, raw, end);
+        if (raw == end || nxp_match_is_boundary(raw))
+            break;
+        raw += step(run, raw);
+    }
+    run->position += (uint64_t)(raw - first) * NXP_RAW_SIZE;
+    for (nxp_procedure *counted; (counted = nxp_drain_state->counting.unwritten);) {
+        nxp_run_emit(run, NXP_EVENT_COUNT, counted->id, counted->unwritten_calls);
+        nxp_drain_state->counting.unwritten = counted->next_unwritten;
+        counted->unwritten_calls = 0;
+    }
+}

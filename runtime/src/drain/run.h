@@ -1,0 +1,46 @@
+/* One step of the writer: turns some raw events of one thread and stack into block events.
+ *
+ * A run changes nothing that lasts until it commits. The frames that it pushes stand apart from the
+ * stack's own, of which it only counts how many are left. */
+#ifndef NXP_RUN_H
+#define NXP_RUN_H
+
+#include "drain/stacks.h"
+
+typedef struct nxp_run {
+    nxp_thread *thread;
+    nxp_stack *stack;
+    uint64_t stack_id;
+    uint64_t position;
+    uint64_t time;
+    bool just_switched;
+    uint8_t *out;
+    uint64_t count;          /* of block events */
+    uint64_t program_events; /* the raw events of hooks behind them */
+    nxp_frame *top;          /* in nxp_stacks.pushed; its first frame if the run has none open */
+    uint64_t kept;           /* of the stack's own frames */
+} nxp_run;
+
+/* Fails if there is no memory for the stack at `base`. The thread is already defined. */
+bool nxp_run_begin(nxp_run *run, nxp_thread *thread, uint64_t base);
+void nxp_run_commit(nxp_run *run);
+
+/* Emits an event whose value is not a time. */
+void nxp_run_emit(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t value);
+void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t time);
+
+uint64_t nxp_run_depth(const nxp_run *run);
+
+/* The frame that is `below` under the top one, or NULL. */
+const nxp_frame *nxp_run_frame(const nxp_run *run, uint64_t below);
+
+void nxp_run_push(nxp_run *run, const nxp_raw *raw, uint32_t procedure);
+void nxp_run_pop(nxp_run *run, nxp_event_kind kind, uint64_t time);
+
+/* Empties the stack, with NXP_EVENT_END_STACK or NXP_EVENT_DROP_STACK. */
+void nxp_run_clear(nxp_run *run, nxp_event_kind kind);
+
+/* Ends the stack, and goes on with a new one at the same address. */
+void nxp_run_renew(nxp_run *run, uint64_t time);
+
+#endif

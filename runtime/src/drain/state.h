@@ -1,0 +1,17 @@
+/* This layer's part of the shared state: see base/state.h. */
+#ifndef NXP_DRAIN_STATE_H
+#define NXP_DRAIN_STATE_H
+
+#include "drain/counting.h"
+#include "drain/counting_tallies.h"
+#include "drain/stacks.h"
+
+struct nxp_drain_state {
+    nxp_stacks stacks;
+    nxp_counting counting;
+    nxp_tallies tallies;
+};
+
+extern struct nxp_drain_state *nxp_drain_state;
+
+#endif

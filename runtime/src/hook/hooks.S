@@ -1,0 +1,193 @@
+/* The hooks. They keep every register but r10, r11 and the flags.
+ *
+ * Only the owning thread writes its ring, and x86 keeps stores in order, so the writer sees an event
+ * once it sees the new position. A hook that passed the gate just before Stop appends one late event,
+ * which the next capture rejects by its time. Each piece that moves rsp has its own unwind data, so
+ * a stack walk can start at any instruction. */
+#include "hook/layout.h"
+
+    .intel_syntax noprefix
+
+.macro public name
+    .globl \name
+    .def \name; .scl 2; .type 32; .endef
+\name:
+.endm
+
+/* Leaves the thread, or NULL, in r10. The gate is 0 when closed, the TEB offset of our TLS slot when
+ * positive, and otherwise the complement of an offset in the expansion slots. */
+.macro find_thread far
+    mov r10, [rip + nxp_gate]
+    mov r10, [r10]
+    test r10, r10
+    jle \far
+    mov r10, gs:[r10]
+.endm
+
+.macro far_slot found
+    jnz 1f
+    ret
+1:  not r10
+    mov r11, gs:[NXP_TEB_TLS_EXPANSION]
+    test r11, r11
+    jz .Lslowly
+    mov r10, [r11 + r10]
+    jmp \found
+.endm
+
+/* The entry of a counted procedure. Without a tally it makes an event, and the writer counts that. */
+.macro count_hook n
+    find_thread .Lcount_far
+.Lcount_found\n:
+    test r10, r10
+    jz nxp_hook_v1
+    mov r10, [r10 + NXP_THREAD_TALLY]
+    test r10, r10
+    jz nxp_hook_v1
+    mov r11d, [rsp]
+    and r11d, NXP_TALLY_MASK
+    inc qword ptr [r10 + r11 * 2]
+    ret
+.endm
+
+    .section .nxcode, "xr"
+    .p2align 7
+.Lhooks:
+public nxp_count_hook
+    count_hook 0
+
+    .org .Lhooks + NXP_COUNT_HOOK_DISTANCE - NXP_EXIT_HOOK_DISTANCE, 0xCC
+public nxp_cheap_exit_hook
+    jmp .Lcheap_exit
+
+    .org .Lhooks + NXP_COUNT_HOOK_DISTANCE, 0xCC
+public nxp_hook_v1
+    find_thread .Lfar
+.Lfound:
+    test r10, r10
+    jz .Lslow
+    mov r11, gs:[NXP_TEB_STACK_BASE]
+    cmp r11, [r10 + NXP_THREAD_STACK_BASE]
+    jne .Lslow
+    mov r11, [r10 + NXP_THREAD_POSITION]
+    cmp r11, [r10 + NXP_THREAD_LIMIT]
+    jae .Lslow
+    add r11, [r10 + NXP_THREAD_BIAS]
+    prefetchw [r11 + 1024]
+    mov [r11 + NXP_RAW_FRAME], esp
+.Lstamp:
+    .seh_proc .Lstamp
+    push rax
+    .seh_pushreg rax
+    push rdx
+    .seh_pushreg rdx
+    .seh_endprologue
+    rdtsc
+    mov [r11 + NXP_RAW_TIME], eax
+    mov [r11 + NXP_RAW_TIME + 4], edx
+    mov eax, [rsp + 16]
+    add eax, [rip + nxp_key_bias]
+    mov [r11 + NXP_RAW_KEY], eax
+    add qword ptr [r10 + NXP_THREAD_POSITION], NXP_RAW_SIZE
+    pop rdx
+    pop rax
+    ret
+    .seh_endproc
+.Lfar:
+    jmp .Lfar_slot
+.Lslow:
+    jmp .Lslowly
+
+    .org .Lhooks + 256, 0xCC
+    count_hook 1
+
+    .org .Lhooks + 256 + NXP_COUNT_HOOK_DISTANCE - NXP_EXIT_HOOK_DISTANCE, 0xCC
+/* The exit of a counted procedure. It matters only where a frame with a start time may be open. */
+.Lcheap_exit:
+    find_thread .Lexit_far
+.Lexit_found:
+    test r10, r10
+    jz 1f
+    cmp rsp, [r10 + NXP_THREAD_TIMED_FROM]
+    jae nxp_hook_v1
+1:  ret
+
+.Lfar_slot:
+    far_slot .Lfound
+.Lcount_far:
+    far_slot .Lcount_found1
+.Lexit_far:
+    far_slot .Lexit_found
+
+.Lslowly:
+    lea r10, [rip + nxp_record_site]
+    jmp .Lcall_c
+
+public nxp_flush_hook_v1
+    mov r10, [rip + nxp_gate]
+    cmp qword ptr [r10], 0
+    jne 1f
+    ret
+1:  lea r10, [rip + nxp_alarm_fatal_call]
+
+/* Calls the C function in r10 with the address of the site's return address. */
+.Lcall_c:
+    .seh_proc .Lcall_c
+    push rax
+    .seh_pushreg rax
+    push rcx
+    .seh_pushreg rcx
+    push rdx
+    .seh_pushreg rdx
+    push r8
+    .seh_pushreg r8
+    push r9
+    .seh_pushreg r9
+    push rbp
+    .seh_pushreg rbp
+    mov rbp, rsp
+    .seh_setframe rbp, 0
+    .seh_endprologue
+    sub rsp, NXP_XSAVE_SIZE + 64
+    and rsp, -64
+    /* If the stack is about to overflow, it does so here, before any state is half changed. */
+    test [rsp], eax
+    test [rsp - 3072], eax
+    cmp byte ptr [rip + nxp_has_xsave], 0
+    je 2f
+    xor eax, eax
+    .irp offset, 512, 520, 528, 536, 544, 552, 560, 568 /* XRSTOR wants a clean header */
+    mov [rsp + 64 + \offset], rax
+    .endr
+    mov eax, NXP_XSAVE_MASK
+    xor edx, edx
+    xsave64 [rsp + 64]
+    lea rcx, [rbp + 48]
+    call r10
+    mov eax, NXP_XSAVE_MASK
+    xor edx, edx
+    xrstor64 [rsp + 64]
+    jmp 3f
+2:  fxsave64 [rsp + 64]
+    lea rcx, [rbp + 48]
+    call r10
+    fxrstor64 [rsp + 64]
+3:  lea rsp, [rbp]
+    pop rbp
+    pop r9
+    pop r8
+    pop rdx
+    pop rcx
+    pop rax
+    ret
+    .seh_endproc
+
+/* A linker takes from a library only what is asked for, and nothing calls host/lifecycle.c. */
+    .section .drectve, "yn"
+    .ascii " -include:nxp_lifecycle"
+
+#ifdef NXP_MINGW_ABI
+/* A MinGW DLL with no export list would otherwise export these, and other modules would bind to
+ * them. The compiler does the same for the C files. */
+    .ascii " -exclude-symbols:nxp_hook_v1,nxp_count_hook,nxp_cheap_exit_hook,nxp_flush_hook_v1"
+#endif

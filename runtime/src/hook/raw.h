@@ -1,0 +1,66 @@
+/* The raw events that stand in a ring, and every kind of them. The writer turns them into the
+ * events of nxp_events.h. */
+#ifndef NXP_RAW_H
+#define NXP_RAW_H
+
+#include "base/base.h"
+#include "hook/layout.h"
+
+typedef enum nxp_raw_kind {
+    /* The program's own, which have a frame and a key. rsp is a multiple of 8, so the hook need
+     * not mark its events. */
+    NXP_RAW_SITE = 0,
+    NXP_RAW_UNWIND = 2, /* the key is that of the procedure's second byte */
+
+    /* These have a stack's base address. */
+    NXP_RAW_SWITCH = 3, /* that stack now runs */
+    NXP_RAW_ANCHOR = 4, /* it still runs, for a snapshot that starts in mid-ring */
+
+    /* The rest have a 32-bit key, or nothing. Their three low bits are NXP_RAW_WIDE, and the bits
+     * above those tell them apart, so any number of kinds can follow. */
+    NXP_RAW_WIDE = 7,
+    NXP_RAW_PAUSE = 1 << 3 | NXP_RAW_WIDE,  /* the thread entered the runtime... */
+    NXP_RAW_RESUME = 2 << 3 | NXP_RAW_WIDE, /* ...and left it */
+    NXP_RAW_BREAK = 3 << 3 | NXP_RAW_WIDE,  /* events were dropped here */
+} nxp_raw_kind;
+
+enum { NXP_RAW_KIND_MASK = 7 };
+
+typedef struct nxp_raw {
+    uint64_t time;
+    union {
+        uint64_t word;
+        struct {
+            uint32_t frame; /* the low half of rsp, as the hook saw it */
+            uint32_t key;   /* the low half of the return address, plus the module's bias */
+        };
+    };
+} nxp_raw;
+
+_Static_assert(offsetof(nxp_raw, frame) == NXP_RAW_FRAME, "see layout.h");
+_Static_assert(offsetof(nxp_raw, key) == NXP_RAW_KEY, "see layout.h");
+_Static_assert(sizeof(nxp_raw) == NXP_RAW_SIZE, "see layout.h");
+
+NXP_INLINE nxp_raw_kind nxp_raw_kind_of(const nxp_raw *raw)
+{
+    uint32_t low = raw->frame & NXP_RAW_KIND_MASK;
+
+    return (nxp_raw_kind)(low == NXP_RAW_WIDE ? raw->frame : low);
+}
+
+NXP_INLINE bool nxp_raw_is_programs(nxp_raw_kind kind)
+{
+    return kind == NXP_RAW_SITE || kind == NXP_RAW_UNWIND;
+}
+
+NXP_INLINE bool nxp_raw_names_stack(nxp_raw_kind kind)
+{
+    return kind == NXP_RAW_SWITCH || kind == NXP_RAW_ANCHOR;
+}
+
+NXP_INLINE uint64_t nxp_raw_base(const nxp_raw *raw)
+{
+    return raw->word & ~(uint64_t)NXP_RAW_KIND_MASK;
+}
+
+#endif

@@ -1,0 +1,162 @@
+#include "hook/ring.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "hook/await.h"
+#include "hook/state.h"
+
+enum { MAX_GRANT = 128 * NXP_KIB };
+
+static size_t power_of_two_below(uint64_t size)
+{
+    return size < NXP_RING_MIN_SIZE ? NXP_RING_MIN_SIZE : (size_t)1 << (63 - __builtin_clzll(size));
+}
+
+size_t nxp_ring_max_size(void)
+{
+    return power_of_two_below(nxp_base_state->settings.ring_budget / (nxp_in_flight() ? 8 : 4));
+}
+
+static size_t grant_size(const nxp_thread *thread)
+{
+    return nxp_min(thread->ring_size / 16, MAX_GRANT);
+}
+
+bool nxp_ring_resize(nxp_thread *thread, size_t size)
+{
+    nxp_threads *threads = &nxp_hook_state->threads;
+    size_t old_size = thread->ring_size;
+
+    if (size > old_size) {
+        size_t extra = size - old_size;
+
+        if (!nxp_budget_take(extra))
+            return false;
+        if (!nxp_pages_commit(thread->ring + old_size, extra)) {
+            nxp_budget_return(extra);
+            return false;
+        }
+        /* The caller marks this visit as a stall, so page faults cost no procedure time here,
+         * as they would if the hook met them later. */
+        nxp_pages_touch(thread->ring + old_size, extra);
+    } else {
+        nxp_pages_decommit(thread->ring + size, old_size - size);
+        nxp_budget_return(old_size - size);
+    }
+    threads->grown_count += (uint64_t)((size > NXP_RING_MIN_SIZE) - (old_size > NXP_RING_MIN_SIZE));
+    thread->ring_size = size;
+    return true;
+}
+
+/* Moves the size towards this thread's share of the budget. Returns whether it changed. */
+static bool adapt(nxp_thread *thread, bool may_shrink)
+{
+    size_t size = thread->ring_size;
+    uint64_t sharers = nxp_hook_state->threads.grown_count + (size == NXP_RING_MIN_SIZE);
+    size_t share = power_of_two_below(nxp_base_state->settings.ring_budget / sharers);
+    size_t wanted = nxp_min(nxp_min(share, nxp_ring_max_size()), size * 4);
+
+    if (wanted < size)
+        return may_shrink && nxp_ring_resize(thread, wanted);
+    for (; wanted > size; wanted /= 2) {
+        if (nxp_ring_resize(thread, wanted))
+            return true;
+    }
+    return false;
+}
+
+static bool try_grant(nxp_thread *thread)
+{
+    uint64_t end = thread->position + grant_size(thread);
+
+    if (nxp_in_flight() && !nxp_hook_state->rings_held) {
+        thread->granted = end;
+        return true;
+    }
+    if (end - thread->consumed > thread->ring_size)
+        return false;
+    thread->granted = end;
+    return true;
+}
+
+uint64_t nxp_ring_oldest(const nxp_thread *thread)
+{
+    uint64_t granted = thread->granted;
+    /* A thread that read rings_held just before it was set can still take one more grant, and
+     * overwrite that much more. */
+    uint64_t reach = granted + grant_size(thread);
+
+    return reach > thread->ring_size ? reach - thread->ring_size : 0;
+}
+
+/* Gives up after stall_ms without progress by the writer. It adds up its own short waits, and reads
+ * no clock, so that time stopped in a debugger does not count and loses no events. */
+static bool wait_for_room(nxp_thread *thread)
+{
+    nxp_writer *writer = &nxp_base_state->writer;
+    uint64_t progress = writer->progress;
+
+    for (uint64_t waited_ms = 0; !try_grant(thread);) {
+        if (writer->progress != progress) {
+            progress = writer->progress;
+            waited_ms = 0;
+        }
+        if (!nxp_hook_state->gate || writer->stalled_at == progress + 1)
+            return false;
+        if (waited_ms >= nxp_base_state->settings.stall_ms) {
+            if (atomic_exchange(&writer->stalled_at, progress + 1) == 0)
+                nxp_say("warning: the trace writer has stalled, so events are dropped and counted "
+                        "until it goes on");
+            return false;
+        }
+        waited_ms += nxp_await_pass();
+    }
+    return true;
+}
+
+static nxp_room stall(nxp_thread *thread)
+{
+    uint64_t start = nxp_clock_now();
+
+    if (!wait_for_room(thread))
+        return NXP_ROOM_NONE;
+    uint64_t end = nxp_clock_now();
+    nxp_hook_state->stalls++;
+    nxp_hook_state->stall_ticks += end > start ? end - start : 0;
+    if (!nxp_in_flight() && thread->consumed == thread->position && adapt(thread, true))
+        try_grant(thread);
+    return NXP_ROOM_AFTER_DELAY;
+}
+
+nxp_room nxp_ring_make_room(nxp_thread *thread)
+{
+    uint64_t position = thread->position;
+    size_t size = thread->ring_size;
+
+    if (position + NXP_RING_VISIT_SIZE <= thread->granted)
+        return NXP_ROOM_AT_ONCE;
+
+    bool backlog = nxp_in_flight() || position - thread->consumed >= size / 2;
+    /* Before the first wrap no event moves when the ring grows, so nobody has to wait. */
+    bool wraps_first = position <= size && position + grant_size(thread) > size;
+    bool delayed = backlog && wraps_first && adapt(thread, false);
+
+    if (backlog && !nxp_in_flight())
+        delayed |= nxp_writer_hurry();
+    if (!try_grant(thread))
+        return stall(thread);
+    return delayed ? NXP_ROOM_AFTER_DELAY : NXP_ROOM_AT_ONCE;
+}
+
+void nxp_ring_open(nxp_thread *thread)
+{
+    uint64_t lap_start = thread->position & ~(uint64_t)(thread->ring_size - 1);
+
+    thread->bias = (uintptr_t)thread->ring - lap_start;
+    /* The hook can only read the TSC. With the other clock, every event takes the slow path. */
+    if (nxp_base_state->clock.kind == NXP_CLOCK_TSC)
+        thread->limit = nxp_min(thread->granted, lap_start + thread->ring_size);
+}

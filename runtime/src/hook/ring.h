@@ -1,0 +1,30 @@
+/* Finds room in a thread's own ring: by growing it, overwriting it, or waiting for the writer. */
+#ifndef NXP_RING_H
+#define NXP_RING_H
+
+#include "hook/thread.h"
+
+/* The most that one visit appends: a break, a switch, a pause, a resume and the event. */
+enum { NXP_RING_VISIT_SIZE = 5 * NXP_RAW_SIZE };
+
+typedef enum nxp_room {
+    NXP_ROOM_AT_ONCE,
+    NXP_ROOM_AFTER_DELAY, /* it took a system call, whose time no procedure should get */
+    NXP_ROOM_NONE,
+} nxp_room;
+
+/* Grants at least NXP_RING_VISIT_SIZE bytes past the position, unless the writer has stalled. */
+nxp_room nxp_ring_make_room(nxp_thread *thread);
+
+/* Lets the hook write up to the grant or the end of the ring. */
+void nxp_ring_open(nxp_thread *thread);
+
+size_t nxp_ring_max_size(void);
+
+/* Only while no unread event would move. Fails if the budget or the system has no memory. */
+bool nxp_ring_resize(nxp_thread *thread, size_t size);
+
+/* The oldest event that a thread in flight mode cannot overwrite while rings are held. */
+uint64_t nxp_ring_oldest(const nxp_thread *thread);
+
+#endif

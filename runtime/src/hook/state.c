@@ -1,0 +1,3 @@
+#include "hook/state.h"
+
+struct nxp_hook_state *nxp_hook_state;

@@ -1,0 +1,188 @@
+#include "hook/thread.h"
+
+#include "base/memory.h"
+#include "base/wake.h"
+#include "hook/ring.h"
+#include "hook/state.h"
+#include "hook/tally.h"
+
+/* With this many threads waiting to be retired, the writer does not wait for its timer. */
+enum { ENDING_BATCH = 64 };
+
+static uintptr_t read_teb(uintptr_t offset)
+{
+    return *(volatile uintptr_t *)((uint8_t *)NtCurrentTeb() + offset);
+}
+
+uintptr_t nxp_stack_base(void)
+{
+    return read_teb(NXP_TEB_STACK_BASE);
+}
+
+/* Reaches the slot as the hook does. TlsGetValue would clear the last error. Returns NULL if the
+ * thread has no expansion slots yet. */
+static nxp_thread **find_slot(void)
+{
+    DWORD index = nxp_hook_state->threads.tls_slot;
+
+    if (index < TLS_MINIMUM_AVAILABLE)
+        return (nxp_thread **)((uint8_t *)NtCurrentTeb() + NXP_TEB_TLS_SLOTS) + index;
+    nxp_thread **expansion = (nxp_thread **)read_teb(NXP_TEB_TLS_EXPANSION);
+    return expansion ? expansion + (index - TLS_MINIMUM_AVAILABLE) : NULL;
+}
+
+static nxp_thread *current(void)
+{
+    nxp_thread **slot = find_slot();
+
+    return slot ? *slot : NULL;
+}
+
+void nxp_thread_set_current(nxp_thread *thread)
+{
+    nxp_thread **slot = find_slot();
+
+    if (slot)
+        *slot = thread;
+    else
+        TlsSetValue(nxp_hook_state->threads.tls_index, thread);
+}
+
+int64_t nxp_threads_gate_value(void)
+{
+    int64_t index = nxp_hook_state->threads.tls_slot;
+
+    if (index < TLS_MINIMUM_AVAILABLE)
+        return NXP_TEB_TLS_SLOTS + index * 8;
+    return ~((index - TLS_MINIMUM_AVAILABLE) * 8);
+}
+
+nxp_visit nxp_visit_begin(void)
+{
+    nxp_visit visit = {.thread = current()};
+
+    visit.nested = visit.thread == &nxp_hook_state->threads.muted;
+    if (!visit.nested) {
+        nxp_thread_set_current(&nxp_hook_state->threads.muted);
+        visit.last_error = GetLastError();
+    }
+    return visit;
+}
+
+void nxp_visit_end(const nxp_visit *visit)
+{
+    if (visit->nested)
+        return;
+    SetLastError(visit->last_error);
+    nxp_thread_set_current(visit->thread);
+}
+
+/* An index is opaque, and Application Verifier scrambles it. So this stores a value and finds it.
+ */
+static bool locate_slot(nxp_threads *threads)
+{
+    enum { SLOT_COUNT = TLS_MINIMUM_AVAILABLE + 1024 };
+
+    if (!TlsSetValue(threads->tls_index, &threads->tls_slot))
+        return false;
+    for (threads->tls_slot = 0; threads->tls_slot < SLOT_COUNT; threads->tls_slot++) {
+        if ((void *)current() == &threads->tls_slot) {
+            nxp_thread_set_current(NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool nxp_threads_init(void)
+{
+    nxp_threads *threads = &nxp_hook_state->threads;
+
+    InitializeSListHead(&threads->spares);
+    threads->tls_index = TlsAlloc();
+    if (threads->tls_index == TLS_OUT_OF_INDEXES)
+        return false;
+    if (locate_slot(threads))
+        return true;
+    TlsFree(threads->tls_index);
+    return false;
+}
+
+static nxp_thread *allocate(void)
+{
+    nxp_threads *threads = &nxp_hook_state->threads;
+    nxp_thread *thread = nxp_pages_reserve(NXP_PAGE_SIZE + nxp_ring_max_size());
+
+    if (!thread || !nxp_pages_commit(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE)) {
+        nxp_pages_free(thread, 0);
+        return NULL;
+    }
+    thread->next = threads->first;
+    while (!atomic_compare_exchange_weak(&threads->first, &thread->next, thread)) {
+    }
+    return thread;
+}
+
+nxp_thread *nxp_thread_create(void)
+{
+    SLIST_ENTRY *spare = InterlockedPopEntrySList(&nxp_hook_state->threads.spares);
+    nxp_thread *thread = spare ? CONTAINING_RECORD(spare, nxp_thread, spare) : allocate();
+    HANDLE self = GetCurrentProcess();
+
+    if (!thread)
+        return NULL;
+    nxp_zero(thread, offsetof(nxp_thread, spare));
+    thread->ring = (uint8_t *)thread + NXP_PAGE_SIZE;
+    thread->ring_size = NXP_RING_MIN_SIZE;
+    thread->own_base = IsThreadAFiber() ? 0 : nxp_stack_base();
+    thread->system_id = GetCurrentThreadId();
+    /* Without a handle the thread is still recorded, but its state is never reused. */
+    if (!DuplicateHandle(self, GetCurrentThread(), self, &thread->handle,
+                         SYNCHRONIZE | THREAD_QUERY_LIMITED_INFORMATION, FALSE, 0))
+        thread->handle = NULL;
+    thread->live = true;
+    return thread;
+}
+
+void nxp_thread_ending(void)
+{
+    nxp_visit visit = nxp_visit_begin();
+
+    if (visit.thread && !visit.nested && !atomic_exchange(&visit.thread->ending, true) &&
+        ++nxp_hook_state->threads.ending_count % ENDING_BATCH == 0)
+        nxp_writer_wake();
+    nxp_visit_end(&visit);
+}
+
+bool nxp_thread_has_ended(nxp_thread *thread, bool ask_anyway)
+{
+    if (!thread->ended_order && thread->handle && (ask_anyway || thread->ending) &&
+        WaitForSingleObject(thread->handle, 0) == WAIT_OBJECT_0)
+        thread->ended_order = ++nxp_hook_state->threads.ended_count;
+    return thread->ended_order != 0;
+}
+
+void nxp_thread_retire(nxp_thread *thread)
+{
+    thread->live = false;
+    nxp_hook_state->threads.retired_blocks += nxp_blocks_begun(thread->position);
+    if (thread->handle)
+        CloseHandle(thread->handle);
+    nxp_ring_resize(thread, NXP_RING_MIN_SIZE);
+    nxp_tally_free(thread);
+    InterlockedPushEntrySList(&nxp_hook_state->threads.spares, &thread->spare);
+}
+
+void nxp_threads_free(void)
+{
+    nxp_threads *threads = &nxp_hook_state->threads;
+
+    for (nxp_thread *thread; (thread = threads->first);) {
+        threads->first = thread->next;
+        if (thread->live)
+            nxp_thread_retire(thread);
+        InterlockedFlushSList(&threads->spares);
+        nxp_pages_free(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE);
+    }
+    TlsFree(threads->tls_index);
+}

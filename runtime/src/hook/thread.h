@@ -1,0 +1,128 @@
+/* A thread's ring of raw events, and the list of all threads.
+ *
+ * Only its thread fills a ring, and only the holder of the lock empties it. Positions count bytes
+ * and only rise. A thread's state is reused once the thread has ended, and is freed only when no
+ * instrumented module is left, so anyone may walk the list. */
+#ifndef NXP_THREAD_H
+#define NXP_THREAD_H
+
+#include "base/base.h"
+#include "hook/raw.h"
+#include "nxp_trace.h"
+
+enum {
+    NXP_RING_MIN_SIZE = 16 * NXP_KIB,
+    NXP_THREAD_NAME_SIZE = 256,
+    NXP_GAP_REASONS = NXP_GAP_REENTERED + 1,
+};
+
+/* What the writer knows about a thread in the open trace. */
+typedef struct nxp_track {
+    uint64_t id; /* 0 until the thread is defined */
+    uint64_t sequence;
+    uint64_t time;
+    uint64_t just_switched;
+    uint64_t name_hash;
+} nxp_track;
+
+typedef struct nxp_thread {
+    /* Written by the thread. The hook appends at bias + position while position < limit. */
+    _Atomic uint64_t position;
+    uint64_t limit;
+    uintptr_t bias;
+    uintptr_t stack_base;
+    _Atomic uintptr_t timed_from;    /* the writer's: below it no counted procedure is timed */
+    struct nxp_tally *_Atomic tally; /* the writer gives it one in auto mode */
+    uintptr_t own_base;       /* the stack that it was born with, or 0 if first seen on a fiber */
+    _Atomic uint64_t granted; /* how far the thread may write without asking again */
+    _Atomic size_t ring_size; /* a power of two */
+    uint8_t *ring;
+    bool dropped; /* events, since the last one in the ring */
+    DWORD system_id;
+    HANDLE handle;
+    _Atomic bool live;
+    _Atomic bool ending;
+    _Atomic uint64_t lost[NXP_GAP_REASONS]; /* the writer takes these away */
+    char name[NXP_THREAD_NAME_SIZE];
+
+    /* Written by the writer. */
+    _Alignas(64) _Atomic uint64_t consumed;
+    uint64_t seen_end;    /* the position just before this pass began */
+    uint64_t read_end;    /* and just after */
+    uint64_t read_base;   /* the stack at `consumed`, or 0 if unknown */
+    uint64_t ended_order; /* 0 until the thread is seen to have ended */
+    nxp_track track;
+    struct nxp_thread *next_waiting;
+
+    /* Kept when the state is reused. */
+    SLIST_ENTRY spare;
+    struct nxp_thread *next;
+} nxp_thread;
+
+_Static_assert(offsetof(nxp_thread, position) == NXP_THREAD_POSITION, "see layout.h");
+_Static_assert(offsetof(nxp_thread, limit) == NXP_THREAD_LIMIT, "see layout.h");
+_Static_assert(offsetof(nxp_thread, bias) == NXP_THREAD_BIAS, "see layout.h");
+_Static_assert(offsetof(nxp_thread, stack_base) == NXP_THREAD_STACK_BASE, "see layout.h");
+_Static_assert(offsetof(nxp_thread, timed_from) == NXP_THREAD_TIMED_FROM, "see layout.h");
+_Static_assert(offsetof(nxp_thread, tally) == NXP_THREAD_TALLY, "see layout.h");
+_Static_assert(sizeof(nxp_thread) <= NXP_PAGE_SIZE, "the ring starts on the next page");
+
+typedef struct nxp_threads {
+    nxp_thread muted; /* has no room, and counts the losses that belong to no thread */
+    SLIST_HEADER spares;
+    nxp_thread *_Atomic first;
+    DWORD tls_index;
+    DWORD tls_slot; /* where that index leads: the TEB's own slots, then the expansion ones */
+    _Atomic uint64_t grown_count;
+    _Atomic uint64_t ending_count;
+    _Atomic uint64_t retired_blocks;
+    uint64_t ended_count;
+} nxp_threads;
+
+#define NXP_FOR_EACH_THREAD(thread)                                                                \
+    for (nxp_thread * (thread) = nxp_hook_state->threads.first; (thread);                          \
+         (thread) = (thread)->next)                                                                \
+        if ((thread)->live)
+
+/* One stay of the calling thread inside the runtime. Meanwhile its hooks only count as lost, so
+ * instrumented code that the runtime reaches by way of a detour cannot re-enter it. */
+typedef struct nxp_visit {
+    nxp_thread *thread; /* NULL if it has none yet */
+    bool nested;
+    DWORD last_error;
+} nxp_visit;
+
+nxp_visit nxp_visit_begin(void);
+void nxp_visit_end(const nxp_visit *visit);
+
+bool nxp_threads_init(void);
+void nxp_threads_free(void);
+
+/* The value that opens the gate: see hooks.S. */
+int64_t nxp_threads_gate_value(void);
+
+/* New state for the calling thread, or NULL. */
+nxp_thread *nxp_thread_create(void);
+void nxp_thread_set_current(nxp_thread *thread);
+
+/* The calling thread has begun to end. It can still make calls. */
+void nxp_thread_ending(void);
+
+/* For the writer. Only a thread that said it was ending is asked, unless `ask_anyway`. */
+bool nxp_thread_has_ended(nxp_thread *thread, bool ask_anyway);
+void nxp_thread_retire(nxp_thread *thread);
+
+uintptr_t nxp_stack_base(void);
+
+NXP_INLINE nxp_raw *nxp_thread_raw(const nxp_thread *thread, uint64_t position)
+{
+    return (nxp_raw *)(thread->ring + (position & (thread->ring_size - 1)));
+}
+
+/* The counters measure rings in blocks of the smallest ring's size. */
+NXP_INLINE uint64_t nxp_blocks_begun(uint64_t position)
+{
+    return (position + NXP_RING_MIN_SIZE - 1) / NXP_RING_MIN_SIZE;
+}
+
+#endif

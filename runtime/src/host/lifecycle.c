@@ -1,0 +1,284 @@
+/* Joins a module to the process's state when it loads, and parts them when it goes.
+ *
+ * The loader calls this through TLS callbacks, so it needs no DllMain and runs before any
+ * constructor. All of it runs under the loader lock, which orders the modules' comings and goings,
+ * so it loads no library and waits for no thread to start or end. */
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/seam.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "control/capture.h"
+#include "control/recover.h"
+#include "control/state.h"
+#include "drain/counting_tallies.h"
+#include "drain/stacks.h"
+#include "hook/cost.h"
+#include "hook/record.h"
+#include "hook/state.h"
+#include "hook/thread.h"
+#include "host/service.h"
+#include "host/shared.h"
+#include "host/state.h"
+#include "modules/image.h"
+#include "modules/module.h"
+#include "modules/patch.h"
+#include "modules/sites.h"
+#include "modules/state.h"
+#include "observe/etw.h"
+#include "trace/output.h"
+
+#include <cpuid.h>
+
+/* Weak, so that a module with no C runtime still links. */
+extern int atexit(void (*function)(void)) __attribute__((weak));
+extern const IMAGE_TLS_DIRECTORY _tls_used;
+
+static nxp_module this_module;
+static bool joined;
+static bool detaching;
+static bool leaves_at_exit; /* through atexit, and not the TLS callback */
+
+static bool is_program(void)
+{
+    return !(nxp_image_headers((const uint8_t *)&__ImageBase)->FileHeader.Characteristics &
+             IMAGE_FILE_DLL);
+}
+
+/* An incremental link sends every reference through a `jmp rel32`, and then no address in the
+ * image's table is the code's own. */
+static bool is_linked_incrementally(void)
+{
+    const volatile uint8_t *hook = (const uint8_t *)nxp_hook_v1;
+
+    return *hook == 0xE9;
+}
+
+static bool has_xsave(void)
+{
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+
+    return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSXSAVE);
+}
+
+/* The module cannot come or go without the lock, so a write that hangs is made to fail. */
+static void insist_on_lock(void)
+{
+    while (!nxp_lock_acquire((DWORD)nxp_base_state->settings.stall_ms))
+        CancelSynchronousIo(nxp_host_state->resident.writer.handle);
+}
+
+static void take_over(nxp_start_reason reason)
+{
+    nxp_host_state->host = &this_module;
+    nxp_etw_register();
+    insist_on_lock();
+    nxp_etw_update();
+    if (!nxp_control_state->resume || !nxp_capture_start(reason))
+        nxp_patch_module(&this_module, false);
+    nxp_lock_release();
+    nxp_service_set_host(true);
+}
+
+static void become_host(void)
+{
+    take_over(NXP_START_MIDWAY);
+}
+
+static bool join(void)
+{
+    nxp_seam.recover = nxp_recover;
+    nxp_seam.pass = nxp_service_pass;
+    this_module.hooks.timing = (const uint8_t *)nxp_hook_v1;
+    this_module.hooks.flush = (const uint8_t *)nxp_flush_hook_v1;
+    this_module.hooks.counting = (const uint8_t *)nxp_count_hook;
+    this_module.hooks.cheap_exit = (const uint8_t *)nxp_cheap_exit_hook;
+    if (!nxp_shared_join())
+        return false;
+    bool first = !nxp_modules_state->first;
+    if (first && !nxp_threads_init())
+        return false;
+    if (first)
+        nxp_cost_measure(&this_module.hooks);
+
+    nxp_pause pause = nxp_pause_begin();
+    this_module.become_host = become_host;
+    insist_on_lock();
+    joined = nxp_module_add(&this_module);
+    if (joined) {
+        nxp_key_bias = this_module.first_key - (uint32_t)(uintptr_t)this_module.base;
+        nxp_gate = &nxp_hook_state->gate;
+        if (!first)
+            nxp_capture_module_loaded(&this_module);
+    }
+    nxp_lock_release();
+    if (joined && first)
+        take_over(NXP_START_LOAD);
+    if (joined)
+        nxp_service_start(is_program());
+    nxp_pause_end(&pause);
+    return joined;
+}
+
+/* At exit no image is unmapped, so modules stay in the list, and the last one ends the trace. */
+static void leave_at_process_exit(void)
+{
+    size_t count = 0;
+
+    NXP_FOR_EACH_MODULE(module)
+    count++;
+    insist_on_lock();
+    if (++nxp_host_state->exiting_count >= count)
+        nxp_capture_stop(NXP_END_EXIT);
+    else if (!nxp_in_flight())
+        nxp_capture_flush();
+    nxp_lock_release();
+}
+
+static void free_everything(void)
+{
+    nxp_sites_free();
+    nxp_stacks_free();
+    nxp_output_free();
+    nxp_pieces_release();
+    nxp_threads_free();
+    nxp_service_dismiss();
+}
+
+/* Leaves no thread or callback in this module's code. */
+static void resign(void)
+{
+    insist_on_lock(); /* frees a writer whose write hangs */
+    nxp_lock_release();
+    nxp_service_set_host(false);
+}
+
+static void unload(void)
+{
+    bool host = nxp_host_state->host == &this_module;
+
+    if (host)
+        resign();
+    insist_on_lock();
+    nxp_capture_module_leaving(&this_module);
+    if (host) {
+        nxp_control_state->resume = nxp_hook_state->gate != 0;
+        nxp_capture_stop(NXP_END_UNLOAD);
+        nxp_etw_unregister();
+    }
+    nxp_gate = &nxp_closed_gate;
+    nxp_tallies_remove(&this_module);
+    nxp_module_remove(&this_module);
+    nxp_capture_update_sites();
+    nxp_lock_release();
+    if (host && nxp_modules_state->first)
+        nxp_modules_state->first->become_host();
+}
+
+static void leave(void)
+{
+    if (!joined)
+        return;
+    joined = false;
+    nxp_pause pause = nxp_pause_begin();
+    if (is_program() || nxp_is_exiting())
+        leave_at_process_exit();
+    else
+        unload();
+    nxp_pause_end(&pause);
+    if (!nxp_modules_state->first)
+        free_everything();
+}
+
+/* LDR_DLL_NOTIFICATION_DATA, which Microsoft documents but no header declares. */
+typedef struct library_notice {
+    ULONG flags;
+    const void *full_name;
+    const void *base_name;
+    void *base;
+} library_notice;
+
+typedef void(CALLBACK *library_callback)(ULONG reason, const library_notice *notice, void *context);
+
+static void CALLBACK on_library_notice(ULONG reason, const library_notice *notice, void *kernel32)
+{
+    enum { UNLOADED = 2 };
+
+    if (reason == UNLOADED && notice->base == kernel32)
+        leave();
+}
+
+/* Windows calls a program's TLS callbacks at exit, after every DLL. Wine does not, but it reports
+ * each DLL's end, and kernel32's comes after those of all the program's DLLs. */
+static void watch_for_exit_under_wine(void)
+{
+    LONG(NTAPI * watch)(ULONG, library_callback, void *, void **) =
+        nxp_system_function(L"ntdll.dll", "LdrRegisterDllNotification");
+    void *cookie = NULL;
+
+    if (watch && nxp_system_function(L"ntdll.dll", "wine_get_version"))
+        watch(0, on_library_notice, GetModuleHandleW(L"kernel32.dll"), &cookie);
+}
+
+static void NTAPI on_first_notice(void *image, DWORD reason, void *reserved)
+{
+    (void)image;
+    (void)reserved;
+    if (reason != DLL_PROCESS_ATTACH)
+        return;
+    DWORD last_error = GetLastError();
+    nxp_has_xsave = has_xsave();
+    if (is_linked_incrementally())
+        nxp_say("error: this module was linked incrementally, so it is not captured; link it with "
+                "/INCREMENTAL:NO");
+    else if (!join())
+        nxp_say("error: the system refused the profiler's basic resources, so this module is not "
+                "captured");
+    else if (is_program())
+        watch_for_exit_under_wine();
+    SetLastError(last_error);
+}
+
+static void NTAPI on_last_notice(void *image, DWORD reason, void *reserved)
+{
+    (void)image;
+    (void)reserved;
+    if (reason == DLL_THREAD_DETACH && joined)
+        nxp_thread_ending();
+    detaching |= reason == DLL_PROCESS_DETACH;
+    if (detaching && !leaves_at_exit)
+        leave();
+}
+
+/* A DLL with a static C runtime also runs this when it calls exit, while other threads go on. */
+static void after_destructors(void)
+{
+    leaves_at_exit = false;
+    if (detaching)
+        leave();
+}
+
+/* A DLL's TLS callbacks hear of its unloading before its DllMain and its destructors do. The first
+ * function given to its own atexit runs after them. A program's initialisers run outside the loader
+ * lock, so there this can wait until controllers can find the process. */
+static void on_c_runtime_ready(void)
+{
+    if (!joined)
+        return;
+    if (!is_program()) {
+        leaves_at_exit = atexit && atexit(after_destructors) == 0;
+        return;
+    }
+    nxp_pause pause = nxp_pause_begin();
+    nxp_service_await_window();
+    nxp_pause_end(&pause);
+}
+
+#define IN_SECTION(name) __attribute__((section(name), used))
+IN_SECTION(".CRT$XLAB") static const PIMAGE_TLS_CALLBACK first_notice = on_first_notice;
+IN_SECTION(".CRT$XLYY") static const PIMAGE_TLS_CALLBACK last_notice = on_last_notice;
+IN_SECTION(".CRT$XCAB") static void (*const c_runtime_ready)(void) = on_c_runtime_ready;
+
+/* Makes the linker give the image a TLS directory. The hooks and the API ask the linker for this by
+ * name, which brings this file into the link. */
+const void *const nxp_lifecycle = &_tls_used;

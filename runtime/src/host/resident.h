@@ -1,0 +1,84 @@
+/* The bottom of the runtime's two threads, with the window; and its exception handler.
+ *
+ * FreeLibrary runs under the loader lock, which a thread needs in order to start, to end, and
+ * inside many window functions. So a DLL can never wait for these threads to leave its code.
+ * Instead a DLL runs this code from a copy that belongs to no module, and the threads enter the
+ * host module only for short calls that need no loader lock, under `guard`. So does the handler,
+ * because RemoveVectoredExceptionHandler does not wait for calls that are under way. */
+#ifndef NXP_RESIDENT_H
+#define NXP_RESIDENT_H
+
+#include "control/command.h"
+
+/* A module that loads while a thread is leaving takes it back. */
+typedef enum nxp_life { NXP_LIFE_NONE, NXP_LIFE_WANTED, NXP_LIFE_LEAVING } nxp_life;
+
+typedef struct nxp_own_thread {
+    _Atomic nxp_life life;
+    HANDLE handle;
+    DWORD id;
+} nxp_own_thread;
+
+#define NXP_KERNEL_FUNCTIONS(X)                                                                    \
+    X(AcquireSRWLockShared)                                                                        \
+    X(TryAcquireSRWLockShared)                                                                     \
+    X(ReleaseSRWLockShared)                                                                        \
+    X(WaitForMultipleObjects)                                                                      \
+    X(SetEvent)                                                                                    \
+    X(LoadLibraryExW)                                                                              \
+    X(GetProcAddress)
+
+#define NXP_USER_FUNCTIONS(X)                                                                      \
+    X(RegisterWindowMessageW)                                                                      \
+    X(RegisterClassW)                                                                              \
+    X(UnregisterClassW)                                                                            \
+    X(CreateWindowExW)                                                                             \
+    X(DestroyWindow)                                                                               \
+    X(DefWindowProcW)                                                                              \
+    X(MsgWaitForMultipleObjects)                                                                   \
+    X(PeekMessageW)                                                                                \
+    X(DispatchMessageW)
+
+#define NXP_FUNCTION_FIELD(name) __typeof__(name) *(name);
+
+/* Everything that the resident code uses, down to its strings. */
+typedef struct nxp_resident {
+    struct nxp_resident *self;
+    uint8_t *code; /* NULL until it is in place */
+    SRWLOCK guard; /* shared around a call into the host, exclusive while the host changes */
+    DWORD (*serve)(bool witness_ended);
+    LRESULT (*obey)(nxp_command command, WPARAM parameter);
+    void (*notice)(const EXCEPTION_RECORD *exception);
+
+    nxp_own_thread writer;
+    HANDLE waits[2]; /* a copy of its wake-up event, and the witness of last_thread.h */
+
+    nxp_own_thread window;
+    HANDLE window_wake;
+    HANDLE window_tried;
+    WNDCLASSW window_class;
+    UINT messages[NXP_MESSAGE_COUNT];
+    wchar_t message_names[NXP_MESSAGE_COUNT][32];
+    wchar_t class_name[32];
+    wchar_t title[32];
+    wchar_t user_library[16];
+    char user_names[192];
+
+    struct {
+        NXP_KERNEL_FUNCTIONS(NXP_FUNCTION_FIELD)
+    } kernel;
+    struct {
+        NXP_USER_FUNCTIONS(NXP_FUNCTION_FIELD)
+    } user;
+} nxp_resident;
+
+/* The code lies between these two. Its first word is the address of a pointer to nxp_resident. */
+extern const uint8_t nxp_resident_begin[], nxp_resident_end[];
+extern nxp_resident *nxp_resident_in_place;
+
+DWORD WINAPI nxp_resident_writer(void *resident);
+DWORD WINAPI nxp_resident_window(void *resident);
+LRESULT CALLBACK nxp_resident_procedure(HWND window, UINT message, WPARAM first, LPARAM second);
+LONG CALLBACK nxp_resident_handler(EXCEPTION_POINTERS *pointers);
+
+#endif

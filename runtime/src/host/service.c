@@ -1,0 +1,157 @@
+#include "host/service.h"
+
+#include "base/state.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "control/capture.h"
+#include "control/command.h"
+#include "drain/writer.h"
+#include "host/copy.h"
+#include "host/crash.h"
+#include "host/last_thread.h"
+#include "host/resident.h"
+#include "host/state.h"
+#include "nxp_control.h"
+#include "observe/state.h"
+
+enum { THREAD_STACK_SIZE = 256 * NXP_KIB, WINDOW_WAIT_MS = 5000 };
+
+#define COPY_TEXT(array, text)                                                                     \
+    do {                                                                                           \
+        _Static_assert(sizeof(text) <= sizeof(array), "the text must fit");                        \
+        nxp_copy(array, text, sizeof(text));                                                       \
+    } while (0)
+/* From the import table: a function that the headers do not mark as imported has the address of a
+ * thunk in this module. */
+#define DECLARE_IMPORT(name) extern __typeof__(name) *const __imp_##name;
+NXP_KERNEL_FUNCTIONS(DECLARE_IMPORT)
+#define SET_FUNCTION(name) resident->kernel.name = __imp_##name;
+#define NAME_OF(name) #name "\0"
+
+static void furnish(nxp_resident *resident)
+{
+    char title[32];
+
+    nxp_resident_in_place = resident->self = resident;
+    NXP_KERNEL_FUNCTIONS(SET_FUNCTION)
+    COPY_TEXT(resident->user_names, NXP_USER_FUNCTIONS(NAME_OF));
+    COPY_TEXT(resident->user_library, L"user32.dll");
+    COPY_TEXT(resident->class_name, NXP_WINDOW_CLASS);
+    COPY_TEXT(resident->message_names[NXP_COMMAND_START], NXP_MESSAGE_START);
+    COPY_TEXT(resident->message_names[NXP_COMMAND_STOP], NXP_MESSAGE_STOP);
+    COPY_TEXT(resident->message_names[NXP_COMMAND_SNAPSHOT], NXP_MESSAGE_SNAPSHOT);
+    COPY_TEXT(resident->message_names[NXP_COMMAND_STATUS], NXP_MESSAGE_STATUS);
+    nxp_format(title, sizeof title, "%ls%lu", NXP_WINDOW_TITLE_PREFIX, GetCurrentProcessId());
+    nxp_widen(resident->title, NXP_LENGTH(resident->title), title);
+    resident->window_class.lpfnWndProc = (WNDPROC)nxp_copy_place(nxp_resident_procedure);
+    resident->window_class.hInstance = GetModuleHandleW(NULL);
+    resident->window_class.lpszClassName = resident->class_name;
+    /* After the handlers that the program has so far, so that it never sees what they mend. */
+    AddVectoredExceptionHandler(0,
+                                (PVECTORED_EXCEPTION_HANDLER)nxp_copy_place(nxp_resident_handler));
+}
+
+static bool have_event(HANDLE *event, bool manual_reset)
+{
+    if (!*event)
+        *event = CreateEventW(NULL, manual_reset, FALSE, NULL);
+    return *event != NULL;
+}
+
+static bool start_thread(nxp_own_thread *thread, LPTHREAD_START_ROUTINE routine)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    if (atomic_exchange(&thread->life, NXP_LIFE_WANTED) != NXP_LIFE_NONE)
+        return true;
+    if (thread->handle)
+        CloseHandle(thread->handle);
+    thread->handle =
+        CreateThread(NULL, THREAD_STACK_SIZE, (LPTHREAD_START_ROUTINE)nxp_copy_place(routine),
+                     resident, STACK_SIZE_PARAM_IS_A_RESERVATION, &thread->id);
+    if (!thread->handle)
+        thread->life = NXP_LIFE_NONE;
+    return thread->handle != NULL;
+}
+
+void nxp_service_start(bool in_program)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    /* The program's own image is never unloaded, so it needs no copy. */
+    if (!resident->code &&
+        (resident->code = in_program ? (uint8_t *)nxp_resident_begin : nxp_copy_make()))
+        furnish(resident);
+    nxp_last_thread_init();
+    bool writer = resident->code && have_event(&nxp_base_state->writer.wake, false) &&
+                  have_event(&nxp_base_state->writer.passed, true);
+    resident->waits[0] = nxp_base_state->writer.wake;
+    writer = writer && start_thread(&resident->writer, nxp_resident_writer);
+    /* Without the writer, nothing would end the window's thread after the program's last. */
+    bool window =
+        !nxp_base_state->settings.window || (writer && have_event(&resident->window_wake, false) &&
+                                             have_event(&resident->window_tried, true) &&
+                                             start_thread(&resident->window, nxp_resident_window));
+
+    if (!writer && !nxp_host_state->writer_missed)
+        nxp_say("warning: cannot start the profiler's threads, so there is no control window and "
+                "the program's own threads write the trace");
+    nxp_host_state->writer_missed |= !writer;
+    if (writer && !window)
+        nxp_command_obey(NXP_COMMAND_NO_WINDOW, 0);
+}
+
+static void dismiss(nxp_own_thread *thread, HANDLE wake)
+{
+    nxp_life wanted = NXP_LIFE_WANTED;
+
+    if (atomic_compare_exchange_strong(&thread->life, &wanted, NXP_LIFE_LEAVING))
+        SetEvent(wake);
+}
+
+void nxp_service_dismiss(void)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    dismiss(&resident->writer, resident->waits[0]);
+    dismiss(&resident->window, resident->window_wake);
+}
+
+/* ETW's functions can take locks that the program holds, so a borrowed thread calls none. */
+void nxp_service_pass(bool borrowed)
+{
+    nxp_etw *etw = &nxp_observe_state->etw;
+
+    etw->muted = borrowed;
+    if (borrowed)
+        etw->long_call_ticks = UINT64_MAX;
+    nxp_crash_serve();
+    nxp_capture_pass();
+    etw->muted = false;
+}
+
+static DWORD serve(bool witness_ended)
+{
+    if (witness_ended)
+        nxp_last_thread_check();
+    return nxp_writer_serve();
+}
+
+void nxp_service_set_host(bool this_module)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    AcquireSRWLockExclusive(&resident->guard);
+    resident->serve = this_module ? serve : NULL;
+    resident->obey = this_module ? nxp_command_obey : NULL;
+    resident->notice = this_module ? nxp_crash_notice : NULL;
+    nxp_base_state->writer.running = false;
+    ReleaseSRWLockExclusive(&resident->guard);
+    nxp_writer_wake();
+}
+
+void nxp_service_await_window(void)
+{
+    if (nxp_host_state->resident.window.life == NXP_LIFE_WANTED)
+        WaitForSingleObject(nxp_host_state->resident.window_tried, WINDOW_WAIT_MS);
+}

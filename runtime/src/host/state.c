@@ -1,0 +1,3 @@
+#include "host/state.h"
+
+struct nxp_host_state *nxp_host_state;

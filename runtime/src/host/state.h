@@ -1,0 +1,19 @@
+/* This layer's part of the shared state: see base/state.h. */
+#ifndef NXP_HOST_STATE_H
+#define NXP_HOST_STATE_H
+
+#include "host/crash.h"
+#include "host/resident.h"
+#include "modules/module.h"
+
+struct nxp_host_state {
+    nxp_resident resident;
+    nxp_module *host; /* whose code the runtime's threads and callbacks run */
+    size_t exiting_count;
+    bool writer_missed; /* it could not be started, and the user has been told */
+    nxp_crash crash;
+};
+
+extern struct nxp_host_state *nxp_host_state;
+
+#endif

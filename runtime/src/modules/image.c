@@ -1,0 +1,126 @@
+#include "modules/image.h"
+
+#include "nxp_image.h"
+
+/* UNWIND_INFO and UNWIND_CODE, which Microsoft documents but no header declares. */
+typedef struct unwind_info {
+    uint8_t version_and_flags;
+    uint8_t prologue_size;
+    uint8_t code_count;
+    uint8_t frame_register;
+    uint16_t codes[];
+} unwind_info;
+
+enum { PUSH_NONVOL = 0, ALLOC_LARGE = 1, ALLOC_SMALL = 2 };
+
+const IMAGE_NT_HEADERS64 *nxp_image_headers(const uint8_t *base)
+{
+    return (const IMAGE_NT_HEADERS64 *)(base + ((const IMAGE_DOS_HEADER *)base)->e_lfanew);
+}
+
+static const void *directory(const uint8_t *base, unsigned index, size_t item_size, size_t *count)
+{
+    const IMAGE_DATA_DIRECTORY *found =
+        &nxp_image_headers(base)->OptionalHeader.DataDirectory[index];
+
+    *count = found->Size / item_size;
+    return base + found->VirtualAddress;
+}
+
+const uint8_t *nxp_image_table(const uint8_t *base, size_t *size)
+{
+    static const char name[IMAGE_SIZEOF_SHORT_NAME] = NXP_IMAGE_SECTION;
+    const IMAGE_NT_HEADERS64 *headers = nxp_image_headers(base);
+    const IMAGE_SECTION_HEADER *section = IMAGE_FIRST_SECTION(headers);
+
+    for (unsigned i = 0; i < headers->FileHeader.NumberOfSections; i++, section++) {
+        size_t same = 0;
+
+        while (same < sizeof name && section->Name[same] == (BYTE)name[same])
+            same++;
+        if (same == sizeof name) {
+            *size = section->Misc.VirtualSize;
+            return base + section->VirtualAddress;
+        }
+    }
+    *size = 0;
+    return NULL;
+}
+
+static const uint8_t *find_guid(const uint8_t *base)
+{
+    size_t count = 0;
+    const IMAGE_DEBUG_DIRECTORY *debug =
+        directory(base, IMAGE_DIRECTORY_ENTRY_DEBUG, sizeof *debug, &count);
+
+    for (; count > 0; count--, debug++) {
+        const uint8_t *data = base + debug->AddressOfRawData;
+
+        if (debug->Type == IMAGE_DEBUG_TYPE_CODEVIEW && debug->AddressOfRawData &&
+            debug->SizeOfData >= 20 && data[0] == 'R' && data[1] == 'S' && data[2] == 'D' &&
+            data[3] == 'S')
+            return data + 4;
+    }
+    return NULL;
+}
+
+uint64_t nxp_image_build_id(const uint8_t *base)
+{
+    const IMAGE_NT_HEADERS64 *headers = nxp_image_headers(base);
+    size_t size = 0;
+    const uint8_t *table = nxp_image_table(base, &size);
+
+    return nxp_build_id(headers->FileHeader.TimeDateStamp, headers->OptionalHeader.SizeOfImage,
+                        find_guid(base), table, size);
+}
+
+const RUNTIME_FUNCTION *nxp_image_function(const uint8_t *base, uint32_t rva)
+{
+    size_t count = 0;
+    const RUNTIME_FUNCTION *first =
+        directory(base, IMAGE_DIRECTORY_ENTRY_EXCEPTION, sizeof *first, &count);
+
+    while (count > 0) {
+        const RUNTIME_FUNCTION *middle = first + count / 2;
+
+        if (rva < middle->BeginAddress) {
+            count /= 2;
+        } else if (rva >= middle->EndAddress) {
+            first = middle + 1;
+            count -= count / 2 + 1;
+        } else {
+            return middle;
+        }
+    }
+    return NULL;
+}
+
+uint32_t nxp_image_frame_size(const uint8_t *base, const RUNTIME_FUNCTION *function)
+{
+    /* The slots that each operation takes. Operation 6 is an epilogue note of version 2. */
+    static const uint8_t slots[16] = {1, 2, 1, 1, 2, 3, 1, 3, 2, 3, 1, 1, 1, 1, 1, 1};
+    const unwind_info *info = (const unwind_info *)(base + function->UnwindData);
+    uint32_t size = 0;
+
+    for (unsigned i = 0; i < info->code_count;) {
+        const uint16_t *code = &info->codes[i];
+        unsigned operation = *code >> 8 & 15U;
+        unsigned detail = *code >> 12;
+
+        if (operation == PUSH_NONVOL)
+            size += 8;
+        else if (operation == ALLOC_SMALL)
+            size += detail * 8 + 8;
+        else if (operation == ALLOC_LARGE)
+            size += detail ? code[1] | (uint32_t)code[2] << 16 : code[1] * 8U;
+        i += slots[operation] + (unsigned)(operation == ALLOC_LARGE && detail);
+    }
+    return size;
+}
+
+size_t nxp_image_unwind_size(const uint8_t *base, const RUNTIME_FUNCTION *function)
+{
+    const unwind_info *info = (const unwind_info *)(base + function->UnwindData);
+
+    return sizeof *info + (info->code_count + 1U) / 2 * 4;
+}

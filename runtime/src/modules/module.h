@@ -1,0 +1,88 @@
+/* The instrumented modules of the process, and their procedures. For the holder of the lock. */
+#ifndef NXP_MODULE_H
+#define NXP_MODULE_H
+
+#include "base/base.h"
+#include "nxp_image.h"
+
+/* A counted procedure keeps its exit sites while frames that were entered with a time are open. */
+typedef enum nxp_timing {
+    NXP_TIMED,
+    NXP_COUNTED_TIMED_EXITS,
+    NXP_COUNTED_CHEAP_EXITS, /* those frames are all above their threads' timed_from */
+    NXP_COUNTED,
+} nxp_timing;
+
+typedef struct nxp_procedure {
+    uint32_t id;         /* in the open trace */
+    uint32_t frame_size; /* from rsp at the entry site up to the procedure's return address */
+    uint8_t timing;      /* nxp_timing */
+    bool dynamic_stack;
+    uint8_t next_timing;
+    uint32_t code_rva;
+    uint32_t code_size;
+    const nxp_image_procedure *entry;
+
+    /* Auto mode. */
+    uint32_t entry_address; /* the low half of its entry site's return address */
+    uint32_t window_calls;
+    uint32_t unwritten_calls;
+    uint64_t window_start;
+    uint64_t judged_calls;
+    uint64_t total_ticks;
+    struct nxp_procedure *next_unwritten;
+} nxp_procedure;
+
+/* Where a module's sites can lead. The last two share all but the low byte of a site's displacement
+ * with the first, or have twins that do. */
+typedef struct nxp_hooks {
+    const uint8_t *timing;
+    const uint8_t *flush;
+    const uint8_t *counting;
+    const uint8_t *cheap_exit;
+} nxp_hooks;
+
+typedef struct nxp_module {
+    struct nxp_module *next;
+    uint8_t *base;
+    const uint8_t *table;
+    size_t table_size;
+    uint32_t first_key; /* the key of the image's first byte */
+    uint32_t size;
+    nxp_hooks hooks;
+    void (*become_host)(void);
+    char *path;
+    size_t path_size;
+    bool cannot_patch;
+    bool counting_changed;
+
+    /* Filled by nxp_module_prepare, so that a process that never captures does not pay. */
+    bool prepared;
+    uint64_t build_id;
+    nxp_procedure *procedures; /* in the order of their entries */
+    size_t procedure_count;
+    size_t site_count;
+
+    uint32_t id; /* in the open trace, or 0 */
+    uint64_t load_time;
+} nxp_module;
+
+#define NXP_FOR_EACH_MODULE(module)                                                                \
+    for (nxp_module * (module) = nxp_modules_state->first; (module); (module) = (module)->next)
+
+/* Describes the calling module, whose hooks are already set, and adds it to the list. Fails if no
+ * keys are left. */
+bool nxp_module_add(nxp_module *module);
+void nxp_module_remove(nxp_module *module);
+
+bool nxp_module_prepare(nxp_module *module);
+
+/* Steps through the site entries. Start with an offset of 0. */
+const nxp_image_site *nxp_module_next_site(const nxp_module *module, size_t *offset);
+
+/* The owner of a site in a prepared module, or NULL. It is usually `previous`, the owner of the
+ * site before, or the next procedure. `previous` can be NULL. */
+nxp_procedure *nxp_module_owner(const nxp_module *module, const nxp_image_site *site,
+                                nxp_procedure *previous);
+
+#endif

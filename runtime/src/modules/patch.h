@@ -1,0 +1,13 @@
+/* Switches sites while other threads run them. Every change is one byte, and the instruction is
+ * valid before and after it, so a thread that sees it late does no harm. For the holder of the
+ * lock. */
+#ifndef NXP_PATCH_H
+#define NXP_PATCH_H
+
+#include "modules/module.h"
+
+/* Sets every site of the module: off, or as its procedure's timing asks. Fails if one had to change
+ * and its code could not be made writable. Sites that stay on are paused by the gate alone. */
+bool nxp_patch_module(nxp_module *module, bool on);
+
+#endif

@@ -1,0 +1,23 @@
+/* Writes the records that are not events into the open trace. For the holder of the lock. */
+#ifndef NXP_DESCRIBE_H
+#define NXP_DESCRIBE_H
+
+#include "hook/thread.h"
+#include "modules/module.h"
+
+void nxp_describe_header(void);
+
+/* Also gives the prepared module and its procedures their ids. */
+void nxp_describe_module(nxp_module *module);
+void nxp_describe_unload(const nxp_module *module);
+
+/* Also gives the thread its track, which begins at `time`. */
+void nxp_describe_thread(nxp_thread *thread, uint64_t time);
+
+/* Each writes nothing if there is nothing new to say. */
+void nxp_describe_thread_name(nxp_thread *thread);
+void nxp_describe_losses(nxp_thread *thread);
+
+void nxp_describe_clock(void);
+
+#endif

@@ -1,0 +1,225 @@
+#include "trace/output.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "trace/state.h"
+
+enum {
+    BUFFER_SIZE = NXP_RECORD_MAX_SIZE,
+    FULL_BLOCK_SIZE = 256 * NXP_KIB, /* larger blocks predict better, and lose more when damaged */
+    BLOCK_HEADER_SIZE = sizeof(nxp_envelope) + sizeof(nxp_events_record),
+    RECORD_OVERHEAD = sizeof(nxp_envelope) + sizeof(nxp_checksum),
+};
+
+bool nxp_output_open(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    if (!output->buffer && !(output->buffer = nxp_pages_allocate(BUFFER_SIZE))) {
+        nxp_say("error: there is no memory for a trace, so nothing is captured");
+        return false;
+    }
+    output->size = output->offset = output->buffered_events = output->lost_events = 0;
+    output->last_buffered.offset = output->last_written.offset = 0;
+    output->failed = false;
+    output->file = nxp_file_create(&output->counter, output->path);
+    return output->file != NULL;
+}
+
+void nxp_output_count_lost(uint64_t events)
+{
+    nxp_trace_state->output.lost_events += events;
+    nxp_trace_state->totals.lost_events += events;
+}
+
+/* Puts the envelope and the checksum around a payload. Returns the size of the record. */
+static size_t seal(uint8_t *record, nxp_record_kind kind, size_t payload_size)
+{
+    size_t size = payload_size + RECORD_OVERHEAD;
+    nxp_envelope envelope = {(uint16_t)kind, NXP_RECORD_MARKER, (uint32_t)size};
+
+    __builtin_memcpy(record, &envelope, sizeof envelope);
+    nxp_checksum checksum = nxp_record_checksum(record, size - sizeof checksum);
+    __builtin_memcpy(record + size - sizeof checksum, &checksum, sizeof checksum);
+    return size;
+}
+
+static size_t put_record(uint8_t *record, nxp_record_kind kind, const void *fields, size_t size,
+                         const char *text, size_t text_size)
+{
+    nxp_copy(record + sizeof(nxp_envelope), fields, size);
+    nxp_copy(record + sizeof(nxp_envelope) + size, text, text_size);
+    return seal(record, kind, size + text_size);
+}
+
+void nxp_output_close_block(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    nxp_block *block = &output->block;
+
+    if (!block->thread)
+        return;
+    if (block->count > 0) {
+        uint8_t *record = output->buffer + output->size;
+        nxp_events_record *header = (nxp_events_record *)(record + sizeof(nxp_envelope));
+
+        header->count = (uint32_t)block->count;
+        size_t size = seal(record, NXP_RECORD_EVENTS, block->size - sizeof(nxp_envelope));
+        if (nxp_base_state->settings.trace_level >= 2)
+            nxp_say("block thread=%llu sequence=%llu events=%llu bytes=%llu",
+                    (uint64_t)header->thread, header->sequence, block->count, size);
+        nxp_journal_store(&output->last_buffered.offset, output->offset + output->size);
+        nxp_journal_store(&output->last_buffered.events, block->program_events);
+        nxp_journal_store(&output->size, output->size + size);
+        nxp_journal_store(&block->thread->track.sequence, header->sequence + 1);
+    }
+    nxp_journal_store(&output->buffered_events, output->buffered_events + block->program_events);
+    nxp_journal_store((void *)&block->thread, 0);
+    nxp_journal_commit();
+}
+
+bool nxp_output_flush(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    nxp_output_close_block();
+    if (!output->failed &&
+        !nxp_file_write(output->file, output->offset, output->buffer, output->size)) {
+        DWORD error = GetLastError();
+
+        output->failed = true;
+        nxp_say("error: cannot write %ls: %s (error %lu), so the rest of this capture is dropped "
+                "and counted",
+                nxp_file_shown_path(output->path), nxp_file_error_text(error), error);
+    }
+    if (output->failed) {
+        nxp_journal_store(&output->lost_events, output->lost_events + output->buffered_events);
+        nxp_trace_state->totals.lost_events += output->buffered_events;
+    } else {
+        nxp_journal_store(&output->offset, output->offset + output->size);
+        nxp_journal_copy(&output->last_written, &output->last_buffered,
+                         sizeof output->last_written);
+        nxp_trace_state->totals.bytes += output->size;
+    }
+    nxp_journal_store(&output->size, 0);
+    nxp_journal_store(&output->buffered_events, 0);
+    nxp_journal_commit();
+    nxp_base_state->writer.progress++;
+    return !output->failed;
+}
+
+static uint8_t *make_room(size_t size)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    nxp_output_close_block();
+    if (output->size + size > BUFFER_SIZE)
+        nxp_output_flush();
+    return output->buffer + output->size;
+}
+
+void nxp_output_record(nxp_record_kind kind, const void *fields, size_t size, const char *text,
+                       size_t text_size)
+{
+    uint8_t *record = make_room(size + text_size + RECORD_OVERHEAD);
+    size_t record_size = put_record(record, kind, fields, size, text, text_size);
+
+    nxp_order_stores();
+    nxp_trace_state->output.size += record_size;
+}
+
+uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    nxp_block *block = &output->block;
+
+    if (block->thread != thread || block->stack_id != stack_id || block->size >= FULL_BLOCK_SIZE) {
+        uint8_t *record = make_room(FULL_BLOCK_SIZE + NXP_RUN_ROOM + RECORD_OVERHEAD);
+
+        *(nxp_events_record *)(record + sizeof(nxp_envelope)) = (nxp_events_record){
+            .thread = (uint32_t)thread->track.id,
+            .stack = (uint32_t)stack_id,
+            .sequence = thread->track.sequence,
+            .time = thread->track.time,
+        };
+        block->stack_id = stack_id;
+        block->size = BLOCK_HEADER_SIZE;
+        block->count = block->program_events = 0;
+        nxp_model_reset(&block->model);
+        nxp_order_stores();
+        block->thread = thread;
+    }
+    return output->buffer + output->size + block->size;
+}
+
+void nxp_output_extend_block(const uint8_t *end, uint64_t count, uint64_t program_events)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    nxp_block *block = &output->block;
+
+    nxp_journal_store(&block->size, (uint64_t)(end - (output->buffer + output->size)));
+    nxp_journal_store(&block->count, block->count + count);
+    nxp_journal_store(&block->program_events, block->program_events + program_events);
+}
+
+static bool write_end_at(uint64_t offset, nxp_end_record end)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    size_t size = put_record(output->buffer, NXP_RECORD_END, &end, sizeof end, NULL, 0);
+
+    if (!nxp_file_write(output->file, offset, output->buffer, size))
+        return false;
+    nxp_file_cut(output->file, offset + size);
+    nxp_trace_state->totals.bytes += size;
+    return true;
+}
+
+/* On a full disk, the end takes the place of the last block, so that the trace states its loss. */
+static void write_end(nxp_end_reason reason)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    nxp_end_record end = {nxp_clock_now(), output->lost_events, reason};
+
+    if (write_end_at(output->offset, end))
+        return;
+    output->failed = true;
+    end.lost_events += output->last_written.events;
+    if (output->last_written.offset && write_end_at(output->last_written.offset, end))
+        nxp_output_count_lost(output->last_written.events);
+    else
+        nxp_say("error: cannot end %ls, which lost %llu events", nxp_file_shown_path(output->path),
+                output->lost_events);
+}
+
+static void close_file(void)
+{
+    HANDLE file = nxp_trace_state->output.file;
+
+    nxp_trace_state->output.file = NULL;
+    nxp_order_stores();
+    CloseHandle(file);
+}
+
+bool nxp_output_close(nxp_end_reason reason)
+{
+    nxp_output_flush();
+    write_end(reason);
+    close_file();
+    return !nxp_trace_state->output.failed;
+}
+
+void nxp_output_abandon(void)
+{
+    close_file();
+    nxp_file_delete(nxp_trace_state->output.counter, nxp_trace_state->output.path);
+}
+
+void nxp_output_free(void)
+{
+    nxp_pages_free(nxp_trace_state->output.buffer, BUFFER_SIZE);
+    nxp_trace_state->output.buffer = NULL;
+}

@@ -1,0 +1,74 @@
+/* The open trace file and the buffer before it. For the holder of the lock.
+ *
+ * The buffer holds whole records, and after them at most one open event block. Writes name their
+ * offset, so one that a killed thread may or may not have made can simply be made again. */
+#ifndef NXP_OUTPUT_H
+#define NXP_OUTPUT_H
+
+#include "base/settings.h"
+#include "hook/thread.h"
+#include "nxp_events.h"
+
+enum {
+    /* The most raw events that one run takes, and the room that it may need. */
+    NXP_RUN_LENGTH = 4096,
+    NXP_RUN_ROOM = (3 * NXP_RUN_LENGTH + 8) * NXP_EVENT_MAX_SIZE,
+};
+
+typedef struct nxp_block {
+    nxp_thread *thread; /* NULL if no block is open */
+    uint64_t stack_id;  /* the one that runs at the end of the block so far */
+    uint64_t size;      /* with its envelope and header */
+    uint64_t count;
+    uint64_t program_events; /* the hook events that it stands for */
+    nxp_model model;
+} nxp_block;
+
+typedef struct nxp_output {
+    HANDLE file; /* NULL if no trace is open */
+    uint8_t *buffer;
+    uint64_t size;   /* of the whole records in the buffer */
+    uint64_t offset; /* of the buffer in the file */
+    uint64_t buffered_events;
+    uint64_t lost_events;
+    bool failed;
+    uint64_t counter; /* in the last file's name */
+    /* The last event block in the buffer and in the file, which a full disk can trade for an end.
+     */
+    struct {
+        uint64_t offset;
+        uint64_t events;
+    } last_buffered, last_written;
+    nxp_block block;
+    wchar_t path[NXP_PATH_LENGTH];
+} nxp_output;
+
+/* Creates the next trace file, or says why it cannot. */
+bool nxp_output_open(void);
+
+/* Appends a record: `fields`, then `text_size` bytes of text. */
+void nxp_output_record(nxp_record_kind kind, const void *fields, size_t size, const char *text,
+                       size_t text_size);
+
+/* Makes the open block one of this thread and stack, with NXP_RUN_ROOM free, and returns its end.
+ */
+uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id);
+
+/* Journals the block's growth up to `end`. */
+void nxp_output_extend_block(const uint8_t *end, uint64_t count, uint64_t program_events);
+void nxp_output_close_block(void);
+
+/* Hands everything to the file system. After a failure, all later events only count as lost. */
+bool nxp_output_flush(void);
+
+void nxp_output_count_lost(uint64_t events);
+
+/* Writes TRACE_END if there is any way to, and closes the file. */
+bool nxp_output_close(nxp_end_reason reason);
+
+/* Deletes and closes the file, which holds nothing of use. */
+void nxp_output_abandon(void);
+
+void nxp_output_free(void);
+
+#endif

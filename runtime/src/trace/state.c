@@ -1,0 +1,3 @@
+#include "trace/state.h"
+
+struct nxp_trace_state *nxp_trace_state;

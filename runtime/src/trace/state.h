@@ -1,0 +1,32 @@
+/* This layer's part of the shared state: see base/state.h. */
+#ifndef NXP_TRACE_STATE_H
+#define NXP_TRACE_STATE_H
+
+#include "trace/output.h"
+
+/* What a trace says of its capture. control/ starts and ends it. */
+typedef struct nxp_capture {
+    bool active;
+    nxp_start_reason start_reason;
+    nxp_clock_record start;
+    uint64_t start_utc;
+    uint64_t open_time; /* just after the gate opened: no later event can be missing */
+    uint32_t last_module_id;
+    uint32_t last_procedure_id;
+    uint32_t last_thread_id;
+} nxp_capture;
+
+struct nxp_trace_state {
+    nxp_capture capture;
+    struct {
+        _Atomic uint64_t bytes;
+        _Atomic uint64_t lost_events;
+        _Atomic uint64_t captures;
+    } totals;
+    HRESULT(WINAPI *get_thread_description)(HANDLE, wchar_t **);
+    nxp_output output;
+};
+
+extern struct nxp_trace_state *nxp_trace_state;
+
+#endif
