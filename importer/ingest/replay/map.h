@@ -41,6 +41,18 @@ static inline void *map_get(const pointer_map *map, uint64_t key)
 
 /* A NULL value removes the key. */
 void map_set(pointer_map *map, uint64_t key, void *value);
+
+/* A map can hold numbers instead, with 0 for none. */
+static inline uint64_t map_get_number(const pointer_map *map, uint64_t key)
+{
+    return (uintptr_t)map_get(map, key);
+}
+
+static inline void map_set_number(pointer_map *map, uint64_t key, uint64_t number)
+{
+    map_set(map, key, (void *)(uintptr_t)number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The entries in order of key, so that no result depends on the table's history. Free the array. */
 slot_array map_sorted(const pointer_map *map);
 void slots_sort(slot_array *slots);
