@@ -4,11 +4,10 @@
  * one, so a finished database is a single file that can be read from anywhere. */
 #include "database/database.h"
 
+#include "database/schema.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
-#include "tables.sql.h"
-#include "views.sql.h"
 
 #include <string.h>
 
@@ -41,9 +40,14 @@ static const char *name_of(sqlite3 *database)
 
 bool database_fail(sqlite3 *database, error_info *error)
 {
+    return database_fail_with(database, sqlite3_errcode(database), error);
+}
+
+bool database_fail_with(sqlite3 *database, int status, error_info *error)
+{
     const char *name = name_of(database);
 
-    switch (sqlite3_errcode(database) & 0xFF) {
+    switch (status & 0xFF) {
     case SQLITE_BUSY:
         error_set(error, "%s is locked by another import or another program", name);
         return error_hint(error, "wait for that to finish or close it, then try again");
@@ -97,7 +101,7 @@ static bool open_file(const char *path, int flags, sqlite3 **database, error_inf
     return true;
 }
 
-static bool read_number(sqlite3 *database, const char *sql, int *number, error_info *error)
+bool database_read_number(sqlite3 *database, const char *sql, int *number, error_info *error)
 {
     sqlite3_stmt *query = NULL;
     bool ok = sqlite3_prepare_v2(database, sql, -1, &query, NULL) == SQLITE_OK &&
@@ -111,16 +115,17 @@ static bool read_number(sqlite3 *database, const char *sql, int *number, error_i
     return ok;
 }
 
-/* With `empty`, a database that holds nothing yet passes too. */
-static bool check_identity(sqlite3 *database, bool *empty, error_info *error)
+/* With `may_be_empty`, a database that holds nothing yet passes too, as version 0. */
+static bool check_identity(sqlite3 *database, bool may_be_empty, int *found, error_info *error)
 {
     int application = 0, version = 0, objects = 0;
 
-    if (!read_number(database, "PRAGMA application_id", &application, error) ||
-        !read_number(database, "PRAGMA user_version", &version, error) ||
-        !read_number(database, "SELECT count(*) FROM sqlite_master", &objects, error))
+    if (!database_read_number(database, "PRAGMA application_id", &application, error) ||
+        !database_read_number(database, "PRAGMA user_version", &version, error) ||
+        !database_read_number(database, "SELECT count(*) FROM sqlite_master", &objects, error))
         return false;
-    if (empty && (*empty = application == 0 && version == 0 && objects == 0))
+    *found = version;
+    if (may_be_empty && application == 0 && version == 0 && objects == 0)
         return true;
     if (application != DATABASE_APPLICATION_ID || version < 1) {
         error_set(error, "%s is not a database that this profiler made", name_of(database));
@@ -143,23 +148,17 @@ static bool close_unless(bool ok, sqlite3 **database)
     return ok;
 }
 
-static bool open_checked(const char *path, int flags, sqlite3 **database, error_info *error)
-{
-    return close_unless(open_file(path, flags, database, error) &&
-                            check_identity(*database, NULL, error),
-                        database);
-}
-
 /* A killed import leaves a journal, which only a connection that can write rolls back. */
 static void recover(const char *path)
 {
     char *journal = text_format("%s-journal", path);
     error_info ignored = {0};
     sqlite3 *database = NULL;
+    int version;
 
     if (file_exists(journal) && open_file(path, SQLITE_OPEN_READWRITE, &database, &ignored)) {
         sqlite3_busy_timeout(database, 0);
-        check_identity(database, NULL, &ignored);
+        check_identity(database, false, &version, &ignored);
     }
     database_close(database);
     free(journal);
@@ -168,29 +167,30 @@ static void recover(const char *path)
 bool database_open(const char *path, sqlite3 **database, error_info *error)
 {
     file_info info;
+    int version = 0;
 
     *database = NULL;
     if (!file_stat(path, &info, error))
         return false;
     recover(path);
-    return open_checked(path, SQLITE_OPEN_READONLY, database, error);
+    return close_unless(
+        open_file(path, SQLITE_OPEN_READONLY, database, error) &&
+            database_execute(*database, "BEGIN", error) &&
+            check_identity(*database, false, &version, error) &&
+            (version == DATABASE_SCHEMA_VERSION || schema_disguise(*database, error)) &&
+            database_execute(*database, "COMMIT", error),
+        database);
 }
 
-static bool create_schema(sqlite3 *database, error_info *error)
+static bool bring_up_to_date(sqlite3 *database, int version, error_info *error)
 {
-    char *identity = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                 DATABASE_APPLICATION_ID, DATABASE_SCHEMA_VERSION);
-    bool ok = database_execute(database, tables_sql, error) &&
-              database_execute(database, views_sql, error) &&
-              database_execute(database, identity, error);
-
-    free(identity);
-    return ok;
+    return version == DATABASE_SCHEMA_VERSION ||
+           (version == 0 ? schema_create(database, error) : schema_upgrade(database, error));
 }
 
 bool database_open_for_import(const char *path, sqlite3 **database, error_info *error)
 {
-    bool empty = false;
+    int version = 0;
 
     *database = NULL;
     /* SQLite would take a one-byte file for an empty database. */
@@ -202,8 +202,8 @@ bool database_open_for_import(const char *path, sqlite3 **database, error_info *
      * they waited would both give up. */
     bool ok = open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, database, error) &&
               database_execute(*database, "PRAGMA cache_size = -32768; BEGIN EXCLUSIVE", error) &&
-              check_identity(*database, &empty, error) &&
-              (!empty || create_schema(*database, error)) &&
+              check_identity(*database, true, &version, error) &&
+              bring_up_to_date(*database, version, error) &&
               database_execute(*database, "PRAGMA locking_mode = EXCLUSIVE; COMMIT", error);
     return close_unless(ok, database);
 }

@@ -10,16 +10,16 @@
 #include <sqlite3.h>
 
 /* In the file's header, as application_id and user_version. */
-enum { DATABASE_APPLICATION_ID = 0x4E585046, DATABASE_SCHEMA_VERSION = 1 };
+enum { DATABASE_APPLICATION_ID = 0x4E585046, DATABASE_SCHEMA_VERSION = 2 };
 
 /* Whether the file starts as SQLite's do, and so is not a trace. */
 bool database_is_sqlite(const char *path);
 
-/* Read-only. Temporary tables and views still work. */
+/* Read-only. Temporary tables and views still work. An earlier schema reads as today's. */
 bool database_open(const char *path, sqlite3 **database, error_info *error);
 
-/* Creates the file and the schema if need be, and keeps everyone else out until it is closed. A
- * NULL path gives a private database that vanishes when it is closed. */
+/* Creates the file and creates or upgrades the schema, and keeps everyone else out until it is
+ * closed. A NULL path gives a private database that vanishes when it is closed. */
 bool database_open_for_import(const char *path, sqlite3 **database, error_info *error);
 
 /* Accepts NULL. */
@@ -27,6 +27,11 @@ void database_close(sqlite3 *database);
 
 /* Describes the connection's latest failure, with the file's name and a hint. Returns false. */
 bool database_fail(sqlite3 *database, error_info *error);
+/* The same, for a failure that SQLite did not see itself. */
+bool database_fail_with(sqlite3 *database, int status, error_info *error);
+
+/* The first value of a query that has a row. */
+bool database_read_number(sqlite3 *database, const char *sql, int *number, error_info *error);
 
 /* Runs statements that return no rows. */
 bool database_execute(sqlite3 *database, const char *sql, error_info *error);

@@ -10,6 +10,7 @@ In a block, a number is the ticks that pass before the next event. The events ar
     -  -:NAME         return                      switch:N, end:N, drop:N   (N is a stack)
     -unwind[:NAME]    leave by unwinding          orphan:NAME
     -abandon[:NAME]   leave at an unknown time    count:NAME    (the number before is the calls)
+    inherit:NAME      was entered before the window       frame, note:TEXT
 
 Procedures and threads are defined when first used. A thread starts on the stack of its own number.
 """
@@ -22,10 +23,12 @@ from functools import cache
 from harness.tools import BUILD
 
 (EXIT, ENTER, UNWIND, ABANDON, ORPHAN, MARK, STALL, SWITCH, END_STACK, DROP_STACK, COUNT,
- BACKWARD) = range(12)
+ BACKWARD, INHERIT, FRAME, NOTE) = range(15)
 WORDS = {"-": EXIT, "-unwind": UNWIND, "-abandon": ABANDON, "orphan": ORPHAN, "count": COUNT,
          "mark": MARK, "stall": STALL, "back": BACKWARD, "switch": SWITCH, "end": END_STACK,
-         "drop": DROP_STACK}
+         "drop": DROP_STACK, "inherit": INHERIT, "frame": FRAME, "note": NOTE}
+ENDINGS = {"exit": 1, "exception": 2, "abort": 3, "terminated": 4, "interrupt": 5}
+LOCAL, ZONE = 1, 4  # flags of a procedure
 BASE = 0x140000000
 UTC_2024 = 133485408000000000  # 2024-01-01T00:00:00Z as a FILETIME
 
@@ -69,14 +72,14 @@ class Records:
         return self.record(3, struct.pack("<IIQ", number, 0, time))
 
     def procedure(self, name, module=1, file="C:\\src\\app.c", unit="app", line=None, stable=None,
-                  linkage=None):
-        """Defines a procedure, and returns its id."""
+                  linkage=None, flags=0, shown=None):
+        """Defines a procedure, and returns its id. `shown` is its name in the trace, if another."""
         number = self.procedures[name] = max(self.procedures.values(), default=0) + 1
-        start = BASE + 0x1000 + 0x40 * number
-        fields = struct.pack("<QQQII", zlib.crc32(strings(name)) if stable is None else stable,
+        start, shown = BASE + 0x1000 + 0x40 * number, name if shown is None else shown
+        fields = struct.pack("<QQQII", zlib.crc32(strings(shown)) if stable is None else stable,
                              start, start + 0x30, 10 * number if line is None else line, 1)
-        self.record(4, struct.pack("<III", number, module, 0)
-                    + self.procedure_rest(fields, name, linkage or name, unit, file))
+        self.record(4, struct.pack("<III", number, module, flags)
+                    + self.procedure_rest(fields, shown, linkage or shown, unit, file))
         return number
 
     def id_of(self, name):
@@ -109,7 +112,7 @@ class Trace(Records):
                  qpc_frequency=10_000_000, utc=UTC_2024, hook_cost=0, count_cost=0, mode=0, clock=0,
                  start_reason=0, image="C:\\bin\\app.exe"):
         super().__init__()
-        self.start, self.times, self.stacks = start, {}, {}
+        self.start, self.times, self.stacks, self.texts = start, {}, {}, {}
         self.header(3, process, session, frequency, start, struct.pack(
             "<QQQIIBBB", start_qpc, utc, qpc_frequency, round(hook_cost * 1000),
             round(count_cost * 1000), mode, clock, start_reason))
@@ -138,8 +141,8 @@ class Trace(Records):
                 continue
             kind, _, name = word.partition(":")
             kind, name = (ENTER, word[1:]) if word[0] == "+" else (WORDS[kind], name)
-            numbered = kind in (SWITCH, END_STACK, DROP_STACK)
-            events.append((kind, int(name) if numbered else self.id_of(name) if name else 0, value))
+            number = {SWITCH: int, END_STACK: int, DROP_STACK: int, NOTE: self.text}
+            events.append((kind, number.get(kind, self.id_of)(name) if name else 0, value))
             value = 0
         return events
 
@@ -171,6 +174,24 @@ class Trace(Records):
 
     def exception(self, code, address=BASE, system_id=1001, time=0):
         return self.record(14, struct.pack("<IIQQ", system_id, code, address, time))
+
+    def process(self, created=UTC_2024, window_start=0, capture=1):
+        return self.record(15, struct.pack("<QQI", created, window_start, capture))
+
+    def ending(self, kind="exit", exit_code=0, time=0):
+        """`exit_code` can be None."""
+        return self.record(16, struct.pack("<QIIB", time, ENDINGS[kind], exit_code or 0,
+                                           exit_code is not None))
+
+    def notice(self, kind, subject, time=0):
+        return self.record(17, struct.pack("<IIQ", kind, subject, time))
+
+    def text(self, text):
+        """Defines a mark's text if it is new, and returns its id."""
+        if text not in self.texts:
+            self.texts[text] = len(self.texts) + 1
+            self.record(18, struct.pack("<I", self.texts[text]) + strings(text))
+        return self.texts[text]
 
     def end(self, lost=0, reason=1):
         time = max(self.times.values(), default=self.start)

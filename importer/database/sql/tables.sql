@@ -3,6 +3,8 @@
 -- Times are ticks of the trace's clock: divide by nxp_trace.clock_frequency. A `source_` id is the
 -- number that the trace file uses, and means something only with trace_id. docs/schema.md is made
 -- from these comments.
+--
+-- A new column goes last, with a default that is right for older rows: schema.c adds it to them.
 
 -- One input imported under one name.
 CREATE TABLE nxp_run (
@@ -27,7 +29,7 @@ CREATE TABLE nxp_trace (
     truncated_tail INTEGER NOT NULL DEFAULT 0, -- 1 if the file ends inside a record or in zeros.
     end_timestamp INTEGER, -- From `TRACE_END`.
     total_lost_events INTEGER NOT NULL DEFAULT 0, -- From `TRACE_END`, or else from the gaps.
-    mode TEXT, -- `full`, `auto` or `flight`. NULL in format 2, as are the next eight.
+    mode TEXT, -- `full`, `auto`, `count` or `flight`. NULL in format 2, as are the next eight.
     clock TEXT, -- `tsc` or `qpc`.
     start_reason TEXT, -- `load`, or `midway` if calls were already under way.
     end_reason TEXT, -- `stop`, `exit`, `unload`, `snapshot` or `crash`. NULL unless complete.
@@ -39,10 +41,18 @@ CREATE TABLE nxp_trace (
     first_timestamp INTEGER, -- The earliest time on any thread.
     last_timestamp INTEGER, -- The latest time on any thread.
     unmatched_calls INTEGER NOT NULL DEFAULT 0, -- Returns whose entry was not seen.
-    has_calls INTEGER NOT NULL, -- 0 if `-totals-only` left out its rows of nxp_call.
+    has_calls INTEGER NOT NULL, -- 0 if `-calls none` left out its rows of nxp_call.
     first_call_id INTEGER, -- None of its rows of nxp_call has a lower id.
-    last_call_id INTEGER -- None has a higher id.
+    last_call_id INTEGER, -- None has a higher id.
+    packed INTEGER NOT NULL DEFAULT 0, -- 1 if its calls are kept in nxp_block.
+    repetition INTEGER NOT NULL DEFAULT 1, -- Which run of `record --repeat`, from 1.
+    process_created INTEGER, -- When its process was made, as a `FILETIME`. NULL if not recorded.
+    capture INTEGER, -- Counts the process's Starts, from 1. NULL if not recorded.
+    window_timestamp INTEGER, -- In a snapshot, nothing is older. NULL if not recorded.
+    ending TEXT, -- How its process ended, as in v_nxp_trace_summary. NULL without evidence.
+    exit_code INTEGER -- The process's, unsigned, as the runtime saw it.
 );
+CREATE INDEX nxp_trace_by_process ON nxp_trace (run_id, process_id);
 CREATE INDEX nxp_trace_by_file ON nxp_trace (run_id, file_name);
 
 -- One load of an instrumented executable or DLL.
@@ -67,7 +77,7 @@ CREATE TABLE nxp_procedure (
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
     source_procedure_id INTEGER NOT NULL, -- Its number in the trace.
     source_module_id INTEGER NOT NULL, -- Its module.
-    flags INTEGER NOT NULL, -- As recorded. In format 3, 1 means internal linkage.
+    flags INTEGER NOT NULL, -- As recorded. In format 3, 1 means internal linkage and 4 a zone.
     stable_id_hex TEXT NOT NULL, -- The same in every build.
     code_start_hex TEXT NOT NULL, -- The address of its first byte.
     code_end_hex TEXT NOT NULL, -- The address after its last byte.
@@ -80,6 +90,7 @@ CREATE TABLE nxp_procedure (
     code_rva INTEGER, -- Its first byte, relative to the module. NULL if that is not known.
     code_size INTEGER, -- Its bytes of code.
     defined INTEGER NOT NULL, -- 0 if its definition was lost, so that the name is a stand-in.
+    shared_id_hex TEXT, -- The recorded stable id, if another function of its image has it too.
     UNIQUE (trace_id, source_procedure_id)
 );
 
@@ -98,7 +109,8 @@ CREATE TABLE nxp_thread (
     stall_count INTEGER NOT NULL DEFAULT 0, -- Times that the runtime held it up.
     stall_ticks INTEGER NOT NULL DEFAULT 0, -- How long in all. No procedure is charged for it.
     lost_events INTEGER NOT NULL DEFAULT 0, -- The sum of its gaps.
-    ended INTEGER NOT NULL DEFAULT 0 -- 1 if the trace saw it end.
+    ended INTEGER NOT NULL DEFAULT 0, -- 1 if the trace saw it end.
+    same_as INTEGER -- The thread's first row, if another snapshot has one. The views give that id.
 );
 CREATE INDEX nxp_thread_by_source ON nxp_thread (trace_id, source_thread_id);
 
@@ -109,7 +121,7 @@ CREATE TABLE nxp_call (
     source_thread_id INTEGER NOT NULL, -- The thread that it completed on.
     block_sequence INTEGER NOT NULL, -- That thread's block.
     call_index INTEGER NOT NULL, -- Its place among the block's calls, from 0.
-    flags INTEGER NOT NULL, -- 1: left by unwinding. 2: unmatched, and in no total.
+    flags INTEGER NOT NULL, -- 1: left by unwinding. 2: unmatched, and in no total. 4: inherited.
     source_procedure_id INTEGER NOT NULL, -- What was called.
     caller_procedure_id INTEGER NOT NULL, -- The caller's source_procedure_id, or 0 for none.
     inclusive_ticks INTEGER, -- With its callees. NULL if its entry or its exit was not timed.
@@ -118,8 +130,29 @@ CREATE TABLE nxp_call (
     stack_id INTEGER, -- Its call stack. NULL in format 2 or if unmatched, as are the next four.
     depth INTEGER, -- The number of frames below it: 0 for a root.
     fiber INTEGER, -- Numbers the thread or fiber stack that it ran on. Calls nest within one.
-    start_timestamp INTEGER, -- When it was entered.
-    excluded_ticks INTEGER -- Stalled or suspended time. It ended at start + inclusive + excluded.
+    start_timestamp INTEGER, -- When it was entered or, if inherited, first seen.
+    excluded_ticks INTEGER -- Time from then to its end that is not in inclusive_ticks, as stalls.
+);
+
+-- One block of a trace that was imported with `-calls packed`. This is the index of its calls.
+CREATE TABLE nxp_block (
+    id INTEGER PRIMARY KEY, -- The block.
+    trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
+    thread_id INTEGER NOT NULL REFERENCES nxp_thread, -- Its thread.
+    source_thread_id INTEGER NOT NULL, -- That thread's number in the trace.
+    sequence INTEGER NOT NULL, -- Its place among the thread's blocks.
+    first_call_id INTEGER NOT NULL, -- The id of the first call that completed in it.
+    calls INTEGER NOT NULL, -- How many did. Their ids follow on.
+    earliest_timestamp INTEGER, -- Neither it nor those calls began earlier. NULL in format 2.
+    latest_timestamp INTEGER, -- Nothing in it is later. NULL in format 2.
+    procedures BLOB NOT NULL -- Those of its calls, in a private layout.
+);
+CREATE INDEX nxp_block_by_call ON nxp_block (trace_id, first_call_id);
+
+-- The contents of a row of nxp_block.
+CREATE TABLE nxp_block_data (
+    block_id INTEGER PRIMARY KEY REFERENCES nxp_block, -- The block.
+    data BLOB NOT NULL -- Its events as recorded, and the stacks that they start from.
 );
 
 -- One distinct call stack in a format 3 trace, with the totals of the calls at its top.
@@ -161,7 +194,7 @@ CREATE TABLE nxp_procedure_total (
     min_ticks INTEGER, -- The shortest timed call, with callees.
     max_ticks INTEGER, -- The longest.
     timed_calls INTEGER NOT NULL, -- Calls that have a duration.
-    counted_calls INTEGER NOT NULL, -- Calls that `auto` mode only counted. They have no edge.
+    counted_calls INTEGER NOT NULL, -- Calls that were only counted. They have no edge.
     once_ticks INTEGER NOT NULL, -- Measured time with callees, in which recursion counts once.
     child_calls INTEGER NOT NULL, -- Calls that these calls made, not counted ones. 0 in format 2.
     PRIMARY KEY (trace_id, source_procedure_id)
@@ -179,7 +212,7 @@ CREATE TABLE nxp_thread_total (
     min_ticks INTEGER, -- The shortest timed call, with callees.
     max_ticks INTEGER, -- The longest.
     timed_calls INTEGER NOT NULL, -- Calls that have a duration.
-    counted_calls INTEGER NOT NULL, -- Calls that `auto` mode only counted.
+    counted_calls INTEGER NOT NULL, -- Calls that were only counted.
     once_ticks INTEGER NOT NULL, -- Measured time with callees, in which recursion counts once.
     child_calls INTEGER NOT NULL, -- Calls that these calls made, not counted ones.
     PRIMARY KEY (thread_id, source_procedure_id)
@@ -207,7 +240,7 @@ CREATE TABLE nxp_duration_bucket (
     PRIMARY KEY (trace_id, source_procedure_id, low_ticks)
 ) WITHOUT ROWID;
 
--- The ten slowest calls of each procedure in each trace. `-totals-only` keeps these too.
+-- The ten slowest calls of each procedure in each trace. `-calls none` keeps these too.
 CREATE TABLE nxp_slow_call (
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- The trace.
     source_procedure_id INTEGER NOT NULL, -- The procedure.
@@ -233,12 +266,43 @@ CREATE TABLE nxp_open_frame (
     source_procedure_id INTEGER NOT NULL, -- What was called.
     caller_procedure_id INTEGER NOT NULL, -- The caller, or 0 for none.
     stack_id INTEGER NOT NULL REFERENCES nxp_stack, -- Its call stack.
-    start_timestamp INTEGER NOT NULL, -- When it was entered.
+    start_timestamp INTEGER NOT NULL, -- When it was entered or, if inherited, first seen.
     self_ticks INTEGER NOT NULL, -- The self time measured so far: a lower bound.
-    reason TEXT NOT NULL -- `trace_end`, `stack_end`, `lost_events`, `discontinuity` or `damage`.
+    reason TEXT NOT NULL, -- `trace_end`, `stack_end`, `lost_events`, `discontinuity` or `damage`.
+    inherited INTEGER NOT NULL DEFAULT 0, -- 1 if it was entered before the snapshot's window.
+    child_calls INTEGER NOT NULL DEFAULT 0, -- Calls that it made, not counted ones.
+    last_timestamp INTEGER -- When its fiber was last seen running. NULL if imported as schema 1.
 );
 CREATE INDEX nxp_open_frame_by_procedure ON nxp_open_frame (trace_id, source_procedure_id);
 CREATE INDEX nxp_open_frame_by_stack ON nxp_open_frame (stack_id);
+
+-- One call of `nxp_frame`, which ends a frame of the program's main loop.
+CREATE TABLE nxp_frame (
+    id INTEGER PRIMARY KEY, -- The row.
+    trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
+    thread_id INTEGER NOT NULL REFERENCES nxp_thread, -- Its thread.
+    start_timestamp INTEGER, -- The thread's previous one. NULL for the first, and after a loss.
+    end_timestamp INTEGER NOT NULL -- When.
+);
+
+-- One call of `nxp_mark`.
+CREATE TABLE nxp_mark (
+    id INTEGER PRIMARY KEY, -- The row.
+    trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
+    thread_id INTEGER NOT NULL REFERENCES nxp_thread, -- Its thread.
+    timestamp INTEGER NOT NULL, -- When.
+    source_text_id INTEGER NOT NULL, -- Its text.
+    stack_id INTEGER REFERENCES nxp_stack -- The call stack then. NULL if it was empty.
+);
+
+-- One text of a trace's marks.
+CREATE TABLE nxp_text (
+    id INTEGER PRIMARY KEY, -- The row.
+    trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
+    source_text_id INTEGER NOT NULL, -- Its number in the trace.
+    text TEXT NOT NULL, -- As the program gave it.
+    UNIQUE (trace_id, source_text_id)
+);
 
 -- Events that the runtime says it lost.
 CREATE TABLE nxp_trace_gap (

@@ -1,6 +1,6 @@
 -- The views. They are public interface: a release may add to them, and never takes away.
 --
--- Only v_nxp_calls reads nxp_call, so the others are quick and work after `-totals-only`.
+-- Only v_nxp_calls reads nxp_call, so the others are quick and work however calls are kept.
 -- docs/schema.md is made from these comments.
 
 -- One procedure in one trace, called or not, with its module.
@@ -19,11 +19,12 @@ CREATE VIEW v_nxp_procedures (
     image_path, -- That image's path on the profiled machine.
     build_id_hex, -- Identifies the build of that image.
     code_rva, -- Its first byte, relative to the module.
-    code_size -- Its bytes of code.
+    code_size, -- Its bytes of code.
+    is_zone -- 1 for an `NXP_ZONE`.
 ) AS
 SELECT r.id, r.name, t.id, p.source_procedure_id, p.stable_id_hex, p.name, p.linkage_name,
     p.unit_name, p.source_file, p.source_line, m.name, m.image_path, m.build_id_hex, p.code_rva,
-    p.code_size
+    p.code_size, t.format_version > 2 AND p.flags & 4 != 0
 FROM nxp_procedure p
 JOIN nxp_trace t ON t.id = p.trace_id
 JOIN nxp_run r ON r.id = t.run_id
@@ -48,32 +49,42 @@ CREATE VIEW v_nxp_procedure_totals (
     inclusive_ticks, -- Time with callees. Recursion counts once, except in format 2.
     self_ticks, -- Time without callees.
     min_ticks, -- The shortest timed call, with callees.
-    max_ticks, -- The longest.
+    max_ticks, -- The longest. NULL if some calls were only counted, since one may be longer.
     inclusive_seconds, -- inclusive_ticks in seconds.
     self_seconds, -- self_ticks in seconds.
     timed_calls, -- Calls that have a duration.
     untimed_calls, -- Calls that were only counted, or left at an unknown time.
     average_seconds, -- The mean of the timed calls, with callees.
-    overhead_seconds, -- An estimate of the profiler's part of self_seconds. NULL in format 2.
+    overhead_seconds, -- The profiler's estimated part of self time, that of open frames too.
     open_frames, -- Its calls that never ended. They are in none of the columns above.
     open_self_seconds, -- The self time measured in those: a lower bound.
     linkage_name, -- The symbol. NULL in format 2.
-    module_name -- The file name of its executable or DLL.
+    module_name, -- The file name of its executable or DLL.
+    counted_calls, -- The untimed calls that were only counted.
+    is_zone, -- 1 for an `NXP_ZONE`.
+    repetition -- Which run of `record --repeat`, from 1.
 ) AS
 SELECT p.run_id, p.run_name, t.id, t.file_name, t.process_id, p.source_procedure_id,
     p.stable_id_hex, p.name, p.unit_name, p.source_file, p.source_line, x.calls, x.normal_returns,
-    x.unwind_returns, x.once_ticks, x.self_ticks, x.min_ticks, x.max_ticks,
-    1.0 * x.once_ticks / t.clock_frequency, 1.0 * x.self_ticks / t.clock_frequency,
+    x.unwind_returns, CASE WHEN t.mode IS NOT 'count' THEN x.once_ticks END,
+    CASE WHEN t.mode IS NOT 'count' THEN x.self_ticks END, x.min_ticks,
+    CASE WHEN x.counted_calls = 0 THEN x.max_ticks END,
+    CASE WHEN t.mode IS NOT 'count' THEN 1.0 * x.once_ticks / t.clock_frequency END,
+    CASE WHEN t.mode IS NOT 'count' THEN 1.0 * x.self_ticks / t.clock_frequency END,
     x.timed_calls, x.calls - x.timed_calls,
     1.0 * x.inclusive_ticks / x.timed_calls / t.clock_frequency,
-    1.0 * min(x.self_ticks, (x.timed_calls + x.child_calls) * t.hook_cost_ticks)
-        / t.clock_frequency,
+    CASE WHEN t.mode IS NOT 'count' THEN
+        (min(x.self_ticks, (x.timed_calls + x.child_calls) * t.hook_cost_ticks)
+        + (SELECT total(min(f.self_ticks, (1 + f.child_calls) * t.hook_cost_ticks))
+            FROM nxp_open_frame f
+            WHERE f.trace_id = x.trace_id AND f.source_procedure_id = x.source_procedure_id))
+        / t.clock_frequency END,
     (SELECT count(*) FROM nxp_open_frame f
         WHERE f.trace_id = x.trace_id AND f.source_procedure_id = x.source_procedure_id),
     (SELECT total(f.self_ticks) FROM nxp_open_frame f
         WHERE f.trace_id = x.trace_id AND f.source_procedure_id = x.source_procedure_id)
         / t.clock_frequency,
-    p.linkage_name, p.module_name
+    p.linkage_name, p.module_name, x.counted_calls, p.is_zone, t.repetition
 FROM nxp_procedure_total x
 JOIN nxp_trace t ON t.id = x.trace_id
 JOIN v_nxp_procedures p
@@ -96,22 +107,31 @@ CREATE VIEW v_nxp_hotspots (
     timed_calls, -- Calls that have a duration.
     untimed_calls, -- Calls that were only counted, or left at an unknown time.
     average_seconds, -- The mean of the timed calls, with callees.
-    overhead_seconds, -- An estimate of the profiler's part of self_seconds. NULL in format 2.
+    overhead_seconds, -- The profiler's estimated part of self time, that of open frames too.
     open_frames, -- Its calls that never ended. They are in none of the columns above.
     open_self_seconds, -- The self time measured in those: a lower bound.
     linkage_name, -- The symbol. NULL in format 2.
-    module_name -- The file names of the images that hold it, with commas between.
+    module_name, -- The file names of the images that hold it, with commas between.
+    counted_calls, -- The untimed calls that were only counted.
+    is_zone -- 1 for an `NXP_ZONE`.
 ) AS
 SELECT run_id, run_name, stable_id_hex, name, min(unit_name), min(source_file), min(source_line),
     sum(calls), sum(normal_returns), sum(unwind_returns), sum(inclusive_seconds),
     sum(self_seconds), sum(timed_calls), sum(untimed_calls),
     sum(average_seconds * timed_calls) / sum(timed_calls), sum(overhead_seconds),
     ifnull(max(o.frames), 0), ifnull(max(o.seconds), 0.0), min(linkage_name),
-    group_concat(DISTINCT module_name)
+    group_concat(DISTINCT module_name), sum(counted_calls), max(is_zone)
 FROM v_nxp_procedure_totals
 LEFT JOIN (
-    SELECT run_id, stable_id_hex, name, count(*) AS frames, total(self_seconds) AS seconds
-    FROM v_nxp_open_frames GROUP BY run_id, stable_id_hex, name
+    SELECT t.run_id, p.stable_id_hex, p.name, sum(f.frames) AS frames,
+        total(f.ticks / t.clock_frequency) AS seconds
+    FROM (
+        SELECT trace_id, source_procedure_id, count(*) AS frames, total(self_ticks) AS ticks
+        FROM nxp_open_frame GROUP BY trace_id, source_procedure_id
+    ) f
+    JOIN nxp_procedure p USING (trace_id, source_procedure_id)
+    JOIN nxp_trace t ON t.id = f.trace_id
+    GROUP BY t.run_id, p.stable_id_hex, p.name
 ) o USING (run_id, stable_id_hex, name)
 GROUP BY run_id, stable_id_hex, name;
 
@@ -124,7 +144,7 @@ CREATE VIEW v_nxp_call_edges (
     caller_name, -- Its name.
     callee_stable_id_hex, -- The callee.
     callee_name, -- Its name.
-    calls, -- Completed calls. Those that `auto` mode only counted have no known caller.
+    calls, -- Completed calls. Those that were only counted have no known caller.
     inclusive_ticks, -- Time inside at least one of these calls. In format 2, the plain sum.
     inclusive_seconds, -- inclusive_ticks in seconds.
     timed_calls, -- Calls that have a duration.
@@ -160,19 +180,23 @@ CREATE VIEW v_nxp_trace_summary (
     unmatched_calls, -- Returns whose entry was not seen.
     open_frames, -- Calls that never ended.
     open_self_seconds, -- The self time measured in those: a lower bound.
-    threads, -- Its threads.
+    threads, -- Its threads, but for those that another snapshot already has.
     elapsed_seconds, -- From the earliest time on any thread to the latest.
     self_seconds, -- The self time of all completed calls, on all threads.
-    overhead_seconds, -- An estimate of the profiler's part of self_seconds. NULL in format 2.
+    overhead_seconds, -- The profiler's estimated part of self time, that of open frames too.
     stall_count, -- Times that the runtime held a thread up.
     stall_seconds, -- How long in all. No procedure is charged for it.
     format_version, -- 2 or 3.
-    mode, -- `full`, `auto` or `flight`.
+    mode, -- `full`, `auto`, `count` or `flight`.
     start_reason, -- `load` or `midway`.
     end_reason, -- `stop`, `exit`, `unload`, `snapshot` or `crash`.
     start_utc, -- When the capture began.
-    has_calls, -- 0 after `-totals-only`.
-    interrupted -- 1 if the import stopped before the end of the file: run it again.
+    has_calls, -- 0 after `-calls none`.
+    interrupted, -- 1 if the import stopped before the end of the file: run it again.
+    ending, -- Its process's: `exit`, `exception`, `abort`, `terminated`, `interrupt` or `unknown`.
+    exit_code, -- Its process's, unsigned, as the sampler or else the runtime saw it. Or NULL.
+    repetition, -- Which run of `record --repeat`, from 1.
+    counted_calls -- The untimed calls that were only counted.
 ) AS
 SELECT r.id, r.name, t.id, t.file_name, t.process_id, t.complete, t.truncated_tail,
     t.total_lost_events, ifnull(x.calls, 0) + t.unmatched_calls,
@@ -180,29 +204,38 @@ SELECT r.id, r.name, t.id, t.file_name, t.process_id, t.complete, t.truncated_ta
     ifnull(x.timed_calls, 0), ifnull(x.calls - x.timed_calls, 0), t.unmatched_calls,
     (SELECT count(*) FROM nxp_open_frame WHERE trace_id = t.id),
     (SELECT total(self_ticks) FROM nxp_open_frame WHERE trace_id = t.id) / t.clock_frequency,
-    (SELECT count(*) FROM nxp_thread WHERE trace_id = t.id),
+    (SELECT count(*) FROM nxp_thread WHERE trace_id = t.id AND same_as IS NULL),
     1.0 * (t.last_timestamp - t.first_timestamp) / t.clock_frequency,
-    ifnull(x.self_ticks, 0.0) / t.clock_frequency,
-    min(x.self_ticks, x.hooks * t.hook_cost_ticks + x.counted_calls * t.count_cost_ticks)
-        / t.clock_frequency,
+    CASE WHEN t.mode IS NOT 'count' THEN ifnull(x.self_ticks, 0.0) / t.clock_frequency END,
+    CASE WHEN t.mode IS NOT 'count' THEN (
+        SELECT min(ifnull(x.self_ticks, 0) + total(f.self_ticks),
+            (ifnull(x.hooks, 0) + total(1 + f.child_calls)) * t.hook_cost_ticks
+            + ifnull(x.counted_calls, 0) * t.count_cost_ticks)
+        FROM nxp_open_frame f WHERE f.trace_id = t.id) / t.clock_frequency END,
     (SELECT ifnull(sum(stall_count), 0) FROM nxp_thread WHERE trace_id = t.id),
     (SELECT total(stall_ticks) FROM nxp_thread WHERE trace_id = t.id) / t.clock_frequency,
-    t.format_version, t.mode, t.start_reason, t.end_reason, t.start_utc, t.has_calls, c.interrupted
+    t.format_version, t.mode, t.start_reason, t.end_reason, t.start_utc, t.has_calls, c.interrupted,
+    ifnull(t.ending, 'unknown'),
+    ifnull((SELECT s.exit_code FROM nxp_sample_file s
+        WHERE s.run_id = t.run_id AND s.process_id = t.process_id AND s.repetition = t.repetition
+            AND s.last_qpc >= t.start_qpc
+        ORDER BY s.last_qpc LIMIT 1), t.exit_code),
+    t.repetition, ifnull(x.counted_calls, 0)
 FROM nxp_trace t
 JOIN nxp_run r ON r.id = t.run_id
 JOIN nxp_import_checkpoint c ON c.trace_id = t.id
 LEFT JOIN (
     SELECT trace_id, sum(calls) AS calls, sum(timed_calls) AS timed_calls,
         total(self_ticks) AS self_ticks, total(timed_calls + child_calls) AS hooks,
-        total(counted_calls) AS counted_calls
+        sum(counted_calls) AS counted_calls
     FROM nxp_procedure_total GROUP BY trace_id
 ) x ON x.trace_id = t.id;
 
--- One thread.
+-- One thread, over all the snapshots that hold it.
 CREATE VIEW v_nxp_threads (
     run_id, -- The run.
     run_name, -- Its name.
-    trace_id, -- The trace.
+    trace_id, -- The trace, or the first of those snapshots.
     process_id, -- Its process.
     thread_id, -- The thread's row of nxp_thread.
     system_thread_id, -- Windows's id.
@@ -215,13 +248,23 @@ CREATE VIEW v_nxp_threads (
     stall_seconds, -- How long in all.
     lost_events -- Its events that the runtime lost.
 ) AS
-SELECT r.id, r.name, t.id, t.process_id, h.id, h.system_thread_id, h.name,
-    (SELECT ifnull(sum(calls), 0) FROM nxp_thread_total WHERE thread_id = h.id),
-    (SELECT total(self_ticks) FROM nxp_thread_total WHERE thread_id = h.id) / t.clock_frequency,
-    1.0 * (h.first_timestamp - t.first_timestamp) / t.clock_frequency,
-    1.0 * (h.last_timestamp - t.first_timestamp) / t.clock_frequency,
-    h.stall_count, 1.0 * h.stall_ticks / t.clock_frequency, h.lost_events
-FROM nxp_thread h
+SELECT r.id, r.name, t.id, t.process_id, h.id, h.system_thread_id, h.name, x.calls,
+    CASE WHEN t.mode IS NOT 'count' THEN x.self_seconds END,
+    1.0 * (x.first_timestamp - t.first_timestamp) / t.clock_frequency,
+    1.0 * (x.last_timestamp - t.first_timestamp) / t.clock_frequency,
+    x.stall_count, x.stall_ticks / t.clock_frequency, x.lost_events
+FROM (
+    SELECT ifnull(a.same_as, a.id) AS id,
+        sum((SELECT ifnull(sum(calls), 0) FROM nxp_thread_total WHERE thread_id = a.id)) AS calls,
+        total((SELECT total(self_ticks) FROM nxp_thread_total WHERE thread_id = a.id)
+            / b.clock_frequency) AS self_seconds,
+        min(a.first_timestamp) AS first_timestamp, max(a.last_timestamp) AS last_timestamp,
+        sum(a.stall_count) AS stall_count, total(a.stall_ticks) AS stall_ticks,
+        sum(a.lost_events) AS lost_events
+    FROM nxp_thread a JOIN nxp_trace b ON b.id = a.trace_id
+    GROUP BY 1
+) x
+JOIN nxp_thread h ON h.id = x.id
 JOIN nxp_trace t ON t.id = h.trace_id
 JOIN nxp_run r ON r.id = t.run_id;
 
@@ -249,24 +292,35 @@ CREATE VIEW v_nxp_thread_totals (
     self_seconds, -- Time without callees.
     average_seconds, -- The mean of the timed calls, with callees.
     min_seconds, -- The shortest of them.
-    max_seconds, -- The longest.
-    overhead_seconds -- An estimate of the profiler's part of self_seconds. NULL in format 2.
+    max_seconds, -- The longest. NULL if some calls were only counted.
+    overhead_seconds, -- The profiler's estimated part of self time, that of open frames too.
+    counted_calls -- The untimed calls that were only counted.
 ) AS
-SELECT p.run_id, p.run_name, t.id, h.id, h.system_thread_id, h.name, p.source_procedure_id,
-    p.stable_id_hex, p.name, p.unit_name, p.source_file, p.source_line, p.module_name, x.calls,
-    x.normal_returns, x.unwind_returns, x.timed_calls, x.calls - x.timed_calls,
-    1.0 * x.once_ticks / t.clock_frequency, 1.0 * x.self_ticks / t.clock_frequency,
+SELECT p.run_id, p.run_name, t.id, ifnull(h.same_as, h.id), h.system_thread_id, h.name,
+    p.source_procedure_id, p.stable_id_hex, p.name, p.unit_name, p.source_file, p.source_line,
+    p.module_name, x.calls, x.normal_returns, x.unwind_returns, x.timed_calls,
+    x.calls - x.timed_calls,
+    CASE WHEN t.mode IS NOT 'count' THEN 1.0 * x.once_ticks / t.clock_frequency END,
+    CASE WHEN t.mode IS NOT 'count' THEN 1.0 * x.self_ticks / t.clock_frequency END,
     1.0 * x.inclusive_ticks / x.timed_calls / t.clock_frequency,
-    1.0 * x.min_ticks / t.clock_frequency, 1.0 * x.max_ticks / t.clock_frequency,
-    1.0 * min(x.self_ticks, (x.timed_calls + x.child_calls) * t.hook_cost_ticks)
-        / t.clock_frequency
+    1.0 * x.min_ticks / t.clock_frequency,
+    CASE WHEN x.counted_calls = 0 THEN 1.0 * x.max_ticks / t.clock_frequency END,
+    CASE WHEN t.mode IS NOT 'count' THEN
+        (min(x.self_ticks, (x.timed_calls + x.child_calls) * t.hook_cost_ticks)
+        + (SELECT total(min(f.self_ticks, (1 + f.child_calls) * t.hook_cost_ticks))
+            FROM nxp_open_frame f
+            WHERE f.trace_id = t.id AND f.source_procedure_id = x.source_procedure_id
+                AND f.thread_id = h.id))
+        / t.clock_frequency END,
+    x.counted_calls
 FROM nxp_thread_total x
 JOIN nxp_thread h ON h.id = x.thread_id
 JOIN nxp_trace t ON t.id = h.trace_id
 JOIN v_nxp_procedures p
     ON p.trace_id = h.trace_id AND p.source_procedure_id = x.source_procedure_id;
 
--- One distinct call stack in a format 3 trace.
+-- One distinct call stack in a format 3 trace. A `path` starts with `...` where it would pass 100
+-- names or 100,000 characters.
 CREATE VIEW v_nxp_stacks (
     run_id, -- The run.
     run_name, -- Its name.
@@ -285,7 +339,7 @@ CREATE VIEW v_nxp_stacks (
     self_seconds, -- Their time without callees.
     open_frames, -- Calls here that never ended.
     open_self_seconds, -- The self time measured in those: a lower bound.
-    path -- The names from the root, with `;` between. Past 100 of them, it starts with `...`.
+    path -- The names from the root, with `;` between.
 ) AS
 SELECT r.id, r.name, t.id, s.id, s.parent_id, s.depth, s.source_procedure_id, p.stable_id_hex,
     p.name, s.calls, s.unwind_returns, s.calls - s.untimed_calls, s.untimed_calls,
@@ -300,9 +354,9 @@ SELECT r.id, r.name, t.id, s.id, s.parent_id, s.depth, s.source_procedure_id, p.
         JOIN nxp_stack a ON a.id = up.next_id
         JOIN nxp_procedure q
             ON q.trace_id = a.trace_id AND q.source_procedure_id = a.source_procedure_id
-        WHERE up.names < 100)
+        WHERE up.names < 100 AND length(up.path) < 100000)
     SELECT CASE WHEN next_id IS NULL THEN path ELSE '...;' || path END
-    FROM up WHERE next_id IS NULL OR names = 100)
+    FROM up WHERE next_id IS NULL OR names = 100 OR length(path) >= 100000)
 FROM nxp_stack s
 JOIN nxp_trace t ON t.id = s.trace_id
 JOIN nxp_run r ON r.id = t.run_id
@@ -324,13 +378,14 @@ CREATE VIEW v_nxp_open_frames (
     unit_name, -- The source file's name without folder or extension.
     source_file, -- The source file.
     source_line, -- The line of its definition.
-    start_seconds, -- When it was entered, counted from the earliest time in the trace.
+    start_seconds, -- Its entry, counted from the earliest time in the trace. NULL if inherited.
     self_seconds, -- The self time measured so far: a lower bound.
     reason -- `trace_end`, `stack_end`, `lost_events`, `discontinuity` or `damage`.
 ) AS
-SELECT r.id, r.name, t.id, h.id, h.system_thread_id, h.name, f.fiber, f.depth, f.stack_id,
-    p.stable_id_hex, p.name, p.unit_name, p.source_file, p.source_line,
-    1.0 * (f.start_timestamp - t.first_timestamp) / t.clock_frequency,
+SELECT r.id, r.name, t.id, ifnull(h.same_as, h.id), h.system_thread_id, h.name, f.fiber, f.depth,
+    f.stack_id, p.stable_id_hex, p.name, p.unit_name, p.source_file, p.source_line,
+    CASE WHEN NOT f.inherited
+        THEN 1.0 * (f.start_timestamp - t.first_timestamp) / t.clock_frequency END,
     1.0 * f.self_ticks / t.clock_frequency, f.reason
 FROM nxp_open_frame f
 JOIN nxp_thread h ON h.id = f.thread_id
@@ -339,7 +394,8 @@ JOIN nxp_run r ON r.id = t.run_id
 JOIN nxp_procedure p ON p.trace_id = f.trace_id AND p.source_procedure_id = f.source_procedure_id;
 
 -- The inclusive time of one procedure's timed calls in one run. A percentile is within 1/32 of the
--- true one, by nearest rank.
+-- true one, by nearest rank. The percentiles and the maximum are NULL if some calls were only
+-- counted, since the timed ones are no fair sample of those.
 CREATE VIEW v_nxp_percentiles (
     run_id, -- The run.
     run_name, -- Its name.
@@ -351,28 +407,43 @@ CREATE VIEW v_nxp_percentiles (
     p50_seconds, -- The median.
     p90_seconds, -- Nine calls in ten took no longer.
     p99_seconds, -- 99 calls in 100 took no longer.
-    max_seconds -- The longest, exactly.
+    max_seconds, -- The longest, exactly.
+    untimed_calls -- The calls that they do not cover.
 ) AS
-SELECT run_id, run_name, stable_id_hex, name, min(unit_name), sum(calls), min(low),
-    min(CASE WHEN so_far * 100 >= in_all * 50 THEN middle END),
-    min(CASE WHEN so_far * 100 >= in_all * 90 THEN middle END),
-    min(CASE WHEN so_far * 100 >= in_all * 99 THEN middle END), max(high)
+SELECT r.id, r.name, p.stable_id_hex, p.name, p.unit_name, s.calls, s.low,
+    CASE WHEN NOT s.counted THEN s.p50 END, CASE WHEN NOT s.counted THEN s.p90 END,
+    CASE WHEN NOT s.counted THEN s.p99 END, CASE WHEN NOT s.counted THEN s.high END, s.untimed
 FROM (
-    SELECT *, (low + high) / 2 AS middle,
-        sum(calls) OVER (PARTITION BY run_id, stable_id_hex, name ORDER BY low + high) AS so_far,
-        sum(calls) OVER (PARTITION BY run_id, stable_id_hex, name) AS in_all
+    SELECT run_id, first_id, sum(calls) AS calls, min(low) AS low, max(high) AS high,
+        min(CASE WHEN so_far * 100 >= in_all * 50 THEN (low + high) / 2 END) AS p50,
+        min(CASE WHEN so_far * 100 >= in_all * 90 THEN (low + high) / 2 END) AS p90,
+        min(CASE WHEN so_far * 100 >= in_all * 99 THEN (low + high) / 2 END) AS p99,
+        max(counted) AS counted, max(untimed) AS untimed
     FROM (
-        SELECT r.id AS run_id, r.name AS run_name, p.stable_id_hex, p.name, p.unit_name, b.calls,
-            1.0 * max(b.low_ticks, x.min_ticks) / t.clock_frequency AS low,
-            1.0 * min(b.high_ticks, x.max_ticks) / t.clock_frequency AS high
-        FROM nxp_duration_bucket b
-        JOIN nxp_procedure_total x USING (trace_id, source_procedure_id)
-        JOIN nxp_procedure p USING (trace_id, source_procedure_id)
-        JOIN nxp_trace t ON t.id = b.trace_id
-        JOIN nxp_run r ON r.id = t.run_id))
-GROUP BY run_id, stable_id_hex, name;
+        SELECT *, sum(calls) OVER (PARTITION BY run_id, first_id ORDER BY low + high) AS so_far
+        FROM (
+            SELECT x.run_id, x.first_id, x.in_all, x.counted, x.untimed, b.calls,
+                1.0 * max(b.low_ticks, x.min_ticks) / x.clock_frequency AS low,
+                1.0 * min(b.high_ticks, x.max_ticks) / x.clock_frequency AS high
+            FROM (
+                -- A procedure goes by its first row, so that its name is not copied for each bar.
+                SELECT t.run_id, t.clock_frequency, trace_id, source_procedure_id, a.min_ticks,
+                    a.max_ticks, min(q.id) OVER same AS first_id,
+                    sum(a.timed_calls) OVER same AS in_all,
+                    sum(a.counted_calls) OVER same AS counted,
+                    sum(a.calls - a.timed_calls) OVER same AS untimed
+                FROM nxp_procedure_total a
+                JOIN nxp_procedure q USING (trace_id, source_procedure_id)
+                JOIN nxp_trace t ON t.id = trace_id
+                WINDOW same AS (PARTITION BY t.run_id, q.stable_id_hex, q.name)
+            ) x
+            CROSS JOIN nxp_duration_bucket b USING (trace_id, source_procedure_id)))
+    GROUP BY run_id, first_id
+) s
+CROSS JOIN nxp_procedure p ON p.id = s.first_id
+JOIN nxp_run r ON r.id = s.run_id;
 
--- One of the ten slowest calls of a procedure in a trace.
+-- One of the ten slowest timed calls of a procedure in a trace.
 CREATE VIEW v_nxp_slow_calls (
     run_id, -- The run.
     run_name, -- Its name.
@@ -387,16 +458,63 @@ CREATE VIEW v_nxp_slow_calls (
     flags, -- 1: left by unwinding.
     start_seconds, -- Its entry, counted from the earliest time in the trace. NULL in format 2.
     inclusive_seconds, -- Its time with callees.
-    self_seconds -- Its time without them.
+    self_seconds, -- Its time without them.
+    untimed_calls -- The procedure's calls in the trace that have no duration. Any may be slower.
 ) AS
-SELECT r.id, r.name, t.id, h.id, h.system_thread_id, h.name, p.stable_id_hex, p.name, p.unit_name,
-    c.stack_id, c.flags, 1.0 * (c.start_timestamp - t.first_timestamp) / t.clock_frequency,
-    1.0 * c.inclusive_ticks / t.clock_frequency, 1.0 * c.self_ticks / t.clock_frequency
+SELECT r.id, r.name, t.id, ifnull(h.same_as, h.id), h.system_thread_id, h.name, p.stable_id_hex,
+    p.name, p.unit_name, c.stack_id, c.flags,
+    1.0 * (c.start_timestamp - t.first_timestamp) / t.clock_frequency,
+    1.0 * c.inclusive_ticks / t.clock_frequency, 1.0 * c.self_ticks / t.clock_frequency,
+    (SELECT calls - timed_calls FROM nxp_procedure_total x
+        WHERE x.trace_id = c.trace_id AND x.source_procedure_id = c.source_procedure_id)
 FROM nxp_slow_call c
 JOIN nxp_thread h ON h.id = c.thread_id
 JOIN nxp_trace t ON t.id = c.trace_id
 JOIN nxp_run r ON r.id = t.run_id
 JOIN nxp_procedure p ON p.trace_id = c.trace_id AND p.source_procedure_id = c.source_procedure_id;
+
+-- One frame of the program's main loop: from a thread's call of `nxp_frame` to its next.
+CREATE VIEW v_nxp_frames (
+    run_id, -- The run.
+    run_name, -- Its name.
+    trace_id, -- The trace.
+    thread_id, -- The thread.
+    system_thread_id, -- Windows's id.
+    thread_name, -- Its name, which can be empty.
+    frame_number, -- Counts the thread's recorded frames, from 1.
+    start_seconds, -- From the earliest time in the trace. NULL for the first, and after a loss.
+    end_seconds, -- When `nxp_frame` was called, counted likewise.
+    seconds -- From start to end, stalls included.
+) AS
+SELECT r.id, r.name, t.id, ifnull(h.same_as, h.id), h.system_thread_id, h.name,
+    row_number() OVER (PARTITION BY ifnull(h.same_as, h.id) ORDER BY f.end_timestamp, f.id),
+    1.0 * (f.start_timestamp - t.first_timestamp) / t.clock_frequency,
+    1.0 * (f.end_timestamp - t.first_timestamp) / t.clock_frequency,
+    1.0 * (f.end_timestamp - f.start_timestamp) / t.clock_frequency
+FROM nxp_frame f
+JOIN nxp_thread h ON h.id = f.thread_id
+JOIN nxp_trace t ON t.id = f.trace_id
+JOIN nxp_run r ON r.id = t.run_id;
+
+-- One call of `nxp_mark`.
+CREATE VIEW v_nxp_marks (
+    run_id, -- The run.
+    run_name, -- Its name.
+    trace_id, -- The trace.
+    thread_id, -- The thread.
+    system_thread_id, -- Windows's id.
+    thread_name, -- Its name, which can be empty.
+    time_seconds, -- When, counted from the earliest time in the trace.
+    text, -- As the program gave it. NULL if it was lost.
+    stack_id -- The call stack then. NULL if it was empty.
+) AS
+SELECT r.id, r.name, t.id, ifnull(h.same_as, h.id), h.system_thread_id, h.name,
+    1.0 * (m.timestamp - t.first_timestamp) / t.clock_frequency, x.text, m.stack_id
+FROM nxp_mark m
+JOIN nxp_thread h ON h.id = m.thread_id
+JOIN nxp_trace t ON t.id = m.trace_id
+JOIN nxp_run r ON r.id = t.run_id
+LEFT JOIN nxp_text x ON x.trace_id = m.trace_id AND x.source_text_id = m.source_text_id;
 
 -- One row of nxp_call, with names, seconds and ETW's clock. This view alone scans nxp_call.
 CREATE VIEW v_nxp_calls (
@@ -409,23 +527,24 @@ CREATE VIEW v_nxp_calls (
     system_thread_id, -- Windows's id.
     stable_id_hex, -- The procedure.
     name, -- Its name.
-    flags, -- 1: left by unwinding. 2: unmatched.
+    flags, -- 1: left by unwinding. 2: unmatched. 4: inherited.
     inclusive_seconds, -- Its time with callees. NULL if that was not measured.
     self_seconds, -- Its time without them.
     stack_id, -- Its call stack. NULL in format 2 or if unmatched, as are the rest.
     depth, -- 0 for a root.
     fiber, -- The thread or fiber stack that it ran on.
-    start_seconds, -- Its entry, counted from the earliest time in the trace.
+    start_seconds, -- Its entry, counted from the earliest time in the trace. NULL if inherited.
     end_seconds, -- Its exit, counted likewise. Stalled and suspended time lies between the two.
     start_qpc -- Its entry on `QueryPerformanceCounter`, from the clock readings around it.
 ) AS
-SELECT r.id, r.name, t.id, t.process_id, c.id, h.id, h.system_thread_id, p.stable_id_hex, p.name,
-    c.flags, 1.0 * c.inclusive_ticks / t.clock_frequency, 1.0 * c.self_ticks / t.clock_frequency,
-    c.stack_id, c.depth, c.fiber,
-    1.0 * (c.start_timestamp - t.first_timestamp) / t.clock_frequency,
-    1.0 * (c.start_timestamp - t.first_timestamp + c.inclusive_ticks + c.excluded_ticks)
+SELECT r.id, r.name, t.id, t.process_id, c.id, ifnull(h.same_as, h.id), h.system_thread_id,
+    p.stable_id_hex, p.name, c.flags, 1.0 * c.inclusive_ticks / t.clock_frequency,
+    1.0 * c.self_ticks / t.clock_frequency, c.stack_id, c.depth, c.fiber,
+    CASE WHEN c.flags & 4 = 0
+        THEN 1.0 * (c.start_timestamp - t.first_timestamp) / t.clock_frequency END,
+    1.0 * (c.start_timestamp - t.first_timestamp + ifnull(c.inclusive_ticks, 0) + c.excluded_ticks)
         / t.clock_frequency,
-    ifnull(
+    CASE WHEN c.flags & 4 = 0 THEN ifnull(
         (SELECT a.qpc + CAST(round((c.start_timestamp - a.timestamp) * ifnull(
             (SELECT 1.0 * (b.qpc - a.qpc) / (b.timestamp - a.timestamp) FROM nxp_clock_reading b
                 WHERE b.trace_id = a.trace_id AND b.timestamp > a.timestamp
@@ -434,7 +553,7 @@ SELECT r.id, r.name, t.id, t.process_id, c.id, h.id, h.system_thread_id, p.stabl
         FROM nxp_clock_reading a WHERE a.trace_id = c.trace_id AND a.timestamp <= c.start_timestamp
         ORDER BY a.timestamp DESC LIMIT 1),
         t.start_qpc + CAST(round(1.0 * (c.start_timestamp - t.start_timestamp) * t.qpc_frequency
-            / t.clock_frequency) AS INTEGER))
+            / t.clock_frequency) AS INTEGER)) END
 FROM nxp_call c
 CROSS JOIN nxp_trace t ON t.id = c.trace_id
 CROSS JOIN nxp_run r ON r.id = t.run_id

@@ -25,6 +25,10 @@ static const record_shape format3_shapes[] = {
     [NXP_RECORD_THREAD_END] = {sizeof(nxp_thread_end_record), 0},
     [NXP_RECORD_COUNTING] = {sizeof(nxp_counting_record), 0},
     [NXP_RECORD_EXCEPTION] = {sizeof(nxp_exception_record), 0},
+    [NXP_RECORD_PROCESS] = {sizeof(nxp_process_record), 0},
+    [NXP_RECORD_ENDING] = {sizeof(nxp_ending_record), 0},
+    [NXP_RECORD_NOTICE] = {sizeof(nxp_notice_record), 0},
+    [NXP_RECORD_TEXT] = {sizeof(nxp_text_record), 1},
 };
 
 static const record_shape format2_shapes[COUNT_OF(format3_shapes)] = {

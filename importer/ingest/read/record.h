@@ -23,6 +23,10 @@ typedef struct {
         nxp_clock_record clock;
         nxp_counting_record counting;
         nxp_exception_record exception;
+        nxp_process_record process;
+        nxp_ending_record ending;
+        nxp_notice_record notice;
+        nxp_text_record note;
         nxp_end_record end;
     };
     uint32_t format2_flags;       /* of a thread or a gap */

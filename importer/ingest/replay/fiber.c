@@ -109,6 +109,8 @@ void fiber_drop(replay_fiber *fiber, trace_store *store, open_reason reason)
             .start_time = store_number(frame->start_time),
             .self_ticks = store_number(until - frame->entered - frame->child_ticks),
             .reason = reason,
+            .child_calls = store_number(frame->child_calls),
+            .last_time = STORE_NULL,
         };
 
         store_open_frame(store, &row);

@@ -43,7 +43,7 @@ void store_open_frame(trace_store *store, const open_frame_row *frame)
     static const batch_shape shape = {
         BATCH_OPEN_FRAME, "INSERT OR ROLLBACK INTO nxp_open_frame",
         "(NULL,?,?,?,?,?,?,?,?,?,?,CASE ? WHEN 0 THEN 'trace_end' WHEN 1 THEN 'stack_end'"
-        " WHEN 2 THEN 'lost_events' WHEN 3 THEN 'discontinuity' WHEN 4 THEN 'damage' END)",
+        " WHEN 2 THEN 'lost_events' WHEN 3 THEN 'discontinuity' WHEN 4 THEN 'damage' END,?,?,?)",
         ""};
 
     ADD_ROW(store, &shape, frame);

@@ -4,7 +4,7 @@
 
 #include "ingest/store/store.h"
 
-enum { CALL_UNWIND = 1, CALL_UNMATCHED = 2 };
+enum { CALL_UNWIND = 1, CALL_UNMATCHED = 2, CALL_INHERITED = 4 };
 enum { SLOW_CALLS_KEPT = 10 }; /* for each procedure */
 
 /* The columns of nxp_call, in its order. STORE_NULL marks what is not known. */
@@ -13,6 +13,17 @@ typedef struct {
     int64_t inclusive_ticks, self_ticks;
     int64_t thread_id, stack_id, depth, fiber, start_time, excluded_ticks;
 } call_row;
+
+enum { CALL_COLUMNS = sizeof(call_row) / sizeof(int64_t) };
+
+/* From a statement that has those columns, starting at `first`. */
+static inline void call_row_read(call_row *row, sqlite3_stmt *statement, int first)
+{
+    for (int i = 0; i < CALL_COLUMNS; i++)
+        ((int64_t *)row)[i] = sqlite3_column_type(statement, first + i) == SQLITE_NULL
+                                  ? STORE_NULL
+                                  : sqlite3_column_int64(statement, first + i);
+}
 
 /* The columns of nxp_slow_call, in its order. */
 typedef struct {
@@ -31,7 +42,7 @@ typedef enum {
 /* The columns of nxp_open_frame, in its order. */
 typedef struct {
     int64_t trace_id, thread_id, source_thread_id, fiber, depth, procedure, caller, stack_id;
-    int64_t start_time, self_ticks, reason;
+    int64_t start_time, self_ticks, reason, inherited, child_calls, last_time;
 } open_frame_row;
 
 void store_call(trace_store *store, const call_row *call);

@@ -68,8 +68,10 @@ trace_match store_find_trace(trace_store *store, const trace_names *names, trace
 
 static void store_format3_header(trace_store *store, const nxp_header_record *header)
 {
-    static const char *const modes[] = {
-        [NXP_MODE_FULL] = "full", [NXP_MODE_AUTO] = "auto", [NXP_MODE_FLIGHT] = "flight"};
+    static const char *const modes[] = {[NXP_MODE_FULL] = "full",
+                                        [NXP_MODE_AUTO] = "auto",
+                                        [NXP_MODE_FLIGHT] = "flight",
+                                        [NXP_MODE_COUNT] = "count"};
     static const char *const clocks[] = {[NXP_CLOCK_TSC] = "tsc", [NXP_CLOCK_QPC] = "qpc"};
     static const char *const starts[] = {[NXP_START_LOAD] = "load", [NXP_START_MIDWAY] = "midway"};
 
