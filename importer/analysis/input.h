@@ -18,10 +18,11 @@
 /* The strings are borrowed, and must outlive the input. Only `path` is needed. */
 typedef struct {
     const char *path;
-    const char *run;    /* a name or an id; NULL for the latest */
-    int64_t run_id;     /* if not 0, picks the run whatever the others are named */
-    const char *thread; /* an id, or a glob for names; NULL for all threads */
-    bool needs_calls;   /* import the rows of nxp_call too, which takes far longer */
+    const char *run;       /* a name or an id; NULL for the latest */
+    int64_t run_id;        /* if not 0, picks the run whatever the others are named */
+    const char *thread;    /* an id, or a glob for names; NULL for all threads */
+    const char *from, *to; /* a window of time on the run's axis, as typed; NULL for no bound */
+    bool needs_calls;      /* import the rows of nxp_call too, which takes far longer */
 } input_request;
 
 #define INPUT_RUN_OPTION(request)                                                                  \
@@ -29,6 +30,11 @@ typedef struct {
      .text = &(request)->run}
 #define INPUT_THREAD_OPTION(request)                                                               \
     {"thread", "ID|GLOB", "only the threads with this id or name", .text = &(request)->thread}
+#define INPUT_WINDOW_OPTIONS(request)                                                              \
+    {"from", "TIME", "only what happened after this, such as 1.5s", .text = &(request)->from},     \
+    {                                                                                              \
+        "to", "TIME", "only what happened before this", .text = &(request)->to                     \
+    }
 
 /* Starts as {0}. */
 typedef struct {
@@ -37,6 +43,8 @@ typedef struct {
     char *run_name;
     size_t runs; /* in the database */
     const char *path, *thread;
+    bool windowed;             /* the views and the cursor cover just this: */
+    int64_t from_ns, to_ns;    /* LATEST_NS for no end */
     uint64_t unreadable_files; /* in a directory; the rest were imported */
 } run_input;
 

@@ -1,0 +1,34 @@
+/* Reads one trace's rows of nxp_call back in order of id, from rows or from packed blocks.
+ *
+ * A scan belongs to one connection, and can be started again and again. */
+#ifndef CALLS_SCAN_H
+#define CALLS_SCAN_H
+
+#include "ingest/store/calls.h"
+
+/* What is wanted. The scan skips what it cheaply can, so it may give other calls too. */
+typedef struct {
+    int64_t trace_id;
+    bool packed, format2;
+    int64_t first_id, last_id;
+    int64_t from, to; /* timestamps: calls that end at or after one, and start by the other */
+    const int64_t *thread_ids;  /* borrowed; NULL for all */
+    const uint32_t *procedures; /* likewise */
+    size_t thread_count, procedure_count;
+    bool no_stacks; /* stack_id is not needed */
+} scan_range;
+
+#define SCAN_EVERYTHING .last_id = INT64_MAX, .from = INT64_MIN, .to = INT64_MAX
+
+typedef struct call_scan call_scan;
+
+call_scan *scan_open(sqlite3 *database);
+void scan_start(call_scan *scan, const scan_range *range);
+/* NULL at the end, and after a failure. The row lasts until the next. */
+const call_row *scan_next(call_scan *scan, int64_t *id);
+/* SQLITE_OK, or the first failure. A block that is damaged gives SQLITE_CORRUPT. */
+int scan_status_code(const call_scan *scan);
+/* Accepts NULL. */
+void scan_close(call_scan *scan);
+
+#endif
