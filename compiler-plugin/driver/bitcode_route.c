@@ -45,10 +45,10 @@ static quoting_style quoting_of(const string_list *job)
 {
     const char *name = path_name(job->items[0]);
 
-    return strstr(name, "link") || strstr(name, "clang-cl") ||
-                   (HOST_IS_WINDOWS && strstr(name, "lld"))
-               ? QUOTING_WINDOWS
-               : QUOTING_POSIX;
+    if (job_links_as_microsoft(job))
+        return QUOTING_MICROSOFT_LINKER;
+    return strstr(name, "clang-cl") || (HOST_IS_WINDOWS && strstr(name, "lld")) ? QUOTING_WINDOWS
+                                                                                : QUOTING_POSIX;
 }
 
 static void replace(string_list *job, size_t index, const char *word)
@@ -135,7 +135,7 @@ static bool run_job(const route *state, const string_list *job, bool is_link)
     bool ok;
 
     if (is_link)
-        return link_run(job, quoting_of(job), state->command, state->error);
+        return link_run(job, quoting_of(job), state->command, NULL, state->error);
     ok = find_action(job)
              ? compile(state, job)
              : launch((process_options){.arguments = job}, quoting_of(job), state->error);

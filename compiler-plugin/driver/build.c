@@ -14,7 +14,7 @@
 #include <string.h>
 
 static bool run_clang(const request *command, const toolchain *tools, string_list *extra,
-                      error_info *error)
+                      bool *lost_flag, error_info *error)
 {
     bool may_link = !request_stops_before_link(command), ok;
     string_list arguments = {0};
@@ -23,16 +23,16 @@ static bool run_clang(const request *command, const toolchain *tools, string_lis
     if (may_link && terminal_has_colour(stderr))
         strings_add(extra, "-fcolor-diagnostics");
     compose_command(&arguments, command, tools, extra);
-    ok = may_link ? link_run(&arguments, command->quoting, command, error)
+    ok = may_link ? link_run(&arguments, command->quoting, command, lost_flag, error)
                   : launch((process_options){.arguments = &arguments}, command->quoting, error);
     strings_free(&arguments);
     return ok;
 }
 
-bool build_plain(const request *command, const toolchain *tools, error_info *error)
+bool build_plain(const request *command, const toolchain *tools, bool *lost_flag, error_info *error)
 {
     string_list extra = {0};
-    bool ok = run_clang(command, tools, &extra, error);
+    bool ok = run_clang(command, tools, &extra, lost_flag, error);
 
     strings_free(&extra);
     return ok;
@@ -109,7 +109,7 @@ static bool run_planned(const request *command, const toolchain *tools, string_l
         ok = (!links || make_plan(&plan, command, tools, extra, error)) &&
              bitcode_route_run(&plan, command, tools, error);
     else
-        ok = run_clang(command, tools, extra, error);
+        ok = run_clang(command, tools, extra, NULL, error);
     if (!ok || only_shows)
         goto done;
     if (links && job_output(plan_link_job(&plan)))
@@ -145,7 +145,7 @@ bool build_profiled(const request *command, const toolchain *tools, error_info *
     compose_compile_options(&extra, command, tools);
     if (tools->route == ROUTE_PLUGIN && request_stops_before_link(command) &&
         !needs_list_markers(command))
-        ok = run_clang(command, tools, &extra, error);
+        ok = run_clang(command, tools, &extra, NULL, error);
     else
         ok = run_planned(command, tools, &extra, error);
     strings_free(&extra);

@@ -4,7 +4,9 @@
 
 #include "driver/toolchain.h"
 
-bool build_plain(const request *command, const toolchain *tools, error_info *error);
+/* For `lost_flag`, see link_run. */
+bool build_plain(const request *command, const toolchain *tools, bool *lost_flag,
+                 error_info *error);
 /* Needs toolchain_choose_route first. */
 bool build_profiled(const request *command, const toolchain *tools, error_info *error);
 

@@ -17,7 +17,7 @@ static bool shorten(const string_list *command, quoting_style style, string_list
     for (size_t i = 1; i < command->count; i++)
         response_append_word(&text, style, command->items[i]);
     is_long = text.size > LONGEST_COMMAND;
-    if (is_long && (argument = scratch_response(&text, error))) {
+    if (is_long && (argument = scratch_response(&text, style, error))) {
         strings_add(shortened, command->items[0]);
         /* Clang looks for this before it opens any response file. */
         if (strings_contain(command, "--rsp-quoting=windows"))

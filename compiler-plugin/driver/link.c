@@ -8,8 +8,10 @@
 #include "pass/target.h"
 #include "support/cursor.h"
 #include "support/file.h"
+#include "support/glob.h"
 #include "support/memory.h"
 #include "support/path.h"
+#include "support/system.h"
 
 #include <string.h>
 
@@ -30,10 +32,14 @@ bool link_add_options(string_list *extra, const request *command, const toolchai
         error_hint(error, "keep bin and lib together, as they were installed");
     } else {
         compose_linker_option(extra, command, runtime);
-        if (is_lld)
+        if (is_lld) {
             compose_linker_option(extra, command, is_msvc ? "-build-id" : "--build-id");
-        else
+        } else {
+            /* link.exe would call the hooks through thunks, and give identical functions one body.
+             * LLD sees that their table entries differ. */
             compose_linker_option(extra, command, "-incremental:no");
+            compose_linker_option(extra, command, "-opt:noicf");
+        }
         ok = true;
     }
     free(runtime);
@@ -43,30 +49,70 @@ bool link_add_options(string_list *extra, const request *command, const toolchai
 /* The version in the name of a hook that the linker missed, or -1. */
 static long missing_hook_version(const char *messages)
 {
-    static const char label[] = "undefined symbol: nxp_hook_v";
-    const char *found = strstr(messages, label);
+    /* LLD's, GNU ld's and link.exe's, whose words are translated and whose numbers are not. */
+    static const char *const marks[] = {"undefined symbol", "undefined reference", "LNK2001",
+                                        "LNK2019"};
+    static const char hook[] = "nxp_hook_v";
+    string_list lines = {0};
+    long version = -1;
 
-    return found ? strtol(found + strlen(label), NULL, 10) : -1;
+    strings_split(&lines, messages, '\n');
+    for (size_t i = 0; i < lines.count && version < 0; i++) {
+        const char *found = strstr(lines.items[i], hook);
+
+        for (size_t mark = 0; found && mark < COUNT_OF(marks); mark++)
+            if (strstr(lines.items[i], marks[mark]))
+                version = strtol(found + strlen(hook), NULL, 10);
+    }
+    strings_free(&lines);
+    return version;
 }
 
-bool link_run(const string_list *arguments, quoting_style style, const request *command,
-              error_info *error)
+/* libtool links a DLL in a folder of its own, and without any flag that it does not know. */
+static bool is_libtool_dll(const request *command)
 {
-    byte_buffer messages = {0};
-    bool ok = launch((process_options){arguments, .errors = &messages}, style, error);
-    long version = ok ? -1 : missing_hook_version(buffer_text(&messages));
+    size_t option = job_find(&command->arguments, "-o");
+    const char *output = option ? command->arguments.items[option + 1] : NULL;
 
-    fwrite(buffer_text(&messages), 1, messages.size, stderr);
-    buffer_free(&messages);
-    if (version >= 0 && version != NXP_IMAGE_VERSION) {
-        *error = (error_info){0};
+    return output && request_has(command, "-shared", NULL) &&
+           (glob_match_path(".libs/*", output) || glob_match_path("*/.libs/*", output));
+}
+
+static void explain_missing_hook(long version, const request *command, error_info *error)
+{
+    if (version != NXP_IMAGE_VERSION) {
         error_set(error, "an object has profiling metadata of version %ld, and this is version %d",
                   version, NXP_IMAGE_VERSION);
         error_hint(error, "compile it again with this driver");
-    } else if (version >= 0 && !command->profile) {
-        *error = (error_info){0};
+    } else if (!command->profile) {
         error_set(error, "these objects are instrumented, so the link needs -profile too");
     }
+}
+
+bool link_run(const string_list *arguments, quoting_style style, const request *command,
+              bool *lost_flag, error_info *error)
+{
+    /* link.exe writes its errors on standard output. */
+    bool may_be_microsofts = HOST_IS_WINDOWS || command->mode == MODE_CL;
+    byte_buffer output = {0}, errors = {0};
+    bool ok = launch((process_options){arguments, .output = may_be_microsofts ? &output : NULL,
+                                       .errors = &errors},
+                     style, error);
+    long version = ok ? -1 : missing_hook_version(buffer_text(&errors));
+
+    if (!ok && version < 0)
+        version = missing_hook_version(buffer_text(&output));
+    if (lost_flag && version == NXP_IMAGE_VERSION && is_libtool_dll(command)) {
+        *lost_flag = true;
+    } else {
+        fwrite(buffer_text(&output), 1, output.size, stdout);
+        fflush(stdout);
+        fwrite(buffer_text(&errors), 1, errors.size, stderr);
+    }
+    if (version >= 0)
+        explain_missing_hook(version, command, error);
+    buffer_free(&output);
+    buffer_free(&errors);
     return ok;
 }
 

@@ -33,16 +33,23 @@ static bool probe(const request *command, toolchain *tools, error_info *error)
     return ok;
 }
 
-static bool run(const request *command, toolchain *tools, error_info *error)
+static bool run(request *command, toolchain *tools, error_info *error)
 {
+    bool lost_flag = false;
+
     if (!toolchain_find_clang(tools, command, error))
         return false;
     if (command->probe)
         return probe(command, tools, error);
     if (request_has(command, "--help", "-help", "-?", NULL))
-        return build_plain(command, tools, error) && fputs(flags_help, stdout) >= 0;
-    if (!command->profile)
-        return build_plain(command, tools, error);
+        return build_plain(command, tools, NULL, error) && fputs(flags_help, stdout) >= 0;
+    if (!command->profile) {
+        bool ok = build_plain(command, tools, &lost_flag, error);
+
+        if (!lost_flag)
+            return ok;
+        command->profile = true;
+    }
     return toolchain_choose_route(tools, command, error) && build_profiled(command, tools, error);
 }
 

@@ -106,6 +106,11 @@ static const char *microsoft_output(const string_list *job)
     return NULL;
 }
 
+bool job_links_as_microsoft(const string_list *job)
+{
+    return !job_find(job, "-cc1") && microsoft_output(job);
+}
+
 const char *job_output(const string_list *job)
 {
     size_t option = job_find(job, "-o");
@@ -116,7 +121,8 @@ const char *job_output(const string_list *job)
 const string_list *plan_link_job(const build_plan *plan)
 {
     for (size_t i = 0; i < plan->jobs.count; i++)
-        if (job_find(&plan->jobs.items[i], "i386pep") || microsoft_output(&plan->jobs.items[i]))
+        if (job_find(&plan->jobs.items[i], "i386pep") ||
+            job_links_as_microsoft(&plan->jobs.items[i]))
             return &plan->jobs.items[i];
     return NULL;
 }

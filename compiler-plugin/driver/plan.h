@@ -18,6 +18,8 @@ bool plan_make(build_plan *plan, const string_list *command, quoting_style style
 const string_list *plan_link_job(const build_plan *plan);
 /* The index of the last argument that is `word`, or 0. */
 size_t job_find(const string_list *job, const char *word);
+/* Whether it takes link.exe's options, as lld-link does too. */
+bool job_links_as_microsoft(const string_list *job);
 /* The file that a job writes, or NULL. */
 const char *job_output(const string_list *job);
 void plan_free(build_plan *plan);

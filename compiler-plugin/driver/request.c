@@ -103,8 +103,9 @@ static bool take_response_file(parser *state, const char *word, char **kept)
         state->expect = EXPECT_ANYTHING;
     /* A pipe cannot be read again. */
     if (ok)
-        *kept =
-            changed || !info.is_regular ? scratch_response(&rest, state->error) : text_copy(word);
+        *kept = changed || !info.is_regular
+                    ? scratch_response(&rest, state->command->quoting, state->error)
+                    : text_copy(word);
     buffer_free(&text);
     buffer_free(&rest);
     return *kept != NULL;

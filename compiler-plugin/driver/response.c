@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char blanks[] = " \t\r\n";
+static const char blanks[] = " \t\r\n", utf8_mark[] = "\xEF\xBB\xBF";
 
 /* A backslash escapes any character, inside either kind of quotes too. */
 static const char *read_posix(const char *at, byte_buffer *word)
@@ -58,13 +58,14 @@ const char *response_next_word(const char *text, quoting_style style, byte_buffe
     text += strspn(text, blanks);
     if (!*text)
         return NULL;
-    return style == QUOTING_WINDOWS ? read_windows(text, word) : read_posix(text, word);
+    return style == QUOTING_POSIX ? read_posix(text, word) : read_windows(text, word);
 }
 
 void response_append_word(byte_buffer *text, quoting_style style, const char *word)
 {
-    buffer_append_char(text, ' ');
-    if (style == QUOTING_WINDOWS) {
+    /* link.exe refuses a line of 128 KiB. For clang-cl, a line's end would be the end of /link. */
+    buffer_append_char(text, style == QUOTING_MICROSOFT_LINKER ? '\n' : ' ');
+    if (style != QUOTING_POSIX) {
         process_quote_windows(text, word);
         return;
     }
@@ -84,10 +85,22 @@ bool response_read(const char *path, byte_buffer *text, error_info *error)
     const char *start = buffer_text(&bytes);
 
     if (text_starts_with(start, "\xFF\xFE") || text_starts_with(start, "\xFE\xFF") ||
-        text_starts_with(start, "\xEF\xBB\xBF"))
+        text_starts_with(start, utf8_mark))
         utf8_append_file_text(text, start, bytes.size);
     else
         buffer_append(text, start, bytes.size);
     buffer_free(&bytes);
+    return ok;
+}
+
+/* Without a byte order mark, link.exe takes the file for ANSI, and LLVM's tools for UTF-8. */
+bool response_write(const char *path, const byte_buffer *text, quoting_style style,
+                    error_info *error)
+{
+    char *whole = text_format("%s%s\n", style == QUOTING_MICROSOFT_LINKER ? utf8_mark : "",
+                              buffer_text(text));
+    bool ok = file_write(path, whole, strlen(whole), error);
+
+    free(whole);
     return ok;
 }

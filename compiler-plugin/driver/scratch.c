@@ -17,11 +17,11 @@ char *scratch_path(const char *extension, error_info *error)
     return scratch_folder(error) ? text_format("%s/%u%s", folder, ++names_given, extension) : NULL;
 }
 
-char *scratch_response(const byte_buffer *text, error_info *error)
+char *scratch_response(const byte_buffer *text, quoting_style style, error_info *error)
 {
     char *path = scratch_path(".rsp", error), *argument = NULL;
 
-    if (path && file_write(path, buffer_text(text), text->size, error))
+    if (path && response_write(path, text, style, error))
         argument = text_format("@%s", path);
     free(path);
     return argument;

@@ -18,6 +18,23 @@ static bool is_supported(unsigned version)
     return version >= OLDEST_CLANG && version <= NEWEST_CLANG;
 }
 
+/* Whether it is one of Clang's own names, such as clang-19 or clang-cl.exe, and not a wrapper's. */
+static bool is_clangs_name(const char *name)
+{
+    static const char *const stems[] = {"clang", "clang++", "clang-cl"};
+
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        if (!text_starts_with_nocase(name, stems[i]))
+            continue;
+
+        const char *rest = name + strlen(stems[i]);
+        rest += strspn(rest, "-0123456789");
+        if (!*rest || text_equal_nocase(rest, ".exe"))
+            return true;
+    }
+    return false;
+}
+
 /* A real Clang keeps its headers in ../lib/clang/VERSION. Gives 0 if that does not settle it. */
 static unsigned version_from_layout(const char *clang, char **folder)
 {
@@ -28,7 +45,7 @@ static unsigned version_from_layout(const char *clang, char **folder)
     error_info ignored = {0};
     unsigned version = 0;
 
-    if (text_starts_with(name, "clang") && !name[5 + strspn(name + 5, "-0123456789")]) {
+    if (is_clangs_name(name)) {
         *folder = path_folder(real);
         resources = path_join(*folder, "../lib/clang");
         if (folder_list(resources, &versions, &ignored) && versions.count == 1)

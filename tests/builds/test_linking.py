@@ -155,6 +155,12 @@ def test_a_dll_exports_what_the_plain_one_does(here, lto):
     assert exports("-profile") == exports("") != []
 
 
+def test_flag_missing_from_a_link_by_gnu_ld(here):
+    here.run("nxcc -profile -c twins.c")
+    errors = here.run("nxcc -fuse-ld=bfd twins.o", status=1).stderr
+    assert "undefined reference" in errors and errors.endswith("the link needs -profile too\n")
+
+
 def test_gnu_ld_is_refused(here):
     assert "use -fuse-ld=lld" in here.run("nxcc -profile -fuse-ld=bfd twins.c", status=1).stderr
 

@@ -14,12 +14,6 @@ def probe(here, *flags, driver="nxcc", **options):
     return dict(line.split("=", 1) for line in lines)
 
 
-def script(here, name, text):
-    here.write(name, f"#!/bin/sh\n{text}\n")
-    (here / name).chmod(0o755)
-    return here / name
-
-
 def copy_of_prefix(here):
     prefix = here / "moved, with spaces"
     shutil.copytree(STAGE, prefix, ignore=shutil.ignore_patterns("Nexus*", "*.exe"))
@@ -39,7 +33,7 @@ def test_probe(here, clang):
 
 
 def test_a_supported_clang_is_preferred_to_an_old_default(here):
-    script(here, "old/clang", "echo 'clang version 14.0.6'")
+    here.script("old/clang", "echo 'clang version 14.0.6'")
     path = f"{here / 'old'}:{here.env['PATH']}"
     assert probe(here, env={"NEXUS_CLANG": "", "PATH": path})["clang_version"] == "19"
 
@@ -50,7 +44,7 @@ def test_a_supported_clang_is_preferred_to_an_old_default(here):
     ("gcc (GCC) 12.2.0", "does not answer --version as Clang does"),
 ])
 def test_another_compiler_is_refused_only_with_the_flag(here, answer, message):
-    here.env["NEXUS_CLANG"] = script(here, "cc", f"echo '{answer}'")
+    here.env["NEXUS_CLANG"] = here.script("cc", f"echo '{answer}'")
     assert message in here.run("nxcc -profile -c main.c", status=1).stderr
     assert probe(here, status=1).keys() >= {"clang", "runtime"}
     assert here.run("nxcc -c main.c").stdout == f"{answer}\n"
@@ -63,15 +57,26 @@ def test_no_clang(here, clang, message):
 
 
 def test_exit_codes_and_signals_are_passed_on(here):
-    assert not here.run("nxcc", env={"NEXUS_CLANG": script(here, "a", "exit 42")}, status=42).stderr
-    killed = here.run("nxcc", env={"NEXUS_CLANG": script(here, "b", "kill -9 $$")}, status=137)
+    assert not here.run("nxcc", env={"NEXUS_CLANG": here.script("a", "exit 42")}, status=42).stderr
+    killed = here.run("nxcc", env={"NEXUS_CLANG": here.script("b", "kill -9 $$")}, status=137)
     assert "was ended by signal 9" in killed.stderr
 
 
 def test_a_wrapper_is_asked_for_its_version(here):
-    wrapper = script(here, "wrapper", 'exec clang-22 "$@"')
+    wrapper = here.script("wrapper", 'exec clang-22 "$@"')
     answers = probe(here, "-profile-clang", wrapper)
     assert (answers["clang_version"], answers["route"]) == ("22", "plugin")
+
+
+@pytest.mark.parametrize("name, is_asked", [
+    ("clang.exe", False), ("clang-cl.exe", False), ("Clang++.EXE", False), ("clang-19.exe", False),
+    ("clang-wrapper.exe", True)])
+def test_clang_is_not_started_for_a_version_that_its_folders_tell(here, name, is_asked):
+    clang = here.script(f"llvm/bin/{name}", "touch asked; echo clang version 19.1.0")
+    (here / "llvm/lib/clang/19").mkdir(parents=True)
+    answers = probe(here, "-profile-route=bitcode", "-profile-clang", clang,
+                    env={"NEXUS_LLVM": "main.c"})
+    assert (answers["clang_version"], (here / "asked").exists()) == ("19", is_asked)
 
 
 def test_bitcode_is_chosen_when_there_is_no_plugin(here):
@@ -86,8 +91,8 @@ def test_bitcode_is_chosen_when_there_is_no_plugin(here):
 def test_another_build_of_clang_gets_a_trial(here):
     prefix, nxcc = copy_of_prefix(here)
     here.env["NEXUS_LLVM"] = probe(here, "-profile-route=bitcode")["llvm_library"]
-    here.env["NEXUS_CLANG"] = script(
-        here, "other", '[ "$1" != --version ] && exec clang-19 "$@"; echo clang version 19.1.0')
+    here.env["NEXUS_CLANG"] = here.script(
+        "other", '[ "$1" != --version ] && exec clang-19 "$@"; echo clang version 19.1.0')
     assert probe(here, driver=nxcc)["route"] == "plugin"
     (prefix / "lib/nxprof/nxprof-llvm19.so").write_text("not for this Clang")
     assert probe(here, driver=nxcc)["route"] == "bitcode"

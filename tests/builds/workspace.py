@@ -16,6 +16,8 @@ from harness.tools import BIN, run, wine
 MSVC = f"--target={msvc.TARGET}"
 each_route = pytest.mark.parametrize("route", ["-profile-route=plugin", "-profile-route=bitcode"])
 each_abi = pytest.mark.parametrize("abi", ["--target=x86_64-w64-mingw32", MSVC])
+needs_micromamba = pytest.mark.skipif(not shutil.which("micromamba"),
+                                      reason="setup.sh needs micromamba to fetch this tool")
 
 # Of main.c and helper.c.
 TREE = """
@@ -40,6 +42,11 @@ class Workspace:
     def write(self, name, content):
         (self / name).parent.mkdir(parents=True, exist_ok=True)
         (self / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def script(self, name, text):
+        self.write(name, f"#!/bin/sh\n{text}\n")
+        (self / name).chmod(0o755)
+        return self / name
 
     def run(self, line, *more, env=None, **options):
         """`line` is split as a shell would. `more` are further arguments."""
