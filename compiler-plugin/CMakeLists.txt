@@ -1,5 +1,6 @@
 # The drivers, the bitcode tool, and a plugin for each LLVM whose headers are installed.
-# Nothing links to LLVM: the plugin finds it in Clang, and the bitcode tool loads it at run time.
+# Of LLVM only the demangler is linked in. The plugin finds the rest in Clang, and the bitcode tool
+# loads it at run time.
 
 # llvm-config runs on the build machine, and the C headers that it names suit any target.
 set(plugin_versions "")
@@ -26,8 +27,10 @@ endforeach()
 set(NXPROF_LLVM_INCLUDE "" CACHE PATH "The folder that holds llvm-c/, if llvm-config is not on PATH")
 if(NXPROF_LLVM_INCLUDE)
   set(c_headers "${NXPROF_LLVM_INCLUDE}")
+  set(newest_headers "${NXPROF_LLVM_INCLUDE}")
 elseif(plugin_versions)
   list(GET llvm_headers 0 c_headers)
+  list(GET llvm_headers -1 newest_headers)
 else()
   message(FATAL_ERROR "The headers of LLVM 19 or 22 are needed: install llvm-19-dev, "
     "put llvm-config on PATH, or set NXPROF_LLVM_INCLUDE.")
@@ -41,13 +44,36 @@ function(nxp_compiler_part target)
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 endfunction()
 
+# The newest LLVM's demangler knows the names of every Clang. A cross-build needs its source.
+add_library(nxp_demangle STATIC pass/demangle.cpp)
+nxp_compiler_part(nxp_demangle)
+target_link_options(nxp_demangle INTERFACE LINKER:--wrap=realloc)
+set(NXPROF_LLVM_SOURCE "" CACHE PATH "A folder with LLVM's lib/Demangle and include/llvm/Demangle")
+if(NXPROF_LLVM_SOURCE)
+  file(GLOB demangler_sources "${NXPROF_LLVM_SOURCE}/lib/Demangle/*.cpp")
+  add_library(nxp_llvm_demangle STATIC ${demangler_sources})
+  set_target_properties(nxp_llvm_demangle PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(nxp_llvm_demangle SYSTEM PUBLIC "${NXPROF_LLVM_SOURCE}/include")
+  target_link_libraries(nxp_demangle PRIVATE nxp_llvm_demangle)
+else()
+  target_include_directories(nxp_demangle SYSTEM PRIVATE "${newest_headers}")
+  find_library(demangler LLVMDemangle PATHS "${newest_headers}/../lib"
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+  target_link_libraries(nxp_demangle PRIVATE "${demangler}")
+endif()
+
+# The part of the pass that the drivers share.
+add_library(nxp_rules STATIC pass/rules.c pass/target.c)
+nxp_compiler_part(nxp_rules)
+
 add_library(nxp_pass STATIC
-  pass/assembly.c pass/describe.c pass/ir.c pass/names.c pass/pass.c pass/rules.c pass/select.c
-  pass/sites.c pass/target.c pass/unwind.c)
+  pass/assembly.c pass/describe.c pass/ir.c pass/names.c pass/pass.c pass/rust_names.c
+  pass/select.c pass/sites.c pass/unwind.c)
+target_link_libraries(nxp_pass PRIVATE nxp_demangle nxp_rules)
 nxp_compiler_part(nxp_pass)
 target_include_directories(nxp_pass SYSTEM PRIVATE "${c_headers}")
 
-add_executable(nxprof-bitcode bitcode/demangle.c bitcode/library.c bitcode/main.c)
+add_executable(nxprof-bitcode bitcode/library.c bitcode/main.c)
 target_link_libraries(nxprof-bitcode PRIVATE nxp_pass)
 target_include_directories(nxprof-bitcode SYSTEM PRIVATE "${c_headers}")
 nxp_compiler_part(nxprof-bitcode)
@@ -57,7 +83,7 @@ add_library(nxp_driver STATIC
   driver/bitcode_route.c driver/build.c driver/compose.c driver/flags.c driver/launch.c
   driver/link.c driver/list_file.c driver/plan.c driver/request.c driver/response.c
   driver/scratch.c driver/toolchain.c)
-target_link_libraries(nxp_driver PRIVATE nxp_pass)
+target_link_libraries(nxp_driver PRIVATE nxp_rules)
 nxp_compiler_part(nxp_driver)
 target_compile_definitions(nxp_driver PRIVATE "NXP_PLUGIN_HOMES=\"${plugin_homes}\"")
 
@@ -86,6 +112,8 @@ if(NXPROF_PLUGINS AND NOT WIN32)
       "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-g0>")
     # A Clang that lacks a function must refuse the plugin at once, not in the middle of a compile.
     target_link_options(${plugin} PRIVATE LINKER:-z,now)
+    # Clang has a demangler of its own, with the same symbols.
+    target_link_options(${plugin} PRIVATE LINKER:--exclude-libs,ALL)
     set_target_properties(${plugin} PROPERTIES PREFIX "")
     nxp_compiler_part(${plugin})
     nxp_stage(${plugin} lib/nxprof)

@@ -1,7 +1,6 @@
 /* Registers the pass with Clang, last in the optimiser. Built once for each version of LLVM. */
 #include "pass/pass.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -10,8 +9,6 @@
 #else
 #include <llvm/Passes/PassPlugin.h>
 #endif
-
-#include <cstring>
 
 namespace
 {
@@ -39,8 +36,12 @@ struct NexusProfilerPass : llvm::PassInfoMixin<NexusProfilerPass> {
 
 void register_pass(llvm::PassBuilder &builder)
 {
-    builder.registerOptimizerLastEPCallback(
-        [](llvm::ModulePassManager &passes, auto...) { passes.addPass(NexusProfilerPass()); });
+    /* Clang registers its sanitizers after its plugins, and the pass must follow them, as it does
+     * on the bitcode route. So it asks for its place only once the pipeline is being built. */
+    builder.registerPipelineStartEPCallback([&builder](auto &&...) {
+        builder.registerOptimizerLastEPCallback(
+            [](llvm::ModulePassManager &passes, auto...) { passes.addPass(NexusProfilerPass()); });
+    });
     builder.registerPipelineParsingCallback(
         [](llvm::StringRef name, llvm::ModulePassManager &passes, auto) {
             if (name == "nxprof")
@@ -50,12 +51,6 @@ void register_pass(llvm::PassBuilder &builder)
 }
 
 } // namespace
-
-void pass_demangle(const char *const *symbols, size_t count, char **names)
-{
-    for (size_t i = 0; i < count; i++)
-        names[i] = strdup(llvm::demangle(symbols[i]).c_str());
-}
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo()

@@ -44,7 +44,6 @@ bool llvm_load(const char *path, unsigned version, error_info *error)
         llvm_tool.InitializeX86TargetInfo();
         llvm_tool.InitializeX86Target();
         llvm_tool.InitializeX86TargetMC();
-        llvm_tool.InitializeX86AsmPrinter();
         llvm_tool.InitializeX86AsmParser();
         return true;
     }

@@ -8,18 +8,14 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
 
 /* What the tool needs beyond the pass's functions. */
 /* clang-format off */
 #define TOOL_LLVM_FUNCTIONS(X)                                                                     \
-    X(BuildRetVoid) X(ContextCreate) X(ContextDispose) X(ContextSetDiagnosticHandler)              \
-    X(CreateMemoryBufferWithMemoryRange) X(CreateTargetMachine) X(DisposeMemoryBuffer)             \
-    X(DisposeMessage) X(DisposeTargetMachine) X(GetBufferSize) X(GetBufferStart)                   \
-    X(GetDiagInfoDescription) X(GetTargetFromTriple) X(GetVersion) X(InitializeX86AsmParser)       \
-    X(InitializeX86AsmPrinter) X(InitializeX86Target) X(InitializeX86TargetInfo)                   \
-    X(InitializeX86TargetMC) X(ModuleCreateWithNameInContext) X(ParseIRInContext) X(SetTarget)     \
-    X(TargetMachineEmitToMemoryBuffer) X(WriteBitcodeToMemoryBuffer)
+    X(ContextCreate) X(ContextDispose) X(CreateMemoryBufferWithMemoryRange)                        \
+    X(DisposeMemoryBuffer) X(DisposeMessage) X(GetBufferSize) X(GetBufferStart) X(GetVersion)      \
+    X(InitializeX86AsmParser) X(InitializeX86Target) X(InitializeX86TargetInfo)                    \
+    X(InitializeX86TargetMC) X(ParseIRInContext) X(WriteBitcodeToMemoryBuffer)
 /* clang-format on */
 
 typedef struct {

@@ -70,8 +70,7 @@ static uint64_t stable_id_of(const char *symbol, const char *path, bool is_local
     return nxp_hash(nxp_hash(0, symbol, strlen(symbol)), place, strlen(place));
 }
 
-void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function,
-                        const char *demangled)
+void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function)
 {
     const char *symbol = ir_symbol(function);
     LLVMLinkage linkage = llvm.GetLinkage(function);
@@ -82,7 +81,7 @@ void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef funct
 
     *out = (procedure){
         .function = function,
-        .name = fit_for_table(name_for_display(symbol, demangled)),
+        .name = fit_for_table(name_for_display(symbol)),
         .linkage_name = fit_for_table(text_copy(symbol)),
         .unit = fit_for_table(path_stem(path)),
         /* Without a line table, a shared function's file is just the one that the linker picks. */

@@ -1,6 +1,8 @@
 /* Tidies the demangler's output, so that one filter or query suits both ABIs. */
 #include "pass/names.h"
 
+#include "pass/demangle.h"
+#include "pass/rust_names.h"
 #include "support/buffer.h"
 #include "support/memory.h"
 
@@ -60,12 +62,20 @@ static char *tidy_microsoft(const char *text)
     return buffer_take(&out);
 }
 
-char *name_for_display(const char *symbol, const char *demangled)
+char *name_for_display(const char *symbol)
 {
     const char *suffix = strstr(symbol, "@@");
+    char *demangled = demangle(symbol);
 
-    if (demangled && strcmp(demangled, symbol) != 0)
-        return symbol[0] == '?' ? tidy_microsoft(demangled) : text_copy(demangled);
+    if (demangled) {
+        char *name =
+            symbol[0] == '?' ? tidy_microsoft(demangled) : rust_name_tidy(symbol, demangled);
+
+        if (!name)
+            return demangled;
+        free(demangled);
+        return name;
+    }
     /* A C function declared __vectorcall is NAME@@BYTES. */
     if (symbol[0] != '?' && suffix && suffix[2 + strspn(suffix + 2, "0123456789")] == '\0')
         return text_copy_n(symbol, (size_t)(suffix - symbol));

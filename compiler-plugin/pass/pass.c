@@ -44,29 +44,15 @@ static void forbid_forced_inlining(LLVMValueRef function)
             ir_call_remove_attribute(instruction, "alwaysinline");
 }
 
-/* The result has one name or NULL for each function. */
-static char **demangle_all(const function_list *functions)
-{
-    const char **symbols = memory_alloc(functions->count, sizeof *symbols);
-    char **names = memory_alloc(functions->count, sizeof *names);
-
-    for (size_t i = 0; i < functions->count; i++)
-        symbols[i] = ir_symbol(functions->items[i]);
-    pass_demangle(symbols, functions->count, names);
-    free(symbols);
-    return names;
-}
-
 static void instrument(const ir_editor *editor, const function_list *functions,
                        const rule_set *rules)
 {
-    char **names = demangle_all(functions);
     byte_buffer skipped = {0};
 
     for (size_t i = 0; i < functions->count; i++) {
         procedure subject;
 
-        procedure_describe(&subject, editor->module, functions->items[i], names[i]);
+        procedure_describe(&subject, editor->module, functions->items[i]);
         subject.skip_reason = procedure_skip_reason(&subject, rules);
         forbid_forced_inlining(subject.function);
         if (subject.skip_reason == NXP_SKIP_NONE)
@@ -75,12 +61,10 @@ static void instrument(const ir_editor *editor, const function_list *functions,
             assembly_append_skipped(&skipped, &subject);
         ir_add_tag(editor, subject.function, PROCEDURE_SEEN_TAG);
         procedure_free(&subject);
-        free(names[i]);
     }
     if (skipped.size > 0)
         llvm.AppendModuleInlineAsm(editor->module, skipped.data, skipped.size);
     buffer_free(&skipped);
-    free(names);
 }
 
 /* Left on, the second would make the back end call __fentry__. Some of Clang's own helpers, such as

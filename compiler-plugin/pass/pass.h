@@ -14,10 +14,6 @@ extern "C" {
 /* Instruments every function that it has not seen before. `rules` are lines for rules_add. */
 bool pass_run(LLVMModuleRef module, const char *const *rules, size_t rule_count, error_info *error);
 
-/* Each route supplies this. It sets names[i] to LLVM's demangling of symbols[i], for the caller to
- * free, or leaves it NULL. */
-void pass_demangle(const char *const *symbols, size_t count, char **names);
-
 #ifdef __cplusplus
 }
 #endif

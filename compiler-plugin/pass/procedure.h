@@ -19,9 +19,8 @@ typedef struct {
     nxp_skip_reason skip_reason;
 } procedure;
 
-/* Fills all but skip_reason. `demangled` may be NULL. */
-void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function,
-                        const char *demangled);
+/* Fills all but skip_reason. */
+void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function);
 nxp_skip_reason procedure_skip_reason(const procedure *subject, const rule_set *rules);
 void procedure_free(procedure *subject);
 
