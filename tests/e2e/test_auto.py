@@ -45,7 +45,7 @@ def counted(profile):
 @pytest.mark.parametrize("holder", ["thread", "fiber"])
 def test_the_counts_equal_those_of_full_mode(image, tmp_path, holder):
     full = capture(image, tmp_path / "full", {}, holder)
-    auto = capture(image, tmp_path / "auto", AUTO, holder)
+    auto = capture(image, tmp_path / "auto", AUTO, holder, len(HOT))
     assert calls(full)["guarded"] == 800_000 and calls(full)["caught"] == 400
     assert calls_of_threads(auto) == calls_of_threads(full)
     assert counted(full) == set() and counted(auto) == HOT
@@ -56,7 +56,7 @@ def test_the_counts_equal_those_of_full_mode(image, tmp_path, holder):
 
     # The call that was open across the switch has its time, and the next has its own caller.
     assert auto.value("(select inclusive_seconds from v_nxp_stacks"
-                      " where path glob 'holder*;mostly_quick*')") >= 0.25
+                      " where path glob 'holder*;mostly_quick*') >= inclusive('worker') / 4")
     callers = {name.split("(")[0] for name, in auto.rows(
         "select caller_name from v_nxp_call_edges where callee_name glob 'afterwards*'")}
     assert callers == ({"holder", "on_fiber"} if holder == "fiber" else {"holder"})

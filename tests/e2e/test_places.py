@@ -1,4 +1,4 @@
-"""R12: where traces land, for long paths, a program that changes directory, and its child."""
+"""Where traces land, for long paths, a program that changes directory, and its child."""
 
 from pathlib import Path
 

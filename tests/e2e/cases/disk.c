@@ -4,6 +4,7 @@
 enum { CALLS = 1000000, DISK_BYTES = 300000 };
 
 static volatile BOOL disk_is_small, disk_is_stalled;
+static volatile DWORD thread_that_ends_stall;
 
 LEAF(leaf)
 LEAF(afterwards)
@@ -40,20 +41,25 @@ HIDDEN static BOOL WINAPI write_file(HANDLE file, const void *data, DWORD size, 
     return FALSE;
 }
 
+/* A thread that finds its buffer full waits on an event. Each wait that times out lengthens its
+ * stall, and the disk recovers once that is long enough to show. */
+HIDDEN static DWORD WINAPI wait_for_object(HANDLE object, DWORD timeout_ms)
+{
+    static DWORD waited_ms;
+    DWORD result = REAL(WaitForSingleObject)(object, timeout_ms);
+
+    if (result == WAIT_TIMEOUT && GetCurrentThreadId() == thread_that_ends_stall &&
+        (waited_ms += timeout_ms) >= 200)
+        disk_is_stalled = FALSE;
+    return result;
+}
+
 HIDDEN static void patch_imports(void)
 {
     PATCH(WriteFile, write_file);
+    PATCH(WaitForSingleObject, wait_for_object);
     if (GetEnvironmentVariableA("READ_ONLY", NULL, 0))
         PATCH(CreateFileW, refuse_creation);
-}
-
-/* Ends the stall once the program has been held up by it. */
-HIDDEN static DWORD WINAPI end_stall_soon(void *unused)
-{
-    (void)unused;
-    Sleep(500);
-    disk_is_stalled = FALSE;
-    return 0;
 }
 
 KEPT static void work(void)
@@ -72,7 +78,7 @@ HIDDEN int main(int argc, char **argv)
     disk_is_small = RUN_IS("full");
     disk_is_stalled = RUN_IS("long_stall") || RUN_IS("short_stall");
     if (RUN_IS("short_stall"))
-        start_thread(end_stall_soon, NULL);
+        thread_that_ends_stall = GetCurrentThreadId();
     work();
     disk_is_stalled = FALSE;
     nxp_flush();

@@ -38,6 +38,8 @@ HIDDEN static void patch_imports(void)
     }
 }
 
+static BOOL in_auto_mode;
+
 LEAF(leaf)
 
 KEPT static DWORD WINAPI worker(void *unused)
@@ -45,14 +47,16 @@ KEPT static DWORD WINAPI worker(void *unused)
     (void)unused;
     REPEAT (20000)
         leaf();
-    Sleep(100); /* lets auto mode switch */
+    if (in_auto_mode)
+        await_counted_procedures(1);
     REPEAT (20000)
         leaf();
     return 0;
 }
 
-HIDDEN int main(void)
+HIDDEN int main(int argc, char **argv)
 {
+    in_auto_mode = RUN_IS("crowded_auto");
     run_threads(2, worker);
     return 0;
 }

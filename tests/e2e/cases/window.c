@@ -77,7 +77,11 @@ HIDDEN static void stray_messages(HWND window)
     SendMessageA(window, WM_SETTEXT, 0, (LPARAM) "another title");
     PostMessageA(window, WM_QUIT, 0, 0);
     PostMessageA(window, WM_DESTROY, 0, 0);
-    Sleep(100);
+    /* Posted messages are taken in order, and this one has an effect to wait for. */
+    PostMessageA(window, RegisterWindowMessageA(START), 0, 0);
+    while (read_counters().captures == 0)
+        Sleep(1);
+    REQUIRE(send_control(STOP) == 1);
 }
 
 HIDDEN static void broadcast_during_stall(HWND window)

@@ -56,6 +56,13 @@ HIDDEN static nxp_counters read_counters(void)
     return counters;
 }
 
+/* For auto mode: returns once the writer has switched that many procedures to counting. */
+HIDDEN static void await_counted_procedures(unsigned count)
+{
+    while (nxp_flush() && read_counters().counted_procedures < count)
+        Sleep(1);
+}
+
 /* This process's first control window after `previous`, or NULL. Loads user32. */
 HIDDEN static HWND find_control_window(HWND previous)
 {

@@ -1,11 +1,14 @@
 /* Tiny procedures that become hot on four threads, among exceptions and recursion. One of them is
- * meanwhile open on a fifth thread and on a suspended fiber. */
+ * meanwhile open on a fifth thread and on a suspended fiber.
+ *
+ * A second argument is a digit: between its rounds, each thread waits until so many are counted. */
 #include "case_win32.h"
 
 enum { THREADS = 4, ROUNDS = 2, CALLS = 100000, THROW_EVERY = 2000 };
 
 static LONG held, finished;
 static void *main_fiber;
+static unsigned procedures_to_await;
 
 LEAF(tiny)
 LEAF(cleaned)
@@ -63,7 +66,7 @@ KEPT static DWORD WINAPI worker(void *)
             descend(3);
             mostly_quick(nullptr);
         }
-        Sleep(150); /* the writer changes the sites in its next pass */
+        await_counted_procedures(procedures_to_await);
     }
     count_up(&finished);
     return 0;
@@ -104,6 +107,7 @@ HIDDEN int main(int argc, char **argv)
 {
     void *fiber = CreateFiber(0, fiber_main, nullptr);
 
+    procedures_to_await = argc > 2 ? (unsigned)(argv[2][0] - '0') : 0;
     main_fiber = ConvertThreadToFiber(nullptr);
     if (RUN_IS("fiber"))
         SwitchToFiber(fiber);
