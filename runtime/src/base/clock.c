@@ -51,6 +51,28 @@ void nxp_clock_calibrate(void)
         nxp_scale(now.time - clock->first.time, clock->qpc_frequency, now.qpc - clock->first.qpc);
 }
 
+static uint64_t number_of(FILETIME time)
+{
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
+uint64_t nxp_clock_utc(void)
+{
+    FILETIME utc = {0};
+
+    GetSystemTimePreciseAsFileTime(&utc);
+    return number_of(utc);
+}
+
+uint64_t nxp_clock_process_creation(void)
+{
+    FILETIME creation = {0};
+    FILETIME others[3];
+
+    GetProcessTimes(GetCurrentProcess(), &creation, &others[0], &others[1], &others[2]);
+    return number_of(creation);
+}
+
 uint64_t nxp_clock_now(void)
 {
     return nxp_base_state->clock.kind == NXP_CLOCK_TSC ? __builtin_ia32_rdtsc() : read_qpc();

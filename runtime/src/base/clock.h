@@ -17,6 +17,10 @@ void nxp_clock_init(void);
 /* Measures the frequency over the time since start-up, and spins until that is a millisecond. */
 void nxp_clock_calibrate(void);
 
+/* As FILETIMEs. */
+uint64_t nxp_clock_utc(void);
+uint64_t nxp_clock_process_creation(void);
+
 uint64_t nxp_clock_now(void);
 nxp_clock_record nxp_clock_pair(void);
 uint64_t nxp_clock_ticks_of_ns(uint64_t ns);

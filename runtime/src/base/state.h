@@ -5,6 +5,7 @@
 #ifndef NXP_BASE_STATE_H
 #define NXP_BASE_STATE_H
 
+#include "base/beacon.h"
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/memory.h"
@@ -16,6 +17,7 @@ struct nxp_base_state {
     nxp_lock lock;
     nxp_memory memory;
     nxp_clock clock;
+    nxp_beacon *beacon;
     BOOLEAN(NTAPI *is_exiting)(void);
     nxp_settings settings;
     _Alignas(64) wchar_t scratch[NXP_PATH_LENGTH];

@@ -107,6 +107,14 @@ size_t nxp_format(char *out, size_t size, const char *format, ...)
     return length;
 }
 
+void nxp_format_wide(wchar_t *out, size_t size, const char *text, uint64_t number)
+{
+    char narrow[96];
+
+    nxp_format(narrow, sizeof narrow, "%s%llu", text, number);
+    nxp_widen(out, size, narrow);
+}
+
 void nxp_say(const char *format, ...)
 {
     char line[1024];

@@ -8,6 +8,9 @@
 __attribute__((format(printf, 3, 4))) size_t nxp_format(char *out, size_t size, const char *format,
                                                         ...);
 
+/* ASCII text and then a decimal number, as the name of a window or a kernel object. */
+void nxp_format_wide(wchar_t *out, size_t size, const char *text, uint64_t number);
+
 /* Writes "nxprof: ", the text and a line end to standard error, in one piece. */
 __attribute__((format(printf, 1, 2))) void nxp_say(const char *format, ...);
 

@@ -14,6 +14,7 @@
 #include "modules/patch.h"
 #include "modules/sites.h"
 #include "modules/state.h"
+#include "nxp_control.h"
 #include "observe/diagnostics.h"
 #include "observe/etw.h"
 #include "trace/describe.h"
@@ -79,11 +80,19 @@ static bool close_trace(nxp_end_reason reason)
     return nxp_output_close(reason);
 }
 
+void nxp_capture_publish(void)
+{
+    nxp_base_state->beacon->capture = nxp_trace_state->capture.number;
+    nxp_base_state->beacon->status = nxp_hook_state->gate ? NXP_STATUS_ACTIVE : NXP_STATUS_PAUSED;
+}
+
 static void end_capture(nxp_end_reason reason)
 {
     nxp_capture *capture = &nxp_trace_state->capture;
 
     nxp_hook_state->gate = 0;
+    if (reason != NXP_END_EXIT)
+        nxp_capture_publish();
     if (nxp_trace_state->output.file && !nxp_in_flight()) {
         if (reason == NXP_END_STOP && nxp_base_state->settings.discard_at_stop)
             nxp_drain_discard(NXP_GAP_DISCARDED);
@@ -109,7 +118,6 @@ static void finish_pending_stop(void)
 bool nxp_capture_start(nxp_start_reason reason)
 {
     nxp_capture *capture = &nxp_trace_state->capture;
-    FILETIME utc;
 
     finish_pending_stop();
     if (capture->active)
@@ -118,9 +126,9 @@ bool nxp_capture_start(nxp_start_reason reason)
         return false;
     nxp_clock_calibrate();
     capture->start_reason = nxp_in_flight() ? NXP_START_MIDWAY : reason;
+    capture->number++;
     capture->start = nxp_clock_pair();
-    GetSystemTimePreciseAsFileTime(&utc);
-    capture->start_utc = (uint64_t)utc.dwHighDateTime << 32 | utc.dwLowDateTime;
+    capture->start_utc = nxp_clock_utc();
     nxp_counting_reset();
     if (!switch_sites_on() || (!nxp_in_flight() && !open_trace())) {
         switch_sites_off();
@@ -135,6 +143,7 @@ bool nxp_capture_start(nxp_start_reason reason)
     nxp_hook_state->gate = nxp_threads_gate_value();
     __builtin_ia32_lfence();
     capture->open_time = nxp_clock_now();
+    nxp_capture_publish();
     nxp_writer_wake();
     return true;
 }
@@ -164,7 +173,7 @@ static void drain_held_rings(void)
     nxp_hook_state->rings_held = true;
     NXP_FOR_EACH_THREAD(thread)
     {
-        thread->read_base = 0;
+        thread->read_base = thread->next_hold = 0;
         thread->consumed = nxp_ring_oldest(thread);
     }
     nxp_drain_all();
@@ -185,6 +194,7 @@ bool nxp_capture_snapshot(nxp_end_reason reason, const nxp_exception_record *exc
     if (exception)
         nxp_output_record(NXP_RECORD_EXCEPTION, exception, sizeof *exception, NULL, 0);
     bool ok = close_trace(reason);
+    nxp_base_state->beacon->snapshots++;
     nxp_etw_snapshot();
     return ok;
 }

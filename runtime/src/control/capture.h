@@ -15,6 +15,9 @@ bool nxp_capture_flush(void);
 /* `exception` can be NULL. */
 bool nxp_capture_snapshot(nxp_end_reason reason, const nxp_exception_record *exception);
 
+/* Tells samplers whether capture is on. */
+void nxp_capture_publish(void);
+
 /* The writer's regular work. */
 void nxp_capture_pass(void);
 

@@ -1,6 +1,7 @@
 #include "drain/match.h"
 
 #include "drain/counting.h"
+#include "drain/holds.h"
 #include "drain/run.h"
 #include "drain/state.h"
 #include "hook/raw.h"
@@ -231,6 +232,7 @@ void nxp_match(nxp_run *run)
         first + nxp_min(nxp_min(available, NXP_RUN_LENGTH), (uint64_t)(ring_end - first));
     const nxp_raw *raw = first;
 
+    end = nxp_holds_limit(run, first, end);
     /* One raw event can close any number of frames, so the output needs a bound of its own. */
     while (raw < end && run->count < NXP_RUN_LENGTH) {
         raw = take_all_plain(run, raw, end);

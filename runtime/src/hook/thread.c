@@ -1,6 +1,7 @@
 #include "hook/thread.h"
 
 #include "base/memory.h"
+#include "base/state.h"
 #include "base/wake.h"
 #include "hook/ring.h"
 #include "hook/state.h"
@@ -135,6 +136,7 @@ nxp_thread *nxp_thread_create(void)
     thread->ring = (uint8_t *)thread + NXP_PAGE_SIZE;
     thread->ring_size = NXP_RING_MIN_SIZE;
     thread->own_base = IsThreadAFiber() ? 0 : nxp_stack_base();
+    thread->next_hold = nxp_base_state->beacon->hold_count;
     thread->system_id = GetCurrentThreadId();
     /* Without a handle the thread is still recorded, but its state is never reused. */
     if (!DuplicateHandle(self, GetCurrentThread(), self, &thread->handle,

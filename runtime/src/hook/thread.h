@@ -51,6 +51,7 @@ typedef struct nxp_thread {
     uint64_t read_end;    /* and just after */
     uint64_t read_base;   /* the stack at `consumed`, or 0 if unknown */
     uint64_t ended_order; /* 0 until the thread is seen to have ended */
+    uint64_t next_hold;   /* the beacon's holds before this one are behind it, or other threads' */
     nxp_track track;
     struct nxp_thread *next_waiting;
 

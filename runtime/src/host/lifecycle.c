@@ -3,6 +3,7 @@
  * The loader calls this through TLS callbacks, so it needs no DllMain and runs before any
  * constructor. All of it runs under the loader lock, which orders the modules' comings and goings,
  * so it loads no library and waits for no thread to start or end. */
+#include "base/beacon.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/seam.h"
@@ -76,6 +77,9 @@ static void take_over(nxp_start_reason reason)
     nxp_etw_update();
     if (!nxp_control_state->resume || !nxp_capture_start(reason))
         nxp_patch_module(&this_module, false);
+    nxp_capture_publish();
+    if (reason == NXP_START_LOAD)
+        nxp_beacon_greet_watcher();
     nxp_lock_release();
     nxp_service_set_host(true);
 }
@@ -143,6 +147,7 @@ static void free_everything(void)
     nxp_pieces_release();
     nxp_threads_free();
     nxp_service_dismiss();
+    nxp_base_state->beacon->status = 0;
 }
 
 /* Leaves no thread or callback in this module's code. */

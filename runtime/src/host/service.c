@@ -1,5 +1,6 @@
 #include "host/service.h"
 
+#include "base/beacon.h"
 #include "base/state.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -64,14 +65,20 @@ static bool start_thread(nxp_own_thread *thread, LPTHREAD_START_ROUTINE routine)
 
     if (atomic_exchange(&thread->life, NXP_LIFE_WANTED) != NXP_LIFE_NONE)
         return true;
+    DWORD id = 0;
+    HANDLE handle = CreateThread(NULL, THREAD_STACK_SIZE, nxp_copy_place(routine), resident,
+                                 STACK_SIZE_PARAM_IS_A_RESERVATION | CREATE_SUSPENDED, &id);
+    if (!handle) {
+        thread->life = NXP_LIFE_NONE;
+        return false;
+    }
+    nxp_beacon_replace_thread(thread->id, id);
     if (thread->handle)
         CloseHandle(thread->handle);
-    thread->handle =
-        CreateThread(NULL, THREAD_STACK_SIZE, (LPTHREAD_START_ROUTINE)nxp_copy_place(routine),
-                     resident, STACK_SIZE_PARAM_IS_A_RESERVATION, &thread->id);
-    if (!thread->handle)
-        thread->life = NXP_LIFE_NONE;
-    return thread->handle != NULL;
+    thread->handle = handle;
+    thread->id = id;
+    ResumeThread(handle);
+    return true;
 }
 
 void nxp_service_start(bool in_program)

@@ -1,5 +1,6 @@
 #include "host/shared.h"
 
+#include "base/beacon.h"
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/settings.h"
@@ -28,18 +29,12 @@ typedef struct nxp_shared {
  * and make it first. */
 static HANDLE open_meeting_place(void)
 {
-    struct {
-        FILETIME times[4];
-        uintptr_t heap;
-    } secret = {.heap = (uintptr_t)GetProcessHeap()};
+    uint64_t secret[] = {nxp_clock_process_creation(), (uintptr_t)GetProcessHeap()};
     char name[96];
     wchar_t wide_name[96];
 
-    GetProcessTimes(GetCurrentProcess(), &secret.times[0], &secret.times[1], &secret.times[2],
-                    &secret.times[3]);
-    nxp_zero(&secret.times[1], 3 * sizeof(FILETIME)); /* only the creation time is constant */
     nxp_format(name, sizeof name, "Local\\nxprof-" NXP_RUNTIME_ID "-%lu-%llx",
-               GetCurrentProcessId(), nxp_hash(0, &secret, sizeof secret));
+               GetCurrentProcessId(), nxp_hash(0, secret, sizeof secret));
     nxp_widen(wide_name, NXP_LENGTH(wide_name), name);
     return CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, sizeof(void *),
                               wide_name);
@@ -58,11 +53,6 @@ static nxp_shared *create(void)
     if (!shared)
         return NULL;
     point_layers_at(shared);
-    if (!nxp_lock_init()) {
-        VirtualFree(shared, 0, MEM_RELEASE);
-        nxp_base_state = NULL;
-        return NULL;
-    }
     shared->base.memory.committed = sizeof *shared;
     shared->base.is_exiting = nxp_system_function(L"ntdll.dll", "RtlDllShutdownInProgress");
     shared->trace.get_thread_description =
@@ -70,7 +60,11 @@ static nxp_shared *create(void)
     nxp_settings_read(&shared->base.settings, shared->base.scratch);
     nxp_clock_init();
     shared->control.resume = !shared->base.settings.start_paused;
-    return shared;
+    if (nxp_lock_init() && nxp_beacon_open())
+        return shared;
+    VirtualFree(shared, 0, MEM_RELEASE);
+    nxp_base_state = NULL;
+    return NULL;
 }
 
 bool nxp_shared_join(void)

@@ -7,6 +7,18 @@
 #include "trace/output.h"
 #include "trace/state.h"
 
+static void describe_process(void)
+{
+    const nxp_capture *capture = &nxp_trace_state->capture;
+    nxp_process_record record = {
+        .created = nxp_clock_process_creation(),
+        .window_start = nxp_in_flight() ? capture->open_time : 0,
+        .capture = capture->number,
+    };
+
+    nxp_output_record(NXP_RECORD_PROCESS, &record, sizeof record, NULL, 0);
+}
+
 void nxp_describe_header(void)
 {
     const nxp_capture *capture = &nxp_trace_state->capture;
@@ -31,6 +43,7 @@ void nxp_describe_header(void)
 
     header.session_id = nxp_hash(0, &header, sizeof header);
     nxp_output_record(NXP_RECORD_HEADER, &header, sizeof header, NULL, 0);
+    describe_process();
 }
 
 static void describe_procedure(const nxp_module *module, const nxp_procedure *procedure)

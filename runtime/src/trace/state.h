@@ -7,6 +7,7 @@
 /* What a trace says of its capture. control/ starts and ends it. */
 typedef struct nxp_capture {
     bool active;
+    uint32_t number; /* counts Starts */
     nxp_start_reason start_reason;
     nxp_clock_record start;
     uint64_t start_utc;
