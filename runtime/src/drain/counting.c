@@ -89,7 +89,7 @@ static uintptr_t keep_exits(const nxp_stack *stack, nxp_timing timing)
 {
     uintptr_t deepest = UINTPTR_MAX;
 
-    for (const nxp_frame *frame = stack->frames; frame != stack->frames + stack->depth; frame++) {
+    for (const nxp_call *frame = stack->frames; frame != stack->frames + stack->depth; frame++) {
         nxp_module *module = module_of(frame->procedure);
         nxp_procedure *procedure =
             module ? &module->procedures[frame->procedure - module->procedures[0].id] : NULL;

@@ -44,7 +44,7 @@ NXP_INLINE void watch_call(nxp_procedure *procedure, uint64_t start, uint64_t en
 
 static bool step_enter(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
 {
-    const nxp_frame *top = nxp_run_frame(run, 0);
+    const nxp_call *top = nxp_run_frame(run, 0);
 
     if (procedure->timing != NXP_TIMED) {
         nxp_counting_add(&nxp_drain_state->counting, procedure);
@@ -64,7 +64,7 @@ static bool step_enter(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedur
 
 static bool has_frame(const nxp_run *run, const nxp_procedure *procedure)
 {
-    const nxp_frame *frame = NULL;
+    const nxp_call *frame = NULL;
 
     for (uint64_t below = 0; (frame = nxp_run_frame(run, below)); below++) {
         if (frame->procedure == procedure->id)
@@ -75,7 +75,7 @@ static bool has_frame(const nxp_run *run, const nxp_procedure *procedure)
 
 static bool step_exit(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
 {
-    const nxp_frame *top = nxp_run_frame(run, 0);
+    const nxp_call *top = nxp_run_frame(run, 0);
     int32_t above = top ? height(top->frame, raw->frame) : -1;
     bool moved = above > 0 && procedure->dynamic_stack;
 
@@ -97,8 +97,8 @@ static bool step_exit(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure
  * one twice, when unwinds collide. */
 static bool step_unwind(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
 {
-    const nxp_frame *top = nxp_run_frame(run, 0);
-    const nxp_frame *next = nxp_run_frame(run, 1);
+    const nxp_call *top = nxp_run_frame(run, 0);
+    const nxp_call *next = nxp_run_frame(run, 1);
     uint32_t frame = raw->frame & ~(uint32_t)NXP_RAW_KIND_MASK;
 
     if (!top || height(top->frame, frame) > 0)
@@ -115,7 +115,7 @@ static bool step_unwind(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedu
 /* The site's own frame is running, so any deeper one has ended as `kind` says. */
 static bool step_running(nxp_run *run, const nxp_raw *raw, nxp_event_kind kind)
 {
-    const nxp_frame *top = nxp_run_frame(run, 0);
+    const nxp_call *top = nxp_run_frame(run, 0);
 
     if (top && height(top->frame, raw->frame) < 0) {
         nxp_run_pop(run, kind, raw->time);
@@ -171,7 +171,7 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
     nxp_model *model = &nxp_trace_state->output.block.model;
     nxp_site *slots = nxp_modules_state->sites.slots;
     uint32_t mask = nxp_modules_state->sites.mask;
-    nxp_frame *top = run->top;
+    nxp_call *top = run->top;
     uint8_t *out = run->out;
     uint64_t time = run->time;
 
@@ -186,7 +186,7 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
             break;
         if (site->type == NXP_ENTRY_ENTER && procedure->timing == NXP_TIMED &&
             height(top->frame, frame + procedure->frame_size) > 0) {
-            *++top = (nxp_frame){frame, procedure->id, now};
+            *++top = (nxp_call){frame, procedure->id, now};
             out = nxp_event_encode(model, out,
                                    (nxp_event){NXP_EVENT_ENTER, procedure->id, now - time});
         } else if (site->type == NXP_ENTRY_EXIT && top->frame == frame &&

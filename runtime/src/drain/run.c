@@ -44,7 +44,7 @@ void nxp_run_commit(nxp_run *run)
     uint64_t depth = nxp_run_depth(run);
     if (depth > run->kept)
         nxp_journal_copy(stack->frames + run->kept, nxp_drain_state->stacks.pushed + 1,
-                         (depth - run->kept) * sizeof(nxp_frame));
+                         (depth - run->kept) * sizeof(nxp_call));
     nxp_journal_store(&stack->depth, depth);
     nxp_journal_store(&stack->id, run->stack_id);
     nxp_journal_store(&nxp_trace_state->output.block.stack_id, run->stack_id);
@@ -75,7 +75,7 @@ void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t ti
     run->time = time;
 }
 
-const nxp_frame *nxp_run_frame(const nxp_run *run, uint64_t below)
+const nxp_call *nxp_run_frame(const nxp_run *run, uint64_t below)
 {
     uint64_t depth = nxp_run_depth(run);
 
@@ -86,7 +86,7 @@ const nxp_frame *nxp_run_frame(const nxp_run *run, uint64_t below)
 
 void nxp_run_push(nxp_run *run, const nxp_raw *raw, uint32_t procedure)
 {
-    *++run->top = (nxp_frame){raw->frame, procedure, raw->time};
+    *++run->top = (nxp_call){raw->frame, procedure, raw->time};
     nxp_run_emit_at(run, NXP_EVENT_ENTER, procedure, raw->time);
 }
 

@@ -17,7 +17,7 @@ typedef struct nxp_run {
     uint8_t *out;
     uint64_t count;          /* of block events */
     uint64_t program_events; /* the raw events of hooks behind them */
-    nxp_frame *top;          /* in nxp_stacks.pushed; its first frame if the run has none open */
+    nxp_call *top;          /* in nxp_stacks.pushed; its first frame if the run has none open */
     uint64_t kept;           /* of the stack's own frames */
 } nxp_run;
 
@@ -32,7 +32,7 @@ void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t ti
 uint64_t nxp_run_depth(const nxp_run *run);
 
 /* The frame that is `below` under the top one, or NULL. */
-const nxp_frame *nxp_run_frame(const nxp_run *run, uint64_t below);
+const nxp_call *nxp_run_frame(const nxp_run *run, uint64_t below);
 
 void nxp_run_push(nxp_run *run, const nxp_raw *raw, uint32_t procedure);
 void nxp_run_pop(nxp_run *run, nxp_event_kind kind, uint64_t time);

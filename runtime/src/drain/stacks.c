@@ -57,7 +57,7 @@ nxp_stack *nxp_stacks_next(const nxp_stack *stack)
 /* Moves the frames with stores of its own, because the caller's journal may be half filled. */
 bool nxp_stack_reserve(nxp_stack *stack, uint64_t depth)
 {
-    nxp_frame *old_frames = stack->frames;
+    nxp_call *old_frames = stack->frames;
     uint64_t old_capacity = stack->capacity;
     uint64_t capacity = FIRST_CAPACITY;
 
@@ -65,7 +65,7 @@ bool nxp_stack_reserve(nxp_stack *stack, uint64_t depth)
         return true;
     while (capacity < depth)
         capacity *= 2;
-    nxp_frame *frames = nxp_piece_allocate(capacity * sizeof *frames);
+    nxp_call *frames = nxp_piece_allocate(capacity * sizeof *frames);
     if (!frames)
         return false;
     nxp_copy(frames, old_frames, stack->depth * sizeof *frames);

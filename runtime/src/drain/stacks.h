@@ -7,11 +7,11 @@
 
 enum { NXP_STACK_BUCKETS = 4096 };
 
-typedef struct nxp_frame {
+typedef struct nxp_call {
     uint32_t frame; /* as in nxp_raw */
     uint32_t procedure;
     uint64_t time;
-} nxp_frame;
+} nxp_call;
 
 typedef struct nxp_stack {
     struct nxp_stack *next;
@@ -20,7 +20,7 @@ typedef struct nxp_stack {
     uint64_t owner; /* the track of the thread that was born on it, or 0 */
     uint64_t depth;
     uint64_t capacity;
-    nxp_frame *frames;
+    nxp_call *frames;
 } nxp_stack;
 
 typedef struct nxp_stacks {
@@ -28,7 +28,7 @@ typedef struct nxp_stacks {
     size_t count;
     size_t count_after_sweep;
     uint32_t last_id;
-    nxp_frame pushed[NXP_RUN_LENGTH + 1]; /* by the run in progress, above a sentinel */
+    nxp_call pushed[NXP_RUN_LENGTH + 1]; /* by the run in progress, above a sentinel */
 } nxp_stacks;
 
 /* Adds the stack if it is new. Returns NULL if there is no memory. */
