@@ -36,6 +36,25 @@ build_windows_sqlite() {
     rm -r "$place/work"
 }
 
+# Puts the source of LLVM's demangler in build/sources/llvm-demangle. Debian has no Win64 build of
+# it. This uses the list of sources that fetch_source made, and unpacks only two folders.
+fetch_demangler_source() {
+    local place=$root/build/sources/llvm-demangle state=$root/build/sources/.apt work
+    [[ ! -d $place ]] || return 0
+    say "fetching the source of LLVM's demangler"
+    work=$(mktemp -d "$state/unpack.XXXXXX")
+    (
+        cd "$work" || exit
+        quietly apt-get source --download-only llvm-toolchain-19 -o Dir::Etc::SourceParts=- \
+            -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::State::Lists=$state/lists" \
+            -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)"
+        tar -xf llvm-toolchain-19_*.orig.tar.xz --strip-components=1 --wildcards \
+            '*/llvm/lib/Demangle' '*/llvm/include/llvm/Demangle'
+    )
+    mv "$work/llvm" "$place"
+    rm -r "$work"
+}
+
 # Prints a Debian package's licence terms. Slim systems do not keep them, so they may be fetched.
 print_copyright() {
     local package=$1 file=usr/share/doc/$1/copyright work=$root/build/sources/.notices/$1
@@ -86,6 +105,7 @@ dev_package() {
     fi
     need "${build_packages[@]}" libz-mingw-w64-dev zip git
     fetch_source zydis
+    fetch_demangler_source
     fetch_windows_sqlite
 
     local version work=build/packages/work
@@ -94,12 +114,13 @@ dev_package() {
     local notices=(
         "libzydis4.0:Zydis, linked into nxprof"
         "libzycore1.4:Zycore, whose headers Zydis uses"
+        "llvm-19-dev:LLVM, whose demangler is linked into the tools, and whose headers they use"
         "mingw-w64-common:the mingw-w64 start-up code, linked into each .exe"
         "gcc-mingw-w64-base:libgcc, linked into each .exe under the GCC Runtime Library Exception"
     )
 
     assemble package-linux "$linux"
-    write_notices "$work/$linux" "${notices[@]}" "llvm-19-dev:LLVM, whose headers the plugins use"
+    write_notices "$work/$linux" "${notices[@]}"
     assemble package-windows "$windows"
     # Both packages hold the one build of the Win64 parts.
     (cd "$work/$windows" && cp -r --parents -t "../$linux" \

@@ -115,6 +115,16 @@ def test_both_routes_make_the_same_code(here, abi, clang, level):
     assert "nxp_hook_v1" in plugin and plugin == bitcode
 
 
+@pytest.mark.parametrize("clang, level", [(19, "-O0"), (19, "-O2"), (22, "-O2")])
+def test_both_routes_agree_with_address_sanitizer(here, clang, level):
+    here.write("array.c", "int f(int i) { int a[4] = {0}; a[i] = 1; return a[1]; }")
+    plugin, bitcode = (here.run(
+        f"nxcc -profile -profile-route={route} -profile-clang=clang-{clang} {level} "
+        "-fsanitize=address -fno-verbose-asm -S -o - array.c").stdout
+        for route in ("plugin", "bitcode"))
+    assert "nxp_hook_v1" in plugin and "__asan_report" in plugin and plugin == bitcode
+
+
 @pytest.mark.parametrize("route, launches", [("plugin", 1), ("bitcode", 4)])
 def test_launch_diagnostics(here, route, launches):
     here.write("a b.c", "")
