@@ -1,10 +1,21 @@
 # The runtime and nxctl.exe.
 add_subdirectory(src)
 
-add_executable(nxctl controller/nxctl.c)
-nxp_strict(nxctl)
-nxp_stage(nxctl bin)
-target_link_options(nxctl PRIVATE -municode -s)
+file(GLOB sampler_sources CONFIGURE_DEPENDS sampler/*.c)
+add_library(nxp_sampler STATIC ${sampler_sources})
+nxp_strict(nxp_sampler)
+target_compile_definitions(nxp_sampler PUBLIC _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1)
+target_link_libraries(nxp_sampler PUBLIC ntdll)
+set_source_files_properties(sampler/unwind.c PROPERTIES COMPILE_OPTIONS -fms-extensions) # for __try
+
+add_executable(nxctl controller/nxctl.c controller/sample.c controller/words.c)
+add_executable(nxguard controller/nxguard.c)
+foreach(program nxctl nxguard)
+  nxp_strict(${program})
+  nxp_stage(${program} bin)
+  target_link_libraries(${program} PRIVATE nxp_sampler)
+  target_link_options(${program} PRIVATE -municode -s)
+endforeach()
 
 configure_file(include/nxprof.h "${NXPROF_STAGE}/include/nxprof.h" COPYONLY)
 configure_file(nxprof.wprp "${NXPROF_STAGE}/share/nxprof/nxprof.wprp" COPYONLY)

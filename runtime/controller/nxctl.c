@@ -2,31 +2,14 @@
  *
  * Any window can close at any moment. So the search uses EnumWindows: a walk from one window to the
  * next ends early when it stands on one that closes. */
+#include "../sampler/guard.h"
 #include "nxp_control.h"
+#include "sample.h"
+#include "words.h"
 
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <wchar.h>
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-
-enum { EXIT_MISUSE = 2, COMMAND_TIMEOUT_MS = 60000, STATUS_TIMEOUT_MS = 5000 };
-
-static const char usage[] =
-    "usage: nxctl list\n"
-    "       nxctl start|stop|status|snapshot PID\n"
-    "\n"
-    "Controls a running program that was built with -profile.\n"
-    "\n"
-    "  list      the profiled processes on this desktop: id, state and program\n"
-    "  start     open a new trace and capture\n"
-    "  stop      pause, and complete the trace\n"
-    "  status    the state and the runtime's counters, as key=value lines\n"
-    "  snapshot  in flight mode, write the latest events as a trace\n"
-    "\n"
-    "example: nxctl stop 4120\n";
+enum { COMMAND_TIMEOUT_MS = 60000, STATUS_TIMEOUT_MS = 5000 };
 
 static const struct action {
     const wchar_t *name;
@@ -36,7 +19,8 @@ static const struct action {
     {L"start", NXP_MESSAGE_START, "its standard error says why; check NEXUS_PROFILE_DIR"},
     {L"stop", NXP_MESSAGE_STOP, "capture is off, but the trace is not whole; check the disk"},
     {L"snapshot", NXP_MESSAGE_SNAPSHOT,
-     "a snapshot needs NEXUS_PROFILE_MODE=flight, a started capture and a writable folder"},
+     "a snapshot needs NEXUS_PROFILE_MODE=flight or NEXUS_PROFILE_KEEP, a started capture and a "
+     "writable folder"},
     {L"status", NXP_MESSAGE_STATUS, NULL},
 };
 
@@ -103,22 +87,17 @@ static const char *state_name(DWORD_PTR status)
     return status == NXP_STATUS_PAUSED ? "paused" : "unknown";
 }
 
-static void print_program(DWORD process_id)
+static void print_process(DWORD process_id, DWORD_PTR status)
 {
-    static wchar_t path[32768];
-    static char text[3 * ARRAYSIZE(path)];
     HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process_id);
-    DWORD length = ARRAYSIZE(path);
-    UINT console = GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_CHAR
-                       ? GetConsoleOutputCP()
-                       : CP_UTF8;
+    wchar_t *path = process_path(process);
+    char *text = text_from_wide(path);
 
-    if (!process)
-        return;
-    if (QueryFullProcessImageNameW(process, 0, path, &length) &&
-        WideCharToMultiByte(console, 0, path, -1, text, sizeof text, NULL, NULL))
-        printf("%s", text);
-    CloseHandle(process);
+    text_print(stdout, "%lu\t%s\t%s\n", process_id, state_name(status), text);
+    free(text);
+    free(path);
+    if (process)
+        CloseHandle(process);
 }
 
 static BOOL CALLBACK print_window(HWND window, LPARAM unused)
@@ -130,11 +109,8 @@ static BOOL CALLBACK print_window(HWND window, LPARAM unused)
     if (!process_id)
         return TRUE;
     bool answered = ask(window, NXP_MESSAGE_STATUS, 0, STATUS_TIMEOUT_MS, &status);
-    if (process_behind(window) != process_id)
-        return TRUE;
-    printf("%lu\t%s\t", process_id, state_name(answered ? status : 0));
-    print_program(process_id);
-    printf("\n");
+    if (process_behind(window) == process_id)
+        print_process(process_id, answered ? status : 0);
     return TRUE;
 }
 
@@ -191,26 +167,6 @@ static int act(const struct action *action, DWORD process_id)
     return EXIT_FAILURE;
 }
 
-static bool parse_process_id(const wchar_t *text, DWORD *process_id)
-{
-    wchar_t *end = NULL;
-    unsigned long long value = wcstoull(text, &end, 10);
-
-    *process_id = (DWORD)value;
-    return *text >= L'0' && *text <= L'9' && !*end && value <= MAXDWORD;
-}
-
-static bool is_option(const wchar_t *word, const wchar_t *name)
-{
-    return word[0] == L'-' && wcscmp(word + (word[1] == L'-' ? 2 : 1), name) == 0;
-}
-
-static int misuse(const char *problem, const wchar_t *word)
-{
-    (void)fprintf(stderr, "nxctl: error: %s%ls\n\n%s", problem, word, usage);
-    return EXIT_MISUSE;
-}
-
 int wmain(int count, wchar_t **words);
 
 int wmain(int count, wchar_t **words)
@@ -218,23 +174,27 @@ int wmain(int count, wchar_t **words)
     DWORD process_id = 0;
 
     for (int i = 1; i < count; i++) {
-        if (is_option(words[i], L"help") || is_option(words[i], L"h"))
-            return printf("%s", usage) < 0;
-        if (is_option(words[i], L"version"))
+        if (word_is_option(words[i], L"help") || word_is_option(words[i], L"h"))
+            return printf("%s", words_usage) < 0;
+        if (word_is_option(words[i], L"version"))
             return printf("nxctl " NXP_VERSION "\n") < 0;
     }
     if (count < 2)
-        return misuse("no command was given", L"");
+        return words_misuse("no command was given", L"");
     if (wcscmp(words[1], L"list") == 0)
-        return count == 2 ? list() : misuse("list takes no argument: ", words[2]);
+        return count == 2 ? list() : words_misuse("list takes no argument: ", words[2]);
+    if (wcscmp(words[1], L"sample") == 0)
+        return sample_command(count - 2, words + 2);
+    if (wcscmp(words[1], L"guard") == 0 && count == 3 && word_to_number(words[2], &process_id))
+        return guard_watch(process_id);
     for (size_t i = 0; i < ARRAYSIZE(actions); i++) {
         if (wcscmp(words[1], actions[i].name) != 0)
             continue;
         if (count != 3)
-            return misuse("one process id must follow ", words[1]);
-        if (!parse_process_id(words[2], &process_id))
-            return misuse("this is not a process id: ", words[2]);
+            return words_misuse("one process id must follow ", words[1]);
+        if (!word_to_number(words[2], &process_id))
+            return words_misuse("this is not a process id: ", words[2]);
         return act(&actions[i], process_id);
     }
-    return misuse("there is no command ", words[1]);
+    return words_misuse("there is no command ", words[1]);
 }

@@ -34,7 +34,7 @@ typedef enum nxp_sample_record_kind {
 enum {
     NXP_SAMPLED_FROM_START = 1, /* the sampler was there before the program's first instruction */
     NXP_SAMPLED_CYCLES = 2,     /* threads' cycle counts told running from waiting; not on Wine */
-    NXP_SAMPLED_LAUNCHED = 4,   /* the sampler started this process, and not one of its parents */
+    NXP_SAMPLED_LAUNCHED = 4,   /* this process was asked for, and is not just a child of one */
 };
 
 enum {

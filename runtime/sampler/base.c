@@ -1,0 +1,164 @@
+#include "base.h"
+
+#include <stdarg.h>
+#include <wchar.h>
+
+static void *checked(void *memory)
+{
+    if (memory)
+        return memory;
+    (void)fputs("nxctl: error: out of memory\n", stderr);
+    ExitProcess(EXIT_FAILURE);
+}
+
+void *allocate(size_t count, size_t item_size)
+{
+    return checked(calloc(count ? count : 1, item_size));
+}
+
+void *reallocate(void *memory, size_t count, size_t item_size)
+{
+    return checked(realloc(memory, (count ? count : 1) * item_size));
+}
+
+uint64_t clock_now(void)
+{
+    LARGE_INTEGER now;
+
+    QueryPerformanceCounter(&now);
+    return (uint64_t)now.QuadPart;
+}
+
+uint64_t clock_frequency(void)
+{
+    static _Atomic uint64_t frequency;
+    LARGE_INTEGER value;
+
+    if (!frequency && QueryPerformanceFrequency(&value))
+        frequency = (uint64_t)value.QuadPart;
+    return frequency;
+}
+
+uint64_t clock_ms(uint64_t milliseconds)
+{
+    return milliseconds * clock_frequency() / 1000;
+}
+
+void typical_add(uint64_t *typical, uint64_t value)
+{
+    uint64_t step = *typical / 16 + 1;
+
+    if (!*typical || value < *typical / 2)
+        *typical = *typical ? *typical / 2 : value;
+    else if (value > *typical)
+        *typical += step;
+    else
+        *typical -= step;
+}
+
+char *text_from_wide(const wchar_t *text)
+{
+    int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
+    char *utf8 = allocate((size_t)size, 1);
+
+    WideCharToMultiByte(CP_UTF8, 0, text, -1, utf8, size, NULL, NULL);
+    return utf8;
+}
+
+__attribute__((format(printf, 1, 0))) static char *format_text(const char *format,
+                                                               va_list arguments)
+{
+    va_list again;
+
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = allocate(size, 1);
+    (void)vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+void text_print(FILE *stream, const char *format, ...)
+{
+    HANDLE handle = GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+    DWORD unused = 0;
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = format_text(format, arguments);
+    va_end(arguments);
+    if (GetConsoleMode(handle, &unused)) {
+        int size = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
+        wchar_t *wide = allocate((size_t)size, sizeof *wide);
+
+        if (MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, size))
+            WriteConsoleW(handle, wide, (DWORD)size - 1, &unused, NULL);
+        free(wide);
+    } else {
+        (void)fputs(text, stream);
+        (void)fflush(stream);
+    }
+    free(text);
+}
+
+bool text_error(DWORD code, const char *format, ...)
+{
+    wchar_t wide[512] = L"";
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = format_text(format, arguments);
+    va_end(arguments);
+
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
+                                  code, 0, wide, ARRAYSIZE(wide), NULL);
+    while (length && wcschr(L" .\r\n", wide[length - 1]))
+        wide[--length] = 0;
+
+    char *cause = text_from_wide(wide);
+    if (code)
+        text_print(stderr, "nxctl: error: %s: %s (error %lu)\n", text, cause, code);
+    else
+        text_print(stderr, "nxctl: error: %s\n", text);
+    free(cause);
+    free(text);
+    return false;
+}
+
+wchar_t *process_path(HANDLE process)
+{
+    wchar_t *path = allocate(LONGEST_PATH, sizeof *path);
+    DWORD length = LONGEST_PATH;
+
+    if (!QueryFullProcessImageNameW(process, 0, path, &length))
+        path[0] = 0;
+    return reallocate(path, wcslen(path) + 1, sizeof *path);
+}
+
+wchar_t *path_for_system(const wchar_t *path)
+{
+    DWORD size = GetFullPathNameW(path, 0, NULL, NULL) + 1;
+    wchar_t *full = allocate(size, sizeof *full);
+
+    GetFullPathNameW(path, size, full, NULL);
+    if (wcsncmp(full, L"\\\\?\\", 4) == 0 || wcsncmp(full, L"\\\\.\\", 4) == 0)
+        return full;
+
+    bool is_share = full[0] == L'\\';
+    wchar_t *prefixed = allocate(size + 8, sizeof *prefixed);
+    (void)swprintf(prefixed, size + 8, L"\\\\?\\%ls%ls", is_share ? L"UNC" : L"", full + is_share);
+    free(full);
+    return prefixed;
+}
+
+bool path_is_of_windows(const wchar_t *path)
+{
+    static const wchar_t temporary[] = L"\\Temp\\";
+    wchar_t folder[MAX_PATH];
+    UINT length = GetSystemWindowsDirectoryW(folder, ARRAYSIZE(folder));
+
+    return length && length < ARRAYSIZE(folder) && _wcsnicmp(path, folder, length) == 0 &&
+           path[length] == L'\\' && _wcsnicmp(path + length, temporary, wcslen(temporary)) != 0;
+}

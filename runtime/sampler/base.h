@@ -1,0 +1,75 @@
+/* What all of nxctl needs: memory, the clock, text, and the calls that kernel32 does not offer. */
+#ifndef SAMPLER_BASE_H
+#define SAMPLER_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <winternl.h>
+
+enum { EXIT_MISUSE = 2, LONGEST_PATH = 32768 };
+
+/* Running out of memory ends the program. New memory from `allocate` is zeroed. */
+void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));
+void *reallocate(void *memory, size_t count, size_t item_size) __attribute__((returns_nonnull));
+
+/* All times are ticks of QueryPerformanceCounter. */
+uint64_t clock_now(void);
+uint64_t clock_frequency(void);
+uint64_t clock_ms(uint64_t milliseconds);
+
+/* Moves an estimate of the median towards `value`, so that one slow call changes it little. */
+void typical_add(uint64_t *typical, uint64_t value);
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t filetime_value(FILETIME time)
+{
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
+/* For the caller to free. */
+char *text_from_wide(const wchar_t *text) __attribute__((returns_nonnull));
+/* Prints UTF-8 to stdout or stderr, at once. A console gets it as wide text, whatever its code
+ * page. */
+void text_print(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Prints "nxctl: error: TEXT", with what the system says of `code` unless that is 0. Returns
+ * false. */
+bool text_error(DWORD code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The path of a process's exe, for the caller to free. Empty if it cannot be had. */
+wchar_t *process_path(HANDLE process) __attribute__((returns_nonnull));
+/* Absolute, and with the prefix that lifts the limit on its length. For the caller to free. */
+wchar_t *path_for_system(const wchar_t *path) __attribute__((returns_nonnull));
+/* Whether the file lies under the Windows folder, and not in its Temp. */
+bool path_is_of_windows(const wchar_t *path);
+
+static inline bool has_ended(HANDLE process_or_thread)
+{
+    return WaitForSingleObject(process_or_thread, 0) != WAIT_TIMEOUT;
+}
+
+static inline bool read_memory(HANDLE process, uint64_t address, void *out, size_t size)
+{
+    return ReadProcessMemory(process, (const void *)address, out, size, NULL);
+}
+
+/* ntdll has had it since Vista. Gives the thread that was made after `previous`, or the first. */
+NTSTATUS NTAPI NtGetNextThread(HANDLE process, HANDLE previous, ACCESS_MASK access,
+                               ULONG attributes, ULONG flags, HANDLE *next);
+
+#endif

@@ -1,0 +1,29 @@
+/* The system's processes, and their environments. */
+#ifndef SAMPLER_PROCESSES_H
+#define SAMPLER_PROCESSES_H
+
+#include "base.h"
+
+typedef struct {
+    DWORD id, parent_id;
+    uint64_t created; /* a FILETIME */
+} listed_process;
+
+/* Starts as {0}. */
+typedef struct {
+    listed_process *items;
+    size_t count;
+    void *raw;
+    ULONG raw_size;
+} process_listing;
+
+bool processes_list(process_listing *listing);
+void processes_free(process_listing *listing);
+
+/* A copy of the process's block of variables, for the caller to free. NULL if it cannot be read,
+ * which may be because the process has only just been made. */
+wchar_t *processes_read_environment(DWORD process_id);
+/* Whether the block gives the variable this value, in any case. */
+bool environment_has(const wchar_t *block, const wchar_t *name, const wchar_t *value);
+
+#endif

@@ -1,0 +1,203 @@
+#include "target.h"
+
+#include "attach.h"
+#include "nxp_control.h"
+#include "output.h"
+
+#ifndef CREATE_WAITABLE_TIMER_HIGH_RESOLUTION /* older headers lack it */
+#define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
+#endif
+
+enum { PAUSED_POLL_MS = 2, FILETIME_PER_S = 10000000 };
+
+typedef struct {
+    sample_session *session;
+    target_request request;
+    attachment attached;
+    HANDLE timer;
+    sampler sampling;
+    sample_output output;
+    uint64_t paused_since; /* or 0 */
+} target;
+
+static bool is_paused(const target *self)
+{
+    uint32_t status = self->attached.beacon->status;
+
+    return status == NXP_STATUS_PAUSED || (status == 0 && self->request.starts_paused);
+}
+
+/* Brings the log up to `now`, for a snapshot or the end. */
+static void settle(target *self, uint64_t now)
+{
+    if (!self->paused_since) {
+        round_settle(&self->sampling, now);
+        return;
+    }
+    log_add(&self->sampling.log,
+            (log_entry){now, now - self->paused_since, .kind = NXP_SAMPLE_PAUSE});
+    self->paused_since = now;
+}
+
+/* Returns when to come back. */
+static uint64_t sample_or_pause(target *self)
+{
+    uint64_t now = clock_now();
+
+    if (is_paused(self) != (self->paused_since != 0)) {
+        settle(self, now);
+        self->paused_since = self->paused_since ? 0 : now;
+        round_begin(&self->sampling, now);
+    }
+    return self->paused_since ? now + clock_ms(PAUSED_POLL_MS) : round_run(&self->sampling);
+}
+
+/* Returns false when the process or the session has ended. */
+static bool wait_until(const target *self, uint64_t due)
+{
+    const HANDLE events[] = {self->attached.process, self->session->stop, self->timer};
+    uint64_t ticks = due - smaller(due, clock_now());
+    LARGE_INTEGER relative = {.QuadPart =
+                                  -1 - (LONGLONG)(ticks * FILETIME_PER_S / clock_frequency())};
+
+    return SetWaitableTimer(self->timer, &relative, 0, NULL, NULL, FALSE) &&
+           WaitForMultipleObjects(ARRAYSIZE(events), events, FALSE, INFINITE) == WAIT_OBJECT_0 + 2;
+}
+
+static bool write_snapshot_if_asked(target *self)
+{
+    if (!output_wants_snapshot(&self->output))
+        return true;
+    settle(self, clock_now());
+    return output_snapshot(&self->output);
+}
+
+static bool sample_until_the_end(target *self)
+{
+    for (;;) {
+        uint64_t due = sample_or_pause(self);
+
+        self->attached.beacon->noticed = 1;
+        if (!write_snapshot_if_asked(self) || !output_tend(&self->output))
+            return false;
+        if (!wait_until(self, due))
+            return write_snapshot_if_asked(self);
+    }
+}
+
+/* Wine gives 0 or 1 for a process that a Linux signal killed. Only `record` knows better, and only
+ * of the program that it ran. */
+static uint32_t exit_code_of(const target *self)
+{
+    DWORD code = 0;
+
+    GetExitCodeProcess(self->attached.process, &code);
+    if (!self->session->is_watching || !self->request.is_first || code > 1)
+        return code;
+    WaitForSingleObject(self->session->stop, INFINITE);
+    return self->session->killed_code ? self->session->killed_code : code;
+}
+
+static void free_target(target *self)
+{
+    sampler *sampling = &self->sampling;
+
+    file_free(&self->output.file);
+    free(sampling->log.entries);
+    threads_free(&sampling->threads);
+    frames_free(&sampling->frames);
+    modules_free(&sampling->modules);
+    holder_close(&sampling->holds);
+    if (self->timer)
+        CloseHandle(self->timer);
+    attach_close(&self->attached);
+    free(self);
+}
+
+static DWORD WINAPI run(void *context)
+{
+    target *self = context;
+    sample_session *session = self->session;
+    nxp_beacon *beacon = self->attached.beacon;
+    const HANDLE endings[] = {self->attached.process, session->stop};
+    bool ok = true;
+
+    /* A hold lasts as long as this thread is kept from a processor. */
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL);
+    if (session->hz) {
+        ok = sample_until_the_end(self);
+    } else {
+        beacon->noticed = 1;
+        WaitForMultipleObjects(ARRAYSIZE(endings), endings, FALSE, INFINITE);
+    }
+
+    nxp_sample_end end = {.time = clock_now(), .reason = NXP_SAMPLE_END_EXIT};
+    settle(self, end.time);
+    if (!has_ended(self->attached.process))
+        end.reason = session->end_reason;
+    else if (ok && (ok = output_flush(&self->output)))
+        end.exit_code = exit_code_of(self);
+    if (!output_finish(&self->output, ok ? &end : NULL) || !ok)
+        session->has_failed = true;
+    if (session->is_watching)
+        text_print(stdout,
+                   "process id=%lu status=%u keeps=%d snapshots=%u captures=%u running=%llu\n",
+                   self->request.process_id, beacon->status, self->output.keep_ms != 0,
+                   beacon->snapshots, beacon->capture, self->sampling.running_samples);
+    free_target(self);
+    return 0;
+}
+
+static bool prepare_sampling(target *self, nxp_sample_header *header)
+{
+    sampler *sampling = &self->sampling;
+    ULONG64 cycles = 0;
+
+    /* Before Windows 10 1803 there is only the ordinary timer, with its 64 ticks a second. */
+    self->timer =
+        CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    if (!self->timer)
+        self->timer = CreateWaitableTimerW(NULL, FALSE, NULL);
+    sampling->modules.process = sampling->threads.process = self->attached.process;
+    sampling->interval = sampling->period = clock_frequency() / header->hz;
+    sampling->counts_cycles = QueryThreadCycleTime(GetCurrentThread(), &cycles) && cycles;
+    sampling->random = header->start_tsc;
+    round_begin(sampling, header->start_time);
+    if (sampling->counts_cycles)
+        header->flags |= NXP_SAMPLED_CYCLES;
+    if (self->timer && holder_open(&sampling->holds, self->attached.process, self->attached.beacon))
+        return true;
+    return text_error(0, "cannot sample process %u: too many are being sampled",
+                      header->process_id);
+}
+
+HANDLE target_start(sample_session *session, target_request request)
+{
+    target *self = allocate(1, sizeof *self);
+    nxp_sample_header header = {.process_id = request.process_id,
+                                .parent_process_id = request.parent_id,
+                                .flags = request.is_child ? 0 : NXP_SAMPLED_LAUNCHED,
+                                .hz = session->hz,
+                                .qpc_frequency = clock_frequency()};
+    HANDLE thread = NULL;
+    FILETIME utc;
+
+    self->session = session;
+    self->request = request;
+    if (attach(&self->attached, request.process_id, session->hz != 0)) {
+        GetSystemTimePreciseAsFileTime(&utc);
+        header.start_utc = filetime_value(utc);
+        header.start_tsc = __builtin_ia32_rdtsc();
+        header.start_time = clock_now();
+        header.created = self->attached.created;
+        if (!header.hz || prepare_sampling(self, &header)) {
+            output_prepare(&self->output, session, &self->attached, &self->sampling, header);
+            thread = CreateThread(NULL, 0, run, self, 0, NULL);
+            if (!thread)
+                text_error(GetLastError(), "cannot sample process %lu", request.process_id);
+        }
+    }
+    if (!thread)
+        free_target(self);
+    return thread;
+}

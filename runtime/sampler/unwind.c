@@ -1,0 +1,166 @@
+/* RtlVirtualUnwind reads its own process. So it is given our copy of each image, and before each
+ * step the registers that point into the thread's stack are moved to our copy of that. */
+#include "unwind.h"
+
+#include <string.h>
+
+enum { REGISTERS = 16, LONGEST_EPILOGUE = 32 };
+enum { OP_NOP = 0x90, OP_RETURN = 0xC3, OP_JUMP = 0xE9, OP_JUMP_SHORT = 0xEB, OP_GROUP = 0xFF };
+
+/* In the order of their encoding, which is that of CONTEXT. */
+static DWORD64 *register_at(CONTEXT *context, unsigned number)
+{
+    return (DWORD64 *)((char *)context + offsetof(CONTEXT, Rax)) + number;
+}
+
+static void point_into_copy(CONTEXT *context, const stack_copy *copy)
+{
+    for (unsigned i = 0; i < REGISTERS; i++) {
+        DWORD64 *value = register_at(context, i);
+
+        if (*value - copy->context.Rsp < copy->size)
+            *value = *value - copy->context.Rsp + (uint64_t)copy->bytes;
+    }
+}
+
+static bool is_in_copy(const stack_copy *copy, uint64_t address)
+{
+    return copy->size >= sizeof address &&
+           address - (uint64_t)copy->bytes <= copy->size - sizeof address;
+}
+
+/* The unwinder decodes the code at the address, to see whether it is in an epilogue. Wine's takes
+ * no tail call for one, and follows `for (;;);` for ever. So for the one step, a jump that ends a
+ * run of pops is replaced in our copy by a return or a no-op. Returns the byte to replace. */
+static uint8_t *find_jump(remote_image *image, const unwound_frame *frame, uint8_t *replacement)
+{
+    uint8_t *first = image_at(image, frame->rva, LONGEST_EPILOGUE + 8), *code = first;
+    int32_t distance = 0;
+
+    /* A return address is in the body, or at the start of an epilogue, which is as good. */
+    *replacement = OP_NOP;
+    if (!first || frame->is_return)
+        return first;
+    if ((code[0] & 0xF8) == 0x48 && (code[1] == 0x81 || code[1] == 0x83) && code[2] == 0xC4)
+        return first; /* add rsp: the whole frame still stands */
+    while (code < first + LONGEST_EPILOGUE && (code[code[0] == 0x41] & 0xF8) == 0x58)
+        code += 1 + (code[0] == 0x41);
+
+    bool has_rex = (code[0] & 0xF8) == 0x48;
+    if (code[has_rex] == OP_GROUP && (code[has_rex + 1] & 0x38) == 0x20 &&
+        (has_rex || code[1] == 0x25)) {
+        *replacement = OP_RETURN;
+        return code;
+    }
+    if (code[0] != OP_JUMP && code[0] != OP_JUMP_SHORT)
+        return NULL;
+    memcpy(&distance, code + 1, sizeof distance);
+
+    uint32_t target = (uint32_t)(code - image->copy) +
+                      (code[0] == OP_JUMP ? 5 + (uint32_t)distance : 2 + (uint32_t)(int8_t)code[1]);
+    const RUNTIME_FUNCTION *entry = image_function_before(image, target);
+    if (code > first || !entry || target >= entry->EndAddress ||
+        (target == image_function_start(image, entry) && target != frame->function_rva))
+        *replacement = OP_RETURN;
+    return code;
+}
+
+/* Wrong unwind data, or a register that points anywhere, makes the unwinder fault. */
+static bool step(remote_image *image, const unwound_frame *frame, RUNTIME_FUNCTION *entry,
+                 CONTEXT *context)
+{
+    uint8_t replacement = 0;
+    uint8_t *jump = find_jump(image, frame, &replacement);
+    uint8_t original = jump ? *jump : 0;
+    void *handler_data = NULL;
+    DWORD64 establisher = 0;
+    volatile bool ok = false;
+
+    if (jump)
+        *jump = replacement;
+    context->Rip = (uint64_t)image->copy + frame->rva;
+    __try {
+        RtlVirtualUnwind(UNW_FLAG_NHANDLER, (uint64_t)image->copy, context->Rip, entry, context,
+                         &handler_data, &establisher, NULL);
+        ok = true;
+    } __except (EXCEPTION_EXECUTE_HANDLER) {
+    }
+    if (jump)
+        *jump = original;
+    return ok;
+}
+
+/* Recognises `call rbx` and the like, before a return address. */
+static uint64_t called_register(remote_image *image, uint32_t rva, CONTEXT *context)
+{
+    enum { KEPT_BY_CALLEE = 0xF0E8 };
+    const uint8_t *code = image_at(image, rva - 3, 3);
+
+    if (!code || code[1] != OP_GROUP || (code[2] & 0xF8) != 0xD0)
+        return 0;
+
+    unsigned number = (code[2] & 7U) + (code[0] == 0x41 ? 8 : 0);
+    return KEPT_BY_CALLEE >> number & 1 ? *register_at(context, number) : 0;
+}
+
+/* Returns false if a return address leads to no code, and so is none. */
+static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound_frame *frame,
+                   RUNTIME_FUNCTION **entry)
+{
+    uint64_t address = context->Rip - frame->is_return;
+
+    frame->module = modules_find(modules, address, now);
+    if (!frame->module)
+        return !frame->is_return;
+
+    remote_image *image = &frame->module->image;
+    uint32_t rva = (uint32_t)(address - image->base);
+    const IMAGE_SECTION_HEADER *section = image_section_at(image, rva);
+    frame->rva = rva + frame->is_return;
+    *entry = image_function_before(image, rva);
+    if (*entry && rva >= (*entry)->EndAddress)
+        *entry = NULL;
+    if (*entry)
+        frame->function_rva = image_function_start(image, *entry);
+    if (!frame->is_return)
+        return true;
+    frame->called = called_register(image, frame->rva, context);
+    return section && section->Characteristics & IMAGE_SCN_MEM_EXECUTE;
+}
+
+void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, unwound_stack *stack)
+{
+    CONTEXT context = copy->context;
+    bool is_return = false;
+
+    stack->count = 0;
+    stack->is_partial = true;
+    point_into_copy(&context, copy);
+    while (stack->count < NXP_SAMPLE_MAX_DEPTH) {
+        unwound_frame frame = {.is_return = is_return};
+        RUNTIME_FUNCTION *entry = NULL;
+        uint64_t before = context.Rsp;
+
+        if (!locate(modules, &context, now, &frame, &entry))
+            return;
+        stack->frames[stack->count++] = frame;
+        if (!frame.module || !is_in_copy(copy, before))
+            return;
+        if (!entry && !is_return) { /* a leaf */
+            memcpy(&context.Rip, (const void *)before, sizeof context.Rip);
+            context.Rsp += sizeof context.Rip;
+        } else if (!frame.function_rva || !step(&frame.module->image, &frame, entry, &context)) {
+            return;
+        }
+
+        /* After an exception's frame, the stack pointer is a saved one, and Rip was interrupted. */
+        is_return = context.Rsp - copy->context.Rsp >= copy->size;
+        point_into_copy(&context, copy);
+        if (context.Rsp <= before || !is_in_copy(copy, context.Rsp - sizeof context.Rip))
+            return;
+        if (!context.Rip) { /* Windows begins every thread and fiber, and nothing calls that */
+            stack->is_partial = !frame.module->is_system;
+            return;
+        }
+    }
+}
