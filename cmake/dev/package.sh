@@ -124,7 +124,7 @@ dev_package() {
     assemble package-windows "$windows"
     # Both packages hold the one build of the Win64 parts.
     (cd "$work/$windows" && cp -r --parents -t "../$linux" \
-        bin/nxctl.exe include share/nxprof lib/nxprof/{libnxprof.a,nxprof.lib})
+        bin/{nxctl,nxguard}.exe include share/nxprof lib/nxprof/{libnxprof.a,nxprof.lib})
     cp build/sources/sqlite-win64/Library/bin/sqlite3.dll "$work/$windows/bin"
     write_notices "$work/$windows" "${notices[@]}" "libz-mingw-w64:zlib, linked into nxprof.exe" \
         "libsqlite3-0:SQLite, which is sqlite3.dll and in the public domain"

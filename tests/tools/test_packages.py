@@ -14,7 +14,8 @@ from harness.tools import ROOT, STAGE, run, tool, wine
 from tools.stand_in import StandIn, linux_word, windows_path
 
 TOOLS = ["nxcc", "nxc++", "nxcl", "nxprof", "NexusProfilerImport"]
-COMMON = ["bin/nxctl.exe", "include/nxprof.h", "lib/nxprof/libnxprof.a", "lib/nxprof/nxprof.lib",
+COMMON = ["bin/nxctl.exe", "bin/nxguard.exe", "share/nxprof/nxprof.props",
+          "include/nxprof.h", "lib/nxprof/libnxprof.a", "lib/nxprof/nxprof.lib",
           "lib/cmake/NexusProfiler/NexusProfilerConfig.cmake", "share/doc/nxprof/docs/tools.md",
           "share/nxprof/nxprof.wprp"]
 
