@@ -15,6 +15,18 @@ bool environment_is_on(const char *name)
     return on;
 }
 
+void environment_names(const char *prefix, string_list *names)
+{
+    string_list settings = {0};
+
+    platform_environment(&settings);
+    for (size_t i = 0; i < settings.count; i++)
+        if (text_starts_with_nocase(settings.items[i], prefix))
+            strings_add_owned(names,
+                              text_copy_n(settings.items[i], strcspn(settings.items[i], "=")));
+    strings_free(&settings);
+}
+
 /* Whether a change from `first` on names the variable in `setting`. */
 static bool is_changed(const string_list *changes, size_t first, const char *setting)
 {

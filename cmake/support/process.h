@@ -17,12 +17,15 @@ typedef struct {
     byte_buffer *output, *errors; /* capture standard output and error; may be one buffer */
     bool no_input;                /* standard input is empty */
     bool outlive_interrupt;       /* Ctrl+C ends the child, and this program carries on */
+    unsigned timeout_ms;          /* if not 0, the child is ended after this long */
 } process_options;
 
 typedef struct {
     uint32_t id;
     int exit_code; /* 128 + signal, if a signal ended it */
     int signal;    /* or 0 */
+    bool timed_out;
+    bool interrupted; /* with outlive_interrupt: Ctrl+C, or a signal to end, came meanwhile */
 } process_result;
 
 /* Fails only if the program could not be started. */

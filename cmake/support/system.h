@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SYSTEM_H
 #define SUPPORT_SYSTEM_H
 
-#include "support/error.h"
+#include "support/list.h"
 
 #include <stdint.h>
 
@@ -24,6 +24,8 @@ void program_start(const char *name, int *argc, char ***argv);
 char *environment_get(const char *name);
 /* Whether it is set to anything but nothing or "0". */
 bool environment_is_on(const char *name);
+/* Adds the name of each variable that starts with `prefix`, in any case. */
+void environment_names(const char *prefix, string_list *names);
 
 uint64_t clock_monotonic_ns(void);
 /* Since 1970, UTC. */

@@ -4,6 +4,7 @@
  * Wine's server, would hold a pipe open. */
 #include "support/launch_log.h"
 #include "support/platform.h"
+#include "support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t running_child;
+static volatile sig_atomic_t running_child, interrupted;
 
 /* Returns an errno value. */
 static int spawn(const char *program, const process_options *options, int output, int errors,
@@ -44,8 +45,23 @@ static int spawn(const char *program, const process_options *options, int output
 static void pass_on_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    interrupted = true;
     if (info->si_code != SI_KERNEL)
         kill(running_child, number);
+}
+
+/* Whether the child ends in time. Its status is left to be collected. */
+static bool ends_within(pid_t child, unsigned timeout_ms)
+{
+    uint64_t deadline_ns = clock_monotonic_ns() + timeout_ms * UINT64_C(1000000);
+    siginfo_t info = {0};
+
+    while (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && !info.si_pid) {
+        if (clock_monotonic_ns() >= deadline_ns)
+            return false;
+        usleep(5000);
+    }
+    return true;
 }
 
 static void wait_for(pid_t child, const process_options *options, process_result *result)
@@ -55,13 +71,18 @@ static void wait_for(pid_t child, const process_options *options, process_result
     int status = 0;
 
     running_child = child;
+    interrupted = false;
     sigaction(SIGINT, options->outlive_interrupt ? &pass_on : NULL, &old_interrupt);
     sigaction(SIGTERM, options->outlive_interrupt ? &pass_on : NULL, &old_terminate);
     launch_log_started(options, (uint32_t)child);
+    result->timed_out = options->timeout_ms && !ends_within(child, options->timeout_ms);
+    if (result->timed_out)
+        kill(child, SIGKILL);
     bool waited = TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child;
     sigaction(SIGINT, &old_interrupt, NULL);
     sigaction(SIGTERM, &old_terminate, NULL);
 
+    result->interrupted = interrupted;
     result->id = (uint32_t)child;
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result->exit_code = result->signal ? 128 + result->signal : WEXITSTATUS(status);

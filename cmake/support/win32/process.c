@@ -131,10 +131,15 @@ static bool spawn(const char *program, const process_options *options, STARTUPIN
     return ok;
 }
 
+static _Atomic bool interrupted;
+
 /* Unlike ignoring Ctrl+C, a handler is not inherited. */
 static BOOL WINAPI outlive_interrupt(DWORD event)
 {
-    return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT)
+        return FALSE;
+    interrupted = true;
+    return TRUE;
 }
 
 static void wait_for(const PROCESS_INFORMATION *child, const process_options *options,
@@ -142,16 +147,25 @@ static void wait_for(const PROCESS_INFORMATION *child, const process_options *op
 {
     DWORD exit_code = EXIT_FAILED;
 
+    interrupted = false;
     if (options->outlive_interrupt)
         SetConsoleCtrlHandler(outlive_interrupt, TRUE);
     launch_log_started(options, child->dwProcessId);
+    bool timed_out = options->timeout_ms &&
+                     WaitForSingleObject(child->hProcess, options->timeout_ms) == WAIT_TIMEOUT;
+    if (timed_out)
+        TerminateProcess(child->hProcess, EXIT_FAILED);
     WaitForSingleObject(child->hProcess, INFINITE);
     if (options->outlive_interrupt)
         SetConsoleCtrlHandler(outlive_interrupt, FALSE);
     GetExitCodeProcess(child->hProcess, &exit_code);
     CloseHandle(child->hThread);
     CloseHandle(child->hProcess);
-    *result = (process_result){.id = child->dwProcessId, .exit_code = (int)exit_code};
+    *result = (process_result){
+        .id = child->dwProcessId, .exit_code = (int)exit_code, .timed_out = timed_out};
+    /* The child can end before our own handler has run. */
+    result->interrupted =
+        interrupted || (options->outlive_interrupt && exit_code == STATUS_CONTROL_C_EXIT);
 }
 
 bool platform_run(const char *program, const process_options *options, process_result *result,

@@ -54,6 +54,8 @@ int act_as_child(int argc, char **argv)
 {
     if (strcmp(argv[1], "launch") == 0)
         return launch(argv + 2);
+    while (strcmp(argv[1], "hang") == 0)
+        clock_monotonic_ns();
     if (strcmp(argv[1], "flood") == 0) {
         fprintf(stderr, "%300000s", "errors");
         printf("%300000s", getchar() == EOF ? "output" : "input");
@@ -77,6 +79,23 @@ static void arguments_arrive_as_given(void **state UNUSED)
 
     assert_owned_text(run_self((process_options){0}, words, 0),
                       "[][a b][\"][c d\\][\\\\\"x][日本語][*.c\t][%PATH%$x][a\nb]");
+}
+
+static void only_a_child_that_is_late_is_ended(void **state UNUSED)
+{
+    string_list arguments = {0};
+    process_result result;
+    char *self = NULL;
+
+    assert_owned_text(run_self((process_options){.timeout_ms = 600000},
+                               (const char *const[]){"echo", "early", NULL}, 0),
+                      "[early]");
+    assert_true(path_of_executable(&self, &error));
+    strings_add_owned(&arguments, self);
+    strings_add(&arguments, "hang");
+    assert_true(process_run(&(process_options){&arguments, .timeout_ms = 20}, &result, &error));
+    assert_true(result.timed_out && result.exit_code != 0);
+    strings_free(&arguments);
 }
 
 static void variables_change_for_the_child_alone(void **state UNUSED)
@@ -182,6 +201,7 @@ int test_processes(void)
 {
     const struct CMUnitTest processes[] = {
         cmocka_unit_test(arguments_arrive_as_given),
+        cmocka_unit_test(only_a_child_that_is_late_is_ended),
         cmocka_unit_test(variables_change_for_the_child_alone),
         cmocka_unit_test(the_child_starts_in_its_folder),
         cmocka_unit_test(both_streams_are_captured_in_full),
