@@ -1,6 +1,7 @@
 /* NexusProfilerImport: the command line. */
 #include "database/database.h"
 #include "ingest/import/import.h"
+#include "support/file.h"
 #include "support/options.h"
 #include "support/system.h"
 
@@ -15,8 +16,13 @@ static const char *plural(uint64_t count)
 
 static void print_result(const import_result *result)
 {
+    uint64_t traces = result->imported - result->sample_files;
+
     printf("run %" PRId64 ": imported %" PRIu64 " call%s from %" PRIu64 " trace%s", result->run_id,
-           result->calls, plural(result->calls), result->imported, plural(result->imported));
+           result->calls, plural(result->calls), traces, plural(traces));
+    if (result->sample_files)
+        printf(" and %" PRIu64 " sample%s from %" PRIu64 " sample file%s", result->samples,
+               plural(result->samples), result->sample_files, plural(result->sample_files));
     if (result->skipped)
         printf(", skipped %" PRIu64 " with nothing new", result->skipped);
     printf("\n");
@@ -25,6 +31,10 @@ static void print_result(const import_result *result)
 static bool check_request(const import_request *request, const string_list *operands,
                           error_info *error)
 {
+    for (size_t i = 0; i < request->symbol_folders->count; i++)
+        if (!file_is_folder(request->symbol_folders->items[i]))
+            return error_misuse(error, "-symbols needs a folder, and %s is not one",
+                                request->symbol_folders->items[i]);
     if (operands->count > 0 && strcmp(operands->items[0], "import") != 0)
         error_misuse(error, "unknown command '%s'", operands->items[0]);
     else if (operands->count != 3 || !*operands->items[1] || !*operands->items[2])
@@ -41,19 +51,21 @@ static bool check_request(const import_request *request, const string_list *oper
 
 int main(int argc, char **argv)
 {
-    import_request request = {0};
+    string_list symbol_folders = {0};
+    import_request request = {.symbol_folders = &symbol_folders};
     bool version = false;
-    const option_spec options[] = {{"run", "NAME",
-                                    "name the run; the default is the input's full path",
-                                    .text = &request.run_name},
-                                   {"totals-only", NULL, "keep everything but the rows of nxp_call",
-                                    .flag = &request.totals_only},
-                                   {"commit-bytes", "N", "commit after every N bytes of trace",
-                                    .count = &request.commit_bytes},
-                                   {"cache-bytes", "N", "memory for call stacks and their totals",
-                                    .count = &request.cache_bytes},
-                                   {"version", NULL, "print the version", .flag = &version},
-                                   {0}};
+    const option_spec options[] = {
+        {"run", "NAME", "name the run; the default is the input's full path",
+         .text = &request.run_name},
+        {"totals-only", NULL, "keep everything but the rows of nxp_call",
+         .flag = &request.totals_only},
+        {"symbols", "DIR", "look here too for images and debug files", .list = &symbol_folders},
+        {"commit-bytes", "N", "commit after every N bytes of trace",
+         .count = &request.commit_bytes},
+        {"cache-bytes", "N", "memory for call stacks and their totals",
+         .count = &request.cache_bytes},
+        {"version", NULL, "print the version", .flag = &version},
+        {0}};
     const command_spec command = {
         .name = "NexusProfilerImport",
         .operands = "import DATABASE TRACE-OR-DIRECTORY",
@@ -81,6 +93,7 @@ int main(int argc, char **argv)
             print_result(&result);
     }
     database_close(result.database);
+    strings_free(&symbol_folders);
     strings_free(&operands);
     return program_finish(ok, &error);
 }

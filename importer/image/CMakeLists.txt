@@ -1,8 +1,13 @@
-# nxp_image reads Win64 images and their machine code. Link it and include "image/NAME.h".
+# nxp_image reads Win64 images, their machine code and their debug information. Link it and include
+# "image/NAME.h". GCC's C++ support library supplies the demangler, which is plain C.
 include("${PROJECT_SOURCE_DIR}/cmake/zydis.cmake")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+  file(GLOB sources CONFIGURE_DEPENDS *.c win32/*.c)
+else()
+  file(GLOB sources CONFIGURE_DEPENDS *.c posix/*.c)
+endif()
 add_library(nxp_image STATIC ${sources})
 nxp_strict(nxp_image)
 target_include_directories(nxp_image PUBLIC ..)
-target_link_libraries(nxp_image PUBLIC nxp_support nxp_contracts PRIVATE nxp_zydis)
+target_link_libraries(nxp_image PUBLIC nxp_support nxp_contracts PRIVATE nxp_zydis supc++)

@@ -184,11 +184,20 @@ static void mark_targets(code_function *function)
 
 bool code_decode(const pe_image *image, uint32_t rva, code_function *function)
 {
+    pe_function range = {0};
+
+    *function = (code_function){0};
+    return pe_function_at(image, rva, &range) && code_decode_range(image, range, function);
+}
+
+bool code_decode_range(const pe_image *image, pe_function range, code_function *function)
+{
+    uint32_t rva = range.start_rva;
     const pe_section *section = pe_section_at(image, rva);
     byte_cursor bytes = pe_bytes_at(image, rva);
 
-    *function = (code_function){0};
-    if (!rva || !section || !section->executable || !pe_function_at(image, rva, &function->range))
+    *function = (code_function){.range = range};
+    if (!rva || !section || !section->executable || range.end_rva <= rva)
         return false;
 
     code_walk walk = {.function = function, .size = function->range.end_rva - rva};

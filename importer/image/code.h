@@ -35,6 +35,8 @@ typedef struct {
 
 /* Fails if the function table has no such function in executable bytes. Free it either way. */
 bool code_decode(const pe_image *image, uint32_t rva, code_function *function);
+/* The same for code that the function table need not have. */
+bool code_decode_range(const pe_image *image, pe_function range, code_function *function);
 void code_free(code_function *function);
 
 /* The instruction that starts at `rva`, or NULL. */

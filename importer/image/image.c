@@ -113,13 +113,14 @@ static bool read_table(image_file *image, error_info *error)
 {
     const pe_image *pe = &image->pe;
     const pe_section *section = pe_section_named(pe, NXP_IMAGE_SECTION);
+    byte_cursor table = section ? section->bytes : cursor_make(NULL, 0);
+    pe_codeview codeview;
 
-    if (!section)
-        return true;
-    image->has_table = true;
-    image->build_id = nxp_build_id(pe->time_date_stamp, pe->size_of_image, pe_debug_guid(pe),
-                                   section->bytes.data, section->bytes.size);
-    return read_entries(section, image, error) && assign_sites(image, error);
+    pe_debug_codeview(pe, &codeview);
+    image->has_table = section != NULL;
+    image->build_id =
+        nxp_build_id(pe->time_date_stamp, pe->size_of_image, codeview.guid, table.data, table.size);
+    return !section || (read_entries(section, image, error) && assign_sites(image, error));
 }
 
 bool image_parse(const char *name, const void *bytes, size_t size, image_file *image,

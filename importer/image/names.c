@@ -142,3 +142,24 @@ const image_name *names_find(const image_file *image, const image_names *names, 
     key.rva = thunk.memory_rva;
     return ARRAY_FIND(names, &key, compare_addresses);
 }
+
+size_t names_after(const image_names *names, uint32_t rva)
+{
+    size_t low = 0, high = names->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (names->items[middle].rva <= rva)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+char *names_symbol(const image_name *name)
+{
+    return name->procedure ? text_copy(name->procedure->linkage_name)
+                           : text_copy_n(name->text, (size_t)name->length);
+}

@@ -20,5 +20,9 @@ typedef ARRAY_OF(image_name) image_names;
 void names_collect(const image_file *image, image_names *names);
 /* The best name for exactly this address, or for the slot that a thunk there jumps through. */
 const image_name *names_find(const image_file *image, const image_names *names, uint32_t rva);
+/* The index of the first name past this address, which can be the count. */
+size_t names_after(const image_names *names, uint32_t rva);
+/* The name as the linker has it, for the caller to free. */
+char *names_symbol(const image_name *name);
 
 #endif

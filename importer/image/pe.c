@@ -14,6 +14,8 @@ enum {
     SECTION_EXECUTABLE = 0x20000000,
     FUNCTION_ENTRY_SIZE = 12,
     UNWIND_CHAINED = 4 << 3,
+    LONGEST_CHAIN = 32,
+    SYMBOL_SIZE = 18,
     DEBUG_ENTRY_SIZE = 28,
     DEBUG_CODEVIEW = 2,
 };
@@ -57,13 +59,30 @@ static bool parse_optional_header(byte_cursor header, pe_image *image, error_inf
     return true;
 }
 
+/* A name of over eight bytes is "/N", where N is an offset into the strings after the symbols. */
+static void find_long_name(const pe_image *image, pe_section *section)
+{
+    byte_cursor file = image->file;
+
+    cursor_seek(&file, image->symbols_offset + (uint64_t)image->symbol_count * SYMBOL_SIZE +
+                           (uint32_t)strtoul(section->name + 1, NULL, 10));
+
+    size_t room = sizeof section->name - 1, left = cursor_left(&file);
+
+    if (left)
+        cursor_read(&file, section->name, left < room ? left : room);
+}
+
 static bool parse_section(byte_cursor header, uint64_t *next_rva, pe_image *image,
                           error_info *error)
 {
     pe_section *section = ARRAY_PUSH(&image->sections);
     byte_cursor file = image->file;
 
+    section->header_offset = (size_t)(header.data - file.data);
     cursor_read(&header, section->name, 8);
+    if (section->name[0] == '/')
+        find_long_name(image, section);
     section->size = cursor_u32(&header);
     section->rva = cursor_u32(&header);
     uint32_t stored_size = cursor_u32(&header);
@@ -179,12 +198,10 @@ static bool read_function(const pe_image *image, byte_cursor *table, pe_function
     return !table->failed && !unwind.failed && function->end_rva > function->start_rva;
 }
 
-bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function)
+/* The number of entries that start before `rva`. */
+static size_t functions_before(byte_cursor table, uint64_t rva)
 {
-    byte_cursor table = pe_directory_bytes(image, PE_FUNCTIONS);
     size_t low = 0, high = table.size / FUNCTION_ENTRY_SIZE;
-    pe_function piece;
-    bool chained;
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -195,7 +212,16 @@ bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function)
         else
             high = middle;
     }
-    cursor_seek(&table, low * FUNCTION_ENTRY_SIZE);
+    return low;
+}
+
+bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function)
+{
+    byte_cursor table = pe_directory_bytes(image, PE_FUNCTIONS);
+    pe_function piece;
+    bool chained;
+
+    cursor_seek(&table, functions_before(table, rva) * FUNCTION_ENTRY_SIZE);
     if (!read_function(image, &table, function, &chained) || function->start_rva != rva)
         return false;
     while (read_function(image, &table, &piece, &chained) && chained &&
@@ -204,10 +230,54 @@ bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function)
     return true;
 }
 
-const uint8_t *pe_debug_guid(const pe_image *image)
+/* A chained entry's unwind codes are followed by the entry that it continues. */
+static uint32_t chain_start(const pe_image *image, byte_cursor entry)
+{
+    uint32_t start = cursor_u32(&entry);
+
+    for (int i = 0; i < LONGEST_CHAIN; i++) {
+        cursor_u32(&entry);
+        entry = pe_bytes_at(image, cursor_u32(&entry));
+        if (!(cursor_u16(&entry) & UNWIND_CHAINED))
+            break;
+        cursor_bytes(&entry, (cursor_u8(&entry) + 1U) / 2 * 4 + 1);
+        if (cursor_left(&entry) < FUNCTION_ENTRY_SIZE)
+            break;
+        start = cursor_u32(&entry);
+    }
+    return start;
+}
+
+bool pe_function_around(const pe_image *image, uint32_t rva, pe_function *function)
+{
+    byte_cursor table = pe_directory_bytes(image, PE_FUNCTIONS);
+    size_t count = functions_before(table, rva + UINT64_C(1));
+    uint32_t gap_start = 0;
+    bool chained;
+
+    if (count) {
+        cursor_seek(&table, (count - 1) * FUNCTION_ENTRY_SIZE);
+
+        byte_cursor entry = table;
+
+        read_function(image, &table, function, &chained);
+        function->entry_rva = chain_start(image, entry);
+        if (function->start_rva <= rva && rva < function->end_rva)
+            return true;
+        gap_start = function->end_rva <= rva ? function->end_rva : rva;
+    }
+
+    uint32_t next = cursor_u32(&table);
+
+    *function = (pe_function){.start_rva = gap_start, .end_rva = next > rva ? next : UINT32_MAX};
+    return false;
+}
+
+bool pe_debug_codeview(const pe_image *image, pe_codeview *codeview)
 {
     byte_cursor entries = pe_directory_bytes(image, PE_DEBUG);
 
+    *codeview = (pe_codeview){0};
     while (cursor_left(&entries) >= DEBUG_ENTRY_SIZE) {
         byte_cursor entry = cursor_slice(&entries, DEBUG_ENTRY_SIZE);
 
@@ -216,8 +286,13 @@ const uint8_t *pe_debug_guid(const pe_image *image)
         uint32_t size = cursor_u32(&entry);
         byte_cursor data = pe_bytes_at(image, cursor_u32(&entry));
         data = cursor_slice(&data, size);
-        if (type == DEBUG_CODEVIEW && has_magic(&data, "RSDS", 4))
-            return cursor_bytes(&data, 16);
+        if (type == DEBUG_CODEVIEW && has_magic(&data, "RSDS", 4)) {
+            codeview->guid = cursor_bytes(&data, 16);
+            codeview->age = cursor_u32(&data);
+            const char *path = cursor_string(&data);
+            codeview->pdb_path = path ? path : "";
+            return codeview->guid != NULL;
+        }
     }
-    return NULL;
+    return false;
 }

@@ -14,7 +14,8 @@ typedef enum {
 } pe_directory_kind;
 
 typedef struct {
-    char name[9];
+    char name[24];        /* a longer one is cut */
+    size_t header_offset; /* in the file */
     uint32_t rva, size;
     byte_cursor bytes; /* the part of `size` that the file holds */
     bool executable;
@@ -36,7 +37,14 @@ typedef struct {
 typedef struct {
     uint32_t start_rva, end_rva;
     uint8_t prologue_size;
+    uint32_t entry_rva; /* where its chain of pieces starts; only pe_function_around sets it */
 } pe_function;
+
+typedef struct {
+    const uint8_t *guid; /* 16 bytes */
+    uint32_t age;
+    const char *pdb_path; /* can be empty */
+} pe_codeview;
 
 /* The error reads on from the file's name: "is cut short...". Close the image either way. */
 bool pe_parse(const void *bytes, size_t size, pe_image *image, error_info *error);
@@ -50,7 +58,9 @@ byte_cursor pe_directory_bytes(const pe_image *image, pe_directory_kind kind);
 
 /* The function table's entry that starts at `rva`, with the pieces chained on after it. */
 bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function);
-/* The 16 bytes of the first CodeView record's GUID, or NULL. */
-const uint8_t *pe_debug_guid(const pe_image *image);
+/* The entry that covers `rva`. If none does, the range is the gap between those around it. */
+bool pe_function_around(const pe_image *image, uint32_t rva, pe_function *function);
+/* The first CodeView record. Without one, `guid` is NULL. */
+bool pe_debug_codeview(const pe_image *image, pe_codeview *codeview);
 
 #endif

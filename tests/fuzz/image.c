@@ -1,13 +1,14 @@
 /* libFuzzer target: reads any bytes as an image, then does with it all that inspect and annotate
- * do. */
+ * do, and names addresses in it as an import of samples does. */
 #include "image/code.h"
-#include "image/names.h"
+#include "image/demangle.h"
+#include "image/owner.h"
 #include "image/verify.h"
 #include "support/memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-enum { MOST_LISTED = 4 };
+enum { MOST_LISTED = 4, NAMED_ADDRESSES = 16 };
 
 static void list_code(const image_file *image, const image_names *names, uint32_t rva)
 {
@@ -28,6 +29,27 @@ static void list_code(const image_file *image, const image_names *names, uint32_
     code_free(&code);
 }
 
+static void name_addresses(const image_file *image, const image_names *names)
+{
+    const pe_section *code = image->pe.sections.count ? image->pe.sections.items : NULL;
+    code_owner owner;
+
+    for (uint32_t i = 0; code && i < NAMED_ADDRESSES; i++) {
+        uint32_t rva = code->rva + code->size / NAMED_ADDRESSES * i;
+
+        if (!owner_find(image, names, rva, &owner))
+            continue;
+        if (rva < owner.start_rva || rva >= owner.end_rva)
+            abort();
+        if (owner.name) {
+            char *symbol = names_symbol(owner.name);
+
+            free(demangle_symbol(symbol));
+            free(symbol);
+        }
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     image_file image = {0};
@@ -38,6 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (image_parse("input", data, size, &image, &error)) {
         image_verify(&image, &report);
         names_collect(&image, &names);
+        name_addresses(&image, &names);
         for (size_t i = 0; i < image.procedures.count && i < MOST_LISTED; i++)
             list_code(&image, &names, image.procedures.items[i].code_rva);
     } else if (!text_starts_with(error.message, "input is ") &&

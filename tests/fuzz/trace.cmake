@@ -3,7 +3,7 @@
 find_package(SQLite3 REQUIRED)
 
 add_library(checked_import STATIC)
-foreach(library nxp_support nxp_database nxp_import)
+foreach(library nxp_support nxp_image nxp_database nxp_import)
   get_target_property(sources ${library} SOURCES)
   get_target_property(folder ${library} SOURCE_DIR)
   list(FILTER sources INCLUDE REGEX "\\.c$")
@@ -16,7 +16,7 @@ endforeach()
 set(checks -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
 target_compile_options(checked_import PUBLIC ${checks} -O1 -UNDEBUG)
 target_link_options(checked_import PUBLIC ${checks})
-target_link_libraries(checked_import PUBLIC SQLite::SQLite3 ${CMAKE_DL_LIBS})
+target_link_libraries(checked_import PUBLIC SQLite::SQLite3 nxp_zydis supc++ m ${CMAKE_DL_LIBS})
 
 add_executable(checked_importer "${PROJECT_SOURCE_DIR}/importer/cli/import_main.c")
 target_link_libraries(checked_importer PRIVATE checked_import)

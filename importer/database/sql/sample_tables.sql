@@ -1,8 +1,8 @@
 -- The tables of samples. They are public interface, as those of tables.sql are.
 --
--- The tables up to nxp_sample_frame_total hold what the `.nxsample` files say, in addresses. The
--- others hold names, and are made anew for a whole run whenever a file or a trace joins it, so
--- their ids last only until then. Ticks are those of `QueryPerformanceCounter`.
+-- The tables up to nxp_sample_frame_total hold what the `.nxsample` files and the images say. The
+-- others are made anew from them for a whole run whenever a file or a trace joins it, so their ids
+-- last only until then. Ticks are those of `QueryPerformanceCounter`.
 
 -- One `.nxsample` file: the samples of one process.
 CREATE TABLE nxp_sample_file (
@@ -10,25 +10,37 @@ CREATE TABLE nxp_sample_file (
     run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
     file_name TEXT NOT NULL, -- Its full path.
     process_id INTEGER NOT NULL, -- The sampled process.
+    process_created INTEGER NOT NULL, -- A FILETIME, which tells it from others with its id.
+    parent_process_id INTEGER, -- NULL if that is not known.
+    process_name TEXT NOT NULL, -- The file name of its executable. It can be empty.
+    launched INTEGER NOT NULL, -- 1 if the sampler started it, and not one of its parents.
+    from_start INTEGER NOT NULL, -- 1 if the sampler was there before its first instruction.
     session_id_hex TEXT NOT NULL, -- Differs for every file.
     format_version INTEGER NOT NULL, -- From the header.
     repetition INTEGER NOT NULL DEFAULT 1, -- Which run of `record --repeat`, from 1.
-    requested_hz INTEGER NOT NULL, -- The rate that was asked for.
+    requested_hz INTEGER NOT NULL, -- The rate asked for. With 0 the file holds only an exit code.
     qpc_frequency INTEGER NOT NULL, -- Ticks a second.
     start_qpc INTEGER NOT NULL, -- When sampling began.
     start_utc TEXT, -- The same moment in UTC, as ISO 8601.
-    last_qpc INTEGER, -- The latest time in the file.
+    window_start_qpc INTEGER, -- In a snapshot, nothing is older. NULL in other files.
+    last_qpc INTEGER NOT NULL, -- The latest time in the file.
     offset_seconds REAL NOT NULL DEFAULT 0, -- start_qpc on the run's axis: see v_nxp_samples.
-    rounds INTEGER NOT NULL DEFAULT 0, -- Times that the sampler went over the threads.
-    sampled_ticks INTEGER NOT NULL DEFAULT 0, -- The time that those cover, without pauses.
-    held_ticks INTEGER NOT NULL DEFAULT 0, -- For how long it kept threads suspended, in all.
-    missed_samples INTEGER NOT NULL DEFAULT 0, -- Times that a thread was due and was not read.
+    paused_ticks INTEGER NOT NULL DEFAULT 0, -- Time in which the runtime was not recording.
+    held_ticks INTEGER NOT NULL DEFAULT 0, -- For how long threads were kept suspended, in all.
+    missed_ticks INTEGER NOT NULL DEFAULT 0, -- Threads' time that no sample stands for.
+    starved_ticks INTEGER NOT NULL DEFAULT 0, -- Running time that got far too few samples.
+    stackless_ticks INTEGER NOT NULL DEFAULT 0, -- Time whose samples kept only their top frames.
+    missed_samples INTEGER NOT NULL DEFAULT 0, -- Samples that were taken and cannot be read.
     complete INTEGER NOT NULL DEFAULT 0, -- 1 if the file's last record was read.
+    end_reason TEXT, -- `exit`, `time`, `interrupted`, `snapshot` or `failed`. NULL unless complete.
+    exit_code INTEGER, -- The process's, unsigned. NULL if the sampler did not see it end.
     truncated_tail INTEGER NOT NULL DEFAULT 0, -- 1 if the file ends inside a record or in zeros.
     damaged_bytes INTEGER NOT NULL DEFAULT 0, -- Bytes that were skipped as unreadable.
-    exit_code INTEGER, -- The process's, unsigned. NULL if the sampler did not see it end.
+    damaged_tail_bytes INTEGER NOT NULL DEFAULT 0, -- Unreadable bytes at the end, beside those.
     source_offset INTEGER NOT NULL DEFAULT 0, -- The first byte not yet imported.
-    named INTEGER NOT NULL DEFAULT 0 -- 0 while the tables of names lack some of its samples.
+    next_sequence INTEGER NOT NULL DEFAULT 0, -- The samples before that byte, read or missed.
+    fingerprint_hex TEXT NOT NULL DEFAULT '', -- Tells this file from another of the same name.
+    named_bytes INTEGER -- How much of the run was imported when its names were last made.
 );
 CREATE INDEX nxp_sample_file_by_run ON nxp_sample_file (run_id, file_name);
 
@@ -39,13 +51,38 @@ CREATE TABLE nxp_sample_module (
     source_module_id INTEGER NOT NULL, -- Its number in the file.
     name TEXT NOT NULL, -- The last part of image_path.
     image_path TEXT NOT NULL, -- Its path on the profiled machine.
+    build_id_hex TEXT NOT NULL, -- Identifies the build of the image, as in nxp_module.
     load_address_hex TEXT NOT NULL, -- Where it was loaded.
-    image_size INTEGER NOT NULL, -- Its bytes in memory.
-    identity BLOB NOT NULL, -- What tells this build from others, in a private layout.
-    found_path TEXT, -- The matching image that names were read from. NULL if there was none.
-    image_status TEXT, -- `found`, `missing` or `mismatch`. NULL if no sample needed it.
-    lines_status TEXT, -- `found`, `none`, `mismatch` or `no_symbolizer`. NULL if not sought.
+    is_program INTEGER NOT NULL, -- 1 for the process's executable.
+    is_instrumented INTEGER NOT NULL, -- 1 if it was built with `-profile`.
+    is_system INTEGER NOT NULL, -- 1 for a DLL of Windows or of the C runtime.
+    image_status TEXT, -- `found`, `missing` or `mismatch`. NULL if it was not needed.
+    found_path TEXT, -- The image that names were read from, or with `mismatch` the refused one.
+    lines_status TEXT, -- `found`, `none`, `missing`, `mismatch` or `failed`. NULL without an image.
+    lines_note TEXT, -- A sentence for people, on why it has no lines. NULL if it has them.
     UNIQUE (file_id, source_module_id)
+);
+
+-- One export that the sampler read from the live process.
+CREATE TABLE nxp_sample_export (
+    id INTEGER PRIMARY KEY, -- The row.
+    file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
+    source_name_id INTEGER NOT NULL, -- Its number in the file.
+    rva INTEGER NOT NULL, -- Relative to its module.
+    linkage_name TEXT NOT NULL, -- The symbol.
+    UNIQUE (file_id, source_name_id)
+);
+
+-- One function of a matching image. It is kept, so that names outlive the image.
+CREATE TABLE nxp_sample_symbol (
+    id INTEGER PRIMARY KEY, -- The row.
+    rva INTEGER NOT NULL, -- Its entry, relative to the module.
+    name TEXT, -- Demangled. NULL if no symbol starts there.
+    linkage_name TEXT, -- The symbol. NULL too if the name is from a PDB.
+    stable_id_hex TEXT, -- NULL unless it is instrumented, as is the next.
+    unit_name TEXT, -- The source file's name without folder or extension.
+    source_file TEXT, -- The source file. NULL if no table and no debug information gives it.
+    source_line INTEGER NOT NULL -- The line of its definition, or 0.
 );
 
 -- One sampled thread. When Windows reuses an id, the new thread gets a new row.
@@ -64,24 +101,30 @@ CREATE TABLE nxp_sample_address (
     file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
     module_id INTEGER REFERENCES nxp_sample_module, -- Its module. NULL outside all modules.
     rva INTEGER NOT NULL, -- Relative to the module. For a call, its last byte.
-    function_rva INTEGER, -- Where its function starts, if the sampler knew.
+    function_rva INTEGER NOT NULL, -- Where its function starts, or 0 if the sampler did not know.
+    export_id INTEGER REFERENCES nxp_sample_export, -- The name that the sampler gave it, if any.
+    naming INTEGER NOT NULL, -- 1: that export covers it. 2: jumped to it. 3: called it. 0: none.
+    symbol_id INTEGER REFERENCES nxp_sample_symbol, -- NULL until its image has been read.
+    is_part INTEGER NOT NULL DEFAULT 0, -- 1 in a cold part or a funclet of that symbol.
     code_id INTEGER, -- Its row of nxp_sample_code. NULL for the profiler's own code.
-    source_file TEXT, -- From debug information, for the top frames of running samples.
-    source_line INTEGER, -- The line there.
+    source_file TEXT, -- From debug information. NULL without, as are the next four.
+    source_line INTEGER, -- The line there, or 0.
     inlined_name TEXT, -- The inlined function that this line is in. NULL for the procedure's own.
     outer_file TEXT, -- The file of the procedure's own line: source_file unless inlined.
     outer_line INTEGER -- That line: where the inlined call stands.
 );
-CREATE INDEX nxp_sample_address_by_file ON nxp_sample_address (file_id);
+CREATE INDEX nxp_sample_address_by_module ON nxp_sample_address (file_id, module_id);
 
 -- One distinct stack of addresses in a file.
 CREATE TABLE nxp_sample_frame (
     id INTEGER PRIMARY KEY, -- The frame. A parent's id is lower than its children's.
     file_id INTEGER NOT NULL REFERENCES nxp_sample_file, -- Its file.
-    parent_id INTEGER REFERENCES nxp_sample_frame, -- The caller's frame. NULL for a root.
-    address_id INTEGER REFERENCES nxp_sample_address, -- NULL for the root of partial stacks.
-    stack_id INTEGER, -- Its row of nxp_sample_stack.
-    profiler INTEGER NOT NULL DEFAULT 0 -- 1 if it is in the profiler's code, or called from there.
+    source_frame_id INTEGER NOT NULL, -- Its number in the file. 0 stands in for lost frames.
+    parent_id INTEGER REFERENCES nxp_sample_frame, -- The caller's frame. NULL for the outermost.
+    address_id INTEGER NOT NULL REFERENCES nxp_sample_address, -- The instruction.
+    profiler INTEGER NOT NULL, -- 1 if it is in the profiler's code, or called from there.
+    orphaned INTEGER NOT NULL, -- 1 if damage took the definition of one of its callers.
+    stack_id INTEGER -- Its row of nxp_sample_stack.
 );
 CREATE INDEX nxp_sample_frame_by_file ON nxp_sample_frame (file_id);
 
@@ -92,7 +135,7 @@ CREATE TABLE nxp_sample (
     frame_id INTEGER NOT NULL, -- Its top frame.
     qpc INTEGER NOT NULL, -- When it was taken.
     ticks INTEGER NOT NULL, -- The time before then that it stands for.
-    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: in the profiler, as the sampler saw it.
+    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: in a hook or a stall of the profiler.
     partial INTEGER NOT NULL -- 1 if its stack does not reach the thread's root.
 );
 
@@ -116,10 +159,10 @@ CREATE TABLE nxp_sample_code (
     name TEXT NOT NULL, -- Demangled.
     linkage_name TEXT, -- The symbol. NULL if it has none.
     module_name TEXT, -- The file names of the images that hold it, with commas between.
-    stable_id_hex TEXT, -- NULL unless it is instrumented, as are the next four.
+    stable_id_hex TEXT, -- NULL unless it is instrumented, as are the next two.
     calls INTEGER, -- As in v_nxp_hotspots. NULL too if no trace defines it.
     unit_name TEXT, -- The source file's name without folder or extension.
-    source_file TEXT, -- The source file.
+    source_file TEXT, -- The source file. NULL if it is not known, as is the next.
     source_line INTEGER, -- The line of its definition.
     own INTEGER NOT NULL, -- 1 for the program's own code, which library time is charged to.
     margin_seconds REAL NOT NULL DEFAULT 0 -- The 95% margin of its running time as the top frame.

@@ -26,7 +26,7 @@ CREATE VIEW v_nxp_sampled_hotspots (
     kind, -- `procedure` (instrumented), `symbol`, `address`, or `partial` (unknown callers).
     own, -- 1 if instrumented or, in a process with no such code, in the executable.
     unit_name, -- The source file's name without folder or extension. NULL unless instrumented.
-    source_file, -- The source file.
+    source_file, -- The source file. NULL if it is not known, as is the next.
     source_line -- The line of its definition.
 ) AS
 SELECT c.run_id, r.name, c.name, c.linkage_name, c.module_name, c.stable_id_hex, c.calls,
@@ -59,17 +59,15 @@ CREATE VIEW v_nxp_sampled_threads (
     profiler_seconds -- Likewise for the profiler's.
 ) AS
 SELECT f.run_id, r.name, f.id, f.process_id, f.repetition, h.id, h.system_thread_id, h.name,
-    ifnull(sum(x.samples * (x.state = 0 AND NOT a.profiler)), 0),
-    ifnull(sum(x.samples * (x.state = 1 AND NOT a.profiler)), 0),
-    ifnull(sum(x.samples * (x.state = 2 OR a.profiler)), 0), ifnull(sum(x.partial_samples), 0),
-    total(x.ticks * (x.state = 0 AND NOT a.profiler)) / f.qpc_frequency,
-    total(x.ticks * (x.state = 1 AND NOT a.profiler)) / f.qpc_frequency,
-    total(x.ticks * (x.state = 2 OR a.profiler)) / f.qpc_frequency
+    ifnull(sum(x.samples * (x.state = 0)), 0), ifnull(sum(x.samples * (x.state = 1)), 0),
+    ifnull(sum(x.samples * (x.state = 2)), 0), ifnull(sum(x.partial_samples), 0),
+    total(x.ticks * (x.state = 0)) / f.qpc_frequency,
+    total(x.ticks * (x.state = 1)) / f.qpc_frequency,
+    total(x.ticks * (x.state = 2)) / f.qpc_frequency
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 JOIN nxp_sample_thread h ON h.file_id = f.id
 LEFT JOIN nxp_sample_frame_total x ON x.sample_thread_id = h.id
-LEFT JOIN nxp_sample_frame a ON a.id = x.frame_id
 GROUP BY f.run_id, f.id, h.id;
 
 -- One thread's share of a row of v_nxp_sampled_hotspots.
@@ -192,8 +190,7 @@ CREATE VIEW v_nxp_samples (
 SELECT f.run_id, r.name, x.id, f.process_id, f.repetition, h.id, h.system_thread_id, h.name,
     f.offset_seconds + 1.0 * (x.qpc - f.start_qpc) / f.qpc_frequency, x.qpc,
     1.0 * x.ticks / f.qpc_frequency,
-    CASE WHEN x.state = 2 OR a.profiler THEN 'profiler' WHEN x.state = 1 THEN 'waiting'
-        ELSE 'running' END,
+    CASE x.state WHEN 0 THEN 'running' WHEN 1 THEN 'waiting' ELSE 'profiler' END,
     x.partial, s.id, c.id, c.name, c.module_name, c.stable_id_hex, s.owner_code_id, a.address_id
 FROM nxp_sample x
 CROSS JOIN nxp_sample_thread h ON h.id = x.sample_thread_id
@@ -213,34 +210,39 @@ CREATE VIEW v_nxp_sample_files (
     process_name, -- The file name of its executable.
     repetition, -- Which run of `record --repeat`, from 1.
     exit_code, -- The process's, unsigned. NULL if the sampler did not see it end.
-    requested_hz, -- The rate that was asked for.
+    requested_hz, -- The rate that was asked for. With 0 the file holds only an exit code.
     achieved_hz, -- Samples for each second that a thread ran. NULL if none ran.
     sampled_seconds, -- For how long the sampler watched, without pauses.
     samples, -- Running samples.
     waiting_samples, -- Waiting samples.
     profiler_samples, -- Samples in a hook or a stall.
     partial_samples, -- Samples of any state whose stack does not reach the root.
-    missed_samples, -- Times that a thread was due and was not read.
+    missed_samples, -- Samples that were taken and cannot be read, because of damage.
     running_seconds, -- The time that the running samples stand for.
     waiting_seconds, -- Likewise for the waiting ones.
     profiler_seconds, -- Likewise for the profiler's.
     held_seconds, -- For how long the sampler kept threads suspended, in all.
-    starved, -- 1 if running threads got under a tenth of the rate that was asked for.
+    starved, -- 1 if over a twentieth of the running time got under a quarter of its rate.
     complete, -- 1 if the file's last record was read.
     truncated_tail, -- 1 if the file ends inside a record or in zeros.
-    damaged_bytes -- Bytes that were skipped as unreadable.
+    damaged_bytes, -- Bytes that were skipped as unreadable.
+    missed_seconds, -- Threads' time that no sample stands for: denied, late or not written.
+    launched, -- 1 if the sampler started the process, and not one of its parents.
+    from_start, -- 1 if the sampler was there before the first instruction.
+    end_reason -- `exit`, `time`, `interrupted`, `snapshot` or `failed`. NULL unless complete.
 ) AS
-SELECT f.run_id, r.name, f.id, f.file_name, f.process_id,
-    (SELECT name FROM nxp_sample_module WHERE file_id = f.id ORDER BY source_module_id LIMIT 1),
-    f.repetition, f.exit_code, f.requested_hz,
+SELECT f.run_id, r.name, f.id, f.file_name, f.process_id, f.process_name, f.repetition,
+    f.exit_code, f.requested_hz,
     sum(h.samples + h.profiler_samples) / total(h.running_seconds + h.profiler_seconds),
-    1.0 * f.sampled_ticks / f.qpc_frequency, ifnull(sum(h.samples), 0),
-    ifnull(sum(h.waiting_samples), 0), ifnull(sum(h.profiler_samples), 0),
-    ifnull(sum(h.partial_samples), 0), f.missed_samples, total(h.running_seconds),
-    total(h.waiting_seconds), total(h.profiler_seconds), 1.0 * f.held_ticks / f.qpc_frequency,
-    10 * total(h.samples + h.profiler_samples)
-        < f.requested_hz * total(h.running_seconds + h.profiler_seconds),
-    f.complete, f.truncated_tail, f.damaged_bytes
+    max(0.0, 1.0 * f.last_qpc - ifnull(f.window_start_qpc, f.start_qpc) - f.paused_ticks)
+        / f.qpc_frequency,
+    ifnull(sum(h.samples), 0), ifnull(sum(h.waiting_samples), 0),
+    ifnull(sum(h.profiler_samples), 0), ifnull(sum(h.partial_samples), 0), f.missed_samples,
+    total(h.running_seconds), total(h.waiting_seconds), total(h.profiler_seconds),
+    1.0 * f.held_ticks / f.qpc_frequency,
+    20.0 * f.starved_ticks / f.qpc_frequency > total(h.running_seconds + h.profiler_seconds),
+    f.complete, f.truncated_tail, f.damaged_bytes + f.damaged_tail_bytes,
+    1.0 * f.missed_ticks / f.qpc_frequency, f.launched, f.from_start, f.end_reason
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 LEFT JOIN v_nxp_sampled_threads h ON h.file_id = f.id
@@ -258,7 +260,7 @@ CREATE VIEW v_nxp_sample_summary (
     waiting_samples, -- Waiting samples.
     profiler_samples, -- Samples in a hook or a stall.
     partial_samples, -- Samples of any state whose stack does not reach the root.
-    missed_samples, -- Times that a thread was due and was not read.
+    missed_samples, -- Samples that were taken and cannot be read, because of damage.
     running_seconds, -- The time that the running samples stand for.
     waiting_seconds, -- Likewise for the waiting ones.
     profiler_seconds, -- Likewise for the profiler's.
@@ -268,20 +270,25 @@ CREATE VIEW v_nxp_sample_summary (
     damaged_files, -- Files in which bytes were skipped.
     failed_processes, -- Processes whose exit code was not 0.
     missing_images, -- Sampled images that were not found, so that some code has no name.
-    mismatched_images -- Those of which only another build was found.
+    mismatched_images, -- Those of which only another build was found.
+    missed_seconds, -- Threads' time that no sample stands for: denied, late or not written.
+    failed_files -- Files whose sampler failed before the process ended.
 ) AS
 SELECT run_id, run_name, count(*), count(DISTINCT repetition), max(requested_hz),
     sum(samples + profiler_samples) / total(running_seconds + profiler_seconds), sum(samples),
-    sum(waiting_samples), sum(profiler_samples), sum(partial_samples), sum(missed_samples),
-    total(running_seconds), total(waiting_seconds), total(profiler_seconds), total(held_seconds),
-    sum(starved), sum(NOT complete), sum(damaged_bytes > 0), ifnull(sum(exit_code <> 0), 0),
+    sum(waiting_samples), sum(profiler_samples), sum(partial_samples),
+    CAST(total(missed_samples) AS INTEGER), total(running_seconds), total(waiting_seconds),
+    total(profiler_seconds), total(held_seconds), sum(starved), sum(NOT complete),
+    sum(damaged_bytes > 0), ifnull(sum(exit_code <> 0), 0),
     (SELECT count(DISTINCT m.image_path) FROM nxp_sample_file g
         JOIN nxp_sample_module m ON m.file_id = g.id
         WHERE g.run_id = f.run_id AND m.image_status = 'missing'),
     (SELECT count(DISTINCT m.image_path) FROM nxp_sample_file g
         JOIN nxp_sample_module m ON m.file_id = g.id
-        WHERE g.run_id = f.run_id AND m.image_status = 'mismatch')
+        WHERE g.run_id = f.run_id AND m.image_status = 'mismatch'),
+    total(missed_seconds), sum(end_reason IS 'failed')
 FROM v_nxp_sample_files f
+WHERE requested_hz > 0
 GROUP BY run_id;
 
 -- One source line of one procedure that running samples stood at.
@@ -303,7 +310,7 @@ FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 JOIN nxp_sample_thread h ON h.file_id = f.id
 JOIN nxp_sample_frame_total x ON x.sample_thread_id = h.id AND x.state = 0
-JOIN nxp_sample_frame a ON a.id = x.frame_id AND NOT a.profiler
+JOIN nxp_sample_frame a ON a.id = x.frame_id
 JOIN nxp_sample_address d ON d.id = a.address_id AND d.source_file IS NOT NULL
 JOIN nxp_sample_code c ON c.id = d.code_id
 GROUP BY f.run_id, c.id, d.inlined_name, d.source_file, d.source_line;

@@ -7,6 +7,7 @@
 #include "ingest/import/inputs.h"
 #include "ingest/import/trace.h"
 #include "ingest/import/warnings.h"
+#include "ingest/samples/samples.h"
 #include "support/file.h"
 #include "support/utf8.h"
 
@@ -30,13 +31,18 @@ static char *storable(const char *text)
     return buffer_take(&repaired);
 }
 
+static void warn_of_namesake(const char *path)
+{
+    warning_print("%s is a different file from the one imported under that name, and the run now "
+                  "holds both; -run NAME keeps captures apart",
+                  path);
+}
+
 static void describe(const run_import *run, trace_store *store, const char *path,
                      const trace_outcome *outcome)
 {
     if (outcome->match == TRACE_NAMESAKE)
-        warning_print("%s is a different file from the one imported under that name, and the run "
-                      "now holds both; -run NAME keeps captures apart",
-                      path);
+        warn_of_namesake(path);
     if (!outcome->has_calls && !run->request->totals_only)
         warning_print("%s was first imported with -totals-only, so it has no rows of nxp_call; "
                       "import it under another -run to get them",
@@ -82,6 +88,54 @@ static bool import_scanned(run_import *run, const char *path, trace_scanner *sca
     return ok;
 }
 
+static bool import_samples(run_import *run, const char *path, sample_file *file, error_info *error)
+{
+    import_result *result = run->result;
+    trace_store *store = run->store;
+    char *file_name = storable(path);
+    sample_request request = {{run->run_name, run->input_path, file_name},
+                              file,
+                              store,
+                              &run->progress,
+                              run->request->commit_bytes};
+    sample_outcome outcome;
+
+    store->database = result->database;
+    store->error = error;
+
+    bool ok = samples_import(&request, &outcome);
+
+    progress_clear(&run->progress);
+    result->samples += outcome.samples;
+    result->sample_files += ok && outcome.changed;
+    if (ok)
+        *(outcome.changed ? &result->imported : &result->skipped) += 1;
+    if (ok && outcome.is_namesake)
+        warn_of_namesake(path);
+    if (!store->failed)
+        result->run_id = store_find_run(store, &request.names);
+    result->database_failed = store->database_failed;
+    store_reset(store);
+    free(file_name);
+    return ok;
+}
+
+/* Also after a file has failed, since the others are in the run. */
+static bool join_samples(run_import *run, error_info *error)
+{
+    import_result *result = run->result;
+    trace_store *store = run->store;
+
+    if (!result->run_id || result->database_failed)
+        return true;
+    store->error = error;
+    if (samples_join(store, result->run_id, run->request->symbol_folders) && !run->request->quiet)
+        samples_warn(store, result->run_id);
+    result->database_failed = store->failed;
+    store_reset(store);
+    return !result->database_failed;
+}
+
 static bool open_database(run_import *run, error_info *error)
 {
     import_result *result = run->result;
@@ -94,7 +148,8 @@ static bool open_database(run_import *run, error_info *error)
 
 static bool import_file(run_import *run, const char *path, error_info *error)
 {
-    trace_scanner scanner;
+    trace_scanner scanner = {0};
+    sample_file samples = {0};
     file_info info;
     FILE *file = NULL;
 
@@ -105,9 +160,13 @@ static bool import_file(run_import *run, const char *path, error_info *error)
     if (!file_open(path, "rb", &file, error))
         return false;
 
-    bool ok = scanner_open(&scanner, file, info.size, error) && open_database(run, error) &&
-              import_scanned(run, path, &scanner, error);
+    bool ok = samples_is_file(path)
+                  ? samples_open(&samples, file, info.size, error) && open_database(run, error) &&
+                        import_samples(run, path, &samples, error)
+                  : scanner_open(&scanner, file, info.size, error) && open_database(run, error) &&
+                        import_scanned(run, path, &scanner, error);
 
+    samples_close(&samples);
     scanner_close(&scanner);
     fclose(file);
     if (!ok && database_is_sqlite(path))
@@ -148,6 +207,7 @@ bool import_path(const import_request *request, import_result *result, error_inf
     run.input_path = storable(run.inputs.path);
     run.run_name = storable(request->run_name ? request->run_name : run.inputs.path);
     ok = import_files(&run, error);
+    ok = join_samples(&run, error) && ok;
 done:
     store_close(run.store);
     free(run.store);

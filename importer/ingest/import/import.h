@@ -5,7 +5,7 @@
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 
-#include "support/error.h"
+#include "support/list.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -22,6 +22,7 @@ typedef struct {
     bool quiet;            /* the caller reports losses and issues itself, from the views */
     uint64_t commit_bytes; /* of trace between commits; 0 for the default */
     uint64_t cache_bytes;  /* for call stacks and their totals; 0 for the default */
+    const string_list *symbol_folders; /* where else to look for images and debug files; or NULL */
 } import_request;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     int64_t run_id;                     /* 0 if no trace is in the run */
     uint64_t imported, skipped, failed; /* files: skipped ones held nothing new */
     uint64_t calls;                     /* added this time */
+    uint64_t sample_files, samples;     /* likewise; these files are among the imported */
     bool database_failed;               /* so the later files were not tried */
 } import_result;
 

@@ -3,6 +3,7 @@
 
 #include "ingest/replay/map.h"
 #include "nxp_hash.h"
+#include "nxp_sample.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -11,7 +12,8 @@
 
 bool inputs_is_trace(const char *name)
 {
-    return text_ends_with_nocase(name, ".nxtrace") || text_ends_with_nocase(name, ".nxp");
+    return text_ends_with_nocase(name, ".nxtrace") || text_ends_with_nocase(name, ".nxp") ||
+           text_ends_with_nocase(name, NXP_SAMPLE_EXTENSION);
 }
 
 static bool is_first_visit(pointer_map *visited, const char *path)

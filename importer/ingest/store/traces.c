@@ -89,8 +89,7 @@ static void store_format3_header(trace_store *store, const nxp_header_record *he
     store_clock_reading(store, header->start_time, header->start_qpc);
 }
 
-void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
-                     bool has_calls)
+int64_t store_add_run(trace_store *store, const trace_names *names)
 {
     int64_t run_id = store_find_run(store, names);
 
@@ -100,6 +99,14 @@ void store_new_trace(trace_store *store, const trace_names *names, const nxp_hea
                   SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
         run_id = sqlite3_last_insert_rowid(store->database);
     }
+    return run_id;
+}
+
+void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
+                     bool has_calls)
+{
+    int64_t run_id = store_add_run(store, names);
+
     store_run(store,
               "INSERT INTO nxp_trace (run_id, file_name, process_id, session_id_hex,"
               " clock_frequency, start_timestamp, format_version, abi_version, has_calls)"

@@ -21,6 +21,8 @@ typedef enum { TRACE_NEW, TRACE_KNOWN, TRACE_NAMESAKE } trace_match;
 
 /* The run of that name and input, or 0. */
 int64_t store_find_run(trace_store *store, const trace_names *names);
+/* The same, but makes the run if there is none. */
+int64_t store_add_run(trace_store *store, const trace_names *names);
 
 /* Looks for this very file in the run. If it is known, sets the store's trace and the checkpoint.
  */

@@ -1,0 +1,27 @@
+/* Finds an image's debug information: DWARF in it, a PDB, or the file of a `.gnu_debuglink`. */
+#ifndef IMAGE_DEBUG_FILE_H
+#define IMAGE_DEBUG_FILE_H
+
+#include "image/pe.h"
+
+typedef enum {
+    DEBUG_NONE,     /* the image has none, and names no file */
+    DEBUG_MISSING,  /* the file that it names is nowhere */
+    DEBUG_MISMATCH, /* only that of another build was found */
+    DEBUG_INSIDE,
+    DEBUG_PDB,
+    DEBUG_LINKED,
+} debug_kind;
+
+typedef struct {
+    debug_kind kind;
+    char *path; /* the file that was found or refused, or the one that is missing; else NULL */
+    char *name; /* what the image calls the file, without its folder; or NULL */
+} debug_file;
+
+/* Looks beside `image_path`, where the linker wrote it, and in `folders`. */
+debug_file debug_file_find(const pe_image *image, const char *image_path,
+                           const string_list *folders);
+void debug_file_free(debug_file *file);
+
+#endif

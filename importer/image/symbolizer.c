@@ -1,0 +1,209 @@
+/* Runs llvm-symbolizer once for all of an image's addresses, and reads its answer.
+ *
+ * It is told not to demangle, since a name can grow without bound. It picks a PDB by name alone,
+ * and ignores it if the image has any DWARF, as mingw-w64's start-up code brings. In those cases it
+ * gets a private folder, with the checked PDB and a copy of the image that hides its DWARF. */
+#include "image/symbolizer.h"
+
+#include "image/demangle.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "support/path.h"
+#include "support/utf8.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { COPY_BYTES = 1 << 20 };
+
+static bool copy_file(const char *from, const char *to, error_info *error)
+{
+    char *chunk = memory_alloc(COPY_BYTES, 1);
+    file_output output = {0};
+    FILE *input = NULL;
+    bool ok = file_open(from, "rb", &input, error) && file_output_open(&output, to, error);
+
+    while (ok && !feof(input) && !ferror(input))
+        fwrite(chunk, 1, fread(chunk, 1, COPY_BYTES, input), output.stream);
+    ok = ok && (!ferror(input) || error_errno(error, "cannot read %s", from)) &&
+         file_output_commit(&output, error);
+    file_output_discard(&output);
+    if (input)
+        fclose(input);
+    free(chunk);
+    return ok;
+}
+
+static bool copy_image(const pe_image *image, const char *to, error_info *error)
+{
+    const pe_section *dwarf = pe_section_named(image, ".debug_info");
+    byte_buffer bytes = {0};
+
+    buffer_append(&bytes, image->file.data, image->file.size);
+    if (dwarf)
+        memcpy(bytes.data + dwarf->header_offset, ".hidden", sizeof ".hidden");
+
+    bool ok = file_write(to, bytes.data, bytes.size, error);
+
+    buffer_free(&bytes);
+    return ok;
+}
+
+/* Adds the argument that names the image. */
+static bool offer_image(const image_file *image, const char *image_path, const debug_file *debug,
+                        const char *folder, string_list *arguments, error_info *error)
+{
+    char *home = path_folder(image_path), *copy = path_join(folder, "image");
+    char *expected = path_join(home, debug->name ? debug->name : "");
+    char *debug_copy = text_format("%s/%s", folder, debug->name ? debug->name : "");
+    bool ok = true;
+
+    if (debug->kind == DEBUG_LINKED) {
+        strings_addf(arguments, "--obj=%s", debug->path);
+    } else if (debug->kind == DEBUG_INSIDE || (file_is_same(expected, debug->path) &&
+                                               !pe_section_named(&image->pe, ".debug_info"))) {
+        strings_addf(arguments, "--obj=%s", image_path);
+    } else {
+        strings_addf(arguments, "--obj=%s", copy);
+        ok = copy_image(&image->pe, copy, error) && copy_file(debug->path, debug_copy, error);
+    }
+    free(debug_copy);
+    free(expected);
+    free(copy);
+    free(home);
+    return ok;
+}
+
+/* Ends the line in place, and steps past it. NULL at the end. */
+static char *take_line(char **text)
+{
+    char *line = *text, *end = line ? strchr(line, '\n') : NULL;
+
+    if (!end)
+        return NULL;
+    *text = end + 1;
+    end[end > line && end[-1] == '\r' ? -1 : 0] = '\0';
+    return line;
+}
+
+/* Cuts ":LINE:COLUMN" off the end, and returns the line. */
+static uint32_t take_position(char *location)
+{
+    uint32_t number = 0;
+
+    for (int i = 0; i < 2; i++) {
+        char *colon = strrchr(location, ':');
+
+        if (colon) {
+            number = (uint32_t)strtoul(colon + 1, NULL, 10);
+            *colon = '\0';
+        }
+    }
+    return number;
+}
+
+static char *repaired(const char *text)
+{
+    byte_buffer out = {0};
+    size_t size = strlen(text);
+
+    utf8_append_repaired(&out, text, size < DEMANGLE_MAX_BYTES ? size : DEMANGLE_MAX_BYTES);
+    return buffer_take(&out);
+}
+
+/* An answer is a name and a location for each inlined call, innermost first, and an empty line.
+ * Where there is no location, the name is only the nearest symbol's. */
+static bool read_place(char **text, source_place *place)
+{
+    const char *names[2] = {0}, *files[2] = {0}; /* the innermost and the outermost */
+    uint32_t lines[2] = {0};
+    size_t frames = 0;
+    char *name, *location;
+
+    for (; (name = take_line(text)) && *name && (location = take_line(text)); frames++) {
+        lines[1] = take_position(location);
+        names[1] = name;
+        files[1] = location;
+        if (frames == 0) {
+            lines[0] = lines[1];
+            names[0] = name;
+            files[0] = location;
+        }
+    }
+    if (!name || *name || frames == 0)
+        return false;
+    if (place->file || strcmp(files[1], "??") == 0 || !*files[1])
+        return true;
+    place->function = strcmp(names[1], "??") ? repaired(names[1]) : NULL;
+    place->inlined_name = frames > 1 ? demangle_symbol(names[0]) : NULL;
+    place->file = repaired(strcmp(files[0], "??") ? files[0] : files[1]);
+    place->line = lines[0];
+    place->outer_file = repaired(files[1]);
+    place->outer_line = lines[1];
+    return true;
+}
+
+/* Places that have a file stay as they are. */
+static bool resolve(const image_file *image, const char *image_path, const debug_file *debug,
+                    source_places *places, error_info *error)
+{
+    string_list arguments = {0};
+    byte_buffer addresses = {0}, answer = {0};
+    char *program, *folder = NULL, *list = NULL;
+    bool ok = false;
+
+    if (!symbolizer_find(&program, error))
+        return false;
+    strings_add_owned(&arguments, program);
+    strings_split(&arguments, "--relative-address --inlines --no-demangle", ' ');
+    strings_add(&arguments, debug->kind == DEBUG_PDB ? "--functions=short" : "--functions=linkage");
+    for (size_t i = 0; i < places->count; i++)
+        buffer_printf(&addresses, "0x%" PRIx32 "\n", places->items[i].rva);
+    if (!folder_make_temporary(NULL, "nxprof-lines", &folder, error) ||
+        !offer_image(image, image_path, debug, folder, &arguments, error))
+        goto done;
+    list = path_join(folder, "addresses");
+    strings_addf(&arguments, "@%s", list);
+    ok = file_write(list, buffer_text(&addresses), addresses.size, error) &&
+         symbolizer_ask(&arguments, &answer, error);
+
+    char *text = answer.data;
+
+    for (size_t i = 0; ok && i < places->count; i++)
+        ok = read_place(&text, &places->items[i]);
+    if ((!ok && !error->message[0]) || (ok && text && *text))
+        ok = error_set(error, "cannot read what %s says about %s", program, image_path);
+done:
+    folder_remove(folder);
+    free(list);
+    free(folder);
+    buffer_free(&answer);
+    buffer_free(&addresses);
+    strings_free(&arguments);
+    return ok;
+}
+
+bool symbolizer_resolve(const image_file *image, const char *image_path, const debug_file *debug,
+                        source_places *places, error_info *error)
+{
+    bool has_both = debug->kind == DEBUG_PDB && pe_section_named(&image->pe, ".debug_info");
+
+    return resolve(image, image_path, debug, places, error) &&
+           (!has_both ||
+            resolve(image, image_path, &(debug_file){.kind = DEBUG_INSIDE}, places, error));
+}
+
+void source_place_free(source_place *place)
+{
+    free(place->function);
+    free(place->inlined_name);
+    free(place->file);
+    free(place->outer_file);
+}
+
+void source_places_free(source_places *places)
+{
+    for (size_t i = 0; i < places->count; i++)
+        source_place_free(&places->items[i]);
+    ARRAY_FREE(places);
+}

@@ -1,0 +1,154 @@
+/* The loop over one sample file's records, and its commits.
+ *
+ * A commit holds the rows, the totals and the offset for the same prefix of the file, so where the
+ * commits fall never shows. What is said about the tail is taken back when the import continues. */
+#include "ingest/samples/samples.h"
+
+#include "ingest/samples/join.h"
+#include "ingest/samples/records.h"
+
+#include "add_sample_file.sql.h"
+#include "save_sample_file.sql.h"
+
+enum { COMMIT_BYTES = 16 << 20 };
+
+typedef struct {
+    const sample_request *request;
+    sample_outcome *outcome;
+    trace_scanner *scanner;
+    trace_store *store;
+    sample_records records;
+    uint64_t committed_offset;
+    int64_t earlier_sample_id; /* the last before this transaction */
+} file_import;
+
+/* Looks for an earlier import of the file, whose bytes this one starts with. */
+static void find_earlier(file_import *import)
+{
+    const trace_names *names = &import->request->names;
+    trace_source *source = &import->scanner->source;
+    sqlite3_stmt *row = store_query(
+        import->store,
+        "SELECT id, source_offset, fingerprint_hex, next_sequence, complete FROM nxp_sample_file"
+        " WHERE run_id = ? AND file_name = ? ORDER BY source_offset DESC",
+        SQL_VALUES(SQL_INT(store_find_run(import->store, names)), SQL_TEXT(names->file_name)));
+
+    import->outcome->is_namesake = row != NULL;
+    for (bool more = row; more; more = store_next(import->store, row)) {
+        uint64_t offset = (uint64_t)sqlite3_column_int64(row, 1);
+        const char *fingerprint = (const char *)sqlite3_column_text(row, 2);
+
+        if (!fingerprint || offset > source->size ||
+            strtoull(fingerprint, NULL, 16) != source_fingerprint(source, offset))
+            continue;
+        import->records.file_id = sqlite3_column_int64(row, 0);
+        import->records.next_sequence = (uint64_t)sqlite3_column_int64(row, 3);
+        import->records.ended = sqlite3_column_int(row, 4);
+        import->scanner->offset = import->committed_offset = offset;
+        import->outcome->is_namesake = false;
+        sqlite3_reset(row);
+        return;
+    }
+}
+
+static void add_file(file_import *import)
+{
+    const sample_request *request = import->request;
+    const nxp_sample_header *header = &request->file->header;
+    int64_t run_id = store_add_run(import->store, &request->names);
+
+    store_run(import->store, add_sample_file_sql,
+              SQL_VALUES(SQL_INT(run_id), SQL_TEXT(request->names.file_name),
+                         SQL_INT(header->process_id), SQL_NUMBER(header->created),
+                         SQL_INT(header->parent_process_id), SQL_TEXT(request->file->process_name),
+                         SQL_INT((header->flags & NXP_SAMPLED_LAUNCHED) != 0),
+                         SQL_INT((header->flags & NXP_SAMPLED_FROM_START) != 0),
+                         SQL_INT(header->session_id), SQL_INT(header->format), SQL_INT(header->hz),
+                         SQL_NUMBER(header->qpc_frequency), SQL_NUMBER(header->start_time),
+                         SQL_NUMBER(header->start_utc), SQL_NUMBER(header->window_start)));
+    import->records.file_id = sqlite3_last_insert_rowid(import->store->database);
+    import->outcome->changed = true;
+}
+
+static void begin(file_import *import)
+{
+    store_begin(import->store);
+    import->earlier_sample_id =
+        store_integer(import->store, "SELECT max(id) FROM nxp_sample", NULL, 0);
+}
+
+/* `tail` is SCAN_RECORD in the middle of the file. */
+static void commit(file_import *import, scan_status tail)
+{
+    trace_source *source = &import->scanner->source;
+    sample_records *records = &import->records;
+    const sample_tally *tally = &records->tally;
+    uint64_t offset = import->scanner->offset, fingerprint = source_fingerprint(source, offset);
+    bool tail_is_damaged = tail == SCAN_DAMAGED_TAIL || tail == SCAN_REFUSED ||
+                           (records->ended && offset < source->zeros_from);
+
+    import->store->failed |= source->failed;
+    join_add_frame_totals(import->store, import->earlier_sample_id);
+    store_run(import->store, save_sample_file_sql,
+              SQL_VALUES(SQL_NUMBER(tally->last_qpc), SQL_NUMBER(tally->paused_ticks),
+                         SQL_NUMBER(tally->held_ticks), SQL_NUMBER(tally->missed_ticks),
+                         SQL_NUMBER(tally->starved_ticks), SQL_NUMBER(tally->stackless_ticks),
+                         SQL_NUMBER(tally->missed_samples), SQL_NUMBER(tally->damaged_bytes),
+                         SQL_NUMBER(tail_is_damaged ? source->size - offset : 0),
+                         SQL_INT(tail == SCAN_CUT), SQL_NUMBER(offset),
+                         SQL_NUMBER(records->next_sequence), SQL_INT(fingerprint),
+                         SQL_INT(records->file_id)));
+    store_commit(import->store);
+    if (!import->store->failed)
+        import->outcome->samples += tally->samples;
+    records->tally = (sample_tally){0};
+    import->committed_offset = offset;
+}
+
+static scan_status read_records(file_import *import)
+{
+    const sample_request *request = import->request;
+    uint64_t commit_bytes = request->commit_bytes ? request->commit_bytes : COMMIT_BYTES;
+    sample_records *records = &import->records;
+    scanned_record record;
+
+    while (!import->store->failed && !records->ended) {
+        scan_status status = scanner_next(import->scanner, &record);
+        uint64_t bytes = import->scanner->offset - record.offset;
+
+        if (status != SCAN_RECORD && status != SCAN_DAMAGE)
+            return status;
+        if (status == SCAN_DAMAGE || !sample_records_apply(records, &record))
+            records->tally.damaged_bytes += bytes;
+        import->outcome->changed = true;
+        progress_advance(request->progress, bytes, 0);
+        if (!records->ended && import->scanner->offset - import->committed_offset >= commit_bytes) {
+            commit(import, SCAN_RECORD);
+            begin(import);
+        }
+    }
+    return SCAN_END;
+}
+
+bool samples_import(const sample_request *request, sample_outcome *outcome)
+{
+    file_import import = {request, outcome, &request->file->scanner, request->store,
+                          .records.store = request->store};
+    scan_status status = SCAN_END;
+
+    *outcome = (sample_outcome){0};
+    find_earlier(&import);
+    progress_skip(request->progress, import.scanner->offset);
+    if (!import.records.ended && !import.scanner->source.failed) {
+        begin(&import);
+        if (import.records.file_id)
+            sample_records_resume(&import.records);
+        else
+            add_file(&import);
+        status = read_records(&import);
+        commit(&import, status);
+    }
+    outcome->file_id = import.records.file_id;
+    sample_records_free(&import.records);
+    return !import.store->failed && !import.scanner->source.failed && status != SCAN_REFUSED;
+}

@@ -1,0 +1,253 @@
+/* Gives addresses their symbols and lines, from the images that match the recording.
+ *
+ * Each build is read once, however many processes loaded it. What it gave is kept when the image is
+ * later rebuilt or removed. The system's own DLLs are looked for only in the folders of `-symbols`:
+ * their exports, which the sampler recorded, are the names that users know. */
+#include "ingest/samples/join.h"
+
+#include "image/demangle.h"
+#include "image/host_path.h"
+#include "image/owner.h"
+#include "image/search.h"
+#include "image/symbolizer.h"
+#include "support/path.h"
+#include "support/utf8.h"
+
+#include "unread_images.sql.h"
+
+#include <string.h>
+
+/* The loads of one build in one run, given ?1 to ?3. */
+#define BUILD_MODULES                                                                              \
+    "SELECT m.id FROM nxp_sample_file f JOIN nxp_sample_module m ON m.file_id = f.id"              \
+    " WHERE f.run_id = ?1 AND m.build_id_hex = ?2 AND m.name = ?3"
+#define BUILD_VALUES(build) SQL_INT((build)->run_id), SQL_TEXT((build)->id), SQL_TEXT((build)->name)
+
+typedef struct {
+    int64_t id;
+    code_owner owner;
+} image_address;
+
+typedef struct {
+    trace_store *store;
+    int64_t run_id;
+    char *id, *name, *recorded_path, *sample_path;
+    bool is_system;
+    char *path;
+    image_file image;
+    image_names names;
+    ARRAY_OF(image_address) addresses; /* ascending */
+    source_places places;              /* for each address, itself and its function's entry */
+} image_build;
+
+static char *storable(const char *text)
+{
+    byte_buffer repaired = {0};
+
+    if (!text)
+        return NULL;
+    utf8_append_repaired(&repaired, text, strlen(text));
+    return buffer_take(&repaired);
+}
+
+static void load_addresses(image_build *build)
+{
+    sqlite3_stmt *row = store_query(
+        build->store,
+        "SELECT a.id, a.rva FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
+        " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES ")"
+        " ORDER BY a.rva",
+        SQL_VALUES(BUILD_VALUES(build)));
+    code_owner owner = {0};
+
+    for (bool more = row; more; more = store_next(build->store, row)) {
+        uint32_t rva = (uint32_t)sqlite3_column_int64(row, 1);
+
+        if (rva >= owner.end_rva && !owner_find(&build->image, &build->names, rva, &owner))
+            owner = (code_owner){rva, rva + 1, rva, NULL};
+        *ARRAY_PUSH(&build->addresses) = (image_address){sqlite3_column_int64(row, 0), owner};
+        ARRAY_PUSH(&build->places)->rva = rva;
+        ARRAY_PUSH(&build->places)->rva = owner.function_rva;
+    }
+}
+
+/* Returns the module's lines_status, and unless that is "found" sets the note. */
+static const char *find_lines(image_build *build, const string_list *folders, char **note)
+{
+    debug_file debug = debug_file_find(&build->image.pe, build->path, folders);
+    error_info failure = {0};
+    const char *status = "none";
+
+    if (debug.kind == DEBUG_MISSING) {
+        status = "missing";
+        *note = text_format("cannot find %s, the debug information of %s; put it beside the image",
+                            debug.path, build->name);
+    } else if (debug.kind == DEBUG_MISMATCH) {
+        status = "mismatch";
+        *note =
+            text_format("%s does not match %s: it is from another build", debug.path, build->path);
+    } else if (debug.kind != DEBUG_NONE &&
+               !symbolizer_resolve(&build->image, build->path, &debug, &build->places, &failure)) {
+        status = "failed";
+        *note = text_format("%s; " SYMBOLIZER_ADVICE, failure.message);
+    }
+    for (size_t i = 0; !*note && i < build->places.count; i++)
+        if (build->places.items[i].file)
+            status = "found";
+    if (strcmp(status, "none") == 0)
+        *note = text_format("%s has no debug information; " SYMBOLIZER_DEBUG_FLAGS, build->name);
+    debug_file_free(&debug);
+    return status;
+}
+
+/* `entry` is what the debug information says of the function's first byte. */
+static int64_t store_symbol(image_build *build, const code_owner *owner, const source_place *entry)
+{
+    const image_procedure *procedure = owner->name ? owner->name->procedure : NULL;
+    const image_procedure *traced = procedure && !procedure->skipped ? procedure : NULL;
+    char *raw = owner->name ? names_symbol(owner->name) : NULL;
+    const char *symbol = raw ? raw : entry->function;
+    char *texts[] = {procedure ? storable(procedure->name)
+                     : symbol  ? demangle_symbol(symbol)
+                               : NULL,
+                     storable(raw), storable(traced ? traced->unit : NULL),
+                     storable(traced ? traced->source_file : entry->outer_file)};
+
+    store_run(build->store,
+              "INSERT INTO nxp_sample_symbol (rva, name, linkage_name, unit_name, source_file,"
+              " source_line, stable_id_hex) VALUES (?1, ?2, ?3, ?4, ?5, ?6,"
+              " CASE WHEN ?7 NOT NULL THEN printf('%016X', ?7) END)",
+              SQL_VALUES(SQL_INT(owner->function_rva), SQL_TEXT(texts[0]), SQL_TEXT(texts[1]),
+                         SQL_TEXT(texts[2]), SQL_TEXT(texts[3]),
+                         SQL_INT(traced ? traced->line : entry->outer_line),
+                         traced ? SQL_INT(traced->stable_id) : SQL_NULL));
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
+    free(raw);
+    return sqlite3_last_insert_rowid(build->store->database);
+}
+
+static void store_addresses(image_build *build)
+{
+    int64_t symbol_id = 0;
+
+    store_run(build->store,
+              "DELETE FROM nxp_sample_symbol WHERE id IN (SELECT a.symbol_id"
+              " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
+              " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES "))",
+              SQL_VALUES(BUILD_VALUES(build)));
+    for (size_t i = 0; i < build->addresses.count; i++) {
+        const image_address *address = &build->addresses.items[i];
+        const source_place *place = &build->places.items[2 * i];
+
+        if (i == 0 || address->owner.function_rva != address[-1].owner.function_rva)
+            symbol_id = store_symbol(build, &address->owner, place + 1);
+        store_run(build->store,
+                  "UPDATE nxp_sample_address SET symbol_id = ?, is_part = ? WHERE id = ?",
+                  SQL_VALUES(SQL_INT(symbol_id),
+                             SQL_INT(address->owner.start_rva != address->owner.function_rva),
+                             SQL_INT(address->id)));
+        if (place->file)
+            store_run(build->store,
+                      "UPDATE nxp_sample_address SET source_file = ?, source_line = ?,"
+                      " inlined_name = ?, outer_file = ?, outer_line = ? WHERE id = ?",
+                      SQL_VALUES(SQL_TEXT(place->file), SQL_INT(place->line),
+                                 SQL_TEXT(place->inlined_name), SQL_TEXT(place->outer_file),
+                                 SQL_INT(place->outer_line), SQL_INT(address->id)));
+    }
+}
+
+static search_status find_image(image_build *build, const string_list *folders)
+{
+    string_list places = {0}, nearby = {0};
+
+    search_add_places(&places, folders, build->recorded_path);
+    if (!build->is_system) {
+        strings_add_owned(&places, host_path_of(build->recorded_path));
+        strings_add_owned(&nearby, path_folder(build->sample_path));
+        strings_add(&nearby, ".");
+        search_add_places(&places, &nearby, build->recorded_path);
+    }
+
+    search_status status =
+        search_image(&places, strtoull(build->id, NULL, 16), &build->image, &build->path);
+
+    strings_free(&nearby);
+    strings_free(&places);
+    return status;
+}
+
+static bool read_build(image_build *build, const string_list *folders)
+{
+    static const char *const statuses[] = {
+        [SEARCH_FOUND] = "found", [SEARCH_MISSING] = "missing", [SEARCH_MISMATCH] = "mismatch"};
+    search_status status = find_image(build, folders);
+    const char *lines_status = NULL;
+    char *note = NULL;
+
+    if (status == SEARCH_FOUND) {
+        names_collect(&build->image, &build->names);
+        load_addresses(build);
+        lines_status = find_lines(build, folders, &note);
+        store_addresses(build);
+    } else if (status == SEARCH_MISMATCH) {
+        note = text_format("%s is not the build that was recorded", build->path);
+    } else {
+        note = text_format("cannot find %s", build->recorded_path);
+    }
+
+    char *stored_path = storable(build->path), *stored_note = storable(note);
+
+    /* A load whose addresses all have their symbols has lost nothing with its image. */
+    if (status == SEARCH_FOUND || !build->is_system)
+        store_run(
+            build->store,
+            "UPDATE nxp_sample_module SET image_status = ?4, found_path = ?5,"
+            " lines_status = ?6, lines_note = ?7 WHERE id IN (" BUILD_MODULES ")"
+            " AND EXISTS (SELECT 1 FROM nxp_sample_address a"
+            " WHERE a.file_id = nxp_sample_module.file_id"
+            " AND a.module_id = nxp_sample_module.id AND (?4 = 'found' OR symbol_id IS NULL))",
+            SQL_VALUES(BUILD_VALUES(build), SQL_TEXT(statuses[status]), SQL_TEXT(stored_path),
+                       SQL_TEXT(lines_status), SQL_TEXT(stored_note)));
+    free(stored_note);
+    free(stored_path);
+    free(note);
+    return status == SEARCH_FOUND;
+}
+
+static void free_build(image_build *build)
+{
+    source_places_free(&build->places);
+    ARRAY_FREE(&build->addresses);
+    ARRAY_FREE(&build->names);
+    image_close(&build->image);
+    free(build->path);
+    free(build->sample_path);
+    free(build->recorded_path);
+    free(build->name);
+    free(build->id);
+}
+
+bool join_images(trace_store *store, int64_t run_id, const string_list *symbol_folders)
+{
+    const string_list none = {0}, *folders = symbol_folders ? symbol_folders : &none;
+    ARRAY_OF(image_build) builds = {0};
+    sqlite3_stmt *row = store_query(store, unread_images_sql,
+                                    SQL_VALUES(SQL_INT(run_id), SQL_INT(folders->count > 0)));
+    bool changed = false;
+
+    for (bool more = row; more; more = store_next(store, row))
+        *ARRAY_PUSH(&builds) = (image_build){store,
+                                             run_id,
+                                             .id = text_copy(column_text(row, 0)),
+                                             .name = text_copy(column_text(row, 1)),
+                                             .recorded_path = text_copy(column_text(row, 3)),
+                                             .sample_path = text_copy(column_text(row, 4)),
+                                             .is_system = sqlite3_column_int(row, 2)};
+    for (size_t i = 0; i < builds.count; i++) {
+        changed |= !store->failed && read_build(&builds.items[i], folders);
+        free_build(&builds.items[i]);
+    }
+    ARRAY_FREE(&builds);
+    return changed;
+}

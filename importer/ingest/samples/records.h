@@ -1,0 +1,38 @@
+/* Stores the records of one sample file. Private to this folder. */
+#ifndef SAMPLES_RECORDS_H
+#define SAMPLES_RECORDS_H
+
+#include "ingest/read/scanner.h"
+#include "ingest/replay/map.h"
+#include "ingest/store/store.h"
+#include "nxp_sample.h"
+
+/* What goes into the file's row at the next commit. The sums are since the last one. */
+typedef struct {
+    uint64_t samples, missed_samples, damaged_bytes;
+    uint64_t paused_ticks, held_ticks, missed_ticks, starved_ticks, stackless_ticks;
+    uint64_t last_qpc;
+} sample_tally;
+
+/* Set the first two fields, and zero the rest. */
+typedef struct {
+    trace_store *store;
+    int64_t file_id;
+    pointer_map modules, threads, exports, frames; /* by their numbers in the file */
+    pointer_map addresses;                         /* by a hash */
+    uint64_t next_sequence;
+    sample_tally tally;
+    bool ended;
+} sample_records;
+
+/* Loads what an earlier import of the file defined. */
+void sample_records_resume(sample_records *records);
+/* False if the record is malformed. It is then stored in part, or not at all. */
+bool sample_records_apply(sample_records *records, const scanned_record *record);
+void sample_records_free(sample_records *records);
+
+/* Steps over a string, and returns it as valid UTF-8 of a bounded length, for the caller to free.
+ */
+char *sample_text(byte_cursor *in);
+
+#endif

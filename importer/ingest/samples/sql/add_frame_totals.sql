@@ -1,0 +1,11 @@
+-- Adds the samples after a given one to the totals.
+INSERT INTO nxp_sample_frame_total
+SELECT sample_thread_id, frame_id, state, count(*), sum(partial), total(ticks),
+    total(1.0 * ticks * ticks)
+FROM nxp_sample
+WHERE id > ?
+GROUP BY sample_thread_id, frame_id, state
+ON CONFLICT (sample_thread_id, frame_id, state) DO UPDATE
+SET samples = samples + excluded.samples,
+    partial_samples = partial_samples + excluded.partial_samples,
+    ticks = ticks + excluded.ticks, squared_ticks = squared_ticks + excluded.squared_ticks;
