@@ -1,21 +1,26 @@
-/* Merges two profiles, which are both in order of stable id and name. */
+/* Merges two profiles, which are both in profile_order. */
 #include "analysis/comparison.h"
 
 #include <math.h>
 #include <string.h>
 
-static double measure_of(const profile_procedure *p, int measure)
+static double measure_of(const loaded_run *run, const profile_procedure *p, int measure)
 {
     if (!p)
         return 0;
-    if (measure == MEASURE_CALLS)
-        return (double)p->calls;
-    return measure == MEASURE_SELF ? procedure_measured_seconds(p) : p->inclusive_seconds;
+
+    const double sums[] = {[MEASURE_SELF] = procedure_measured_seconds(p),
+                           [MEASURE_INCLUSIVE] = p->inclusive_seconds,
+                           [MEASURE_CALLS] = (double)p->calls,
+                           [MEASURE_RUNNING] = p->running_seconds};
+    return sums[measure] / (double)run->health.repetitions;
 }
 
-measured_change pair_measure(const procedure_pair *pair, int measure)
+measured_change pair_measure(const run_comparison *comparison, const procedure_pair *pair,
+                             int measure)
 {
-    return (measured_change){measure_of(pair->before, measure), measure_of(pair->after, measure)};
+    return (measured_change){measure_of(comparison->before, pair->before, measure),
+                             measure_of(comparison->after, pair->after, measure)};
 }
 
 double change_fraction(measured_change change)
@@ -25,30 +30,29 @@ double change_fraction(measured_change change)
     return (change.after - change.before) / change.before;
 }
 
-static bool shares_id_with_next(const run_profile *profile, size_t index)
+/* Code that is not instrumented has only its name to go by. */
+static int compare_ids(const profile_procedure *a, const profile_procedure *b)
 {
-    const profile_procedure *items = profile->procedures.items;
-
-    return index + 1 < profile->procedures.count &&
-           strcmp(items[index].stable_id, items[index + 1].stable_id) == 0;
+    return *a->stable_id || *b->stable_id ? strcmp(a->stable_id, b->stable_id)
+                                          : strcmp(a->name, b->name);
 }
 
 static bool shares_id(const run_profile *profile, size_t index)
 {
-    return shares_id_with_next(profile, index) ||
-           (index > 0 && shares_id_with_next(profile, index - 1));
+    const profile_procedure *p = &profile->procedures.items[index];
+
+    return (index + 1 < profile->procedures.count && compare_ids(p, p + 1) == 0) ||
+           (index > 0 && compare_ids(p, p - 1) == 0);
 }
 
-/* Names decide only where an id is not unique. */
+/* Names and modules decide only where an id is not unique. */
 static int merge_order(const run_profile *before, size_t i, const run_profile *after, size_t j)
 {
     if (i == before->procedures.count || j == after->procedures.count)
         return i == before->procedures.count ? 1 : -1;
 
     const profile_procedure *a = &before->procedures.items[i], *b = &after->procedures.items[j];
-    int order = strcmp(a->stable_id, b->stable_id);
-    return order || !(shares_id(before, i) || shares_id(after, j)) ? order
-                                                                   : strcmp(a->name, b->name);
+    return shares_id(before, i) || shares_id(after, j) ? profile_order(a, b) : compare_ids(a, b);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -57,6 +61,8 @@ static int largest_first(const void *left, const void *right)
     double a_size = fabs(a->change.after - a->change.before);
     double b_size = fabs(b->change.after - b->change.before);
 
+    if (change_is_noise(a->change, a->margin) != change_is_noise(b->change, b->margin))
+        return change_is_noise(a->change, a->margin) ? 1 : -1;
     if (a_size != b_size)
         return a_size < b_size ? 1 : -1;
 
@@ -64,26 +70,42 @@ static int largest_first(const void *left, const void *right)
     return order ? order : !b->after - !a->after;
 }
 
-static const profile_procedure *if_ran(const profile_procedure *p)
+static const profile_procedure *if_ran(const profile_procedure *p, int measure)
 {
-    return procedure_ran(p) ? p : NULL;
+    return procedure_was_traced(p) || (measure == MEASURE_RUNNING && p->inclusive_samples) ? p
+                                                                                           : NULL;
 }
 
-void comparison_make(const run_profile *before, const run_profile *after,
-                     const procedure_filter *filter, run_comparison *comparison)
+static double sampling_margin(const procedure_pair *pair)
 {
+    return hypot(pair->before ? pair->before->margin_seconds : 0,
+                 pair->after ? pair->after->margin_seconds : 0);
+}
+
+bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error)
+{
+    const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
+    int measure = comparison->measure;
+
+    comparison->total_margin = measure == MEASURE_RUNNING ? 0 : NAN;
     for (size_t i = 0, j = 0; i < before->procedures.count || j < after->procedures.count;) {
         int order = merge_order(before, i, after, j);
-        procedure_pair pair = {.before = order <= 0 ? if_ran(&before->procedures.items[i++]) : NULL,
-                               .after = order >= 0 ? if_ran(&after->procedures.items[j++]) : NULL};
+        procedure_pair pair = {
+            .before = order <= 0 ? if_ran(&before->procedures.items[i++], measure) : NULL,
+            .after = order >= 0 ? if_ran(&after->procedures.items[j++], measure) : NULL};
 
         if (!(pair.before && filter_passes(filter, pair.before)) &&
             !(pair.after && filter_passes(filter, pair.after)))
             continue;
-        pair.change = pair_measure(&pair, comparison->measure);
+        pair.change = pair_measure(comparison, &pair, measure);
+        pair.margin = measure == MEASURE_RUNNING ? sampling_margin(&pair) : NAN;
         comparison->total.before += pair.change.before;
         comparison->total.after += pair.change.after;
+        comparison->total_margin = hypot(comparison->total_margin, pair.margin);
         *ARRAY_PUSH(&comparison->pairs) = pair;
     }
+    if (comparison_is_repeated(comparison) && !comparison_find_spread(comparison, error))
+        return false;
     ARRAY_SORT(&comparison->pairs, largest_first);
+    return true;
 }

@@ -1,4 +1,7 @@
-/* Who called whom: v_nxp_call_edges, summed over a run's traces. It covers all threads. */
+/* Who called whom: v_nxp_call_edges and v_nxp_sampled_edges, summed over a run's threads.
+ *
+ * Hooks see past a library function to the nearest instrumented caller, and samples do not. So an
+ * edge can have calls, or samples, or both. */
 #ifndef ANALYSIS_EDGES_H
 #define ANALYSIS_EDGES_H
 
@@ -8,6 +11,8 @@ typedef struct {
     const profile_procedure *caller, *callee;
     int64_t calls, untimed_calls, open_frames;
     double inclusive_seconds;
+    int64_t samples;
+    double running_seconds, waiting_seconds;
 } call_edge;
 
 /* Starts as {0}, borrows the profile, and is freed with ARRAY_FREE. */
@@ -23,6 +28,14 @@ static inline double edge_seconds(const call_edge *edge)
     bool is_timed = edge->calls > edge->untimed_calls || edge->inclusive_seconds > 0;
 
     return is_timed ? edge->inclusive_seconds : NAN;
+}
+
+/* The same for any kind of time. */
+static inline double edge_time(const call_edge *edge, time_kind time)
+{
+    double seconds = time == TIME_RUNNING ? edge->running_seconds : edge->waiting_seconds;
+
+    return time == TIME_TRACED ? edge_seconds(edge) : seconds > 0 ? seconds : NAN;
 }
 
 #endif

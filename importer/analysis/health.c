@@ -9,49 +9,26 @@
 
 #include "health.sql.h"
 #include "issues.sql.h"
+#include "notices.sql.h"
 
-#include <stdio.h>
 #include <string.h>
 
-enum { NAME_CHARACTERS = 40 };
+enum { NAME_CHARACTERS = 40, NOTICES_SHOWN = 3 };
 
 /* Shares of the measured self time. */
 static const double notable_overhead = 0.2, dominant_overhead = 0.5, notable_time = 0.01;
-
-void health_add_note(run_health *health, const char *kind, bool is_warning, const char *format, ...)
-{
-    byte_buffer text = {0};
-    va_list arguments;
-
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    *ARRAY_PUSH(&health->notes) = (health_note){kind, is_warning, buffer_take(&text)};
-}
-
-void health_drop_note(run_health *health, const char *kind)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < health->notes.count; i++) {
-        if (strcmp(health->notes.items[i].kind, kind) == 0)
-            free(health->notes.items[i].text);
-        else
-            health->notes.items[kept++] = health->notes.items[i];
-    }
-    health->notes.count = kept;
-}
 
 static void read_summary(run_query *query, run_health *health)
 {
     health->traces = query_integer(query);
     health->processes = query_integer(query);
     health->threads = query_integer(query);
+    health->repetitions = query_integer(query);
     health->longest_seconds = query_number(query);
     health->incomplete_traces = query_integer(query);
     health->interrupted_traces = query_integer(query);
-    health->crashed_traces = query_integer(query);
     health->flight_traces = query_integer(query);
+    health->count_traces = query_integer(query);
     health->format2_traces = query_integer(query);
     health->totals_only_traces = query_integer(query);
     health->calls = query_integer(query);
@@ -87,9 +64,6 @@ static void note_losses(run_health *health, uint64_t unreadable_files, const cha
         health_add_note(health, "interrupted", true,
                         "the import of %s stopped early: run it again to get the rest",
                         format_counted(health->interrupted_traces, "trace").text);
-    if (health->crashed_traces)
-        health_add_note(health, "crash", true, "%s ended in a crash: v_nxp_open_frames shows where",
-                        format_counted(health->crashed_traces, "trace").text);
     if (health->lost_events)
         health_add_note(health, "lost_events", true,
                         "the capture lost %s, so counts and times are too low: nxp_trace_gap "
@@ -115,26 +89,25 @@ static void note_open_frames(run_health *health, const char *heaviest)
     free(name);
 }
 
-static void note_untimed(run_health *health)
+static void note_untimed(run_health *health, const run_profile *profile)
 {
-    if (health->counted_calls)
-        health_add_note(health, "counted_calls", false,
-                        "auto mode counted %s without timing: that time is in the callers' self "
+    if (health->counted_calls && health_has_traced_time(health))
+        health_add_note(health, "counted_calls", !profile->has_samples,
+                        "%s counted %s without timing: that time is in the callers' self "
                         "time, and such calls have no recorded caller",
+                        health->count_traces ? "count mode" : "auto mode",
                         format_counted(health->counted_calls, "call").text);
     if (health->untimed_calls > health->counted_calls)
-        health_add_note(health, "untimed_calls", true,
-                        "%s ended at an unknown time, which leaves no duration",
-                        format_counted(health->untimed_calls - health->counted_calls, "call").text);
+        health_add_note(health, "untimed_calls", !health->flight_traces,
+                        "%s %sended at an unknown time, which leaves no duration",
+                        format_counted(health->untimed_calls - health->counted_calls, "call").text,
+                        health->flight_traces ? "began before the snapshot or " : "");
     if (health->unmatched_calls)
         health_add_note(health, "unmatched", false,
                         "%s came without a recorded entry, as when a capture starts midway, and %s "
                         "in no total",
                         format_counted(health->unmatched_calls, "return").text,
                         health->unmatched_calls == 1 ? "is" : "are");
-    if (!health->calls && !health->open_frames)
-        health_add_note(health, "no_calls", true,
-                        "the run holds no calls: no instrumented code ran while it was captured");
     if (health->flight_traces)
         health_add_note(health, "flight", false,
                         "a flight snapshot holds only each thread's latest calls");
@@ -181,7 +154,49 @@ static bool note_issues(const run_input *input, run_health *health, error_info *
     return query_finish(&query, error);
 }
 
-bool health_load(const run_input *input, run_health *health, error_info *error)
+static bool note_notices(const run_input *input, run_health *health, error_info *error)
+{
+    run_query query = query_start(input, notices_sql);
+
+    while (query_next(&query)) {
+        bool is_detour = strcmp(query_text(&query), "detoured_procedure") == 0;
+        const char *more =
+            query_integer(&query) > NOTICES_SHOWN ? "; nxp_import_issue has more" : "";
+        const char *details = query_text(&query);
+
+        if (is_detour)
+            health_add_note(health, "detoured", true,
+                            "calls of detoured procedures are missing from the counts: %s%s",
+                            details, more);
+        else
+            health_add_note(
+                health, "stack_switch", true,
+                "stacks were switched by hand, so traced callers and times are wrong there: %s%s",
+                details, more);
+        health->misses_calls |= is_detour;
+        health->has_switched_stacks |= !is_detour;
+    }
+    return query_finish(&query, error);
+}
+
+/* Calls can be absent for reasons other than that none was made. */
+static void note_no_calls(run_health *health, const run_input *input)
+{
+    const char *cause = "no instrumented code ran while it was captured";
+
+    if (input->windowed)
+        cause = "none lies between --from and --to";
+    else if (health->misses_calls)
+        cause = "any that were made are missing";
+    else if (health->unmatched_calls)
+        cause = "all began before the capture";
+    else if (!health->traces)
+        cause = "it has no trace";
+    health_add_note(health, "no_calls", true, "the run holds no calls: %s", cause);
+}
+
+bool health_load(const run_input *input, const run_profile *profile, run_health *health,
+                 error_info *error)
 {
     run_query query = query_start(input, health_sql);
 
@@ -190,26 +205,14 @@ bool health_load(const run_input *input, run_health *health, error_info *error)
         note_losses(health, input->unreadable_files, query_text(&query));
         note_open_frames(health, query_text(&query));
     }
-    if (!query_finish(&query, error) || !note_issues(input, health, error))
+    if (!query_finish(&query, error) || !health_check_endings(input, health, error) ||
+        !note_issues(input, health, error) || !note_notices(input, health, error))
         return false;
-    note_untimed(health);
+    note_untimed(health, profile);
+    if (!health->calls && !health->open_frames && !profile->has_samples)
+        note_no_calls(health, input);
     note_cost(health);
     return true;
-}
-
-void health_print(const run_health *health, const char *subject)
-{
-    const char *colon = subject ? ": " : "";
-
-    fflush(stdout);
-    for (size_t i = 0; i < health->notes.count; i++) {
-        const health_note *note = &health->notes.items[i];
-
-        if (note->is_warning)
-            warning_print("%s%s%s", subject ? subject : "", colon, note->text);
-        else
-            note_print("note: %s%s%s", subject ? subject : "", colon, note->text);
-    }
 }
 
 void health_free(run_health *health)
@@ -217,5 +220,6 @@ void health_free(run_health *health)
     for (size_t i = 0; i < health->notes.count; i++)
         free(health->notes.items[i].text);
     ARRAY_FREE(&health->notes);
+    ARRAY_FREE(&health->exit_codes);
     *health = (run_health){0};
 }

@@ -15,7 +15,7 @@ typedef enum { MATCH_NONE, MATCH_GLOB, MATCH_TAIL, MATCH_BARE, MATCH_NAME, MATCH
 
 static match_kind match_name(const profile_procedure *p, const char *typed)
 {
-    if (strcmp(p->label, typed) == 0 || text_equal_nocase(p->stable_id, typed))
+    if (strcmp(p->label, typed) == 0 || (*typed && text_equal_nocase(p->stable_id, typed)))
         return MATCH_LABEL;
     if (strcmp(p->name, typed) == 0 || (*typed && strcmp(p->linkage_name, typed) == 0))
         return MATCH_NAME;
@@ -38,6 +38,8 @@ static int hottest_first(const void *left, const void *right)
     const profile_procedure *a = *(const profile_procedure *const *)left;
     const profile_procedure *b = *(const profile_procedure *const *)right;
 
+    if (a->inclusive_running_seconds != b->inclusive_running_seconds)
+        return a->inclusive_running_seconds < b->inclusive_running_seconds ? 1 : -1;
     if (a->inclusive_seconds != b->inclusive_seconds)
         return a->inclusive_seconds < b->inclusive_seconds ? 1 : -1;
     return strcmp(a->label, b->label);
@@ -88,6 +90,18 @@ static void describe_choices(procedure_list *matches, const char *typed, error_i
     buffer_free(&list);
 }
 
+/* A library's function of the same name is meant only if its module is given. */
+static void prefer_instrumented(procedure_list *matches)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < matches->count; i++) {
+        if (*matches->items[i]->stable_id)
+            matches->items[kept++] = matches->items[i];
+    }
+    matches->count = kept ? kept : matches->count;
+}
+
 bool lookup_procedure(const run_profile *profile, const char *typed,
                       const profile_procedure **found, error_info *error)
 {
@@ -104,6 +118,7 @@ bool lookup_procedure(const run_profile *profile, const char *typed,
             *ARRAY_PUSH(&matches) = &profile->procedures.items[i];
         }
     }
+    prefer_instrumented(&matches);
     *found = matches.count == 1 ? matches.items[0] : NULL;
     if (matches.count > 1) {
         describe_choices(&matches, typed, error);

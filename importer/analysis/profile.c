@@ -1,9 +1,11 @@
 /* Loads the procedures first, then lets one query after another fill in their figures. */
 #include "analysis/profile.h"
 
+#include "analysis/profile_samples.h"
 #include "support/memory.h"
 #include "support/path.h"
 
+#include "counted_callers.sql.h"
 #include "hotspots.sql.h"
 #include "open_procedures.sql.h"
 #include "percentiles.sql.h"
@@ -13,22 +15,25 @@
 #include <math.h>
 #include <string.h>
 
-static int compare_keys(const void *left, const void *right)
+int profile_order(const profile_procedure *a, const profile_procedure *b)
 {
-    const profile_procedure *a = left, *b = right;
     int order = strcmp(a->stable_id, b->stable_id);
 
-    return order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->name, b->name);
+    return order || *a->stable_id ? order : strcmp(a->module_name, b->module_name);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return profile_order(left, right);
 }
 
 profile_procedure *profile_get(const run_profile *profile, const char *stable_id, const char *name)
 {
-    const profile_procedure key = {.stable_id = (char *)stable_id, .name = (char *)name};
+    const profile_procedure key = {
+        .stable_id = (char *)stable_id, .name = (char *)name, .module_name = ""};
 
-    if (!profile->procedures.count)
-        return NULL;
-    return bsearch(&key, profile->procedures.items, profile->procedures.count, sizeof key,
-                   compare_keys);
+    return ARRAY_FIND(&profile->procedures, &key, compare_keys);
 }
 
 profile_procedure *profile_read_key(const run_profile *profile, run_query *query)
@@ -52,6 +57,10 @@ static bool load_procedures(const run_input *input, run_profile *profile, error_
         p->source_file = text_copy(query_text(&query));
         p->source_line = query_integer(&query);
         p->module_name = text_copy(query_text(&query));
+        p->is_own = query_integer(&query);
+        p->is_zone = query_integer(&query);
+        p->is_unknown_callers = query_integer(&query);
+        p->has_calls = query_integer(&query);
         p->average_seconds = p->overhead_seconds = p->min_seconds = p->max_seconds = NAN;
         p->p50_seconds = p->p90_seconds = p->p99_seconds = NAN;
     }
@@ -65,6 +74,14 @@ static int compare_names(const void *left, const void *right)
     int order = strcmp(a->name, b->name);
 
     return order ? order : strcmp(path_name(a->source_file), path_name(b->source_file));
+}
+
+/* Code without a name is already called after its module. */
+static char *module_remark(const profile_procedure *p, bool has_namesake)
+{
+    bool is_needed = has_namesake || (!p->is_own && !text_starts_with(p->name, p->module_name));
+
+    return is_needed && *p->module_name ? text_format(" [%s]", p->module_name) : text_copy("");
 }
 
 /* Namesakes are told apart by their files, or failing that by their stable ids. */
@@ -87,8 +104,12 @@ static void make_labels(run_profile *profile)
             else if (!mark)
                 mark = file;
         }
-        p->remark =
-            mark || !*p->name ? text_format(" [%s]", mark ? mark : p->stable_id) : text_copy("");
+        if (!*p->stable_id)
+            p->remark = module_remark(p, mark != NULL);
+        else if (mark || !*p->name)
+            p->remark = text_format(" [%s]", mark ? mark : p->stable_id);
+        else
+            p->remark = text_copy("");
         p->label = text_format("%s%s", p->name, p->remark);
     }
     ARRAY_FREE(&sorted);
@@ -106,10 +127,12 @@ static bool load_totals(const run_input *input, run_profile *profile, error_info
         profile->calls += p->calls = query_integer(&query);
         p->unwind_returns = query_integer(&query);
         p->untimed_calls = query_integer(&query);
-        profile->self_seconds += p->self_seconds = query_number(&query);
-        p->inclusive_seconds = query_number(&query);
+        /* Count mode has no times. A total over no timed call is 0. */
+        profile->self_seconds += p->self_seconds = fmax(query_number(&query), 0);
+        p->inclusive_seconds = fmax(query_number(&query), 0);
         p->average_seconds = query_number(&query);
         p->overhead_seconds = query_number(&query);
+        p->is_counted = query_integer(&query) > 0;
     }
     return query_finish(&query, error);
 }
@@ -129,12 +152,26 @@ static bool load_open_frames(const run_input *input, run_profile *profile, error
     return query_finish(&query, error);
 }
 
+static bool mark_holders(const run_input *input, run_profile *profile, error_info *error)
+{
+    run_query query = query_start(input, counted_callers_sql);
+
+    while (query_next(&query)) {
+        profile_procedure *p = profile_read_key(profile, &query);
+
+        if (p)
+            p->holds_counted = true;
+    }
+    return query_finish(&query, error);
+}
+
 bool profile_load(const run_input *input, run_profile *profile, error_info *error)
 {
     if (!load_procedures(input, profile, error))
         return false;
     make_labels(profile);
-    return load_totals(input, profile, error) && load_open_frames(input, profile, error);
+    return load_totals(input, profile, error) && load_open_frames(input, profile, error) &&
+           mark_holders(input, profile, error) && profile_load_samples(input, profile, error);
 }
 
 bool profile_load_percentiles(const run_input *input, run_profile *profile, error_info *error)
@@ -144,7 +181,7 @@ bool profile_load_percentiles(const run_input *input, run_profile *profile, erro
     while (query_next(&query)) {
         profile_procedure *p = profile_read_key(profile, &query);
 
-        if (!p)
+        if (!p || p->is_counted)
             continue;
         p->min_seconds = query_number(&query);
         p->p50_seconds = query_number(&query);
@@ -155,9 +192,16 @@ bool profile_load_percentiles(const run_input *input, run_profile *profile, erro
     return query_finish(&query, error);
 }
 
-double profile_share(const run_profile *profile, double seconds)
+double profile_seconds(const run_profile *profile, time_kind time)
 {
-    double all = profile->self_seconds + profile->open_self_seconds;
+    if (time == TIME_TRACED)
+        return profile->self_seconds + profile->open_self_seconds;
+    return time == TIME_RUNNING ? profile->running_seconds : profile->waiting_seconds;
+}
+
+double profile_share_of(const run_profile *profile, time_kind time, double seconds)
+{
+    double all = profile_seconds(profile, time);
 
     return all > 0 ? seconds / all : NAN;
 }
@@ -173,5 +217,6 @@ void profile_free(run_profile *profile)
             free(texts[j]);
     }
     ARRAY_FREE(&profile->procedures);
+    ARRAY_FREE(&profile->codes);
     *profile = (run_profile){0};
 }

@@ -57,6 +57,14 @@ short_text format_counted(int64_t count, const char *noun)
     return out;
 }
 
+short_text format_exit_code(uint32_t code)
+{
+    short_text out = {""};
+
+    snprintf(out.text, sizeof out.text, code > UINT16_MAX ? "0x%08X" : "%u", (unsigned)code);
+    return out;
+}
+
 short_text format_share(double share)
 {
     short_text out = {""};

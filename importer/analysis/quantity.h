@@ -17,6 +17,8 @@ short_text format_seconds(double seconds);
 short_text format_count(int64_t count);
 /* "1 call", "1,200 calls": the plural adds an s. */
 short_text format_counted(int64_t count, const char *noun);
+/* "3", or "0xC0000005" for one that Windows writes so. */
+short_text format_exit_code(uint32_t code);
 /* A fraction as "12.3%". NaN gives "". */
 short_text format_share(double share);
 

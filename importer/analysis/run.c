@@ -6,8 +6,37 @@
 bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {
     return input_open(request, &run->input, error) &&
-           health_load(&run->input, &run->health, error) &&
-           profile_load(&run->input, &run->profile, error);
+           profile_load(&run->input, &run->profile, error) &&
+           health_load(&run->input, &run->profile, &run->health, error) &&
+           health_check_samples(&run->input, &run->profile, &run->health, error);
+}
+
+time_kind run_leading_time(const loaded_run *run)
+{
+    bool has_only_samples = run->profile.has_samples && !health_has_traced_time(&run->health);
+
+    return run->profile.samples || has_only_samples ? TIME_RUNNING : TIME_TRACED;
+}
+
+bool run_choose_time(const loaded_run *run, int wanted, time_kind *time, error_info *error)
+{
+    *time = wanted < 0 ? run_leading_time(run) : (time_kind)wanted;
+    if (*time != TIME_TRACED && !run->profile.has_samples) {
+        error_set(error, "%s has no samples, so it has no running or waiting time",
+                  run->input.path);
+        return error_hint(error, SAMPLES_HINT);
+    }
+    if (wanted == TIME_TRACED && !health_has_traced_time(&run->health))
+        return run_fail_untimed(run, error);
+    return true;
+}
+
+bool run_fail_untimed(const loaded_run *run, error_info *error)
+{
+    error_set(error, "%s has no traced times or stacks: %s", run->input.path,
+              run->health.traces ? "count mode only counts calls" : "it holds no trace");
+    return error_hint(error, "record with --mode full%s",
+                      run->profile.has_samples ? ", or use its running time" : ", or with samples");
 }
 
 void run_close(loaded_run *run)

@@ -16,9 +16,17 @@ bool run_load(const input_request *request, loaded_run *run, error_info *error);
 /* Safe after a failure, and on {0}. */
 void run_close(loaded_run *run);
 
+#define SAMPLES_HINT "`nxprof record` takes samples, and so does `nxctl sample PID`"
+
+/* What to show unless another is asked for: running time, if a sample found the program running or
+ * no call was timed. */
+time_kind run_leading_time(const loaded_run *run);
+/* `wanted` is a time_kind, or negative for the leading one. Fails if the run lacks it. */
+bool run_choose_time(const loaded_run *run, int wanted, time_kind *time, error_info *error);
+/* Sets the error for a run in which no call was timed. Returns false. */
+bool run_fail_untimed(const loaded_run *run, error_info *error);
+
 /* The run's name, or the last part of one that is a full path. */
 const char *run_title(const loaded_run *run);
-
-#include "output/text/summary.h" /* until output/html includes it itself */
 
 #endif

@@ -2,4 +2,3 @@
 add_subdirectory(text)
 add_subdirectory(export)
 add_subdirectory(html)
-target_link_libraries(nxp_html PUBLIC nxp_text)

@@ -25,15 +25,15 @@ def one_call_each(folder, *names):
 
 def test_the_table(editor):
     result = nxprof("report", editor)
-    assert result.stderr == ""
+    assert result.stderr.startswith("nxprof: note: without samples, times include waits")
     assert result.stdout == """\
 editor.nxtrace: 1.00 s in 8 calls on 2 threads
 
-share           self  inclusive  calls      p50     p90     p99  procedure  source
-40.0%  ████   400 ms     430 ms      1   430 ms  430 ms  430 ms  draw       draw.c:40
-30.0%  ███    300 ms     520 ms      2  70.5 ms  449 ms  449 ms  parse      parser.c:20
-25.0%  ██▌    250 ms     250 ms      4  10.0 ms  200 ms  200 ms  lex        lexer.c:30
- 5.0%  ▌     50.0 ms     550 ms      1   550 ms  550 ms  550 ms  main       main.c:10
+share           self  inclusive  calls      p50     p90     p99     max  procedure  source
+40.0%  ████   400 ms     430 ms      1   430 ms  430 ms  430 ms  430 ms  draw       draw.c:40
+30.0%  ███    300 ms     520 ms      2  70.5 ms  449 ms  449 ms  450 ms  parse      parser.c:20
+25.0%  ██▌    250 ms     250 ms      4  10.0 ms  200 ms  200 ms  200 ms  lex        lexer.c:30
+ 5.0%  ▌     50.0 ms     550 ms      1   550 ms  550 ms  550 ms  550 ms  main       main.c:10
 """
 
 
@@ -96,7 +96,7 @@ def test_a_table_says_what_it_left_out(tmp_path):
 
 def test_time_in_open_calls_ranks_but_stays_apart(exits_early):
     assert table_lines("report", exits_early)[1:3] == [
-        "share self open inclusive calls p50 p90 p99 procedure source",
+        "share self open inclusive calls p50 p90 p99 max procedure source",
         "79.0% 790 ms 0 run app.c:20"]
     run = hotspots(exits_early)["run"]
     assert (run["self_seconds"], run["open_self_seconds"], run["open_frames"]) == (0, 0.79, 1)
@@ -105,7 +105,7 @@ def test_time_in_open_calls_ranks_but_stays_apart(exits_early):
 
 def test_counted_calls_show_no_time(tmp_path):
     trace = Trace(mode=1).block("+main 5000 count:tiny 10 -").end().write(tmp_path / "a.nxtrace")
-    assert table_lines("report", trace)[3] == "0.0% 5,000 5,000 tiny app.c:20"
+    assert table_lines("report", trace)[3] == "5,000 5,000 tiny app.c:20"
 
 
 @pytest.mark.parametrize("ticks, shown", [

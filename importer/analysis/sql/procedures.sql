@@ -1,16 +1,27 @@
--- Every procedure that completed a call, made one or was left open, in the order that lookups need.
+-- Every procedure that completed a call, made one or was left open, and all sampled code, in the
+-- order that lookups need.
 -- A caller need not be an open frame: format 2 has none, and nor has an import that stopped early.
 SELECT stable_id_hex, name, min(linkage_name), min(unit_name), min(source_file), min(source_line),
-    group_concat(DISTINCT module_name)
-FROM v_nxp_procedures p
-WHERE run_id = :run AND (
-    EXISTS (SELECT 1 FROM nxp_procedure_total x
-        WHERE x.trace_id = p.trace_id AND x.source_procedure_id = p.source_procedure_id)
-    OR EXISTS (SELECT 1 FROM nxp_call_edge e
-        WHERE e.trace_id = p.trace_id AND e.caller_procedure_id = p.source_procedure_id)
-    OR (p.trace_id, p.source_procedure_id) IN (
-        SELECT s.trace_id, s.source_procedure_id
-        FROM nxp_trace t JOIN nxp_stack s ON s.trace_id = t.id
-        WHERE t.run_id = :run AND s.calls = 0))
-GROUP BY stable_id_hex, name
-ORDER BY stable_id_hex, name;
+    ifnull(group_concat(DISTINCT traced_module), min(sampled_module)) AS module_name, max(own),
+    max(zone), max(kind = 'partial'), max(has_calls)
+FROM (
+    SELECT stable_id_hex, name, linkage_name, unit_name, source_file, source_line,
+        module_name AS traced_module, NULL AS sampled_module, 1 AS own, 1 AS has_calls,
+        'procedure' AS kind, is_zone AS zone
+    FROM v_nxp_procedures p
+    WHERE run_id = :run AND (
+        EXISTS (SELECT 1 FROM nxp_procedure_total x
+            WHERE x.trace_id = p.trace_id AND x.source_procedure_id = p.source_procedure_id)
+        OR EXISTS (SELECT 1 FROM nxp_call_edge e
+            WHERE e.trace_id = p.trace_id AND e.caller_procedure_id = p.source_procedure_id)
+        OR (p.trace_id, p.source_procedure_id) IN (
+            SELECT s.trace_id, s.source_procedure_id
+            FROM nxp_trace t JOIN nxp_stack s ON s.trace_id = t.id
+            WHERE t.run_id = :run AND s.calls = 0))
+    UNION ALL
+    SELECT ifnull(stable_id_hex, ''), name, linkage_name, unit_name, source_file, source_line, NULL,
+        ifnull(module_name, ''), own, calls IS NOT NULL, kind, 0
+    FROM nxp_sample_code
+    WHERE run_id = :run)
+GROUP BY stable_id_hex, name, CASE stable_id_hex WHEN '' THEN sampled_module END
+ORDER BY stable_id_hex, name, module_name;

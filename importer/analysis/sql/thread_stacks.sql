@@ -1,7 +1,7 @@
 -- The rows and columns of stacks.sql, with only the chosen threads' share in the totals.
 WITH chosen AS (
-    SELECT thread_id, trace_id FROM v_nxp_threads
-    WHERE run_id = :run AND thread_is_chosen(:thread, system_thread_id, thread_name)
+    SELECT h.id AS thread_id, h.trace_id FROM nxp_trace t JOIN nxp_thread h ON h.trace_id = t.id
+    WHERE t.run_id = :run AND thread_is_chosen(:thread, h.system_thread_id, h.name)
 ), completed AS (
     SELECT x.stack_id, sum(x.calls) AS calls, sum(x.unwind_returns) AS unwind_returns,
         sum(x.untimed_calls) AS untimed_calls,

@@ -1,5 +1,6 @@
-/* nxprof diff: the command line of the comparison, and the regression gate. */
+/* nxprof diff: the command line of the comparison, and what it compares by default. */
 #include "cli/nxprof/commands.h"
+#include "cli/nxprof/diff_gate.h"
 #include "cli/nxprof/diff_view.h"
 #include "cli/nxprof/shared_options.h"
 #include "support/file.h"
@@ -7,59 +8,12 @@
 typedef struct {
     input_request both, before, after;
     procedure_filter filter;
-    int measure, format;
+    int measure; /* negative for the default */
+    int format;
+    bool short_names;
     uint64_t limit;
     double fail_over_percent; /* negative for no gate */
 } diff_request;
-
-/* Allows for the rounding of sums, so that growth of exactly the limit passes. */
-static const double gate_slack_percent = 1e-9;
-
-static bool is_mostly_untimed(const profile_procedure *p)
-{
-    return p && p->untimed_calls + p->open_frames >= p->calls - p->untimed_calls;
-}
-
-/* A call without a duration adds no inclusive time, however long it ran. */
-static bool check_inclusive(const run_comparison *comparison, error_info *error)
-{
-    const procedure_pair *pair = comparison->pairs.items;
-
-    if (comparison->pairs.count != 1) {
-        error_misuse(error, "inclusive times overlap, so their gate needs exactly one procedure");
-        return error_hint(error, "pick it with --name");
-    }
-    if (!is_mostly_untimed(pair->before) && !is_mostly_untimed(pair->after))
-        return true;
-    error_set(error,
-              "half or more of the calls of %s are open or untimed, so the gate cannot judge",
-              pair_procedure(pair)->label);
-    return error_hint(error, "gate a procedure whose calls return and are timed, or use --by self");
-}
-
-static bool check_gate(const loaded_run *before, const loaded_run *after,
-                       const run_comparison *comparison, double limit_percent, error_info *error)
-{
-    if (comparison->measure == MEASURE_INCLUSIVE && !check_inclusive(comparison, error))
-        return false;
-    if (before->health.misses_calls || after->health.misses_calls) {
-        error_set(error, "%s misses calls, so the gate cannot judge",
-                  (after->health.misses_calls ? after : before)->input.path);
-        return error_hint(error, "capture it again");
-    }
-    if (!after->profile.calls && !after->health.open_frames) {
-        error_set(error, "%s holds no calls, so the gate cannot judge", after->input.path);
-        return error_hint(error, "check that the capture was started");
-    }
-    if (change_fraction(comparison->total) * 100 <= limit_percent + gate_slack_percent)
-        return true;
-
-    byte_buffer total = {0};
-    diff_append_total(&total, comparison);
-    error_set(error, "%s, which is over the limit of %g%%", buffer_text(&total), limit_percent);
-    buffer_free(&total);
-    return false;
-}
 
 static bool check_distinct(const diff_request *request, const loaded_run *before,
                            const loaded_run *after, error_info *error)
@@ -71,24 +25,80 @@ static bool check_distinct(const diff_request *request, const loaded_run *before
     return error_hint(error, "pick two with --before-run and --after-run");
 }
 
+static bool is_timed_throughout(const loaded_run *run)
+{
+    return health_has_traced_time(&run->health) && !run->health.counted_calls;
+}
+
+/* Running time, unless hooks that timed every call know more than a handful of samples do. */
+static int default_measure(const loaded_run *before, const loaded_run *after)
+{
+    bool has_enough =
+        before->profile.samples >= ENOUGH_SAMPLES && after->profile.samples >= ENOUGH_SAMPLES;
+
+    if (before->profile.has_samples && after->profile.has_samples &&
+        (has_enough || !is_timed_throughout(before) || !is_timed_throughout(after)))
+        return MEASURE_RUNNING;
+    return health_has_traced_time(&before->health) && health_has_traced_time(&after->health)
+               ? MEASURE_SELF
+               : MEASURE_CALLS;
+}
+
+static bool check_measure(const loaded_run *run, int measure, error_info *error)
+{
+    time_kind time;
+
+    if (measure != MEASURE_CALLS)
+        return run_choose_time(run, measure == MEASURE_RUNNING ? TIME_RUNNING : TIME_TRACED, &time,
+                               error);
+    if (run->health.traces)
+        return true;
+    error_set(error, "%s holds no trace, so it has no counts", run->input.path);
+    return error_hint(error, "build with -profile, or take samples of both runs");
+}
+
+static void add_notes(const diff_request *request, int measure, loaded_run *before,
+                      loaded_run *after)
+{
+    bool is_running = measure == MEASURE_RUNNING;
+
+    if (request->format == FORMAT_TABLE) {
+        health_focus(&before->health, is_running ? TIME_RUNNING : TIME_TRACED);
+        health_focus(&after->health, is_running ? TIME_RUNNING : TIME_TRACED);
+    }
+    if (is_timed_throughout(before) != is_timed_throughout(after))
+        health_add_note(&after->health, "mixed_modes", true,
+                        "only one of the two runs left calls untimed, so times are not comparable");
+    if (request->measure < 0 && !is_running &&
+        (before->profile.has_samples || after->profile.has_samples))
+        health_add_note(&after->health, "running_not_compared", false,
+                        "a run has too few samples or none, so this does not compare running time");
+}
+
 static bool compare(const diff_request *request, loaded_run *before, loaded_run *after,
                     error_info *error)
 {
-    run_comparison comparison = {.measure = request->measure};
+    int measure = request->measure < 0 ? default_measure(before, after) : request->measure;
+    run_comparison comparison = {.before = before, .after = after, .measure = measure};
+    bool is_filtered = filter_is_set(&request->filter);
+    bool ok = check_measure(before, measure, error) && check_measure(after, measure, error) &&
+              comparison_make(&comparison, &request->filter, error) &&
+              (comparison.pairs.count || !is_filtered ||
+               filter_fail(&request->filter, &after->profile, error));
 
-    comparison_make(&before->profile, &after->profile, &request->filter, &comparison);
-    if (!comparison.pairs.count && filter_is_set(&request->filter))
-        return filter_fail(&request->filter, &after->profile, error);
-    if (!before->health.counted_calls != !after->health.counted_calls)
-        health_add_note(&after->health, "mixed_modes", true,
-                        "only one of the two runs left calls untimed, so times are not comparable");
-    diff_print(before, after, &comparison,
-               limit_or_default(request->limit, request->format, TABLE_ROWS), request->format);
-    health_print(&before->health, "before");
-    health_print(&after->health, "after");
+    if (ok) {
+        uint64_t limit = limit_or_default(request->limit, request->format, TABLE_ROWS);
 
-    bool ok = request->fail_over_percent < 0 ||
-              check_gate(before, after, &comparison, request->fail_over_percent, error);
+        add_notes(request, measure, before, after);
+        if (request->format == FORMAT_TABLE)
+            diff_print(&comparison, limit, request->short_names);
+        else
+            diff_write_rows(&comparison, limit, request->format);
+        health_print(&before->health, "before");
+        health_print(&after->health, "after");
+        ok = request->fail_over_percent < 0 ||
+             diff_check_gate(&comparison, is_filtered, request->fail_over_percent, error);
+    }
     ARRAY_FREE(&comparison.pairs);
     return ok;
 }
@@ -104,18 +114,20 @@ static bool load_side(const input_request *both, input_request side, const char 
 
 bool command_diff(int argc, char **argv, error_info *error)
 {
-    diff_request request = {.limit = OPTION_UNSET, .fail_over_percent = -1};
+    diff_request request = {.measure = -1, .limit = OPTION_UNSET, .fail_over_percent = -1};
     const option_spec options[] = {
         INPUT_RUN_OPTION(&request.both),
         {"before-run", "NAME", "the same, for BEFORE alone", .text = &request.before.run},
         {"after-run", "NAME", "the same, for AFTER alone", .text = &request.after.run},
-        {"by", MEASURE_NAMES, "what to compare (default: self)", .choice = &request.measure},
+        {"by", MEASURE_NAMES, "what to compare (default: running, or self without samples)",
+         .choice = &request.measure},
         {"fail-over", "PERCENT", "exit with 1 if the total grew by more than this",
          .number = &request.fail_over_percent},
         LIMIT_OPTION(&request.limit),
         PROCEDURE_FILTER_OPTIONS(&request.filter),
         INPUT_THREAD_OPTION(&request.both),
         FORMAT_OPTION(&request.format),
+        SHORT_NAMES_OPTION(&request.short_names),
         {0}};
     const command_spec command = {
         .name = "nxprof diff",

@@ -1,7 +1,6 @@
-/* A table leaves out what did not change. Rows for programs have every pair. */
+/* A table leaves out what did not change. */
 #include "cli/nxprof/diff_view.h"
 
-#include "cli/nxprof/shared_options.h"
 #include "output/text/summary.h"
 #include "output/text/table.h"
 #include "output/text/units.h"
@@ -33,100 +32,147 @@ static short_text format_growth(measured_change change)
 
 static short_text format_measure(double value, int measure)
 {
-    return measure == MEASURE_CALLS ? format_count((int64_t)value) : format_seconds(value);
+    return measure == MEASURE_CALLS ? format_count(llround(value)) : format_seconds(value);
 }
 
 void diff_append_total(byte_buffer *out, const run_comparison *comparison)
 {
-    static const char *const names[] = {"self time", "inclusive time", "calls"};
-    short_text growth = format_growth(comparison->total);
+    static const char *const names[] = {"self time", "inclusive time", "calls", "running time"};
+    measured_change total = comparison->total;
+    short_text growth = format_growth(total);
+    bool is_repeated = comparison_is_repeated(comparison);
 
-    buffer_printf(out, "%s went from %s to %s", names[comparison->measure],
-                  format_measure(comparison->total.before, comparison->measure).text,
-                  format_measure(comparison->total.after, comparison->measure).text);
-    if (*growth.text)
-        buffer_printf(out, " (%s)", growth.text);
+    buffer_printf(out, "%s%s went from %s to %s", names[comparison->measure],
+                  is_repeated ? " per run" : "",
+                  format_measure(total.before, comparison->measure).text,
+                  format_measure(total.after, comparison->measure).text);
+    if (!*growth.text)
+        return;
+    buffer_printf(out, " (%s", growth.text);
+    if (comparison->total_margin > 0 && total.before > 0)
+        buffer_printf(out, " ±%.1f%%", 100 * comparison->total_margin / total.before);
+    buffer_append_text(
+        out, is_repeated && change_is_noise(total, comparison->total_margin) ? ": noise)" : ")");
 }
 
 /* The time that goes with a measure: a comparison of calls shows self time. */
 static int time_measure(const run_comparison *comparison)
 {
-    return comparison->measure == MEASURE_INCLUSIVE ? MEASURE_INCLUSIVE : MEASURE_SELF;
+    return comparison->measure == MEASURE_CALLS ? MEASURE_SELF : comparison->measure;
 }
 
-static bool has_changed(const procedure_pair *pair)
+static bool has_changed(const run_comparison *comparison, const procedure_pair *pair)
 {
-    return pair->change.before != pair->change.after || !pair->before || !pair->after ||
-           pair->before->calls != pair->after->calls;
+    measured_change calls = pair_measure(comparison, pair, MEASURE_CALLS);
+
+    return pair->change.before != pair->change.after || calls.before != calls.after ||
+           ((!pair->before || !pair->after) && procedure_was_traced(pair_procedure(pair)));
+}
+
+/* Whether the procedure's traced time is that of just a few of its calls. */
+static bool is_part(const run_comparison *comparison, const profile_procedure *p)
+{
+    return p && p->is_counted && comparison->measure != MEASURE_RUNNING;
+}
+
+static double if_timed(const run_comparison *comparison, const profile_procedure *p, double seconds)
+{
+    return !p || (is_part(comparison, p) && seconds == 0) ? NAN : seconds;
+}
+
+static void add_times(text_table *table, const run_comparison *comparison,
+                      const procedure_pair *pair)
+{
+    measured_change time = pair_measure(comparison, pair, time_measure(comparison));
+    bool has_margin = comparison->measure != MEASURE_CALLS;
+    bool is_noise = has_margin && change_is_noise(time, pair->margin);
+    bool is_known = !is_part(comparison, pair->before) && !is_part(comparison, pair->after);
+    text_style style = is_noise ? STYLE_DIM : style_for_change(time);
+    short_text growth = is_known ? format_growth(time) : (short_text){""};
+
+    table_add_change(table, style, is_known ? time.after - time.before : NAN);
+    table_add(table, style,
+              is_noise && is_known ? "noise"
+              : !pair->before      ? "new"
+              : !pair->after       ? "gone"
+                                   : growth.text);
+    /* That of a tiny share can be vast, and then says no more than "noise" does. */
+    table_add_margin(table, has_margin && is_known && pair->margin < 10 * (time.before + time.after)
+                                ? pair->margin
+                                : NAN);
+    table_add_bound(table, if_timed(comparison, pair->before, time.before),
+                    is_part(comparison, pair->before));
+    table_add_bound(table, if_timed(comparison, pair->after, time.after),
+                    is_part(comparison, pair->after));
 }
 
 static void add_row(text_table *table, const run_comparison *comparison, const procedure_pair *pair)
 {
-    measured_change time = pair_measure(pair, time_measure(comparison));
-    measured_change calls = pair_measure(pair, MEASURE_CALLS);
-    int64_t more_calls = (int64_t)(calls.after - calls.before);
-    short_text growth = format_growth(time);
+    const profile_procedure *p = pair_procedure(pair);
+    measured_change calls = pair_measure(comparison, pair, MEASURE_CALLS);
+    bool has_calls =
+        (!pair->before || pair->before->has_calls) && (!pair->after || pair->after->has_calls);
+    int64_t more_calls = has_calls ? llround(calls.after - calls.before) : 0;
     char *call_change = text_format("%s%s", more_calls > 0 ? "+" : "",
                                     more_calls ? format_count(more_calls).text : "");
 
-    table_add_change(table, style_for_change(time), time.after - time.before);
-    table_add(table, style_for_change(time),
-              !pair->before  ? "new"
-              : !pair->after ? "gone"
-                             : growth.text);
-    table_add_seconds(table, STYLE_PLAIN, pair->before ? time.before : NAN);
-    table_add_seconds(table, STYLE_PLAIN, pair->after ? time.after : NAN);
-    table_add(table, STYLE_PLAIN, format_count((int64_t)calls.after).text);
+    add_times(table, comparison, pair);
+    table_add_count(table, llround(calls.after), p->has_calls);
     table_add(table, style_for_change(calls), call_change);
-    table_add_name(table, STYLE_CYAN, NULL, pair_procedure(pair)->name,
-                   pair_procedure(pair)->remark);
+    table_add_name(table, p->is_own ? STYLE_CYAN : STYLE_PLAIN, NULL, p->name, p->remark);
     free(call_change);
 }
 
-static void print_heading(const loaded_run *before, const loaded_run *after,
-                          const run_comparison *comparison)
+static void print_heading(const run_comparison *comparison)
 {
+    time_kind time = comparison->measure == MEASURE_RUNNING ? TIME_RUNNING : TIME_TRACED;
+    bool is_noise = change_is_noise(comparison->total, comparison->total_margin);
     byte_buffer total = {0};
 
     style_printf(STYLE_DIM, "before  ");
-    run_print_heading(before);
+    run_print_time_heading(comparison->before, time);
     style_printf(STYLE_DIM, "after   ");
-    run_print_heading(after);
+    run_print_time_heading(comparison->after, time);
     /* Inclusive times overlap, so a sum of several would mean nothing. */
     if (comparison->measure == MEASURE_INCLUSIVE && comparison->pairs.count > 1)
         return;
     diff_append_total(&total, comparison);
     style_printf(STYLE_DIM, "change  ");
-    style_printf(style_for_change(comparison->total), "%s", buffer_text(&total));
+    style_printf(is_noise ? STYLE_PLAIN : style_for_change(comparison->total), "%s",
+                 buffer_text(&total));
     putchar('\n');
     buffer_free(&total);
 }
 
-static void print_table(const run_comparison *comparison, uint64_t limit)
+void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names)
 {
+    static const char *const titles[] = {"self", "inclusive", "self", "running"};
     const table_column columns[] = {
-        {comparison->measure == MEASURE_INCLUSIVE ? "inclusive" : "self", COLUMN_NUMBER, 0},
+        {titles[comparison->measure], COLUMN_NUMBER, 0},
         {"", COLUMN_NUMBER, 0},
+        {"margin", COLUMN_NUMBER, 4},
         {"before", COLUMN_NUMBER, 1},
         {"after", COLUMN_NUMBER, 3},
         {"calls after", COLUMN_NUMBER, 2},
         {"change", COLUMN_NUMBER, 0},
         {"procedure", COLUMN_NAME, 0},
     };
-    text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    text_table table = {
+        .columns = columns, .column_count = COUNT_OF(columns), .has_short_names = short_names};
     int64_t changed = 0, hidden = 0, hidden_new = 0, hidden_gone = 0;
 
+    print_heading(comparison);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const procedure_pair *pair = &comparison->pairs.items[i];
 
-        if (!has_changed(pair))
+        if (!has_changed(comparison, pair))
             continue;
         if (!limit || (uint64_t)changed++ < limit) {
             add_row(&table, comparison, pair);
         } else {
             hidden++;
-            hidden_new += !pair->before;
-            hidden_gone += !pair->after;
+            hidden_new += !pair->before && pair->after->has_calls;
+            hidden_gone += !pair->after && pair->before->has_calls;
         }
     }
     if (!table.cells.count)
@@ -136,54 +182,7 @@ static void print_table(const run_comparison *comparison, uint64_t limit)
         table_footnote(&table, "%s more changed (%s new, %s gone); --limit 0 shows all",
                        format_count(hidden).text, format_count(hidden_new).text,
                        format_count(hidden_gone).text);
-}
-
-static void write_side(record_writer *out, const profile_procedure *p)
-{
-    const profile_procedure absent = {0};
-
-    p = p ? p : &absent;
-    records_integer(out, p->calls);
-    records_number(out, p->self_seconds);
-    records_number(out, p->open_self_seconds);
-    records_number(out, p->inclusive_seconds);
-}
-
-static void write_rows(const loaded_run *before, const loaded_run *after,
-                       const run_comparison *comparison, uint64_t limit, int format)
-{
-    record_writer out;
-
-    records_open(&out, format);
-    run_write_json(before, &out.json, "before");
-    run_write_json(after, &out.json, "after");
-    records_begin_rows(&out, "procedures",
-                       "name,stable_id_hex,status,"
-                       "before_calls,before_self_seconds,before_open_self_seconds,"
-                       "before_inclusive_seconds,"
-                       "after_calls,after_self_seconds,after_open_self_seconds,"
-                       "after_inclusive_seconds,change,change_percent");
-    for (size_t i = 0; i < rows_shown(limit, comparison->pairs.count); i++) {
-        const procedure_pair *pair = &comparison->pairs.items[i];
-
-        records_text(&out, pair_procedure(pair)->name);
-        records_text(&out, pair_procedure(pair)->stable_id);
-        records_text(&out, !pair->before ? "new" : !pair->after ? "gone" : "kept");
-        write_side(&out, pair->before);
-        write_side(&out, pair->after);
-        records_number(&out, pair->change.after - pair->change.before);
-        records_number(&out, change_fraction(pair->change) * 100);
-    }
-    records_close(&out);
-}
-
-void diff_print(const loaded_run *before, const loaded_run *after, const run_comparison *comparison,
-                uint64_t limit, int format)
-{
-    if (format == FORMAT_TABLE) {
-        print_heading(before, after, comparison);
-        print_table(comparison, limit);
-    } else {
-        write_rows(before, after, comparison, limit, format);
-    }
+    if (comparison->measure == MEASURE_RUNNING && !comparison_is_repeated(comparison))
+        table_footnote(
+            &table, "margins cover sampling alone; `nxprof record --repeat 5` adds how runs vary");
 }

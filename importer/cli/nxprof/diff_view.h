@@ -3,11 +3,11 @@
 #define NXPROF_DIFF_VIEW_H
 
 #include "analysis/comparison.h"
-#include "analysis/run.h"
+#include "support/buffer.h"
 
 /* `limit` is 0 for all rows, and `format` a FORMAT_* of text/records.h. */
-void diff_print(const loaded_run *before, const loaded_run *after, const run_comparison *comparison,
-                uint64_t limit, int format);
+void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names);
+void diff_write_rows(const run_comparison *comparison, uint64_t limit, int format);
 
 /* Appends the total: "self time went from 1.20 s to 900 ms (-25.0%)". */
 void diff_append_total(byte_buffer *out, const run_comparison *comparison);

@@ -9,14 +9,30 @@
 
 #include <string.h>
 
-/* The hottest procedure is the likeliest to be open when a capture stops, so an open call only
- * adds its time so far to the average. */
-static bool is_tiny(const profile_procedure *p, const exclude_request *request)
+/* A procedure with this much of the running time is a finding, however short its calls. */
+static const double hotspot_share = 0.05;
+
+static bool has_sampled_average(const run_profile *profile)
+{
+    return profile->is_per_call && profile->samples >= ENOUGH_SAMPLES;
+}
+
+/* The mean call with its callees. Where most were only counted, samples give it if they can. */
+static double average_of(const run_profile *profile, const profile_procedure *p)
 {
     double timed_calls = (double)(p->calls - p->untimed_calls);
 
-    return timed_calls > 0 &&
-           p->average_seconds + p->open_self_seconds / timed_calls < request->tiny_seconds;
+    if (p->is_counted && has_sampled_average(profile))
+        return (p->inclusive_running_seconds + p->inclusive_waiting_seconds) / (double)p->calls;
+    /* The hottest procedure is the likeliest to be open when a capture stops, so an open call only
+     * adds its time so far. */
+    return timed_calls > 0 ? p->average_seconds + p->open_self_seconds / timed_calls : NAN;
+}
+
+static bool is_tiny(const run_profile *profile, const profile_procedure *p,
+                    const exclude_request *request)
+{
+    return average_of(profile, p) < request->tiny_seconds;
 }
 
 /* Anything but plain ASCII, and whatever the file gives a meaning, becomes a `?`. */
@@ -45,7 +61,7 @@ static bool takes_others(const run_profile *profile, const char *glob,
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
 
-        if (!is_tiny(p, request) &&
+        if (*p->stable_id && !is_tiny(profile, p, request) &&
             (glob_match(glob, p->linkage_name) || glob_match(glob, p->name)))
             return true;
     }
@@ -60,22 +76,39 @@ static int most_called_first(const void *left, const void *right)
     return a->calls != b->calls ? a->calls < b->calls ? 1 : -1 : strcmp(a->label, b->label);
 }
 
+/* Why a rule is only a comment, or NULL. */
+static const char *find_objection(const run_profile *profile, const profile_procedure *p,
+                                  const char *glob, const exclude_request *request)
+{
+    double running_seconds = p->running_seconds + p->library_running_seconds;
+
+    if (p->is_counted && !has_sampled_average(profile))
+        return "That is of its few timed calls. It may be a hotspot, which only samples can tell";
+    if (profile_share_of(profile, TIME_RUNNING, running_seconds) >= hotspot_share)
+        return "It is a hotspot, which this would hide in its callers";
+    if (takes_others(profile, glob, request))
+        return "This would also leave out a procedure that is not tiny";
+    return NULL;
+}
+
 /* Returns whether the rule is in force. */
 static bool append_rule(byte_buffer *out, const run_profile *profile, const profile_procedure *p,
                         const exclude_request *request)
 {
     char *glob = make_glob(p);
-    bool is_safe = !takes_others(profile, glob, request);
+    const char *objection = find_objection(profile, p, glob, request);
+    double seconds = average_of(profile, p);
 
     buffer_append_text(out, "\n# ");
     utf8_append_printable(out, p->label);
-    buffer_printf(out, ": %s, %s each\n", format_counted(p->calls, "call").text,
-                  format_seconds(p->average_seconds).text);
-    if (!is_safe)
-        buffer_append_text(out, "# This would also leave out a procedure that is not tiny:\n# ");
+    buffer_printf(out, ": %s, %s%s\n", format_counted(p->calls, "call").text,
+                  seconds > 0 || !p->is_counted ? format_seconds(seconds).text : "in no sample",
+                  seconds > 0 || !p->is_counted ? " each" : "");
+    if (objection)
+        buffer_printf(out, "# %s:\n# ", objection);
     buffer_printf(out, "exclude %s\n", glob);
     free(glob);
-    return is_safe;
+    return !objection;
 }
 
 bool excludes_write(const loaded_run *run, const procedure_filter *filter,
@@ -86,10 +119,15 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
     byte_buffer text = {0};
     int64_t rules = 0, calls = 0;
 
+    if (!health_has_traced_time(&run->health) && !has_sampled_average(profile)) {
+        error_set(error, "%s has no times for its calls, so it cannot tell which are tiny",
+                  run->input.path);
+        return error_hint(error, "record a longer run with samples, or use --mode full");
+    }
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
 
-        if ((uint64_t)p->calls >= request->hot_calls && is_tiny(p, request) && *p->name &&
+        if ((uint64_t)p->calls >= request->hot_calls && is_tiny(profile, p, request) && *p->name &&
             filter_passes(filter, p))
             *ARRAY_PUSH(&chosen) = p;
     }
@@ -114,6 +152,8 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
     if (ok && rules)
         note_print("excluding %s saves %s of the calls", format_counted(rules, "procedure").text,
                    format_share((double)calls / (double)profile->calls).text);
+    else if (ok && chosen.count)
+        note_print("no procedure is safe to exclude: the list's comments say why");
     else if (ok)
         note_print("no procedure is hot and tiny enough to exclude");
     buffer_free(&text);

@@ -29,7 +29,7 @@ static const export_format formats[] = {
 
 typedef struct {
     input_request input;
-    int format;
+    int format, time;
     const char *output, *from, *to, *min_duration;
     export_options options;
 } export_request;
@@ -61,6 +61,14 @@ static bool check_options(export_request *request, error_info *error)
     }
     if (format->is_timeline && request->options.with_open)
         return error_misuse(error, "--with-open does not apply: a timeline always has open calls");
+    if (format->is_timeline && request->time > TIME_TRACED) {
+        error_misuse(error, "a timeline holds traced calls, so --time does not apply");
+        return error_hint(error, "speedscope reads sampled time from --format folded or pprof");
+    }
+    if (request->options.with_open && request->time > TIME_TRACED)
+        return error_misuse(error, "--with-open applies only to traced time");
+    if (request->options.with_open)
+        request->time = TIME_TRACED;
     if (!format->has_stacks && request->options.max_depth != OPTION_UNSET)
         return error_misuse(error, "--max-depth applies only to folded and pprof");
     if (request->options.max_depth == OPTION_UNSET)
@@ -76,7 +84,32 @@ static bool check_options(export_request *request, error_info *error)
            option_check_output(request->output, request->input.path, error);
 }
 
-static bool write_export(const export_request *request, loaded_run *run, error_info *error)
+/* pprof can hold counts alone, and the other totals cannot. */
+static bool choose_time(export_request *request, loaded_run *run, error_info *error)
+{
+    const export_format *format = &formats[request->format];
+    time_kind *time = &request->options.time;
+
+    if (!format->is_timeline && !run_choose_time(run, request->time, time, error))
+        return false;
+    if (*time == TIME_TRACED && !health_has_traced_time(&run->health) &&
+        format->write != export_pprof)
+        return run_fail_untimed(run, error);
+    health_focus(&run->health, *time);
+    if (*time != TIME_TRACED)
+        health_add_note(
+            &run->health, "sampled_export", false,
+            "this is sampled %s time, %s ±%s in all; --time picks another",
+            *time == TIME_RUNNING ? "running" : "waiting",
+            format_seconds(profile_seconds(&run->profile, *time)).text,
+            format_seconds(
+                fmax(profile_margin_of(&run->profile, *time, profile_seconds(&run->profile, *time)),
+                     0))
+                .text);
+    return true;
+}
+
+static bool write_export(export_request *request, loaded_run *run, error_info *error)
 {
     const export_format *format = &formats[request->format];
     file_output file = {0};
@@ -84,7 +117,7 @@ static bool write_export(const export_request *request, loaded_run *run, error_i
     /* The file comes first, so that a bad path fails before a long import. */
     bool ok =
         (!request->output || file_output_open(&file, request->output, error)) &&
-        run_load(&request->input, run, error) &&
+        run_load(&request->input, run, error) && choose_time(request, run, error) &&
         format->write(run, &request->options, request->output ? file.stream : stdout, error) &&
         (!request->output || file_output_commit(&file, error));
 
@@ -99,7 +132,9 @@ static bool write_export(const export_request *request, loaded_run *run, error_i
 bool command_export(int argc, char **argv, error_info *error)
 {
     export_request request = {
-        .format = -1, .options = {.max_depth = OPTION_UNSET, .window.to_seconds = INFINITY}};
+        .format = -1,
+        .time = -1,
+        .options = {.max_depth = OPTION_UNSET, .window.to_seconds = INFINITY}};
     const option_spec options[] = {
         {"format", EXPORT_FORMATS, "what to write; speedscope and chrome are timelines",
          .choice = &request.format},
@@ -111,6 +146,8 @@ bool command_export(int argc, char **argv, error_info *error)
         {"to", "TIME", "end it here", .text = &request.to},
         {"min-duration", "TIME", "leave shorter calls out of it, as in 10us",
          .text = &request.min_duration},
+        {"time", TIME_NAMES, "the time in totals (default: running, if there are samples)",
+         .choice = &request.time},
         {"with-open", NULL, "add the self time of calls that never ended to totals",
          .flag = &request.options.with_open},
         {"max-depth", "N", "shorten deeper stacks, or none with 0 (default: 1000)",

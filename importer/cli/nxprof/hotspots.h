@@ -5,8 +5,11 @@
 #include "analysis/lookup.h"
 #include "analysis/run.h"
 
-#define HOTSPOT_ORDERS "self|inclusive|calls|average|p50|p90|p99|max|name"
+#define HOTSPOT_ORDERS "time|running|waiting|self|inclusive|calls|average|p50|p90|p99|max|name"
 enum {
+    SORT_TIME, /* the run's leading time, or calls if it has none */
+    SORT_RUNNING,
+    SORT_WAITING,
     SORT_SELF,
     SORT_INCLUSIVE,
     SORT_CALLS,
@@ -18,11 +21,16 @@ enum {
     SORT_NAME,
 };
 
-/* {0} is a table of every procedure, by self time. */
+#define HOTSPOT_SORT_OPTION(view)                                                                  \
+    {"sort", HOTSPOT_ORDERS, "the order (default: running, or self without samples)",              \
+     .choice = &(view)->sort}
+
+/* {0} is a table of every procedure, by the run's leading time. */
 typedef struct {
     int format; /* FORMAT_* of text/records.h */
     int sort;
     uint64_t limit; /* 0 for none */
+    bool short_names;
     procedure_filter filter;
 } hotspot_view;
 

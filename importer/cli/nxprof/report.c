@@ -29,7 +29,7 @@ static bool check_options(report_request *request, error_info *error)
         return error_hint(error, "to save a report, redirect standard output");
     }
     if (request->suggest_excludes && (request->input.thread || view->format != FORMAT_TABLE ||
-                                      view->limit != OPTION_UNSET || view->sort != SORT_SELF))
+                                      view->limit != OPTION_UNSET || view->sort != SORT_TIME))
         return error_misuse(error,
                             "--suggest-excludes takes no --thread, --format, --limit or --sort");
     if (excludes->hot_calls == OPTION_UNSET)
@@ -56,12 +56,13 @@ bool command_report(int argc, char **argv, error_info *error)
                               .excludes = {.hot_calls = OPTION_UNSET, .tiny_seconds = 1e-6}};
     const option_spec options[] = {
         INPUT_RUN_OPTION(&request.input),
-        {"sort", HOTSPOT_ORDERS, "the order of the rows (default: self)",
-         .choice = &request.view.sort},
+        INPUT_WINDOW_OPTIONS(&request.input),
+        HOTSPOT_SORT_OPTION(&request.view),
         LIMIT_OPTION(&request.view.limit),
         PROCEDURE_FILTER_OPTIONS(&request.view.filter),
         INPUT_THREAD_OPTION(&request.input),
         FORMAT_OPTION(&request.view.format),
+        SHORT_NAMES_OPTION(&request.view.short_names),
         {"suggest-excludes", NULL, "write a -profile-list file of the hot tiny procedures",
          .flag = &request.suggest_excludes},
         {"hot-calls", "N", "hot means this many calls (default: 10000)",

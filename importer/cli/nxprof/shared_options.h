@@ -11,6 +11,12 @@
     {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = (format)}
 #define LIMIT_OPTION(limit)                                                                        \
     {"limit", "N", "show N rows, or all with 0 (default: 20 in a table)", .count = (limit)}
+#define SHORT_NAMES_OPTION(flag_)                                                                  \
+    {"short-names", NULL, "shorten C++ names, also in a piped table", .flag = (flag_)}
+/* The target starts as -1, for the run's leading time. */
+#define TIME_OPTION(time)                                                                          \
+    {"sort|time", TIME_NAMES, "the time to show (default: running, if there are samples)",         \
+     .choice = (time)}
 
 /* No count on a command line is this large. */
 #define OPTION_UNSET UINT64_MAX

@@ -6,9 +6,12 @@
 
 enum { TABLE_DEPTH = 40, TABLE_MIN_PERCENT = 1 };
 
-static bool check_stacks(const loaded_run *run, error_info *error)
+static bool check_stacks(const loaded_run *run, time_kind time, error_info *error)
 {
-    if (run->health.format2_traces < run->health.traces || !run->health.traces)
+    if (time == TIME_TRACED && run->health.count_traces && !health_has_traced_time(&run->health))
+        return run_fail_untimed(run, error);
+    if (time != TIME_TRACED || run->health.format2_traces < run->health.traces ||
+        !run->health.traces)
         return true;
     error_set(error, "%s is in format 2, which has no call stacks", run->input.path);
     return error_hint(error, "`nxprof callers` shows one procedure's callers and callees");
@@ -20,8 +23,11 @@ bool command_tree(int argc, char **argv, error_info *error)
     tree_view view = {.max_depth = OPTION_UNSET, .min_percent = -1};
     const char *root = NULL;
     bool unfold = false;
+    int time = -1;
     const option_spec options[] = {
         INPUT_RUN_OPTION(&request),
+        INPUT_WINDOW_OPTIONS(&request),
+        TIME_OPTION(&time),
         {"root", "NAME", "start at this procedure, wherever it was called", .text = &root},
         {"depth", "N", "show N levels, or all with 0 (default: 40 in a table)",
          .count = &view.max_depth},
@@ -30,6 +36,7 @@ bool command_tree(int argc, char **argv, error_info *error)
         {"unfold", NULL, "show each level of a procedure that calls itself", .flag = &unfold},
         INPUT_THREAD_OPTION(&request),
         FORMAT_OPTION(&view.format),
+        SHORT_NAMES_OPTION(&view.short_names),
         {0}};
     const command_spec command = {.name = "nxprof tree",
                                   .operands = "INPUT",
@@ -44,16 +51,19 @@ bool command_tree(int argc, char **argv, error_info *error)
     loaded_run run = {0};
     call_tree tree = {0};
     bool ok = options_parse(&command, argc, argv, &operands, error);
-    call_tree_shape shape = {.fold_recursion = !unfold};
+    call_tree_shape shape = {.fold_recursion = !unfold, .skip_library_frames = true};
 
     view.max_depth = limit_or_default(view.max_depth, view.format, TABLE_DEPTH);
     if (view.min_percent < 0)
         view.min_percent = view.format == FORMAT_TABLE ? TABLE_MIN_PERCENT : 0;
     request.path = ok ? operands.items[0] : NULL;
-    ok = ok && run_load(&request, &run, error) && check_stacks(&run, error) &&
+    ok = ok && run_load(&request, &run, error) && run_choose_time(&run, time, &shape.time, error) &&
+         check_stacks(&run, shape.time, error) &&
          (!root || lookup_procedure(&run.profile, root, &shape.root, error)) &&
          call_tree_load(&run.input, &run.profile, shape, &tree, error);
     if (ok) {
+        if (view.format == FORMAT_TABLE)
+            health_focus(&run.health, shape.time);
         tree_print(&run, &tree, &view);
         health_print(&run.health, NULL);
     }

@@ -12,7 +12,8 @@
 #include <math.h>
 
 enum {
-    OTHER_COLUMNS = 58, /* for the figures and a name */
+    TRACED_COLUMNS = 58, /* for the figures and a name */
+    SAMPLED_COLUMNS = 70,
     DEPTH_COLUMNS = 4,
     LEAST_INDENT = 8,
     MOST_INDENT = 200,
@@ -24,27 +25,11 @@ typedef struct {
     const tree_view *view;
     double *rest_seconds; /* by node: its time and that of its later siblings */
     size_t indent_room;
-    bool is_narrow; /* a level takes one column, not two */
+    bool is_narrow;      /* a level takes one column, not two */
+    bool has_path_calls; /* each traced call has its stack, so a row can count its own */
     bool pruned, has_bounds;
     text_table table;
 } tree_printer;
-
-static double least_shown(const call_tree *tree, const tree_view *view)
-{
-    return tree->nodes.items[0].total_seconds * view->min_percent / 100;
-}
-
-static bool is_small(const call_tree *tree, const tree_view *view, size_t node)
-{
-    return tree->nodes.items[node].total_seconds < least_shown(tree, view);
-}
-
-static bool shows_children(const call_tree *tree, const tree_view *view, size_t node)
-{
-    const call_node *parent = &tree->nodes.items[node];
-
-    return parent->depth != view->max_depth && !is_small(tree, view, parent->first_child);
-}
 
 static double *sum_rests(const call_tree *tree)
 {
@@ -67,7 +52,7 @@ static double *sum_rests(const call_tree *tree)
 /* Small siblings share one row, if together they are not small. */
 static bool starts_a_row(const tree_printer *printer, size_t node)
 {
-    return node && printer->rest_seconds[node] >= least_shown(printer->tree, printer->view);
+    return node && printer->rest_seconds[node] >= tree_least_shown(printer->tree, printer->view);
 }
 
 /* The lines that lead to a node. Where they would not fit, its depth stands for the outer ones. */
@@ -92,10 +77,52 @@ static char *make_guides(const tree_printer *printer, size_t node)
     return buffer_take(&text);
 }
 
+static double share_of(const tree_printer *printer, double seconds)
+{
+    return profile_share_of(printer->profile, printer->tree->time, seconds);
+}
+
+static void add_traced_figures(tree_printer *printer, const call_node *node)
+{
+    text_table *table = &printer->table;
+    bool is_counted = node->procedure->is_counted;
+    bool is_bound = node->open_frames || node->untimed_calls || is_counted;
+    char *calls = text_format("%s%s", is_counted ? "≥" : "", format_count(node->calls).text);
+
+    table_add_signed_share(table, is_counted ? "≥" : "", share_of(printer, node->total_seconds));
+    table_add_bound(table, node->total_seconds, is_bound);
+    table_skip(table, 1);
+    table_add_bound(table, node->own_seconds, is_bound);
+    table_add(table, STYLE_PLAIN, calls);
+    table_skip(table, 1);
+    printer->has_bounds |= is_bound;
+    free(calls);
+}
+
+/* Without a count for each path, the last two figures are the procedure's over all its paths. */
+static void add_sampled_figures(tree_printer *printer, const call_node *node)
+{
+    text_table *table = &printer->table;
+    const profile_procedure *p = node->procedure;
+    time_kind time = printer->tree->time;
+    int64_t calls = printer->has_path_calls ? node->calls : p->calls;
+    double in_all =
+        time == TIME_RUNNING ? p->inclusive_running_seconds : p->inclusive_waiting_seconds;
+
+    table_add_share(table, share_of(printer, node->total_seconds));
+    table_add_seconds(table, STYLE_PLAIN, node->total_seconds);
+    table_add_margin(table, profile_margin_of(printer->profile, time, node->total_seconds));
+    table_add_seconds(table, STYLE_PLAIN, node->own_seconds);
+    table_add_count(table, calls, calls > 0);
+    table_add_seconds(table, STYLE_DIM,
+                      profile_per_call(printer->profile,
+                                       printer->has_path_calls ? node->total_seconds : in_all,
+                                       calls));
+}
+
 static void add_node(tree_printer *printer, size_t index, bool hides_children)
 {
     const call_node *node = &printer->tree->nodes.items[index];
-    bool is_bound = node->open_frames || node->untimed_calls;
     char *guides = make_guides(printer, index);
     byte_buffer remark = {0};
 
@@ -106,14 +133,13 @@ static void add_node(tree_printer *printer, size_t index, bool hides_children)
         buffer_append_text(&remark, " (open)");
     if (hides_children)
         buffer_append_text(&remark, " " ELLIPSIS);
-    table_add_share(&printer->table, profile_share(printer->profile, node->total_seconds));
-    table_add_bound(&printer->table, node->total_seconds, is_bound);
-    table_add_bound(&printer->table, node->self_seconds + node->open_self_seconds, is_bound);
-    table_add(&printer->table, STYLE_PLAIN, format_count(node->calls).text);
-    table_add_name(&printer->table, STYLE_CYAN, guides, node->procedure->name,
-                   buffer_text(&remark));
+    if (printer->tree->time == TIME_TRACED)
+        add_traced_figures(printer, node);
+    else
+        add_sampled_figures(printer, node);
+    table_add_name(&printer->table, node->procedure->is_own ? STYLE_CYAN : STYLE_PLAIN, guides,
+                   node->procedure->name, buffer_text(&remark));
     printer->pruned |= hides_children;
-    printer->has_bounds |= is_bound;
     buffer_free(&remark);
     free(guides);
 }
@@ -137,12 +163,13 @@ static size_t add_rest(tree_printer *printer, size_t first)
 
     char *guides = make_guides(printer, last);
     char *text = text_format("%s more", format_count(count).text);
-    table_add(&printer->table, STYLE_DIM,
-              format_share(profile_share(printer->profile, seconds)).text);
+    table_add(&printer->table, STYLE_DIM, format_share(share_of(printer, seconds)).text);
     table_skip(&printer->table, 1);
     table_add_seconds(&printer->table, STYLE_DIM, seconds);
+    table_skip(&printer->table, 2);
+    table_add(&printer->table, STYLE_DIM,
+              printer->tree->time == TIME_TRACED ? format_count(calls).text : "");
     table_skip(&printer->table, 1);
-    table_add(&printer->table, STYLE_DIM, format_count(calls).text);
     table_add_name(&printer->table, STYLE_DIM, guides, text, NULL);
     free(guides);
     free(text);
@@ -153,80 +180,63 @@ static void choose_indent(tree_printer *printer)
 {
     const call_tree *tree = printer->tree;
     size_t width = terminal_width(stdout), room = MOST_INDENT, node = 0;
+    size_t others = tree->time == TIME_TRACED ? TRACED_COLUMNS : SAMPLED_COLUMNS;
 
-    if (width && width < OTHER_COLUMNS + MOST_INDENT)
-        room = width < OTHER_COLUMNS + LEAST_INDENT ? LEAST_INDENT : width - OTHER_COLUMNS;
+    if (width && width < others + MOST_INDENT)
+        room = width < others + LEAST_INDENT ? LEAST_INDENT : width - others;
     printer->indent_room = room;
-    while ((node = call_tree_next(tree, node, !node || shows_children(tree, printer->view, node))))
+    while ((
+        node = call_tree_next(tree, node, !node || tree_shows_children(tree, printer->view, node))))
         printer->is_narrow |= 2 * (tree->nodes.items[node].depth - 1) > room;
 }
 
 static void print_table(const loaded_run *run, const call_tree *tree, const tree_view *view)
 {
-    static const table_column columns[] = {
-        {"share", COLUMN_NUMBER, 0}, {"", COLUMN_TEXT, 1},        {"inclusive", COLUMN_NUMBER, 0},
-        {"self", COLUMN_NUMBER, 0},  {"calls", COLUMN_NUMBER, 0}, {"procedure", COLUMN_NAME, 0},
+    static const char *const titles[] = {"inclusive", "running", "waiting"};
+    bool has_path_calls =
+        tree->time == TIME_TRACED || !(run->health.counted_calls || run->health.format2_traces);
+    const table_column columns[] = {
+        {"share", COLUMN_NUMBER, 0},
+        {"", COLUMN_TEXT, 1},
+        {titles[tree->time], COLUMN_NUMBER, 0},
+        {"margin", COLUMN_NUMBER, 3},
+        {"self", COLUMN_NUMBER, tree->time == TIME_TRACED ? 0 : 4},
+        {has_path_calls ? "calls" : "all calls", COLUMN_NUMBER, 0},
+        {"per call", COLUMN_NUMBER, 2},
+        {"procedure", COLUMN_NAME, 0},
     };
     tree_printer printer = {.profile = &run->profile,
                             .tree = tree,
                             .view = view,
                             .rest_seconds = sum_rests(tree),
-                            .table = {.columns = columns, .column_count = COUNT_OF(columns)}};
+                            .has_path_calls = has_path_calls,
+                            .table = {.columns = columns,
+                                      .column_count = COUNT_OF(columns),
+                                      .has_short_names = view->short_names}};
     bool descend = true;
 
     choose_indent(&printer);
     for (size_t node = 0; (node = call_tree_next(tree, node, descend));) {
-        descend = shows_children(tree, view, node);
-        if (is_small(tree, view, node)) {
+        descend = tree_shows_children(tree, view, node);
+        if (tree_is_small(tree, view, node)) {
             node = add_rest(&printer, node);
             descend = false;
         } else {
             add_node(&printer, node, !descend && tree->nodes.items[node].first_child);
         }
     }
-    run_print_heading(run);
+    run_print_time_heading(run, tree->time);
+    run_print_other_times(run, tree->time);
     table_print(&printer.table);
     if (printer.has_bounds)
         table_footnote(&printer.table, "≥ marks a lower bound: a call never ended, or was untimed");
+    if (tree->time != TIME_TRACED && !has_path_calls && run->profile.calls)
+        table_footnote(&printer.table,
+                       "`all calls` and `per call` cover a procedure's calls from anywhere");
     if (printer.pruned)
         table_footnote(&printer.table,
                        "small or deep calls are hidden; --min-share 0 --depth 0 shows all");
     free(printer.rest_seconds);
-}
-
-static void write_rows(const loaded_run *run, const call_tree *tree, const tree_view *view)
-{
-    record_writer out;
-    bool descend = true;
-
-    records_open(&out, view->format);
-    run_write_json(run, &out.json, "run");
-    records_begin_rows(&out, "nodes",
-                       "id,parent_id,depth,name,stable_id_hex,calls,unwind_returns,untimed_calls,"
-                       "open_frames,folded_levels,self_seconds,inclusive_seconds,"
-                       "open_self_seconds,measured_seconds");
-    for (size_t index = 0; (index = call_tree_next(tree, index, descend));) {
-        const call_node *node = &tree->nodes.items[index];
-
-        descend = shows_children(tree, view, index);
-        if (is_small(tree, view, index))
-            continue;
-        records_integer(&out, (int64_t)index);
-        records_integer(&out, (int64_t)node->parent);
-        records_integer(&out, (int64_t)node->depth - 1);
-        records_text(&out, node->procedure->name);
-        records_text(&out, node->procedure->stable_id);
-        records_integer(&out, node->calls);
-        records_integer(&out, node->unwind_returns);
-        records_integer(&out, node->untimed_calls);
-        records_integer(&out, node->open_frames);
-        records_integer(&out, (int64_t)node->recursion);
-        records_number(&out, node->self_seconds);
-        records_number(&out, node->inclusive_seconds);
-        records_number(&out, node->open_self_seconds);
-        records_number(&out, node->total_seconds);
-    }
-    records_close(&out);
 }
 
 void tree_print(const loaded_run *run, const call_tree *tree, const tree_view *view)
@@ -234,5 +244,5 @@ void tree_print(const loaded_run *run, const call_tree *tree, const tree_view *v
     if (view->format == FORMAT_TABLE)
         print_table(run, tree, view);
     else
-        write_rows(run, tree, view);
+        tree_write_rows(run, tree, view);
 }

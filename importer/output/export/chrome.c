@@ -14,7 +14,7 @@ enum { NS_DECIMALS = 3, PS_DECIMALS = 6, PS_PER_NS = 1000, FIRST_MADE_UP_ID = 10
 typedef struct {
     json_writer json;
     const run_profile *profile;
-    string_list names; /* quoted; by procedure, twice: completed and open */
+    string_list names; /* quoted; by timeline_name_index */
     id_map tracks;     /* by process and thread id, and for a process by thread 0 */
     int64_t process_id, track_id, next_made_up_id;
     int64_t last_ns, ties;
@@ -74,35 +74,47 @@ static void write_time(chrome_writer *writer, int64_t time_ns)
         json_fixed(&writer->json, "ts", time_ns, NS_DECIMALS);
 }
 
+static const char *category_of(const timeline_call *call)
+{
+    if (!call->procedure)
+        return call->is_mark ? "mark" : "frame";
+    if (call->procedure->is_zone)
+        return call->was_unwound ? "zone,unwound" : "zone";
+    return call->was_unwound ? "unwound" : NULL;
+}
+
 /* speedscope pairs events by name, so an end repeats it. */
 static void write_call(chrome_writer *writer, const char *phase, const timeline_call *call,
                        int64_t time_ns)
 {
-    size_t name = 2 * profile_index(writer->profile, call->procedure) + call->is_open;
-
     begin_event(writer, phase);
     write_time(writer, time_ns);
-    json_raw(&writer->json, "name", writer->names.items[name]);
-    if (call->was_unwound)
-        json_text(&writer->json, "cat", "unwound");
+    if (call->procedure)
+        json_raw(&writer->json, "name",
+                 writer->names.items[timeline_name_index(writer->profile, call)]);
+    else
+        json_text(&writer->json, "name", call->text);
+    if (category_of(call))
+        json_text(&writer->json, "cat", category_of(call));
     json_end_object(&writer->json);
 }
 
 static void enter(void *context, const timeline_call *call, int64_t time_ns)
 {
-    write_call(context, "B", call, time_ns);
+    write_call(context, call->is_mark ? "i" : "B", call, time_ns);
 }
 
 static void leave(void *context, const timeline_call *call, int64_t time_ns)
 {
-    write_call(context, "E", call, time_ns);
+    if (!call->is_mark)
+        write_call(context, "E", call, time_ns);
 }
 
 static void quote_names(chrome_writer *writer)
 {
-    for (size_t i = 0; i < 2 * writer->profile->procedures.count; i++) {
-        char *name = text_format("%s%s", writer->profile->procedures.items[i / 2].label,
-                                 i % 2 ? OPEN_REMARK : "");
+    for (size_t i = 0; i < SPAN_KINDS * writer->profile->procedures.count; i++) {
+        char *name = text_format("%s%s", writer->profile->procedures.items[i / SPAN_KINDS].label,
+                                 span_remark(i % SPAN_KINDS));
         byte_buffer quoted = {0};
 
         json_quote(&quoted, name);

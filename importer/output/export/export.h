@@ -10,7 +10,8 @@
 
 typedef struct {
     timeline_window window; /* for the timelines */
-    bool with_open;         /* for the others: add the self time of open frames */
+    time_kind time;         /* for the others */
+    bool with_open;         /* add the self time of open frames */
     uint64_t max_depth;     /* for folded and pprof; 0 for no limit */
 } export_options;
 

@@ -30,6 +30,7 @@ static char *frame_name(const char *label)
 static void write_stacks(const run_profile *profile, const sample_set *samples, FILE *out)
 {
     const call_tree *tree = &samples->tree;
+    const int64_t *self_ns = samples->self_ns[tree->time];
     size_t *path_sizes = memory_alloc(tree->nodes.count, sizeof *path_sizes);
     char **names = memory_alloc(profile->procedures.count + 1, sizeof *names);
     byte_buffer path = {0};
@@ -44,8 +45,8 @@ static void write_stacks(const run_profile *profile, const sample_set *samples, 
             buffer_append_char(&path, ';');
         buffer_append_text(&path, names[profile_index(profile, node->procedure)]);
         path_sizes[index] = path.size;
-        if (samples->self_ns[index])
-            fprintf(out, "%s %" PRId64 "\n", buffer_text(&path), samples->self_ns[index]);
+        if (self_ns[index])
+            fprintf(out, "%s %" PRId64 "\n", buffer_text(&path), self_ns[index]);
     }
     buffer_free(&path);
     for (size_t i = 0; i < profile->procedures.count; i++)

@@ -1,7 +1,5 @@
 /* A call's stack says what it is inside. Its times alone cannot, since a coarse clock gives many
- * calls no length.
- *
- * An open call is left at the last moment that it is known not to have ended. */
+ * calls no length. */
 #include "output/export/nesting.h"
 
 static int64_t earlier(int64_t a, int64_t b)
@@ -27,19 +25,19 @@ static nested_call *top_of(const call_nesting *nesting)
 
 static void leave(call_nesting *nesting, int64_t latest_ns)
 {
-    nested_call done = nesting->stack.items[--nesting->stack.count], *caller = top_of(nesting);
-    int64_t end_ns = earlier(later(done.end_ns, done.seen_open_ns), latest_ns);
+    nested_call done = nesting->stack.items[--nesting->stack.count];
 
-    nesting->sink->leave(nesting->sink->context, &done.call, advance(nesting, end_ns));
-    if (caller && caller->call.is_open && end_ns > done.start_ns)
-        caller->end_ns = earlier(caller->end_ns + (end_ns - done.start_ns), LATEST_NS);
+    nesting->sink->leave(nesting->sink->context, &done.call,
+                         advance(nesting, earlier(done.end_ns, latest_ns)));
 }
 
-/* Depth is not enough where the call's own caller was untimed, and so is missing. */
+/* Depth is not enough where the call's own caller was untimed, and so is missing. An open call's
+ * end is only a lower bound. */
 static bool is_inside(const nested_call *call, const nested_call *outer)
 {
-    return call->depth > outer->depth && (outer->call.is_open || call->start_ns < outer->end_ns ||
-                                          (!call->call.is_open && call->end_ns <= outer->end_ns));
+    return call->depth > outer->depth &&
+           (outer->call.span == SPAN_OPEN || call->start_ns < outer->end_ns ||
+            (call->call.span != SPAN_OPEN && call->end_ns <= outer->end_ns));
 }
 
 static void enter(call_nesting *nesting, const nested_call *call)
@@ -88,7 +86,7 @@ static void enter_waiting(call_nesting *nesting)
 
 void nesting_add(call_nesting *nesting, const nested_call *call)
 {
-    if (nesting->waiting.count && nesting->waiting.items[0].start_seconds != call->start_seconds)
+    if (nesting->waiting.count && nesting->waiting.items[0].start_time != call->start_time)
         enter_waiting(nesting);
     *ARRAY_PUSH(&nesting->waiting) = *call;
 }

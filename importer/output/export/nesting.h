@@ -6,9 +6,8 @@
 
 typedef struct {
     timeline_call call;
-    double start_seconds; /* as stored, to tell which calls start together */
+    int64_t start_time; /* in ticks, to tell which calls start together */
     int64_t start_ns, end_ns;
-    int64_t seen_open_ns; /* a time at which an open call had not ended, or 0 */
     int64_t depth, stack_id, parent_stack_id;
     size_t first_inside; /* set by the nesting */
 } nested_call;
@@ -20,8 +19,7 @@ typedef struct {
     ARRAY_OF(nested_call) waiting, stack;
 } call_nesting;
 
-/* Calls come in order of their start, and those that start together in order of completion. For an
- * open call, end_ns is its start plus its self time. */
+/* Calls come in order of their start, and those that start together in order of completion. */
 void nesting_add(call_nesting *nesting, const nested_call *call);
 /* Leaves every call, and is then ready for another track. */
 void nesting_end_track(call_nesting *nesting);

@@ -4,6 +4,7 @@
 #include "output/export/protobuf.h"
 #include "output/export/samples.h"
 #include "output/text/units.h"
+#include "support/memory.h"
 #include "support/utf8.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ enum {
     PROFILE_FUNCTION = 5,
     PROFILE_STRING = 6,
     PROFILE_COMMENT = 13,
+    PROFILE_DEFAULT_TYPE = 14,
 };
 enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT = 2 };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2 };
@@ -38,6 +40,7 @@ typedef struct {
     byte_buffer text;
     uint64_t strings;
     string_list modules;
+    bool has_calls, has_time[TIME_WAITING + 1]; /* which values a sample has */
 } pprof_writer;
 
 static void compress_pending(pprof_writer *writer, int flush)
@@ -125,10 +128,33 @@ static void write_sample(pprof_writer *writer, const run_profile *profile,
     for (size_t at = index; at; at = nodes[at].parent)
         protobuf_varint(&writer->inner, profile_index(profile, nodes[at].procedure) + 1);
     protobuf_nest(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
-    protobuf_varint(&writer->inner, (uint64_t)nodes[index].calls);
-    protobuf_varint(&writer->inner, (uint64_t)samples->self_ns[index]);
+    if (writer->has_calls)
+        protobuf_varint(&writer->inner, (uint64_t)nodes[index].calls);
+    for (size_t time = 0; time < COUNT_OF(writer->has_time); time++) {
+        if (writer->has_time[time])
+            protobuf_varint(&writer->inner, (uint64_t)samples->self_ns[time][index]);
+    }
     protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
     write_message(writer, PROFILE_SAMPLE);
+}
+
+static void write_sample_types(pprof_writer *writer, const loaded_run *run, time_kind leading)
+{
+    static const char *const names[] = {"time", "running", "waiting"};
+
+    writer->has_calls = run->health.traces || leading == TIME_TRACED;
+    writer->has_time[TIME_TRACED] = health_has_traced_time(&run->health);
+    writer->has_time[TIME_RUNNING] = writer->has_time[TIME_WAITING] = leading != TIME_TRACED;
+    if (writer->has_calls)
+        write_sample_type(writer, "calls", "count");
+    for (size_t time = 0; time < COUNT_OF(names); time++) {
+        if (writer->has_time[time])
+            write_sample_type(writer, names[time], "nanoseconds");
+    }
+    /* Without this the default is the last. */
+    if (leading != TIME_TRACED)
+        protobuf_number(&writer->pending, PROFILE_DEFAULT_TYPE,
+                        write_string(writer, names[leading]));
 }
 
 static void write_profile(pprof_writer *writer, const loaded_run *run, const sample_set *samples)
@@ -136,8 +162,7 @@ static void write_profile(pprof_writer *writer, const loaded_run *run, const sam
     const run_profile *profile = &run->profile;
 
     write_string(writer, "");
-    write_sample_type(writer, "calls", "count");
-    write_sample_type(writer, "time", "nanoseconds"); /* the last is the default */
+    write_sample_types(writer, run, samples->tree.time);
     for (size_t i = 0; i < run->health.notes.count; i++)
         protobuf_number(&writer->pending, PROFILE_COMMENT,
                         write_string(writer, run->health.notes.items[i].text));

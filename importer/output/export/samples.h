@@ -7,8 +7,9 @@
 
 /* Starts as {0}. */
 typedef struct {
-    call_tree tree;   /* with a root for the calls that have no stack */
-    int64_t *self_ns; /* by node. A procedure's add up to its self time, rounded once. */
+    call_tree tree; /* with a root for the calls that have no stack */
+    /* By kind of time and node. A procedure's add up to its self time, rounded once. */
+    int64_t *self_ns[TIME_WAITING + 1];
 } sample_set;
 
 bool samples_load(loaded_run *run, const export_options *options, sample_set *samples,

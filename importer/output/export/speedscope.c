@@ -9,10 +9,15 @@
 #include <inttypes.h>
 
 typedef struct {
+    const profile_procedure *procedure; /* or NULL */
+    char *name;
+} speedscope_frame;
+
+typedef struct {
     json_writer json;
     const run_profile *profile;
-    size_t *frame_of; /* by procedure, twice: completed and open. One more than the index. */
-    ARRAY_OF(timeline_call) frames;
+    size_t *frame_of; /* by timeline_name_index: one more than the index */
+    ARRAY_OF(speedscope_frame) frames;
     int64_t start_ns, now_ns;
 } speedscope_writer;
 
@@ -32,19 +37,30 @@ static void begin_track(void *context, const timeline_track *track)
     free(name);
 }
 
+/* A program's frames and marks do not nest, so the one that is left is the latest. */
+static size_t find_frame(speedscope_writer *writer, const timeline_call *call, bool is_entry)
+{
+    if (!call->procedure) {
+        if (is_entry)
+            *ARRAY_PUSH(&writer->frames) = (speedscope_frame){NULL, text_copy(call->text)};
+        return writer->frames.count - 1;
+    }
+
+    size_t *frame = &writer->frame_of[timeline_name_index(writer->profile, call)];
+    if (!*frame) {
+        *ARRAY_PUSH(&writer->frames) = (speedscope_frame){
+            call->procedure, text_format("%s%s", call->procedure->label, span_remark(call->span))};
+        *frame = writer->frames.count;
+    }
+    return *frame - 1;
+}
+
 static void write_event(speedscope_writer *writer, const char *type, const timeline_call *call,
                         int64_t time_ns)
 {
-    size_t *frame =
-        &writer->frame_of[2 * profile_index(writer->profile, call->procedure) + call->is_open];
-
-    if (!*frame) {
-        *ARRAY_PUSH(&writer->frames) = *call;
-        *frame = writer->frames.count;
-    }
     json_begin_object(&writer->json, NULL);
     json_text(&writer->json, "type", type);
-    json_integer(&writer->json, "frame", (int64_t)*frame - 1);
+    json_integer(&writer->json, "frame", (int64_t)find_frame(writer, call, *type == 'O'));
     json_integer(&writer->json, "at", writer->now_ns = time_ns);
     json_end_object(&writer->json);
 }
@@ -76,15 +92,16 @@ static void write_frames(speedscope_writer *writer)
     json_begin_object(&writer->json, "shared");
     json_begin_array(&writer->json, "frames");
     for (size_t i = 0; i < writer->frames.count; i++) {
-        const timeline_call *call = &writer->frames.items[i];
-        char *name = text_format("%s%s", call->procedure->label, call->is_open ? OPEN_REMARK : "");
+        const profile_procedure *p = writer->frames.items[i].procedure;
+        char *name = writer->frames.items[i].name;
 
         json_new_line(&writer->json);
         json_begin_object(&writer->json, NULL);
         json_text(&writer->json, "name", name);
-        json_text(&writer->json, "file", call->procedure->source_file);
-        if (call->procedure->source_line)
-            json_integer(&writer->json, "line", call->procedure->source_line);
+        if (p)
+            json_text(&writer->json, "file", p->source_file);
+        if (p && p->source_line)
+            json_integer(&writer->json, "line", p->source_line);
         json_end_object(&writer->json);
         free(name);
     }
@@ -100,7 +117,7 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
     speedscope_writer writer = {
         .json.stream = out,
         .profile = &run->profile,
-        .frame_of = memory_alloc(2 * run->profile.procedures.count + 1, sizeof(size_t)),
+        .frame_of = memory_alloc(SPAN_KINDS * run->profile.procedures.count + 1, sizeof(size_t)),
         .start_ns = seconds_to_ns(options->window.from_seconds)};
     const timeline_sink sink = {&writer, begin_track, enter, leave, end_track};
 

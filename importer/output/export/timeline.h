@@ -1,6 +1,7 @@
 /* Replays a run's calls in order of time, one track after another, on one axis for all its traces.
  *
- * A track is one stack: a thread's, or a fiber's. Memory does not grow with the number of calls. */
+ * A track is one stack, a thread's or a fiber's, or else one thread's frames or marks. Memory does
+ * not grow with the number of calls. */
 #ifndef EXPORT_TIMELINE_H
 #define EXPORT_TIMELINE_H
 
@@ -14,17 +15,31 @@ typedef struct {
 
 typedef struct {
     int64_t process_id;
-    int64_t thread_id; /* Windows's; 0 for a fiber that is no thread's own */
+    int64_t thread_id; /* Windows's; 0 unless the track is a thread's own stack */
     const char *process_name, *name;
 } timeline_track;
 
+/* Whether a call's start and end are its own, or just as far as it is known to have lasted. */
+typedef enum { SPAN_WHOLE, SPAN_OPEN, SPAN_INHERITED, SPAN_KINDS } span_kind;
+
 typedef struct {
-    const profile_procedure *procedure;
-    bool is_open, was_unwound;
+    const profile_procedure *procedure; /* NULL for a frame or a mark */
+    const char *text;                   /* theirs */
+    span_kind span;
+    bool was_unwound, is_mark; /* a mark is left as soon as it is entered */
 } timeline_call;
 
-/* What follows the name of an open call. */
-#define OPEN_REMARK " (open)"
+/* What follows the name of a call. */
+static inline const char *span_remark(span_kind span)
+{
+    return span == SPAN_OPEN ? " (open)" : span == SPAN_INHERITED ? " (began earlier)" : "";
+}
+
+/* Numbers the names of calls, from 0 to SPAN_KINDS times the number of procedures. */
+static inline size_t timeline_name_index(const run_profile *profile, const timeline_call *call)
+{
+    return SPAN_KINDS * profile_index(profile, call->procedure) + call->span;
+}
 
 /* Every pointer that a function here receives lasts only for that call. */
 typedef struct {
@@ -39,5 +54,10 @@ typedef struct {
 bool timeline_check(const loaded_run *run, error_info *error);
 bool timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink,
                      error_info *error);
+/* The part of that which gives the frames and the marks. */
+bool timeline_replay_marks(const run_input *input, const timeline_window *window,
+                           const timeline_sink *sink, error_info *error);
+/* "render (4120)", for the caller to free. */
+char *timeline_thread_name(int64_t system_thread_id, const char *name);
 
 #endif

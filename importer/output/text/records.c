@@ -98,6 +98,12 @@ void records_integer(record_writer *records, int64_t value)
     end_field(records);
 }
 
+void records_skip(record_writer *records, size_t count)
+{
+    while (count--)
+        records_text(records, NULL);
+}
+
 void records_close(record_writer *records)
 {
     json_end_array(&records->json);

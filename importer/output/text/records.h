@@ -24,6 +24,8 @@ void records_begin_rows(record_writer *records, const char *key, const char *fie
 void records_text(record_writer *records, const char *text);
 void records_number(record_writer *records, double value);
 void records_integer(record_writer *records, int64_t value);
+/* Writes this many fields as not measured. */
+void records_skip(record_writer *records, size_t count);
 void records_close(record_writer *records);
 
 #endif

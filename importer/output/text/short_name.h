@@ -5,9 +5,10 @@
 #include "analysis/names.h"
 #include "support/buffer.h"
 
+/* The room for a name when short ones are asked for. */
+enum { SHORT_NAME_COLUMNS = 48 };
+
 /* Appends a printable name in at most `columns`. One that fits is not changed. */
 void short_name_append(byte_buffer *out, const char *name, size_t columns);
-
-#define short_name_bare name_bare
 
 #endif

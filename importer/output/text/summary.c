@@ -17,21 +17,74 @@ void health_write_json(const run_health *health, json_writer *json, const char *
     json_end_array(json);
 }
 
-void run_print_heading(const loaded_run *run)
+static void print_totals(const loaded_run *run, time_kind time)
+{
+    const run_profile *profile = &run->profile;
+    short_text seconds = format_seconds(profile_seconds(profile, time));
+    short_text calls = format_counted(profile->calls, "call");
+    bool is_running = time == TIME_RUNNING;
+
+    if (time == TIME_TRACED && run->health.count_traces && !health_has_traced_time(&run->health))
+        printf(": %s counted", calls.text);
+    else if (time == TIME_TRACED)
+        printf(": %s%s in %s", seconds.text, profile->has_samples ? " traced" : "", calls.text);
+    else
+        printf(
+            ": %s %s (%s)%s%s", seconds.text, is_running ? "running" : "waiting",
+            format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text,
+            run->health.traces ? " and " : "", run->health.traces ? calls.text : "");
+}
+
+void run_print_time_heading(const loaded_run *run, time_kind time)
 {
     const run_health *health = &run->health;
+    int64_t threads = time == TIME_TRACED ? health->threads : run->profile.sampled_threads;
 
     style_printf(STYLE_BOLD, "%s", run_title(run));
-    style_printf(STYLE_PLAIN, ": %s in %s",
-                 format_seconds(run->profile.self_seconds + run->profile.open_self_seconds).text,
-                 format_counted(run->profile.calls, "call").text);
+    print_totals(run, time);
     if (run->input.thread)
         style_printf(STYLE_PLAIN, " on thread %s", run->input.thread);
     else
-        style_printf(STYLE_PLAIN, " on %s", format_counted(health->threads, "thread").text);
-    if (health->traces > 1)
-        style_printf(STYLE_PLAIN, ", from %s", format_counted(health->traces, "trace").text);
+        printf(" on %s", format_counted(threads, "thread").text);
+    if (run->input.windowed)
+        printf(", between %s and %s", format_seconds((double)run->input.from_ns / 1e9).text,
+               run->input.to_ns == LATEST_NS ? "the end"
+                                             : format_seconds((double)run->input.to_ns / 1e9).text);
+    if (health->repetitions > 1)
+        printf(", from %s", format_counted(health->repetitions, "run").text);
+    else if (health->traces > 1)
+        printf(", from %s", format_counted(health->traces, "trace").text);
     putchar('\n');
+}
+
+void run_print_heading(const loaded_run *run)
+{
+    run_print_time_heading(run, TIME_TRACED);
+}
+
+void run_print_other_times(const loaded_run *run, time_kind time)
+{
+    time_kind other = time == TIME_RUNNING ? TIME_WAITING : TIME_RUNNING;
+    const char *name = time == TIME_RUNNING ? "waiting" : "running";
+    double other_seconds = profile_seconds(&run->profile, other);
+
+    if (time == TIME_TRACED)
+        return;
+    style_printf(STYLE_DIM, "apart from that: %s in the profiler",
+                 format_seconds(run->profile.profiler_seconds).text);
+    if (other_seconds > 0)
+        style_printf(STYLE_DIM, ", and %s %s (--sort %s)", format_seconds(other_seconds).text, name,
+                     name);
+    putchar('\n');
+}
+
+static void write_sampled_totals(const run_profile *profile, json_writer *json)
+{
+    json_integer(json, "samples", profile->samples);
+    json_integer(json, "partial_samples", profile->partial_samples);
+    json_number(json, "running_seconds", profile->running_seconds);
+    json_number(json, "waiting_seconds", profile->waiting_seconds);
+    json_number(json, "profiler_seconds", profile->profiler_seconds);
 }
 
 void run_write_json(const loaded_run *run, json_writer *json, const char *key)
@@ -43,6 +96,10 @@ void run_write_json(const loaded_run *run, json_writer *json, const char *key)
     json_integer(json, "calls", run->profile.calls);
     json_number(json, "self_seconds", run->profile.self_seconds);
     json_number(json, "open_self_seconds", run->profile.open_self_seconds);
+    if (run->profile.has_samples)
+        write_sampled_totals(&run->profile, json);
+    if (run->health.repetitions > 1)
+        json_integer(json, "repetitions", run->health.repetitions);
     health_write_json(&run->health, json, "notes");
     json_end_object(json);
 }

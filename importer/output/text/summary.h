@@ -7,6 +7,10 @@
 
 /* Prints the line that heads a table: the run's name, its calls, its time and its threads. */
 void run_print_heading(const loaded_run *run);
+/* The same for any kind of time. */
+void run_print_time_heading(const loaded_run *run, time_kind time);
+/* For a sampled time, prints a line with the totals of the sampled time that is not shown. */
+void run_print_other_times(const loaded_run *run, time_kind time);
 /* Writes the same as an object, with the notes. */
 void run_write_json(const loaded_run *run, json_writer *json, const char *key);
 /* Writes the notes as an array of {kind, level, text}. */

@@ -8,7 +8,7 @@
 #include "support/terminal.h"
 #include "support/utf8.h"
 
-#include <stdint.h>
+#include <math.h>
 
 enum {
     GAP = 2,
@@ -33,18 +33,33 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static table_cell *add_cell(text_table *table, text_style style, const char *text)
+{
+    table_cell *cell = ARRAY_PUSH(&table->cells);
+
+    *cell = (table_cell){.text = utf8_printable(text), .style = style};
+    return cell;
+}
+
 void table_add_name(text_table *table, text_style style, const char *before, const char *name,
                     const char *after)
 {
-    *ARRAY_PUSH(&table->cells) = (table_cell){.text = utf8_printable(name),
-                                              .before = before ? utf8_printable(before) : NULL,
-                                              .after = after ? utf8_printable(after) : NULL,
-                                              .style = style};
+    table_cell *cell = add_cell(table, style, name);
+
+    cell->before = before ? utf8_printable(before) : NULL;
+    cell->after = after ? utf8_printable(after) : NULL;
+    if (table->has_short_names) {
+        byte_buffer text = {0};
+
+        short_name_append(&text, cell->text, SHORT_NAME_COLUMNS);
+        free(cell->text);
+        cell->text = buffer_take(&text);
+    }
 }
 
 void table_add(text_table *table, text_style style, const char *text)
 {
-    table_add_name(table, style, NULL, text, NULL);
+    add_cell(table, style, text);
 }
 
 /* A second space before "s" keeps the numbers in line with those before "ms". */
@@ -52,7 +67,7 @@ static void add_time(text_table *table, text_style style, const char *sign, doub
 {
     byte_buffer text = {0};
 
-    buffer_printf(&text, "%s%s", sign, format_seconds(seconds).text);
+    buffer_printf(&text, "%s%s", isnan(seconds) ? "" : sign, format_seconds(seconds).text);
     if (text_ends_with(buffer_text(&text), " s")) {
         buffer_truncate(&text, text.size - 1);
         buffer_append_text(&text, " s");
@@ -76,10 +91,30 @@ void table_add_change(text_table *table, text_style style, double seconds)
     add_time(table, style, seconds > 0 ? "+" : "", seconds);
 }
 
+void table_add_margin(text_table *table, double seconds)
+{
+    add_time(table, STYLE_DIM, "±", seconds > 0 ? seconds : NAN);
+}
+
+void table_add_count(text_table *table, int64_t count, bool is_known)
+{
+    table_add(table, STYLE_PLAIN, is_known ? format_count(count).text : "");
+}
+
+void table_add_signed_share(text_table *table, const char *sign, double share)
+{
+    /* A bound is written as it rounds, and not as "<0.1%". */
+    char *text = *sign && !isnan(share) ? text_format("%s%.1f%%", sign, share * 100)
+                                        : text_copy(format_share(share).text);
+
+    table_add(table, STYLE_PLAIN, text);
+    table_add(table, style_for_share(share), format_bar(share).text);
+    free(text);
+}
+
 void table_add_share(text_table *table, double share)
 {
-    table_add(table, STYLE_PLAIN, format_share(share).text);
-    table_add(table, style_for_share(share), format_bar(share).text);
+    table_add_signed_share(table, "", share);
 }
 
 void table_skip(text_table *table, size_t count)

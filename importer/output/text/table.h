@@ -1,12 +1,14 @@
 /* A table for people, fitted to the terminal. Cells are added row by row and may hold any text.
  *
  * A column with only empty cells is left out. Where room is short, names are shortened and then
- * columns are dropped. Without a terminal or COLUMNS nothing is. */
+ * columns are dropped. Without a terminal or COLUMNS nothing is, unless has_short_names. */
 #ifndef TEXT_TABLE_H
 #define TEXT_TABLE_H
 
 #include "output/text/style.h"
 #include "support/list.h"
+
+#include <stdint.h>
 
 typedef enum {
     COLUMN_NUMBER, /* right-aligned */
@@ -31,6 +33,7 @@ typedef struct {
     const table_column *columns;
     size_t column_count;
     ARRAY_OF(table_cell) cells;
+    bool has_short_names; /* shorten names even where there is room for them */
     bool has_footnote;
 } text_table;
 
@@ -42,10 +45,16 @@ void table_add_name(text_table *table, text_style style, const char *before, con
 void table_add_seconds(text_table *table, text_style style, double seconds);
 /* Adds a time that may be only a lower bound. */
 void table_add_bound(text_table *table, double seconds, bool is_lower_bound);
+/* Adds the margin of a time, as "±12.0 ms". 0 and NaN give an empty cell. */
+void table_add_margin(text_table *table, double seconds);
+/* Adds a number with separators, or an empty cell unless it `is_known`. */
+void table_add_count(text_table *table, int64_t count, bool is_known);
 /* Adds a difference of times, with its sign. */
 void table_add_change(text_table *table, text_style style, double seconds);
 /* Adds two cells: a percentage and its bar. */
 void table_add_share(text_table *table, double share);
+/* The same with a sign before it, such as "≥". */
+void table_add_signed_share(text_table *table, const char *sign, double share);
 /* Adds empty cells. */
 void table_skip(text_table *table, size_t count);
 

@@ -1,2 +1,2 @@
--- Each of one trace's stacks, with its parent and the procedure at its top.
-SELECT stack_id, parent_id, stable_id_hex, name FROM v_nxp_stacks WHERE trace_id = :trace;
+-- Each of one trace's stacks, with its parent.
+SELECT id, parent_id FROM nxp_stack WHERE trace_id = :trace;

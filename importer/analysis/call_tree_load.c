@@ -1,0 +1,201 @@
+/* Builds the tree in one pass over the stacks, which come parents first.
+ *
+ * Sampled stacks go in first. Traced ones lack their library frames, so a traced call joins the
+ * sampled node that has the same instrumented callers, if only one has. */
+#include "analysis/call_tree.h"
+
+#include "analysis/id_map.h"
+
+#include "sampled_stacks.sql.h"
+#include "stacks.sql.h"
+#include "thread_stacks.sql.h"
+
+#define SEVERAL_NODES SIZE_MAX
+
+/* Where a stack of the database went. Node 0 means that it is outside the chosen root. */
+typedef struct {
+    int64_t stack_id;
+    size_t node, recursion;
+    size_t own_parent; /* where a callee goes that is the program's own code */
+} placed_stack;
+
+typedef struct {
+    call_tree *tree;
+    const run_profile *profile;
+    call_tree_shape shape;
+    ARRAY_OF(placed_stack) placed;
+    id_map children;          /* by parent node and procedure */
+    ARRAY_OF(size_t) anchors; /* by node: itself, or the nearest above it that hooks could see */
+    id_map past_libraries;    /* by anchor and procedure: its node with library frames between */
+} tree_builder;
+
+static size_t child_of(tree_builder *builder, size_t parent, const profile_procedure *procedure)
+{
+    call_tree *tree = builder->tree;
+    size_t index = profile_index(builder->profile, procedure);
+    size_t *child = id_map_at(&builder->children, id_pair(parent, index));
+
+    if (*child)
+        return *child;
+
+    size_t depth = tree->nodes.items[parent].depth + 1, anchor = builder->anchors.items[parent];
+    *child = tree->nodes.count;
+    *ARRAY_PUSH(&tree->nodes) =
+        (call_node){.procedure = procedure, .parent = parent, .depth = depth};
+    *ARRAY_PUSH(&builder->anchors) =
+        *procedure->stable_id || procedure->is_unknown_callers ? *child : anchor;
+    if (anchor != parent && *procedure->stable_id) {
+        size_t *past = id_map_at(&builder->past_libraries, id_pair(anchor, index));
+
+        *past = *past ? SEVERAL_NODES : *child;
+    }
+    return *child;
+}
+
+static size_t traced_child_of(tree_builder *builder, size_t parent,
+                              const profile_procedure *procedure)
+{
+    uint64_t key = id_pair(parent, profile_index(builder->profile, procedure));
+
+    if (builder->shape.time != TIME_TRACED && !*id_map_at(&builder->children, key)) {
+        size_t past = *id_map_at(&builder->past_libraries, key);
+
+        if (past && past != SEVERAL_NODES)
+            return past;
+    }
+    return child_of(builder, parent, procedure);
+}
+
+static int compare_stack_ids(const void *left, const void *right)
+{
+    const placed_stack *a = left, *b = right;
+
+    return (a->stack_id > b->stack_id) - (a->stack_id < b->stack_id);
+}
+
+static placed_stack find_placed(const tree_builder *builder, int64_t stack_id)
+{
+    placed_stack key = {.stack_id = stack_id};
+    const placed_stack *found = NULL;
+
+    if (builder->placed.count)
+        found = bsearch(&key, builder->placed.items, builder->placed.count, sizeof key,
+                        compare_stack_ids);
+    return found ? *found : key;
+}
+
+static void add_totals(call_node *node, run_query *query, bool with_inclusive)
+{
+    node->calls += query_integer(query);
+    node->unwind_returns += query_integer(query);
+    node->untimed_calls += query_integer(query);
+
+    double inclusive_seconds = query_number(query), self_seconds = query_number(query);
+    if (with_inclusive)
+        node->inclusive_seconds += inclusive_seconds;
+    node->self_seconds += self_seconds;
+    node->open_frames += query_integer(query);
+    node->open_self_seconds += query_number(query);
+}
+
+/* Finds the node for a call from `above`. Returns false if it is outside the chosen root. */
+static bool place(tree_builder *builder, placed_stack above, const profile_procedure *procedure,
+                  size_t (*find_child)(tree_builder *, size_t, const profile_procedure *),
+                  placed_stack *stack)
+{
+    const call_tree_shape *shape = &builder->shape;
+    const call_node *parent = &builder->tree->nodes.items[above.node];
+
+    if (!procedure || (shape->root && !above.node && procedure != shape->root))
+        return false;
+    if (shape->fold_recursion && parent->procedure == procedure) {
+        stack->node = above.node;
+        stack->recursion = above.recursion + 1;
+    } else if (shape->max_depth && parent->depth == shape->max_depth) {
+        stack->node = child_of(builder, parent->parent, procedure);
+        builder->tree->moved_up++;
+    } else {
+        stack->node = find_child(builder, above.node, procedure);
+    }
+    return true;
+}
+
+static void add_traced_stack(tree_builder *builder, run_query *query)
+{
+    placed_stack stack = {.stack_id = query_integer(query)};
+    placed_stack above = find_placed(builder, query_integer(query));
+    const profile_procedure *procedure = profile_read_key(builder->profile, query);
+
+    if (!place(builder, above, procedure, traced_child_of, &stack))
+        return;
+
+    call_node *node = &builder->tree->nodes.items[stack.node];
+    int64_t before = node->calls + node->open_frames;
+    /* Samples do not see a zone, so its callees become its siblings, as at the depth limit. Either
+     * way the node is left with its self time. */
+    bool is_unseen = procedure->is_zone && builder->shape.time != TIME_TRACED;
+
+    add_totals(node, query,
+               !stack.recursion && node->depth != builder->shape.max_depth && !is_unseen);
+    if (stack.recursion > node->recursion && node->calls + node->open_frames > before)
+        node->recursion = stack.recursion;
+    if (is_unseen)
+        stack.node = above.node;
+    *ARRAY_PUSH(&builder->placed) = stack;
+}
+
+static void add_sampled_stack(tree_builder *builder, run_query *query)
+{
+    placed_stack stack = {.stack_id = query_integer(query)};
+    placed_stack above = find_placed(builder, query_integer(query));
+    const profile_procedure *procedure = profile_read_code(builder->profile, query);
+
+    if (procedure && procedure->is_own && builder->shape.skip_library_frames)
+        above.node = above.own_parent;
+    if (!place(builder, above, procedure, child_of, &stack))
+        return;
+
+    const profile_procedure *caller = builder->tree->nodes.items[above.node].procedure;
+    bool is_kept = procedure->is_own ||
+                   (caller ? caller->is_own : procedure->is_unknown_callers || builder->shape.root);
+    stack.own_parent = is_kept ? stack.node : above.own_parent;
+    *ARRAY_PUSH(&builder->placed) = stack;
+
+    call_node *node = &builder->tree->nodes.items[stack.node];
+    node->samples += query_integer(query);
+    node->running_seconds += query_number(query);
+    node->waiting_seconds += query_number(query);
+    if (stack.recursion > node->recursion)
+        node->recursion = stack.recursion;
+}
+
+static bool add_stacks(tree_builder *builder, const run_input *input, const char *sql,
+                       void (*add)(tree_builder *, run_query *), error_info *error)
+{
+    run_query query = query_start(input, sql);
+
+    while (query_next(&query))
+        add(builder, &query);
+    ARRAY_FREE(&builder->placed);
+    return query_finish(&query, error);
+}
+
+bool call_tree_load(const run_input *input, const run_profile *profile, call_tree_shape shape,
+                    call_tree *tree, error_info *error)
+{
+    tree_builder builder = {.tree = tree, .profile = profile, .shape = shape};
+
+    tree->time = shape.time;
+    ARRAY_RESIZE(&tree->nodes, 1);
+    ARRAY_RESIZE(&builder.anchors, 1);
+
+    bool ok = (shape.time == TIME_TRACED ||
+               add_stacks(&builder, input, sampled_stacks_sql, add_sampled_stack, error)) &&
+              add_stacks(&builder, input, input->thread ? thread_stacks_sql : stacks_sql,
+                         add_traced_stack, error);
+    ARRAY_FREE(&builder.anchors);
+    id_map_free(&builder.children);
+    id_map_free(&builder.past_libraries);
+    call_tree_link(tree);
+    return ok;
+}

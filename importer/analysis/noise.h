@@ -1,0 +1,17 @@
+/* How far two sets of repeated runs can differ by chance, by Welch's t-test. */
+#ifndef ANALYSIS_NOISE_H
+#define ANALYSIS_NOISE_H
+
+#include <stddef.h>
+
+typedef struct {
+    const double *values; /* one for each run */
+    size_t count;
+    double least_variance; /* of one run, where that is known: a few runs can agree by luck */
+} run_series;
+
+/* The difference of the means that chance alone exceeds, up or down, with probability `risk`.
+ * NaN unless a side has two runs. A side with one is taken to vary as the other does. */
+double noise_margin(run_series before, run_series after, double risk);
+
+#endif

@@ -1,0 +1,17 @@
+-- How the process of each trace ended, and then that of each sample file that has no trace.
+--
+-- An ending is `unrecorded` where the trace could not have one: it was stopped or cut before its
+-- process ended, or comes from a runtime that recorded none.
+SELECT 1, CASE WHEN s.ending <> 'unknown' THEN s.ending WHEN s.end_reason = 'crash' THEN 'exception'
+        WHEN s.end_reason = 'exit' AND t.process_created IS NOT NULL THEN 'unknown'
+        ELSE 'unrecorded' END,
+    s.end_reason = 'crash', s.exit_code
+FROM v_nxp_trace_summary s
+JOIN nxp_trace t ON t.id = s.trace_id
+WHERE s.run_id = :run
+UNION ALL
+SELECT 0, 'unrecorded', 0, f.exit_code
+FROM nxp_sample_file f
+WHERE f.run_id = :run AND NOT EXISTS (
+    SELECT 1 FROM nxp_trace t
+    WHERE t.run_id = :run AND t.process_id = f.process_id AND t.repetition = f.repetition);

@@ -1,0 +1,5 @@
+-- Each caller and callee that samples saw, on all threads.
+SELECT caller_code_id, callee_code_id, sum(samples), total(running_seconds), total(waiting_seconds)
+FROM v_nxp_sampled_edges
+WHERE run_id = :run
+GROUP BY caller_code_id, callee_code_id;
