@@ -1,12 +1,12 @@
-/* Lists a procedure's instructions, with what was measured of each callee. */
+/* Lists a procedure's instructions, with their heat and what was measured of each callee. */
 #ifndef NXPROF_DISASSEMBLY_H
 #define NXPROF_DISASSEMBLY_H
 
 #include "analysis/edges.h"
-#include "image/image.h"
+#include "cli/nxprof/annotate_image.h"
 
-/* `callees` holds only the edges from this procedure. */
-bool disassembly_print(const image_file *image, const image_procedure *procedure,
+/* `total` is the sum of the image's heat. `callees` holds only the edges from this procedure. */
+bool disassembly_print(const annotated_image *image, const heat_time *total,
                        const edge_list *callees, error_info *error);
 
 #endif

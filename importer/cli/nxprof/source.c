@@ -1,146 +1,104 @@
-/* Finds and prints a procedure's source. An image records only the first line, so the last is found
- * by matching braces, as C and C++ write them. */
+/* Running time is a share of the procedure's own, since the question is which of its lines is hot.
+ * The time beneath a line is not part of that, so it stands beside it in seconds. */
 #include "cli/nxprof/source.h"
 
-#include "cli/host/win64.h"
+#include "analysis/quantity.h"
+#include "output/text/short_name.h"
 #include "output/text/style.h"
-#include "support/file.h"
-#include "support/memory.h"
 #include "support/path.h"
-#include "support/utf8.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { LINES_WITHOUT_BODY = 10, TAB_WIDTH = 4, LARGEST_SOURCE = 1 << 28 };
+enum { CELL_COLUMNS = 8, MOST_ELSEWHERE = 12, NAME_COLUMNS = 60 };
 
-static bool is_source(const char *path)
+static void print_seconds(double seconds, double total)
 {
-    file_info info;
-    error_info ignored;
+    short_text text = format_seconds(seconds > 0 ? seconds : NAN);
 
-    return file_stat(path, &info, &ignored) && info.is_regular && info.size <= LARGEST_SOURCE;
+    /* The micro sign is two bytes in one column. */
+    if (total > 0)
+        printf("%*s ", CELL_COLUMNS + (strstr(text.text, "µ") != NULL), text.text);
 }
 
-static char *find_below(const char *root, const char *path)
+void source_print_heat(const heat_time *time, const heat_time *total)
 {
-    for (const char *tail = path; *tail; tail += strcspn(tail, "/\\")) {
-        tail += strspn(tail, "/\\");
+    double share = time->samples ? time->running_seconds / total->running_seconds : NAN;
 
-        char *candidate = path_join(root, tail);
-        if (is_source(candidate))
-            return candidate;
-        free(candidate);
-    }
-    return NULL;
+    if (total->samples)
+        style_printf(time->samples ? style_for_share(share) : STYLE_PLAIN, "%*s ", CELL_COLUMNS,
+                     format_share(share).text);
+    print_seconds(time->callee_seconds, total->callee_seconds);
+    print_seconds(time->waiting_seconds, total->waiting_seconds);
 }
 
-char *source_find(const char *recorded, const char *const *roots)
+void source_print_title(const char *title, const heat_time *total, const char *more)
 {
-    char *path = win64_host_path(recorded), *found = NULL;
-
-    if (is_source(path))
-        return path;
-    for (; *roots && !found; roots++)
-        found = find_below(*roots, path);
-    free(path);
-    return found;
-}
-
-static const char *past(const char *text, const char *end)
-{
-    const char *found = strstr(text, end);
-
-    return found ? found + strlen(end) : text + strlen(text);
-}
-
-static const char *past_raw_string(const char *quote)
-{
-    char *end = text_format(")%.*s\"", (int)strcspn(quote + 1, "(\n"), quote + 1);
-    const char *after = past(quote, end);
-
-    free(end);
-    return after;
-}
-
-/* Steps over one comment, literal, number or other character. */
-static const char *past_token(const char *c)
-{
-    if (c[0] == '/' && c[1] == '/')
-        return c + strcspn(c, "\n");
-    if (c[0] == '/' && c[1] == '*')
-        return past(c + 2, "*/");
-    if (c[0] == 'R' && c[1] == '"')
-        return past_raw_string(c + 1);
-    if (*c == '"' || *c == '\'') {
-        char quote = *c++;
-
-        for (; *c && *c != quote && *c != '\n'; c++)
-            c += c[0] == '\\' && c[1];
-        return c + (*c == quote);
-    }
-    if (isdigit((unsigned char)*c) && c[1] == '\'' && isxdigit((unsigned char)c[2]) && c[3] != '\'')
-        return c + 2; /* a digit separator */
-    return c + 1;
-}
-
-/* The body's closing brace, or the semicolon of a definition that has none. NULL if neither. */
-static const char *find_end(const char *c)
-{
-    int braces = 0, parentheses = 0;
-
-    for (; *c; c = past_token(c)) {
-        parentheses += (*c == '(') - (*c == ')');
-        braces += (*c == '{') - (*c == '}');
-        if (braces > 0 || parentheses > 0 || (*c != '}' && *c != ';'))
-            continue;
-
-        /* `member{1},` and `member{1} {` are a constructor's initialisers. */
-        char next = c[1 + strspn(c + 1, " \t\r\n")];
-        if (*c == ';' || (next != ',' && next != '{'))
-            return c;
-    }
-    return NULL;
-}
-
-static void print_line(int64_t number, const char *line)
-{
-    byte_buffer text = {0};
-
-    for (; *line && *line != '\n'; line++) {
-        size_t spaces = TAB_WIDTH - text.size % TAB_WIDTH;
-
-        if (*line == '\t')
-            memset(buffer_extend(&text, spaces), ' ', spaces);
-        else if (*line != '\r')
-            buffer_append_char(&text, *line);
-    }
-    style_printf(STYLE_DIM, "%7" PRId64, number);
-    style_printf(STYLE_PLAIN, "%s%s", text.size ? "  " : "", buffer_text(&text));
     putchar('\n');
-    buffer_free(&text);
+    style_printf(STYLE_CYAN, "%s", title);
+    putchar('\n');
+    if (heat_is_cold(total))
+        return;
+    style_printf(STYLE_BOLD, "%s%s%s%s", total->samples ? " running " : "",
+                 total->callee_seconds > 0 ? " callees " : "",
+                 total->waiting_seconds > 0 ? " waiting " : "", more);
+    putchar('\n');
 }
 
-bool source_print(const char *path, int64_t first_line, error_info *error)
+static void print_body(const source_listing *listing)
 {
-    byte_buffer bytes = {0}, text = {0};
-    bool ok = file_read(path, &bytes, error);
+    const heat_time *total = listing->has_lines ? &listing->total : &(heat_time){0};
 
-    utf8_append_file_text(&text, buffer_text(&bytes), bytes.size);
+    source_print_title(listing->path ? listing->path : "lines", total, "   line");
+    for (size_t i = 0; i < listing->lines.count; i++) {
+        const listed_line *line = &listing->lines.items[i];
 
-    const char *line = buffer_text(&text);
-    for (int64_t number = 1; number < first_line && *line; number++)
-        line = past(line, "\n");
-    if (ok && !*line)
-        ok = error_set(error, "%s has no line %" PRId64, path, first_line);
-
-    const char *end = find_end(line);
-    for (int64_t shown = 0; *line && (end ? line <= end : shown < LINES_WITHOUT_BODY); shown++) {
-        print_line(first_line + shown, line);
-        line = past(line, "\n");
+        source_print_heat(&line->time, total);
+        style_printf(STYLE_DIM, "%7" PRId64, line->number);
+        if (line->text && *line->text)
+            style_printf(STYLE_PLAIN, "  %s", line->text);
+        putchar('\n');
     }
-    buffer_free(&text);
-    buffer_free(&bytes);
-    return ok;
+    if (listing->has_lines && !heat_is_cold(&listing->unplaced)) {
+        source_print_heat(&listing->unplaced, total);
+        style_printf(STYLE_DIM, "%7s  in code that has no line here", "");
+        putchar('\n');
+    }
+}
+
+static void print_elsewhere(const source_listing *listing)
+{
+    const heat_time total = {listing->total.samples,
+                             .running_seconds = listing->total.running_seconds};
+    size_t count = listing->elsewhere.count;
+
+    source_print_title("the inlined code in those lines, by its own", &total, "   line");
+    for (size_t i = 0; i < count && i < MOST_ELSEWHERE; i++) {
+        const listed_line *line = &listing->elsewhere.items[i];
+        byte_buffer name = {0};
+
+        if (line->inlined_name) {
+            buffer_append_text(&name, " in ");
+            short_name_append(&name, line->inlined_name, NAME_COLUMNS);
+        }
+        source_print_heat(&line->time, &total);
+        style_printf(STYLE_DIM, "   %s:%" PRId64 "%s", path_name(line->file), line->number,
+                     buffer_text(&name));
+        if (line->text)
+            style_printf(STYLE_PLAIN, "  %s", line->text + strspn(line->text, " "));
+        putchar('\n');
+        buffer_free(&name);
+    }
+    if (count > MOST_ELSEWHERE)
+        printf("and %s, which v_nxp_lines has\n",
+               format_counted((int64_t)(count - MOST_ELSEWHERE), "cooler line").text);
+}
+
+void source_print(const source_listing *listing)
+{
+    if (listing->lines.count)
+        print_body(listing);
+    if (listing->elsewhere.count)
+        print_elsewhere(listing);
 }

@@ -1,16 +1,14 @@
-/* Shows a procedure's source. */
+/* Prints a procedure's source, and the columns of heat that stand before lines and instructions. */
 #ifndef NXPROF_SOURCE_H
 #define NXPROF_SOURCE_H
 
-#include "support/error.h"
+#include "analysis/lines.h"
 
-#include <stdint.h>
+/* `total` is the procedure's. A column that it has nothing in is left out. */
+void source_print_heat(const heat_time *time, const heat_time *total);
+/* An empty line, the title and, if there are any, the names of the columns and then `more`. */
+void source_print_title(const char *title, const heat_time *total, const char *more);
 
-/* Looks for the file that the compiler named `recorded`: there, and then by ever shorter tails of
- * that path below each of `roots`, which ends with NULL. Returns NULL or a path to free. */
-char *source_find(const char *recorded, const char *const *roots);
-
-/* Prints numbered lines from `first_line` to the end of the body that opens there. */
-bool source_print(const char *path, int64_t first_line, error_info *error);
+void source_print(const source_listing *listing);
 
 #endif
