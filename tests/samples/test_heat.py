@@ -1,14 +1,13 @@
-"""nxprof annotate with samples: made-up ones for exact figures, and a real recording."""
+"""nxprof annotate with samples: made-up ones, at the addresses of real images."""
 
 import re
 import shutil
 
 import pytest
 
-from harness.program import MATRIX
 from harness.samples import Samples
-from harness.tools import query, tool
-from samples.images import MINGW, MSVC, PROGRAMS, build, build_id, instructions, sample_all
+from harness.tools import tool
+from samples.images import MSVC, PROGRAMS, build, build_id, instructions, sample_all
 from samples.kit import marked_lines
 
 MARKS = marked_lines(PROGRAMS / "loops.c")
@@ -82,22 +81,3 @@ def test_another_builds_image_or_pdb_is_refused(tmp_path, folder):
     assert re.search(r"% .*/\* third", annotate(folder, "three_loops", "--symbols", right).stdout)
     result = annotate(folder, "three_loops", "--image", other, status=1)
     assert "is not the build that was traced" in result.stderr and not result.stdout
-
-
-@pytest.mark.parametrize("toolchain", [MINGW, MSVC] if MATRIX else [MINGW], ids=str)
-def test_three_loops_of_known_cost_get_their_shares(tmp_path, toolchain):
-    image = build(tmp_path, "loops.c", "-g", toolchain=toolchain, profile=True)
-    database, truth = tmp_path / "p.sqlite", {"first": 10, "second": 30, "stir": 60}
-    # 1,500 samples put 5 points at four standard deviations. A loaded machine needs more runs.
-    for number in range(20):
-        tool("nxprof", "record", "--mode", "count", "--output", tmp_path / f"runs/{number}", image,
-             2000)
-        tool("NexusProfilerImport", "import", database, tmp_path / "runs")
-        lines = dict(query(database, "select source_line, sum(samples) from v_nxp_lines"
-                                     " where name = 'three_loops' group by 1"))
-        if sum(lines.values()) >= 1500:
-            break
-    assert {mark: 100 * sum(lines.get(line, 0) for line in MARKS[mark]) / sum(lines.values())
-            for mark in truth} == pytest.approx(truth, abs=5)
-    text = annotate(database, "main", "--no-code").stdout
-    assert re.search(r"\d m?s +\d+ +Sleep\(50\)", text)

@@ -54,12 +54,13 @@ static bool load_builds(image_hunt *hunt, heat_span heat, error_info *error)
         query_bind_integer(&query, ":build", (int64_t)heat.items[i].build_id);
         ok = add_builds(hunt, query, error);
     }
-    if (!ok || hunt->build_ids.count)
+    if (!ok || hunt->recorded_paths.count)
         return ok;
     error_set(error, "the %s do not say which image holds %s",
               *hunt->subject->stable_id ? "traces" : "samples", hunt->subject->label);
-    return error_hint(error, "%s cannot be annotated; try `nxprof callers`",
-                      *hunt->subject->stable_id ? "format 2 traces" : "code outside all images");
+    error_hint(error, "%s cannot be annotated; try `nxprof callers`",
+               *hunt->subject->stable_id ? "format 2 traces" : "code outside all images");
+    return false;
 }
 
 static bool try_image(image_hunt *hunt, const char *path, error_info *error)

@@ -2,13 +2,14 @@
 #include "output/export/export.h"
 #include "cli/nxprof/commands.h"
 #include "cli/nxprof/shared_options.h"
+#include "output/parquet/parquet.h"
 #include "support/file.h"
 #include "support/terminal.h"
 
 #include <math.h>
 #include <string.h>
 
-#define EXPORT_FORMATS "folded|speedscope|chrome|pprof|callgrind"
+#define EXPORT_FORMATS "folded|speedscope|chrome|pprof|callgrind|parquet"
 
 enum { DEFAULT_MAX_DEPTH = 1000 };
 
@@ -25,6 +26,7 @@ static const export_format formats[] = {
     {"chrome", "Perfetto or speedscope", export_chrome, .is_timeline = true},
     {"pprof", "`go tool pprof`", export_pprof, .has_stacks = true, .is_binary = true},
     {"callgrind", "KCachegrind or callgrind_annotate", export_callgrind, .has_stacks = false},
+    {"parquet", "DuckDB or Spark", .write = NULL}, /* a folder: see write_tables */
 };
 
 typedef struct {
@@ -46,6 +48,22 @@ static bool check_window(export_request *request, error_info *error)
            error_misuse(error, "--to must be later than --from");
 }
 
+static bool check_tables(export_request *request, error_info *error)
+{
+    if (!request->output || !*request->output || strcmp(request->output, "-") == 0) {
+        error_misuse(error, "parquet is a folder of tables");
+        return error_hint(error, "name the folder with -o");
+    }
+    if (request->from || request->to || request->input.thread || request->time >= 0 ||
+        request->options.with_open || request->options.max_depth != OPTION_UNSET)
+        return error_misuse(error, "parquet holds the whole run, so only --run and --min-duration "
+                                   "apply");
+    if (file_exists(request->output) && !file_is_folder(request->output))
+        return error_set(error, "%s is not a folder", request->output);
+    request->input.needs_calls = true;
+    return check_window(request, error);
+}
+
 static bool check_options(export_request *request, error_info *error)
 {
     if (request->format < 0) {
@@ -54,6 +72,8 @@ static bool check_options(export_request *request, error_info *error)
     }
 
     const export_format *format = &formats[request->format];
+    if (!format->write)
+        return check_tables(request, error);
     if (!format->is_timeline && (request->from || request->to || request->min_duration)) {
         error_misuse(error, "%s holds totals, so --from, --to and --min-duration do not apply",
                      format->name);
@@ -109,17 +129,25 @@ static bool choose_time(export_request *request, loaded_run *run, error_info *er
     return true;
 }
 
+static bool write_tables(const export_request *request, loaded_run *run, error_info *error)
+{
+    return run_load(&request->input, run, error) && folder_make(request->output, error) &&
+           export_parquet(run, request->output, request->options.window.min_seconds, error);
+}
+
 static bool write_export(export_request *request, loaded_run *run, error_info *error)
 {
     const export_format *format = &formats[request->format];
     file_output file = {0};
 
     /* The file comes first, so that a bad path fails before a long import. */
-    bool ok =
-        (!request->output || file_output_open(&file, request->output, error)) &&
-        run_load(&request->input, run, error) && choose_time(request, run, error) &&
-        format->write(run, &request->options, request->output ? file.stream : stdout, error) &&
-        (!request->output || file_output_commit(&file, error));
+    bool ok = !format->write
+                  ? write_tables(request, run, error)
+                  : (!request->output || file_output_open(&file, request->output, error)) &&
+                        run_load(&request->input, run, error) && choose_time(request, run, error) &&
+                        format->write(run, &request->options,
+                                      request->output ? file.stream : stdout, error) &&
+                        (!request->output || file_output_commit(&file, error));
 
     file_output_discard(&file);
     if (ok)
@@ -138,7 +166,8 @@ bool command_export(int argc, char **argv, error_info *error)
     const option_spec options[] = {
         {"format", EXPORT_FORMATS, "what to write; speedscope and chrome are timelines",
          .choice = &request.format},
-        {"output|o", "FILE", "where to write (default: standard output)", .text = &request.output},
+        {"output|o", "FILE", "where to write (default: standard output); for parquet, a folder",
+         .text = &request.output},
         INPUT_RUN_OPTION(&request.input),
         INPUT_THREAD_OPTION(&request.input),
         {"from", "TIME", "start a timeline this far into the run, as in 1.5s",

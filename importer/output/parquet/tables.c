@@ -1,0 +1,305 @@
+/* Fills the tables. Every row starts with the run's key, so that the tables of any number of runs
+ * can be read as one. What was not measured is NULL, and `runs` says what else a run lacks. */
+#include "output/parquet/parquet.h"
+
+#include "analysis/calls.h"
+#include "analysis/quantity.h"
+#include "ingest/replay/map.h"
+#include "nxp_hash.h"
+#include "output/parquet/writer.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "support/path.h"
+
+#include "parquet_sampled_stacks.sql.h"
+#include "parquet_samples.sql.h"
+#include "parquet_sessions.sql.h"
+#include "parquet_traced_stacks.sql.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* What start_row writes. */
+#define PROCEDURE "$run_key #procedure_id $name "
+
+typedef struct {
+    loaded_run *run;
+    double min_seconds;
+    char key[17], *start_utc;
+    bool has_calls;
+    parquet_writer *table;
+} run_export;
+
+static const char *unless_empty(const char *text)
+{
+    return *text ? text : NULL;
+}
+
+static void integer_if(parquet_writer *table, bool is_known, int64_t value)
+{
+    if (is_known)
+        parquet_integer(table, value);
+    else
+        parquet_null(table);
+}
+
+static void start_row(const run_export *work, const profile_procedure *procedure)
+{
+    parquet_text(work->table, work->key);
+    integer_if(work->table, procedure,
+               procedure ? (int64_t)profile_index(&work->run->profile, procedure) + 1 : 0);
+    parquet_text(work->table, procedure ? procedure->name : NULL);
+}
+
+static bool fill_runs(run_export *work, error_info *error)
+{
+    const run_health *health = &work->run->health;
+    const run_profile *profile = &work->run->profile;
+    parquet_writer *table = work->table;
+    byte_buffer warnings = {0};
+
+    (void)error;
+    for (size_t i = 0; i < health->notes.count; i++)
+        if (health->notes.items[i].is_warning)
+            buffer_printf(&warnings, "%s%s", warnings.size ? "\n" : "",
+                          health->notes.items[i].text);
+    parquet_text(table, work->key);
+    parquet_text(table, work->run->input.run_name);
+    parquet_text(table, work->start_utc);
+    parquet_integer(table, profile->calls);
+    parquet_integer(table, profile->samples);
+    parquet_number(table, profile->has_samples ? profile->running_seconds : NAN);
+    parquet_number(table, profile->has_samples ? profile->profiler_seconds : NAN);
+    parquet_integer(table, health->misses_calls);
+    parquet_integer(table, health->misses_samples);
+    parquet_number(table, work->has_calls ? work->min_seconds : NAN);
+    parquet_text(table, warnings.data);
+    buffer_free(&warnings);
+    return true;
+}
+
+static bool fill_procedures(run_export *work, error_info *error)
+{
+    (void)error;
+    for (size_t i = 0; i < work->run->profile.procedures.count; i++) {
+        const profile_procedure *p = &work->run->profile.procedures.items[i];
+
+        start_row(work, p);
+        parquet_text(work->table, unless_empty(p->stable_id));
+        parquet_text(work->table, unless_empty(p->module_name));
+        parquet_text(work->table, unless_empty(p->linkage_name));
+        parquet_text(work->table, unless_empty(p->source_file));
+        integer_if(work->table, p->source_line, p->source_line);
+    }
+    return true;
+}
+
+static bool fill_totals(run_export *work, error_info *error)
+{
+    run_profile *profile = &work->run->profile;
+    parquet_writer *table = work->table;
+
+    if (!profile_load_percentiles(&work->run->input, profile, error))
+        return false;
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        const profile_procedure *p = &profile->procedures.items[i];
+        const double traced[] = {p->self_seconds, p->inclusive_seconds, p->open_self_seconds,
+                                 p->p50_seconds,  p->p99_seconds,       p->max_seconds};
+        const double sampled[] = {p->running_seconds, p->waiting_seconds,
+                                  p->inclusive_running_seconds, p->inclusive_waiting_seconds,
+                                  p->margin_seconds};
+        bool is_timed = p->has_calls && health_has_traced_time(&work->run->health);
+
+        start_row(work, p);
+        parquet_text(table, unless_empty(p->stable_id));
+        parquet_text(table, unless_empty(p->module_name));
+        integer_if(table, p->has_calls, p->calls);
+        integer_if(table, p->has_calls, p->untimed_calls);
+        integer_if(table, p->has_calls, p->open_frames);
+        for (size_t j = 0; j < COUNT_OF(traced); j++)
+            parquet_number(table, is_timed ? traced[j] : NAN);
+        integer_if(table, profile->has_samples && !p->is_zone, p->samples);
+        for (size_t j = 0; j < COUNT_OF(sampled); j++)
+            parquet_number(table, profile->has_samples && !p->is_zone ? sampled[j] : NAN);
+    }
+    return true;
+}
+
+/* The query's first columns are what `read` takes, and the rest are the table's. */
+static bool copy_rows(run_export *work, const char *sql,
+                      profile_procedure *(*read)(const run_profile *, run_query *),
+                      error_info *error)
+{
+    run_query query = query_start(&work->run->input, sql);
+
+    while (query_next(&query)) {
+        start_row(work, read(&work->run->profile, &query));
+        while (query.column < sqlite3_column_count(query.statement)) {
+            parquet_kind kind = parquet_next_kind(work->table);
+
+            if (sqlite3_column_type(query.statement, query.column) == SQLITE_NULL) {
+                query.column++;
+                parquet_null(work->table);
+            } else if (kind == PARQUET_INTEGER) {
+                parquet_integer(work->table, query_integer(&query));
+            } else if (kind == PARQUET_NUMBER) {
+                parquet_number(work->table, query_number(&query));
+            } else {
+                parquet_text(work->table, query_text(&query));
+            }
+        }
+    }
+    return query_finish(&query, error);
+}
+
+static bool fill_stacks(run_export *work, error_info *error)
+{
+    return copy_rows(work, parquet_traced_stacks_sql, profile_read_key, error) &&
+           copy_rows(work, parquet_sampled_stacks_sql, profile_read_code, error);
+}
+
+static bool fill_samples(run_export *work, error_info *error)
+{
+    return copy_rows(work, parquet_samples_sql, profile_read_code, error);
+}
+
+static bool load_threads(const run_export *work, pointer_map *system_ids, error_info *error)
+{
+    run_query query =
+        query_start(&work->run->input, "SELECT h.id, h.system_thread_id FROM nxp_trace t JOIN"
+                                       " nxp_thread h ON h.trace_id = t.id WHERE t.run_id = :run");
+
+    while (query_next(&query)) {
+        uint64_t id = (uint64_t)query_integer(&query);
+
+        map_set_number(system_ids, id, (size_t)query_integer(&query));
+    }
+    return query_finish(&query, error);
+}
+
+static void add_call(run_export *work, const run_call *call, size_t system_id)
+{
+    parquet_writer *table = work->table;
+    double rate = call->trace->ticks_per_second;
+    bool is_placed = call->start_ns >= 0;
+
+    start_row(work, call->procedure);
+    integer_if(table, is_placed, call->stack_id);
+    parquet_integer(table, call->trace->process_id);
+    integer_if(table, system_id, (int64_t)system_id);
+    integer_if(table, is_placed, call->fiber);
+    integer_if(table, is_placed, call->depth);
+    integer_if(table, is_placed, call->start_ns);
+    integer_if(table, is_placed, call->end_ns);
+    parquet_number(table, call->inclusive_ns < 0 ? NAN : (double)call->row->inclusive_ticks / rate);
+    parquet_number(table, call->self_ns < 0 ? NAN : (double)call->row->self_ticks / rate);
+    parquet_integer(table, (call->flags & CALL_UNWIND) != 0);
+}
+
+static bool fill_calls(run_export *work, error_info *error)
+{
+    const call_filter filter = {.min_ns = seconds_to_ns(work->min_seconds),
+                                .abandoned = true,
+                                .startless = true,
+                                .no_open = true};
+    pointer_map system_ids = {0};
+    bool ok = load_threads(work, &system_ids, error);
+
+    if (ok) {
+        call_cursor *cursor = calls_open(&work->run->input, &work->run->profile, &filter);
+
+        for (const run_call *call = calls_next(cursor); call; call = calls_next(cursor))
+            if (!(call->flags & CALL_UNMATCHED))
+                add_call(work, call, map_get_number(&system_ids, (uint64_t)call->thread_id));
+        ok = calls_close(cursor, error);
+    }
+    map_free(&system_ids, NULL);
+    return ok;
+}
+
+static const struct {
+    const char *file_name, *columns;
+    bool (*fill)(run_export *work, error_info *error);
+} tables[] = {
+    {"procedures.parquet",
+     PROCEDURE "$stable_id_hex $module_name $linkage_name $source_file #source_line",
+     fill_procedures},
+    {"totals.parquet",
+     PROCEDURE "$stable_id_hex $module_name #calls #untimed_calls #open_frames %self_seconds "
+               "%inclusive_seconds %open_self_seconds %p50_seconds %p99_seconds %max_seconds "
+               "#samples %running_seconds %waiting_seconds %inclusive_running_seconds "
+               "%inclusive_waiting_seconds %margin_seconds",
+     fill_totals},
+    {"stacks.parquet",
+     PROCEDURE "#stack_id #parent_id #depth #calls %self_seconds %inclusive_seconds #samples "
+               "%running_seconds %waiting_seconds",
+     fill_stacks},
+    {"samples.parquet",
+     PROCEDURE "#stack_id #repetition #process_id #system_thread_id $thread_name #time_ns "
+               "%seconds $state #partial $source_file #source_line $inlined_name",
+     fill_samples},
+    {"calls.parquet",
+     PROCEDURE "#stack_id #process_id #system_thread_id #fiber #depth #start_ns #end_ns "
+               "%inclusive_seconds %self_seconds #unwound",
+     fill_calls},
+    {"runs.parquet",
+     "$run_key $run_name $start_utc #calls #samples %running_seconds %profiler_seconds "
+     "#misses_calls #misses_samples %min_call_seconds $warnings",
+     fill_runs},
+};
+
+static bool identify(run_export *work, error_info *error)
+{
+    run_query query = query_start(&work->run->input, parquet_sessions_sql);
+    uint64_t hash = 0;
+
+    while (query_next(&query)) {
+        const char *session = query_text(&query), *start = query_text(&query);
+
+        hash = nxp_hash(nxp_hash(hash, session, strlen(session)), start, strlen(start));
+        if (*start && !work->start_utc)
+            work->start_utc = text_copy(start);
+    }
+    snprintf(work->key, sizeof work->key, "%016" PRIX64, hash);
+    if (!query_finish(&query, error))
+        return false;
+    query = query_start(&work->run->input,
+                        "SELECT 1 FROM nxp_trace WHERE run_id = :run AND NOT has_calls");
+    work->has_calls = !query_next(&query);
+    return query_finish(&query, error);
+}
+
+bool export_parquet(loaded_run *run, const char *folder, double min_seconds, error_info *error)
+{
+    run_export work = {run, .min_seconds = min_seconds};
+    file_output files[COUNT_OF(tables)] = {0};
+    char *paths[COUNT_OF(tables)];
+    bool ok = identify(&work, error);
+
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        paths[i] = path_join(folder, tables[i].file_name);
+        /* An empty table would say that there were no calls. */
+        if (!ok || (tables[i].fill == fill_calls && !work.has_calls) ||
+            !(ok = file_output_open(&files[i], paths[i], error)))
+            continue;
+        work.table = parquet_open(files[i].stream, tables[i].columns);
+        ok = tables[i].fill(&work, error);
+        ok = parquet_close(work.table, error) && ok;
+        ok = ok && ((fflush(files[i].stream) == 0 && !ferror(files[i].stream)) ||
+                    error_errno(error, "cannot write %s", paths[i]));
+    }
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (ok && files[i].stream)
+            ok = file_output_commit(&files[i], error);
+        else if (ok && file_exists(paths[i]) && !file_remove(paths[i]))
+            ok = error_errno(error, "cannot remove the earlier %s", paths[i]);
+        file_output_discard(&files[i]);
+        free(paths[i]);
+    }
+    if (ok && !work.has_calls)
+        health_add_note(&run->health, "no_single_calls", true,
+                        "the run was imported without its single calls, so there is no "
+                        "calls.parquet; export its traces to get one");
+    free(work.start_utc);
+    return ok;
+}
