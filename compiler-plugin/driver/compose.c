@@ -5,6 +5,8 @@
 #include "support/memory.h"
 #include "support/system.h"
 
+#include <string.h>
+
 void compose_command(string_list *out, const request *command, const toolchain *tools,
                      const string_list *extra)
 {
@@ -61,6 +63,33 @@ static bool saves_remarks(const request *command)
     return false;
 }
 
+/* Whether clang-cl's /O option, which may join several, leaves /Gy implied. */
+static bool implies_function_sections(const char *letters, bool implied)
+{
+    for (const char *c = letters; *c; c++)
+        if (strchr("12dx", *c) && c[-1] != 'b')
+            implied = *c == '1' || *c == '2';
+    return implied;
+}
+
+/* A wrong "no" only keeps dead code in the program. */
+static bool has_function_sections(const request *command)
+{
+    bool implied = false;
+
+    for (size_t i = 0; i < command->options.count; i++) {
+        const char *option = command->options.items[i];
+
+        if (command->mode == MODE_CL && text_starts_with(option, "-O"))
+            implied = implies_function_sections(option + 2, implied);
+        if (text_starts_with(option, "-flto") && !request_has(command, "-fno-lto", NULL))
+            return true;
+    }
+    return request_chooses(command, "-ffunction-sections", "-fno-function-sections") ||
+           request_chooses(command, "-Gy", "-Gy-") ||
+           (implied && !request_has(command, "-Gy-", NULL));
+}
+
 void compose_compile_options(string_list *extra, const request *command, const toolchain *tools)
 {
     strings_add(extra, "-DNXP_PROFILE=1");
@@ -77,6 +106,10 @@ void compose_compile_options(string_list *extra, const request *command, const t
     add_for_compiler(extra, "-mfentry", "");
     add_for_compiler(extra, "-default-function-attr", "");
     add_for_compiler(extra, RULES_SURVEYED_ATTRIBUTE, "");
+    if (!has_function_sections(command)) {
+        add_for_compiler(extra, "-default-function-attr", "");
+        add_for_compiler(extra, RULES_SHARED_SECTION_ATTRIBUTE, "");
+    }
 
     for (size_t i = 0; i < command->list_files.count; i++)
         add_for_compiler(extra, "-fdepfile-entry=", command->list_files.items[i]);

@@ -1,7 +1,8 @@
 /* Writes sites and table entries as assembly.
  *
  * Only the assembler knows where a site is, and the back end may copy one, so each site makes its
- * own entry. The entries' section is associative: the linker keeps or drops it with the code. */
+ * own entry. Where the code is a COMDAT, the entries' section is associative, and the linker keeps
+ * or drops it with the code. The PE format allows that with no other section. */
 #include "pass/assembly.h"
 
 #include "support/memory.h"
@@ -58,13 +59,32 @@ static void append_procedure(byte_buffer *out, nxp_entry_type type, const proced
     buffer_append_text(out, "\"\n");
 }
 
+static void append_bytes(byte_buffer *out, const char *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(out, "%s%u", i == 0 ? ".byte " : ",", (unsigned char)bytes[i]);
+    buffer_append_char(out, '\n');
+}
+
+static void append_room(byte_buffer *out, const procedure *owner)
+{
+    static_assert(sizeof NXP_ROOM_HEAD - 1 + 4 + sizeof NXP_ROOM_TAIL - 1 == NXP_ROOM_SIZE,
+                  "the three parts fill it");
+
+    append_bytes(out, NXP_ROOM_HEAD, sizeof NXP_ROOM_HEAD - 1);
+    buffer_printf(out, ".long %" PRIu32 "\n", (uint32_t)owner->stable_id);
+    append_bytes(out, NXP_ROOM_TAIL, sizeof NXP_ROOM_TAIL - 1);
+}
+
 void assembly_append_site(byte_buffer *out, nxp_entry_type type, const procedure *owner)
 {
+    if (type == NXP_ENTRY_ENTER)
+        append_room(out, owner);
     /* The label follows the call, because the assembler may pad before a branch. */
     buffer_printf(out, "call %s\n.Lnxp_site${:uid}:\n",
                   type == NXP_ENTRY_FLUSH ? NXP_FLUSH_HOOK_SYMBOL : NXP_HOOK_SYMBOL);
-    buffer_append_text(out,
-                       ".pushsection " NXP_IMAGE_SECTION ",\"dr\",associative," ASSEMBLY_CODE "\n");
+    buffer_printf(out, ".pushsection " NXP_IMAGE_SECTION ",\"dr\"%s\n",
+                  owner->in_comdat ? ",associative," ASSEMBLY_CODE : "");
     if (type == NXP_ENTRY_ENTER) {
         buffer_append_text(out, ".p2align 2\n" PROCEDURE_LABEL ":\n");
         append_procedure(out, NXP_ENTRY_PROCEDURE, owner, ".rva " ASSEMBLY_CODE);

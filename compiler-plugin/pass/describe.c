@@ -61,6 +61,13 @@ static bool has_dynamic_stack(LLVMValueRef function)
     return false;
 }
 
+static bool is_in_comdat(LLVMValueRef function, bool sections_are_shared)
+{
+    const char *section = llvm.GetSection(function);
+
+    return llvm.GetComdat(function) || !(sections_are_shared || (section && *section));
+}
+
 /* Only its whole path tells a local function from its namesakes. Any other needs just its file's
  * name, and so keeps its id in another checkout. */
 static uint64_t stable_id_of(const char *symbol, const char *path, bool is_local)
@@ -70,14 +77,14 @@ static uint64_t stable_id_of(const char *symbol, const char *path, bool is_local
     return nxp_hash(nxp_hash(0, symbol, strlen(symbol)), place, strlen(place));
 }
 
-void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function)
+void procedure_describe(procedure *out, const ir_editor *editor, LLVMValueRef function)
 {
     const char *symbol = ir_symbol(function);
     LLVMLinkage linkage = llvm.GetLinkage(function);
     bool is_local = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
     LLVMMetadataRef subprogram = llvm.GetSubprogram(function);
     LLVMMetadataRef file = subprogram ? llvm.DIScopeGetFile(subprogram) : NULL;
-    char *path = file ? path_of_debug_file(file) : path_of_module(module);
+    char *path = file ? path_of_debug_file(file) : path_of_module(editor->module);
 
     *out = (procedure){
         .function = function,
@@ -86,6 +93,7 @@ void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef funct
         .unit = fit_for_table(path_stem(path)),
         /* Without a line table, a shared function's file is just the one that the linker picks. */
         .stable_id = stable_id_of(symbol, file || is_local ? path : "", is_local),
+        .in_comdat = is_in_comdat(function, editor->sections_are_shared),
         .line = subprogram ? llvm.DISubprogramGetLine(subprogram) : 0,
     };
     out->source_file = fit_for_table(path);

@@ -10,6 +10,7 @@ typedef struct {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMBuilderRef builder;
+    bool sections_are_shared; /* see RULES_SHARED_SECTION_ATTRIBUTE */
 } ir_editor;
 
 #define FOR_EACH_FUNCTION(function, module)                                                        \

@@ -21,21 +21,22 @@
     X(DIFileGetDirectory) X(DIFileGetFilename) X(DIScopeGetFile) X(DISubprogramGetLine)            \
     X(DisposeBuilder) X(DisposeOperandBundle) X(DisposePassBuilderOptions) X(FunctionType)         \
     X(GetBasicBlockTerminator) X(GetBasicBlocks) X(GetCallSiteEnumAttribute) X(GetCalledValue)     \
-    X(GetEntryBasicBlock) X(GetEnumAttributeAtIndex) X(GetEnumAttributeKindForName)                \
+    X(GetComdat) X(GetEntryBasicBlock) X(GetEnumAttributeAtIndex) X(GetEnumAttributeKindForName)   \
     X(GetFirstFunction) X(GetFirstInstruction) X(GetIncomingBlock) X(GetIncomingValue)             \
     X(GetInlineAsm) X(GetInlineAsmAsmString) X(GetInstructionOpcode) X(GetInstructionParent)       \
     X(GetLinkage) X(GetModuleContext) X(GetNamedFunction) X(GetNextBasicBlock) X(GetNextFunction)  \
     X(GetNextInstruction) X(GetNormalDest) X(GetNumOperandBundles) X(GetNumSuccessors)             \
     X(GetOperand) X(GetOperandBundleAtIndex) X(GetOperandBundleTag) X(GetOrInsertComdat)           \
-    X(GetParams) X(GetPersonalityFn) X(GetSourceFileName) X(GetStringAttributeAtIndex)             \
-    X(GetSubprogram) X(GetSuccessor) X(GetTailCallKind) X(GetTarget) X(GetValueName2)              \
-    X(GlobalGetValueType) X(HasPersonalityFn) X(InsertBasicBlockInContext) X(InsertIntoBuilder)    \
-    X(InstructionEraseFromParent) X(InstructionRemoveFromParent) X(Int32TypeInContext)             \
-    X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration) X(PointerTypeInContext)      \
-    X(PositionBuilderAtEnd) X(PositionBuilderBefore) X(RemoveCallSiteEnumAttribute)                \
-    X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex) X(ReplaceAllUsesWith)            \
-    X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage) X(SetNormalDest)           \
-    X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf) X(VoidTypeInContext)
+    X(GetParams) X(GetPersonalityFn) X(GetSection) X(GetSourceFileName)                            \
+    X(GetStringAttributeAtIndex) X(GetSubprogram) X(GetSuccessor) X(GetTailCallKind) X(GetTarget)  \
+    X(GetValueName2) X(GlobalGetValueType) X(HasPersonalityFn) X(InsertBasicBlockInContext)        \
+    X(InsertIntoBuilder) X(InstructionEraseFromParent) X(InstructionRemoveFromParent)              \
+    X(Int32TypeInContext) X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration)        \
+    X(PointerTypeInContext) X(PositionBuilderAtEnd) X(PositionBuilderBefore)                       \
+    X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex)   \
+    X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage)      \
+    X(SetNormalDest) X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf)         \
+    X(VoidTypeInContext)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name. */

@@ -52,7 +52,7 @@ static void instrument(const ir_editor *editor, const function_list *functions,
     for (size_t i = 0; i < functions->count; i++) {
         procedure subject;
 
-        procedure_describe(&subject, editor->module, functions->items[i]);
+        procedure_describe(&subject, editor, functions->items[i]);
         subject.skip_reason = procedure_skip_reason(&subject, rules);
         forbid_forced_inlining(subject.function);
         if (subject.skip_reason == NXP_SKIP_NONE)
@@ -67,8 +67,8 @@ static void instrument(const ir_editor *editor, const function_list *functions,
     buffer_free(&skipped);
 }
 
-/* Left on, the second would make the back end call __fentry__. Some of Clang's own helpers, such as
- * those of a coroutine, have it without the first. */
+/* Left on, RULES_WANTED_ATTRIBUTE would make the back end call __fentry__. Some of Clang's own
+ * helpers, such as those of a coroutine, have it without the other marks. */
 static void remove_survey(LLVMModuleRef module)
 {
     bool surveyed = false;
@@ -80,6 +80,7 @@ static void remove_survey(LLVMModuleRef module)
     FOR_EACH_FUNCTION (function, module) {
         ir_remove_tag(function, RULES_SURVEYED_ATTRIBUTE);
         ir_remove_tag(function, RULES_WANTED_ATTRIBUTE);
+        ir_remove_tag(function, RULES_SHARED_SECTION_ATTRIBUTE);
     }
 }
 
@@ -94,9 +95,11 @@ bool pass_run(LLVMModuleRef module, const char *const *rules, size_t rule_count,
         ok = rules_add(&parsed, rules[i], error);
     if (ok) {
         split_coroutines(module);
-        FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_FUNCTION (function, module) {
+            editor.sections_are_shared |= ir_has_tag(function, RULES_SHARED_SECTION_ATTRIBUTE);
             if (is_new_code(function))
                 *ARRAY_PUSH(&functions) = function;
+        }
         editor.builder = llvm.CreateBuilderInContext(editor.context);
         instrument(&editor, &functions, &parsed);
         llvm.DisposeBuilder(editor.builder);

@@ -17,10 +17,11 @@ typedef struct {
     uint32_t line;
     uint16_t flags;
     nxp_skip_reason skip_reason;
+    bool in_comdat; /* its code will have a section of its own, which the linker may drop */
 } procedure;
 
 /* Fills all but skip_reason. */
-void procedure_describe(procedure *out, LLVMModuleRef module, LLVMValueRef function);
+void procedure_describe(procedure *out, const ir_editor *editor, LLVMValueRef function);
 nxp_skip_reason procedure_skip_reason(const procedure *subject, const rule_set *rules);
 void procedure_free(procedure *subject);
 

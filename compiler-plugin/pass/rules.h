@@ -13,6 +13,9 @@
 #define RULES_SURVEYED_ATTRIBUTE "nxprof-surveyed"
 #define RULES_WANTED_ATTRIBUTE "fentry-call"
 
+/* On every function of a compile that gives only inline ones a COMDAT section. */
+#define RULES_SHARED_SECTION_ATTRIBUTE "nxprof-shared-section"
+
 /* Starts as {0}. */
 typedef struct {
     string_list includes, excludes;

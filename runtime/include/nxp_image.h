@@ -27,6 +27,17 @@
 /* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. */
 enum { NXP_SITE_SIZE = 5, NXP_SITE_ON = 0xE8, NXP_SITE_OFF = 0xA9 };
 
+/* An entry site follows two nops, which make room for the runtime to write a counter there. They
+ * are the head, the low 32 bits of the stable id, and the tail. The id keeps a linker from folding
+ * functions whose code is otherwise equal. Objects from before there was room have just the call.
+ *
+ * A running thread can be at any instruction of that counter, so at places that the file shows as
+ * the middle of a nop. A detour of the function's first bytes takes the room, and leaves the site.
+ */
+enum { NXP_ROOM_SIZE = 24 };
+#define NXP_ROOM_HEAD "\x66\x66\x66\x66\x66\x66\x2E\x0F\x1F\x84\x00"
+#define NXP_ROOM_TAIL "\x66\x66\x66\x66\x66\x66\x0F\x1F\xC0"
+
 /* The longest string in an entry, without its NUL. Longer ones are cut between characters. */
 enum { NXP_IMAGE_MAX_STRING = 32767 };
 

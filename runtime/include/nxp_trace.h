@@ -106,7 +106,7 @@ typedef struct nxp_header_record {
     uint64_t start_utc; /* a FILETIME */
     uint64_t qpc_frequency;
     uint32_t hook_cost_milliticks;  /* measured, for one event; a call has two */
-    uint32_t count_cost_milliticks; /* likewise for a counted call; 0 outside auto mode */
+    uint32_t count_cost_milliticks; /* likewise for a counted call; 0 in modes without them */
     uint8_t mode;                   /* nxp_mode */
     uint8_t clock;                  /* nxp_clock_kind */
     uint8_t start_reason;           /* nxp_start_reason */

@@ -1,10 +1,11 @@
 """What the drivers give link.exe and make of its answers, with a script in its place."""
 
 import codecs
+import re
 
 import pytest
 
-from builds.workspace import TREE, each_route
+from builds.workspace import MSVC, TREE, each_route
 
 
 def link_exe(here, script):
@@ -19,6 +20,19 @@ def test_it_neither_folds_functions_nor_links_incrementally(here, route):
     words = here.run(f"nxcl -profile {route} /O2 main.c helper.c /Fea.exe", linker).stdout.split()
     assert {"-opt:noicf", "-incremental:no"} <= set(words) and "-build-id" not in words
     assert here.instrumented()
+
+
+@each_route
+@pytest.mark.parametrize("driver, comdats", [
+    ("nxcl /Od", 0), ("nxcl /O2 /Od", 0), ("nxcl /Ob2", 0), ("nxcl /O2 /Gy-", 0), ("nxcl /O2", 3),
+    ("nxcl /Od /Gy", 3), (f"nxcc {MSVC} -O2", 0), (f"nxcc {MSVC} -ffunction-sections", 3)])
+def test_table_entries_are_associated_only_with_comdats(here, route, driver, comdats):
+    here.run(f"{driver} -profile {route} -c helper.c -o helper.o")
+    symbols = here.run("llvm-readobj-19 --symbols helper.o").stdout
+    selections = dict(re.findall(r"Section: \S+ \((\d+)\)\n[^}]*?Selection: (\w+)", symbols))
+    partners = re.findall(r"Name: \.nxprof\n[^}]*?AssocSection: \S+ \((\d+)\)", symbols)
+    assert "Name: .nxprof" in symbols
+    assert [selections[number] for number in partners] == ["NoDuplicates"] * comdats
 
 
 def test_its_response_file_is_marked_as_unicode_and_has_short_lines(here):

@@ -12,6 +12,7 @@ import pytest
 from harness.capture import import_traces, messages, run_both
 from harness.program import COMPILERS, Toolchain, build_program
 from harness.random_program import generate
+from harness.tools import wine
 
 FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-16").split("-"))
 TOOLCHAINS = [Toolchain(level, abi, *compiler)
@@ -49,3 +50,10 @@ def test_the_tally_agrees(tmp_path, seed):
         "select name, normal_returns, unwind_returns from v_nxp_hotspots")} == totals
     assert profile.rows("select untimed_calls, open_frames from v_nxp_trace_summary") == [(0, 0)]
     profile.check_health()
+
+    (tmp_path / "count").mkdir()
+    counted = wine(program.profiled, cwd=tmp_path / "count", env={"NEXUS_PROFILE_MODE": "count"})
+    assert counted.stdout == result.stdout and not messages(counted)
+    assert dict(import_traces(tmp_path / "count").rows(
+        "select name, calls from v_nxp_hotspots")) == {
+            name: sum(ends) for name, ends in totals.items()}

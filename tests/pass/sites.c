@@ -1,7 +1,7 @@
 // Where each kind of site goes. An entry's first word is type | version << 8 | words << 16.
 //
-// RUN(CHECK) -S -O0
-// RUN(CHECK) -S -O2 --target=x86_64-pc-windows-msvc
+// RUN(CHECK) -S -O0 -ffunction-sections
+// RUN(CHECK) -S -O2 -ffunction-sections --target=x86_64-pc-windows-msvc
 
 void work(void *);
 int next(int);
@@ -12,7 +12,8 @@ void abort(void);
 // CHECK-LABEL: {{^}}plain:
 // CHECK:      .seh_handler nxp_personality_v1, @unwind, @except
 // CHECK:      .seh_endprologue
-// CHECK:      callq nxp_hook_v1
+// CHECK:      .byte 192
+// CHECK-NEXT: callq nxp_hook_v1
 // CHECK-NEXT: [[ENTER:.Lnxp_site[0-9]+]]:
 // CHECK-NEXT: .section .nxprof,"dr",associative,plain
 // CHECK-NEXT: .p2align 2
@@ -126,5 +127,12 @@ __attribute__((sysv_abi)) int system_v(int x)
 // CHECK-LABEL: {{^}}weak:
 // CHECK: .rva .Lnxp_code
 __attribute__((weak)) void weak(void)
+{
+}
+
+// Its section is no COMDAT, so no other may be associated with it.
+// CHECK-LABEL: {{^}}placed:
+// CHECK: .section .nxprof,"dr"{{$}}
+__attribute__((section(".own"))) void placed(void)
 {
 }

@@ -36,4 +36,14 @@ NXP_INLINE bool nxp_in_flight(void)
     return nxp_base_state->settings.mode == NXP_MODE_FLIGHT;
 }
 
+NXP_INLINE bool nxp_only_counts(void)
+{
+    return nxp_base_state->settings.mode == NXP_MODE_COUNT;
+}
+
+NXP_INLINE bool nxp_may_count(void)
+{
+    return nxp_only_counts() || nxp_base_state->settings.mode == NXP_MODE_AUTO;
+}
+
 #endif

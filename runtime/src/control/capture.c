@@ -6,6 +6,7 @@
 #include "base/wake.h"
 #include "control/state.h"
 #include "drain/counting.h"
+#include "drain/counting_tallies.h"
 #include "drain/drain.h"
 #include "drain/stacks.h"
 #include "hook/ring.h"
@@ -140,6 +141,7 @@ bool nxp_capture_start(nxp_start_reason reason)
     nxp_control_state->next_flush_ms = nxp_control_state->chores_ms + FLUSH_MS;
     nxp_diagnostics_started();
     nxp_etw_capture_started();
+    nxp_tallies_reset();
     nxp_hook_state->gate = nxp_threads_gate_value();
     __builtin_ia32_lfence();
     capture->open_time = nxp_clock_now();
@@ -162,6 +164,7 @@ bool nxp_capture_flush(void)
     if (!nxp_trace_state->output.file)
         return true;
     nxp_drain_all();
+    nxp_counting_patch();
     return nxp_output_flush();
 }
 

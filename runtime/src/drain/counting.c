@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/state.h"
-#include "drain/counting_tallies.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
 #include "hook/state.h"
@@ -26,7 +25,7 @@ void nxp_counting_reset(void)
     counting->calls = settings->auto_calls;
     counting->window_ticks = nxp_base_state->clock.frequency;
     counting->average_ticks = nxp_clock_ticks_of_ns(settings->auto_ns);
-    counting->chosen_count = counting->with_exits_count = nxp_drain_state->tallies.count = 0;
+    counting->chosen_count = counting->with_exits_count = 0;
     NXP_FOR_EACH_MODULE(module)
     {
         module->counting_changed = false;
@@ -72,8 +71,9 @@ void nxp_counting_announce(void)
 
         /* Where the sites cannot change, the calls cost the same, and so they keep their times. */
         if (procedure->timing != NXP_TIMED || !module || module->cannot_patch ||
-            !nxp_tallies_add(procedure))
+            !procedure->has_counter)
             continue;
+        nxp_hook_state->tallies.wanted = true;
         nxp_counting_record record = {procedure->id, nxp_clock_now()};
         nxp_output_record(NXP_RECORD_COUNTING, &record, sizeof record, NULL, 0);
         procedure->timing = NXP_COUNTED_TIMED_EXITS;

@@ -1,85 +1,135 @@
 #include "drain/counting_tallies.h"
 
 #include "base/lock.h"
+#include "base/state.h"
 #include "drain/run.h"
 #include "drain/state.h"
 #include "hook/state.h"
+#include "modules/counter.h"
+#include "modules/state.h"
 
-_Static_assert((size_t)NXP_MAX_COUNTED <= NXP_RUN_LENGTH, "one run must hold a whole tally");
+/* With the wait for the next write, this bounds what a kill loses. */
+enum { READ_EVERY_MS = 150 };
 
-static size_t place_of(const nxp_procedure *procedure)
+/* The lowest range that no loaded module has, so that reloading a DLL makes no tally grow. */
+static size_t find_free_counters(size_t count)
 {
-    return (procedure->entry_address & NXP_TALLY_MASK) / 4;
-}
+    size_t first = 0;
 
-static uint64_t counter_of(const nxp_tally *tally, const nxp_procedure *procedure)
-{
-    return tally->counters[place_of(procedure)];
-}
+    for (bool moved = true; moved;) {
+        moved = false;
+        NXP_FOR_EACH_MODULE(other)
+        {
+            size_t end = other->first_counter + other->procedure_count;
 
-bool nxp_tallies_add(const nxp_procedure *procedure)
-{
-    nxp_tallies *tallies = &nxp_drain_state->tallies;
-    size_t place = tallies->count;
-
-    for (size_t i = 0; i < tallies->count; i++) {
-        if (!tallies->procedures[i])
-            place = i;
-        else if (place_of(tallies->procedures[i]) == place_of(procedure))
-            return false;
+            if (other->has_counters && first < end && other->first_counter < first + count) {
+                first = end;
+                moved = true;
+            }
+        }
     }
-    if (place == NXP_MAX_COUNTED)
-        return false;
-    /* The counter may have served another procedure before. */
+    return first;
+}
+
+static void forget(size_t first, size_t count)
+{
     NXP_FOR_EACH_THREAD(thread)
     {
-        if (thread->tally)
-            thread->tally->taken[place] = counter_of(thread->tally, procedure);
+        nxp_tally *tally = thread->tally;
+
+        for (size_t i = first; tally && i < first + count; i++) {
+            if (tally->taken[i] != tally->counters[i]) /* an unused page stays unwritten */
+                tally->taken[i] = tally->counters[i];
+        }
     }
-    nxp_order_stores();
-    tallies->procedures[place] = procedure;
-    nxp_order_stores();
-    tallies->count += place == tallies->count;
+}
+
+void nxp_tallies_add_module(nxp_module *module)
+{
+    if (!nxp_may_count() || !nxp_module_prepare(module))
+        return;
+    module->first_counter = find_free_counters(module->procedure_count);
+    if (!nxp_tallies_grow(module->first_counter + module->procedure_count))
+        return;
+    forget(module->first_counter, module->procedure_count);
+    nxp_counters_install(module, nxp_hook_state->tallies.teb_offset);
+    module->has_counters = true;
+}
+
+void nxp_tallies_reset(void)
+{
+    NXP_FOR_EACH_MODULE(module)
+    {
+        if (module->has_counters)
+            forget(module->first_counter, module->procedure_count);
+    }
+    nxp_hook_state->tallies.wanted = nxp_only_counts();
+}
+
+bool nxp_tallies_are_due(void)
+{
+    uint64_t now_ms = GetTickCount64();
+
+    if (now_ms < nxp_drain_state->tally_reader.due_ms)
+        return false;
+    nxp_drain_state->tally_reader.due_ms = now_ms + READ_EVERY_MS;
     return true;
 }
 
-void nxp_tallies_remove(const nxp_module *module)
+/* The first of the module's procedures from `index` on that has new calls, or their count. */
+static size_t find_news(const nxp_tally *tally, const nxp_module *module, size_t index)
 {
-    nxp_tallies *tallies = &nxp_drain_state->tallies;
+    const volatile uint64_t *counters = tally->counters + module->first_counter;
+    const uint64_t *taken = tally->taken + module->first_counter;
 
-    for (size_t i = 0; i < tallies->count; i++) {
-        uintptr_t offset = (uintptr_t)tallies->procedures[i] - (uintptr_t)module->procedures;
-
-        if (offset < module->procedure_count * sizeof(nxp_procedure))
-            tallies->procedures[i] = NULL;
-    }
+    if (!module->has_counters)
+        return module->procedure_count;
+    while (index < module->procedure_count && counters[index] == taken[index])
+        index++;
+    return index;
 }
 
 bool nxp_tally_has_news(const nxp_thread *thread)
 {
-    const nxp_tallies *tallies = &nxp_drain_state->tallies;
-    const nxp_tally *tally = thread->tally;
-
-    for (size_t i = 0; tally && i < tallies->count; i++) {
-        if (tallies->procedures[i] && counter_of(tally, tallies->procedures[i]) != tally->taken[i])
+    NXP_FOR_EACH_MODULE(module)
+    {
+        if (thread->tally && find_news(thread->tally, module, 0) < module->procedure_count)
             return true;
     }
     return false;
 }
 
-void nxp_tally_take(nxp_run *run)
+static void take_run(nxp_thread *thread, const nxp_module *module, size_t index, size_t count)
 {
-    nxp_tallies *tallies = &nxp_drain_state->tallies;
-    nxp_tally *tally = run->thread->tally;
+    const volatile uint64_t *counters = thread->tally->counters + module->first_counter + index;
+    uint64_t *taken = thread->tally->taken + module->first_counter + index;
+    uint64_t *reading = nxp_drain_state->tally_reader.reading;
+    nxp_run run;
 
-    for (size_t i = 0; i < tallies->count; i++) {
-        const nxp_procedure *procedure = tallies->procedures[i];
-
-        tallies->reading[i] = procedure ? counter_of(tally, procedure) : tally->taken[i];
-        uint64_t calls = tallies->reading[i] - tally->taken[i];
-        if (procedure && calls > 0)
-            nxp_run_emit(run, NXP_EVENT_COUNT, procedure->id, calls);
-        run->program_events += calls;
+    if (!nxp_run_begin(&run, thread, thread->read_base))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        reading[i] = counters[i];
+        if (reading[i] != taken[i])
+            nxp_run_emit(&run, NXP_EVENT_COUNT, module->procedures[index + i].id,
+                         reading[i] - taken[i]);
+        run.program_events += reading[i] - taken[i];
     }
-    nxp_journal_copy(tally->taken, tallies->reading, tallies->count * sizeof *tally->taken);
+    nxp_journal_copy(taken, reading, count * sizeof *taken);
+    nxp_run_commit(&run);
+}
+
+void nxp_tally_take(nxp_thread *thread)
+{
+    NXP_FOR_EACH_MODULE(module)
+    {
+        size_t index = 0;
+
+        while ((index = find_news(thread->tally, module, index)) < module->procedure_count) {
+            size_t count = nxp_min(module->procedure_count - index, NXP_RUN_LENGTH);
+
+            take_run(thread, module, index, count);
+            index += count;
+        }
+    }
 }

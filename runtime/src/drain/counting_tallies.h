@@ -1,25 +1,33 @@
 /* Which procedure each counter of the threads' tallies stands for, and how their counts get into
- * the trace. For the holder of the lock. */
+ * the trace. For the holder of the lock.
+ *
+ * A module has a range of counters, one for each procedure. Counters only rise, and can do so while
+ * the capture is paused, so a trace gets the differences. */
 #ifndef NXP_COUNTING_TALLIES_H
 #define NXP_COUNTING_TALLIES_H
 
 #include "hook/tally.h"
 #include "modules/module.h"
+#include "trace/output.h"
 
-typedef struct nxp_tallies {
-    size_t count;
-    const nxp_procedure *procedures[NXP_MAX_COUNTED]; /* NULL where the module has gone */
-    uint64_t reading[NXP_MAX_COUNTED];
-} nxp_tallies;
+typedef struct nxp_tally_reader {
+    uint64_t due_ms;                  /* when a pass next reads the tallies */
+    uint64_t reading[NXP_RUN_LENGTH]; /* one run's counters, for the journal */
+} nxp_tally_reader;
 
-/* Fails if its counter is taken, or the list is full. */
-bool nxp_tallies_add(const nxp_procedure *procedure);
-void nxp_tallies_remove(const nxp_module *module);
+/* In the modes that count, gives a new module its counters. None of its code may be running. If
+ * that fails, the module's calls still reach the writer through the rings. */
+void nxp_tallies_add_module(nxp_module *module);
+
+/* For a new capture: what has been counted until now is not part of it. */
+void nxp_tallies_reset(void);
+
+/* Reading every counter takes too long for each pass. */
+bool nxp_tallies_are_due(void);
 
 bool nxp_tally_has_news(const nxp_thread *thread);
 
-/* Emits the new calls into a run that pushes no frame. */
-struct nxp_run;
-void nxp_tally_take(struct nxp_run *run);
+/* Writes the new calls of a thread that is already defined. */
+void nxp_tally_take(nxp_thread *thread);
 
 #endif

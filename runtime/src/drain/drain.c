@@ -10,7 +10,6 @@
 #include "drain/state.h"
 #include "hook/raw.h"
 #include "hook/state.h"
-#include "hook/tally.h"
 #include "hook/thread.h"
 #include "modules/state.h"
 #include "trace/describe.h"
@@ -147,8 +146,6 @@ static bool advance(nxp_thread *thread)
         nxp_match(&run);
         nxp_run_commit(&run);
         nxp_counting_announce();
-        if (nxp_drain_state->tallies.count > 0 && !thread->tally && !thread->ending)
-            nxp_tally_give(thread);
     }
     return false;
 }
@@ -170,34 +167,35 @@ static nxp_thread **earliest(nxp_thread **waiting)
     return best && (*best)->consumed < (*best)->seen_end ? best : NULL;
 }
 
-/* Takes what the thread has counted outside its ring: calls in its tally, and losses. */
-static void take_counts(nxp_thread *thread)
+/* A thread records an event before it first counts, and that tells which stack it is on. */
+static void take_tally(nxp_thread *thread)
 {
-    nxp_run run;
-
-    if (nxp_tally_has_news(thread)) {
-        if (!thread->track.id)
-            define(thread, nxp_trace_state->capture.start.time);
-        if (nxp_run_begin(&run, thread, thread->read_base)) {
-            nxp_tally_take(&run);
-            nxp_run_commit(&run);
-        }
-    }
-    nxp_describe_losses(thread);
+    if (!thread->read_base || !nxp_tally_has_news(thread))
+        return;
+    if (!thread->track.id)
+        define(thread, nxp_trace_state->capture.start.time);
+    nxp_tally_take(thread);
 }
 
-static void take_all_counts(void)
+static void take_all_tallies(void)
 {
     NXP_FOR_EACH_THREAD(thread)
-    take_counts(thread);
-    take_counts(&nxp_hook_state->threads.muted);
+    take_tally(thread);
+}
+
+static void take_all_losses(void)
+{
+    NXP_FOR_EACH_THREAD(thread)
+    nxp_describe_losses(thread);
+    nxp_describe_losses(&nxp_hook_state->threads.muted);
 }
 
 void nxp_drain_discard(nxp_gap_reason reason)
 {
     NXP_FOR_EACH_THREAD(thread)
     lose_until(thread, thread->position, reason);
-    take_all_counts();
+    take_all_tallies();
+    take_all_losses();
 }
 
 bool nxp_drain(void)
@@ -226,7 +224,9 @@ bool nxp_drain(void)
         if (!advance(*link))
             *link = (*link)->next_waiting;
     }
-    take_all_counts();
+    if (nxp_may_count() && nxp_tallies_are_due())
+        take_all_tallies();
+    take_all_losses();
     nxp_stacks_sweep();
     for (; waiting; waiting = waiting->next_waiting) {
         if (waiting->consumed < waiting->seen_end)
@@ -241,11 +241,13 @@ void nxp_drain_all(void)
 {
     if (!nxp_drain())
         nxp_drain();
+    take_all_tallies();
 }
 
 static void describe_end(nxp_thread *thread)
 {
-    take_counts(thread);
+    take_tally(thread);
+    nxp_describe_losses(thread);
     nxp_thread_end_record record = {(uint32_t)thread->track.id};
     if (!record.thread)
         return;

@@ -9,7 +9,7 @@
 struct nxp_drain_state {
     nxp_stacks stacks;
     nxp_counting counting;
-    nxp_tallies tallies;
+    nxp_tally_reader tally_reader;
 };
 
 extern struct nxp_drain_state *nxp_drain_state;

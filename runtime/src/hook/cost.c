@@ -5,14 +5,28 @@
 #include "hook/record.h"
 #include "hook/ring.h"
 #include "hook/state.h"
-#include "hook/tally.h"
 #include "hook/thread.h"
 
-enum { CALLS = 250, ROUNDS = 12 };
+enum { CALLS = 250, ROUNDS = 12, COUNTERS = 16 };
+
+static uint64_t *scratch_counters;
 
 static void read_clock(void)
 {
     nxp_clock_now();
+}
+
+/* The instructions of an entry site's counter, many times over, so that the call of this function
+ * adds little. */
+static void count_calls(void)
+{
+#pragma clang loop unroll(full)
+    for (size_t i = 0; i < COUNTERS; i++) {
+        uint64_t *counters = *(uint64_t *volatile *)&scratch_counters;
+
+        if (counters)
+            __asm__ volatile("incq %0" : "+m"(counters[i]));
+    }
 }
 
 /* The best round, because any one can be interrupted. */
@@ -45,9 +59,9 @@ void nxp_cost_measure(const nxp_hooks *hooks)
     nxp_gate = &open_gate;
     cost->clock_milliticks = measure(&thread, read_clock);
     cost->hook_milliticks = measure(&thread, (void (*)(void))hooks->timing);
-    if (nxp_base_state->settings.mode == NXP_MODE_AUTO && nxp_tally_give(&thread))
-        cost->count_milliticks = measure(&thread, (void (*)(void))hooks->counting);
-    nxp_tally_free(&thread);
+    scratch_counters = (uint64_t *)nxp_base_state->scratch;
+    if (nxp_may_count())
+        cost->count_milliticks = measure(&thread, count_calls) / COUNTERS;
     nxp_gate = &nxp_closed_gate;
     nxp_thread_set_current(NULL);
 }

@@ -5,6 +5,7 @@
  * which the next capture rejects by its time. Each piece that moves rsp has its own unwind data, so
  * a stack walk can start at any instruction. */
 #include "hook/layout.h"
+#include "modules/layout.h"
 
     .intel_syntax noprefix
 
@@ -35,18 +36,21 @@
     jmp \found
 .endm
 
-/* The entry of a counted procedure. Without a tally it makes an event, and the writer counts that. */
+/* The entry of a counted procedure, in a process whose TEB has no slot left for the site's own
+ * counter. Without a tally it makes an event, and the writer counts that. */
 .macro count_hook n
     find_thread .Lcount_far
 .Lcount_found\n:
     test r10, r10
     jz nxp_hook_v1
+    mov r11, [rsp]
+    mov r11d, [r11 - NXP_COUNTER_OFFSET_DISTANCE]
+    cmp r11, [r10 + NXP_THREAD_TALLY_SIZE] /* a detour may have overwritten the offset */
+    jae nxp_hook_v1
     mov r10, [r10 + NXP_THREAD_TALLY]
     test r10, r10
     jz nxp_hook_v1
-    mov r11d, [rsp]
-    and r11d, NXP_TALLY_MASK
-    inc qword ptr [r10 + r11 * 2]
+    inc qword ptr [r10 + r11]
     ret
 .endm
 

@@ -8,6 +8,7 @@
 #define NXP_THREAD_STACK_BASE 24
 #define NXP_THREAD_TIMED_FROM 32
 #define NXP_THREAD_TALLY 40
+#define NXP_THREAD_TALLY_SIZE 48
 
 #define NXP_RAW_TIME 0
 #define NXP_RAW_FRAME 8
@@ -19,13 +20,10 @@
 #define NXP_TEB_TLS_SLOTS 0x1480
 #define NXP_TEB_TLS_EXPANSION 0x1780
 
-/* Auto mode's hooks stand this far before the timing hook, and again 256 bytes further on. So a
+/* The counting hooks stand this far before the timing hook, and again 256 bytes further on. So a
  * change to the low byte alone of any site's displacement reaches one of the two. */
 #define NXP_COUNT_HOOK_DISTANCE 128
 #define NXP_EXIT_HOOK_DISTANCE 16
-
-/* The bits of a return address that choose its counter in a tally. */
-#define NXP_TALLY_MASK 0xFFFC
 
 /* What XSAVE keeps: x87, SSE, AVX, AVX-512 and APX state. AMX tiles are left out: they take 8 KiB,
  * and no system call uses them. */

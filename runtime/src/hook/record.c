@@ -44,6 +44,9 @@ static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t 
     uint64_t granted = thread->granted;
     nxp_room room = nxp_ring_make_room(thread);
 
+    if (nxp_hook_state->tallies.wanted && !thread->tally && word != NO_EVENT &&
+        nxp_tally_create(thread))
+        paused = !nxp_only_counts();
     if (room == NXP_ROOM_NONE) {
         thread->limit = 0;
         if (word != NO_EVENT && nxp_hook_state->gate) {
@@ -93,7 +96,7 @@ EXCEPTION_DISPOSITION nxp_personality_v1(EXCEPTION_RECORD *exception, void *fram
 
     (void)context;
     /* A hook sees rsp one return address below the frame. */
-    if (*nxp_gate && IS_UNWINDING(flags) && !IS_TARGET_UNWIND(flags))
+    if (*nxp_gate && IS_UNWINDING(flags) && !IS_TARGET_UNWIND(flags) && !nxp_only_counts())
         record(dispatcher->ImageBase + dispatcher->FunctionEntry->BeginAddress + 1,
                ((uint32_t)(uintptr_t)frame - 8) | NXP_RAW_UNWIND);
     return ExceptionContinueSearch;
@@ -103,7 +106,7 @@ nxp_pause nxp_pause_begin(void)
 {
     nxp_pause pause = {.visit = nxp_visit_begin()};
 
-    if (nxp_hook_state->gate && !pause.visit.nested)
+    if (nxp_hook_state->gate && !pause.visit.nested && !nxp_only_counts())
         pause.start = nxp_clock_now();
     return pause;
 }

@@ -4,12 +4,14 @@
 
 #include "hook/alarm.h"
 #include "hook/cost.h"
+#include "hook/tally.h"
 #include "hook/thread.h"
 
 struct nxp_hook_state {
     /* Every hook reads this, so it has a cache line to itself. Nonzero while capture is on. */
     _Alignas(64) _Atomic int64_t gate;
     _Alignas(64) nxp_threads threads;
+    nxp_tallies tallies;
     _Atomic bool rings_held; /* a snapshot is reading them, so they must not be overwritten */
     _Atomic uint64_t stalls;
     _Atomic uint64_t stall_ticks;

@@ -10,14 +10,14 @@
 /* With this many threads waiting to be retired, the writer does not wait for its timer. */
 enum { ENDING_BATCH = 64 };
 
-static uintptr_t read_teb(uintptr_t offset)
+static volatile uintptr_t *in_teb(uintptr_t offset)
 {
-    return *(volatile uintptr_t *)((uint8_t *)NtCurrentTeb() + offset);
+    return (volatile uintptr_t *)((uint8_t *)NtCurrentTeb() + offset);
 }
 
 uintptr_t nxp_stack_base(void)
 {
-    return read_teb(NXP_TEB_STACK_BASE);
+    return *in_teb(NXP_TEB_STACK_BASE);
 }
 
 /* Reaches the slot as the hook does. TlsGetValue would clear the last error. Returns NULL if the
@@ -28,7 +28,7 @@ static nxp_thread **find_slot(void)
 
     if (index < TLS_MINIMUM_AVAILABLE)
         return (nxp_thread **)((uint8_t *)NtCurrentTeb() + NXP_TEB_TLS_SLOTS) + index;
-    nxp_thread **expansion = (nxp_thread **)read_teb(NXP_TEB_TLS_EXPANSION);
+    nxp_thread **expansion = (nxp_thread **)*in_teb(NXP_TEB_TLS_EXPANSION);
     return expansion ? expansion + (index - TLS_MINIMUM_AVAILABLE) : NULL;
 }
 
@@ -42,7 +42,10 @@ static nxp_thread *current(void)
 void nxp_thread_set_current(nxp_thread *thread)
 {
     nxp_thread **slot = find_slot();
+    uint32_t tally_offset = nxp_hook_state->tallies.teb_offset;
 
+    if (tally_offset)
+        *in_teb(tally_offset) = thread ? (uintptr_t)thread->tally : 0;
     if (slot)
         *slot = thread;
     else
@@ -95,6 +98,25 @@ static bool locate_slot(nxp_threads *threads)
     return false;
 }
 
+/* A site's counter has no room to reach an expansion slot. */
+static void take_tally_slot(nxp_tallies *tallies)
+{
+    uint32_t found = 0;
+
+    tallies->tls_index = TlsAlloc();
+    if (tallies->tls_index == TLS_OUT_OF_INDEXES)
+        return;
+    TlsSetValue(tallies->tls_index, tallies);
+    for (uint32_t slot = 0; slot < TLS_MINIMUM_AVAILABLE; slot++) {
+        if (*in_teb(NXP_TEB_TLS_SLOTS + slot * 8) == (uintptr_t)tallies)
+            found = NXP_TEB_TLS_SLOTS + slot * 8;
+    }
+    TlsSetValue(tallies->tls_index, NULL);
+    tallies->teb_offset = found;
+    if (!found)
+        TlsFree(tallies->tls_index);
+}
+
 bool nxp_threads_init(void)
 {
     nxp_threads *threads = &nxp_hook_state->threads;
@@ -103,10 +125,13 @@ bool nxp_threads_init(void)
     threads->tls_index = TlsAlloc();
     if (threads->tls_index == TLS_OUT_OF_INDEXES)
         return false;
-    if (locate_slot(threads))
-        return true;
-    TlsFree(threads->tls_index);
-    return false;
+    if (!locate_slot(threads)) {
+        TlsFree(threads->tls_index);
+        return false;
+    }
+    if (nxp_may_count())
+        take_tally_slot(&nxp_hook_state->tallies);
+    return true;
 }
 
 static nxp_thread *allocate(void)
@@ -187,4 +212,7 @@ void nxp_threads_free(void)
         nxp_pages_free(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE);
     }
     TlsFree(threads->tls_index);
+    if (nxp_hook_state->tallies.teb_offset)
+        TlsFree(nxp_hook_state->tallies.tls_index);
+    nxp_hook_state->tallies.teb_offset = 0;
 }

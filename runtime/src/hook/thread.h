@@ -32,7 +32,9 @@ typedef struct nxp_thread {
     uintptr_t bias;
     uintptr_t stack_base;
     _Atomic uintptr_t timed_from;    /* the writer's: below it no counted procedure is timed */
-    struct nxp_tally *_Atomic tally; /* the writer gives it one in auto mode */
+    struct nxp_tally *_Atomic tally; /* NULL until it is ready */
+    _Atomic size_t tally_size;       /* the bytes of counters that are committed */
+    struct nxp_tally *_Atomic reserved_tally;
     uintptr_t own_base;       /* the stack that it was born with, or 0 if first seen on a fiber */
     _Atomic uint64_t granted; /* how far the thread may write without asking again */
     _Atomic size_t ring_size; /* a power of two */
@@ -66,6 +68,7 @@ _Static_assert(offsetof(nxp_thread, bias) == NXP_THREAD_BIAS, "see layout.h");
 _Static_assert(offsetof(nxp_thread, stack_base) == NXP_THREAD_STACK_BASE, "see layout.h");
 _Static_assert(offsetof(nxp_thread, timed_from) == NXP_THREAD_TIMED_FROM, "see layout.h");
 _Static_assert(offsetof(nxp_thread, tally) == NXP_THREAD_TALLY, "see layout.h");
+_Static_assert(offsetof(nxp_thread, tally_size) == NXP_THREAD_TALLY_SIZE, "see layout.h");
 _Static_assert(sizeof(nxp_thread) <= NXP_PAGE_SIZE, "the ring starts on the next page");
 
 typedef struct nxp_threads {

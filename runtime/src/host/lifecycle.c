@@ -111,6 +111,7 @@ static bool join(void)
     joined = nxp_module_add(&this_module);
     if (joined) {
         nxp_key_bias = this_module.first_key - (uint32_t)(uintptr_t)this_module.base;
+        nxp_tallies_add_module(&this_module);
         nxp_gate = &nxp_hook_state->gate;
         if (!first)
             nxp_capture_module_loaded(&this_module);
@@ -172,7 +173,6 @@ static void unload(void)
         nxp_etw_unregister();
     }
     nxp_gate = &nxp_closed_gate;
-    nxp_tallies_remove(&this_module);
     nxp_module_remove(&this_module);
     nxp_capture_update_sites();
     nxp_lock_release();

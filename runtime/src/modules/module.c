@@ -109,6 +109,7 @@ static void describe(const nxp_module *module, const nxp_image_procedure *entry,
     const RUNTIME_FUNCTION *function = nxp_image_function(module->base, entry->code_rva);
 
     procedure->entry = entry;
+    procedure->timing = nxp_only_counts() ? NXP_COUNTED : NXP_TIMED;
     procedure->code_rva = entry->code_rva;
     procedure->dynamic_stack = entry->flags & NXP_PROCEDURE_DYNAMIC_STACK;
     if (function) {

@@ -18,13 +18,13 @@ typedef struct nxp_procedure {
     uint32_t frame_size; /* from rsp at the entry site up to the procedure's return address */
     uint8_t timing;      /* nxp_timing */
     bool dynamic_stack;
+    bool has_counter; /* in its entry site */
     uint8_t next_timing;
     uint32_t code_rva;
     uint32_t code_size;
     const nxp_image_procedure *entry;
 
     /* Auto mode. */
-    uint32_t entry_address; /* the low half of its entry site's return address */
     uint32_t window_calls;
     uint32_t unwritten_calls;
     uint64_t window_start;
@@ -55,6 +55,10 @@ typedef struct nxp_module {
     size_t path_size;
     bool cannot_patch;
     bool counting_changed;
+    bool overwritten;   /* some site has been found changed by others */
+    bool has_counters;  /* one for each procedure, in every tally */
+    bool counts_inline; /* and not through the counting hook */
+    size_t first_counter;
 
     /* Filled by nxp_module_prepare, so that a process that never captures does not pay. */
     bool prepared;
@@ -79,6 +83,11 @@ bool nxp_module_prepare(nxp_module *module);
 
 /* Steps through the site entries. Start with an offset of 0. */
 const nxp_image_site *nxp_module_next_site(const nxp_module *module, size_t *offset);
+
+NXP_INLINE bool nxp_site_is_entry(const nxp_image_site *site)
+{
+    return site->entry.type == NXP_ENTRY_ENTER;
+}
 
 /* The owner of a site in a prepared module, or NULL. It is usually `previous`, the owner of the
  * site before, or the next procedure. `previous` can be NULL. */

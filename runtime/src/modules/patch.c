@@ -1,96 +1,69 @@
 #include "modules/patch.h"
 
-#include "modules/module.h"
+#include "base/state.h"
+#include "modules/counter.h"
+#include "modules/pages.h"
 
-/* A run of pages with one protection, made writable. */
-typedef struct open_pages {
-    uint8_t *start;
-    size_t size;
-    DWORD protection;
-} open_pages;
-
-/* Without the flag, every address in the pages would become a valid target for Control Flow Guard.
- * Windows 8 refuses it. */
-static bool protect(void *start, size_t size, DWORD protection, DWORD *former)
+static const uint8_t *hook_as_compiled(const nxp_module *module, const nxp_image_site *site)
 {
-    return VirtualProtect(start, size, protection | PAGE_TARGETS_NO_UPDATE, former) ||
-           VirtualProtect(start, size, protection, former);
+    return site->entry.type == NXP_ENTRY_FLUSH ? module->hooks.flush : module->hooks.timing;
 }
 
-static void close_pages(open_pages *pages)
+bool nxp_site_is_intact(const nxp_module *module, const nxp_image_site *site)
 {
-    DWORD ignored = 0;
-
-    if (pages->size == 0)
-        return;
-    protect(pages->start, pages->size, pages->protection, &ignored);
-    FlushInstructionCache(GetCurrentProcess(), pages->start, pages->size);
-    pages->size = 0;
-}
-
-static bool open_pages_at(open_pages *pages, uint8_t *address)
-{
-    MEMORY_BASIC_INFORMATION region;
-
-    if ((size_t)(address - pages->start) < pages->size)
-        return true;
-    close_pages(pages);
-    /* The pages stay executable throughout, because other threads are in them. */
-    if (!VirtualQuery(address, &region, sizeof region) ||
-        !protect(region.BaseAddress, region.RegionSize, PAGE_EXECUTE_READWRITE, &pages->protection))
-        return false;
-    pages->start = region.BaseAddress;
-    pages->size = region.RegionSize;
-    return true;
-}
-
-static bool set_byte(open_pages *pages, uint8_t *address, uint8_t value)
-{
-    if (*address == value)
-        return true;
-    if (!open_pages_at(pages, address))
-        return false;
-    *(volatile uint8_t *)address = value;
-    return true;
-}
-
-static bool patch_site(const nxp_module *module, const nxp_image_site *site, bool on,
-                       open_pages *pages)
-{
-    uint8_t *code = module->base + site->site_rva;
-    nxp_entry_type type = site->entry.type;
-    const uint8_t *hook = type == NXP_ENTRY_FLUSH ? module->hooks.flush : module->hooks.timing;
-    uint32_t to_hook = (uint32_t)(hook - (code + NXP_SITE_SIZE));
+    const uint8_t *code = module->base + site->site_rva;
+    uint32_t to_hook = (uint32_t)(hook_as_compiled(module, site) - (code + NXP_SITE_SIZE));
     uint32_t found = 0;
 
-    /* A debugger's breakpoint or another tool's detour is left alone. */
     __builtin_memcpy(&found, code + 1, sizeof found);
-    if ((*code != NXP_SITE_ON && *code != NXP_SITE_OFF) || (found ^ to_hook) >> 8)
-        return true;
+    return (*code == NXP_SITE_ON || *code == NXP_SITE_OFF) && (found ^ to_hook) >> 8 == 0;
+}
 
-    const nxp_procedure *owner =
-        module->counting_changed ? nxp_module_owner(module, site, NULL) : NULL;
-    nxp_timing timing = owner ? owner->timing : NXP_TIMED;
-    if (type == NXP_ENTRY_ENTER && timing != NXP_TIMED)
+static bool is_needed(const nxp_image_site *site, nxp_timing timing)
+{
+    if (nxp_site_is_entry(site) || site->entry.type == NXP_ENTRY_FLUSH)
+        return true;
+    return !nxp_only_counts() && !(site->entry.type == NXP_ENTRY_EXIT && timing == NXP_COUNTED);
+}
+
+static bool patch_site(const nxp_module *module, const nxp_image_site *site, nxp_timing timing,
+                       bool on, nxp_code_pages *pages)
+{
+    uint8_t *code = module->base + site->site_rva;
+    const uint8_t *hook = hook_as_compiled(module, site);
+    bool counts = nxp_site_is_entry(site) && timing != NXP_TIMED;
+
+    if (counts && !module->counts_inline && nxp_site_has_counter(code))
         hook = module->hooks.counting;
-    if (type == NXP_ENTRY_EXIT && timing >= NXP_COUNTED_CHEAP_EXITS)
+    if (site->entry.type == NXP_ENTRY_EXIT && timing == NXP_COUNTED_CHEAP_EXITS)
         hook = module->hooks.cheap_exit;
-    if (type == NXP_ENTRY_EXIT && timing == NXP_COUNTED)
-        on = false;
-    return set_byte(pages, code + 1, (uint8_t)(hook - (code + NXP_SITE_SIZE))) &&
-           set_byte(pages, code, on ? NXP_SITE_ON : NXP_SITE_OFF);
+    on &= is_needed(site, timing);
+    /* The low byte stays while the site is off: a late thread may still see it as on. */
+    bool done = (!on || nxp_code_set(pages, code + 1, (uint8_t)(hook - (code + NXP_SITE_SIZE)))) &&
+                nxp_code_set(pages, code, on ? NXP_SITE_ON : NXP_SITE_OFF) &&
+                (!nxp_site_is_entry(site) ||
+                 nxp_room_set(pages, code, on, counts && module->counts_inline));
+    return done || !on; /* a site that stays on only costs time */
 }
 
 bool nxp_patch_module(nxp_module *module, bool on)
 {
-    open_pages pages = {0};
+    nxp_code_pages pages = {0};
     const nxp_image_site *site = NULL;
+    nxp_procedure *owner = NULL;
     bool ok = true;
 
-    for (size_t offset = 0; ok && (site = nxp_module_next_site(module, &offset));)
-        ok = patch_site(module, site, on, &pages);
-    close_pages(&pages);
+    for (size_t offset = 0; ok && (site = nxp_module_next_site(module, &offset));) {
+        if (module->has_counters)
+            owner = nxp_module_owner(module, site, owner);
+        /* A debugger's breakpoint or another tool's detour is left alone. */
+        if (nxp_site_is_intact(module, site))
+            ok = patch_site(module, site, owner ? owner->timing : NXP_TIMED, on, &pages);
+        else
+            module->overwritten = true;
+    }
+    nxp_code_close(&pages);
     module->counting_changed = false;
-    module->cannot_patch |= !ok;
+    module->cannot_patch |= pages.refused;
     return ok;
 }

@@ -6,8 +6,11 @@
 
 #include "modules/module.h"
 
-/* Sets every site of the module: off, or as its procedure's timing asks. Fails if one had to change
- * and its code could not be made writable. Sites that stay on are paused by the gate alone. */
+/* Sets every site of the module: off, or as its procedure's timing asks. Fails if one had to come
+ * on and its code could not be made writable. Sites that stay on are paused by the gate alone. */
 bool nxp_patch_module(nxp_module *module, bool on);
+
+/* Whether the site is as the compiler or the runtime left it. */
+bool nxp_site_is_intact(const nxp_module *module, const nxp_image_site *site);
 
 #endif

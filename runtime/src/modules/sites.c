@@ -42,8 +42,6 @@ static void add_module(nxp_sites *sites, const nxp_module *module)
         if (!(owner = nxp_module_owner(module, site, owner)))
             continue;
         add(sites, &waiting, (nxp_site){module->first_key + end_rva, site->entry.type, owner});
-        if (site->entry.type == NXP_ENTRY_ENTER)
-            owner->entry_address = (uint32_t)(uintptr_t)(module->base + end_rva);
     }
     /* No site returns to a procedure's second byte. */
     for (size_t i = 0; i < module->procedure_count; i++) {

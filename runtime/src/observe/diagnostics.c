@@ -48,7 +48,7 @@ void nxp_diagnostics_counters(nxp_counters *counters)
 
 void nxp_diagnostics_started(void)
 {
-    static const char *const modes[] = {"full", "auto", "flight"};
+    static const char *const modes[] = {"full", "auto", "flight", "count"};
     const nxp_cost *cost = &nxp_hook_state->cost;
 
     if (!nxp_base_state->settings.trace_level)

@@ -60,8 +60,9 @@ HIDDEN static DWORD WINAPI walker(void *unused)
 {
     (void)unused;
     step_through();
-    step_through();
     REQUIRE_PROFILED(steps > 20);
+    step_through();
+    REQUIRE_PROFILED(steps > 8);
     return 0;
 }
 

@@ -61,6 +61,7 @@ HIDDEN static void await_counted_procedures(unsigned count)
 {
     while (nxp_flush() && read_counters().counted_procedures < count)
         Sleep(1);
+    nxp_flush(); /* changes the sites, if the writer has not yet */
 }
 
 /* This process's first control window after `previous`, or NULL. Loads user32. */

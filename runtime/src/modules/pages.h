@@ -1,0 +1,22 @@
+/* Makes code writable for a moment, a run of pages at a time. For the holder of the lock. */
+#ifndef NXP_PAGES_H
+#define NXP_PAGES_H
+
+#include "base/base.h"
+
+/* Starts as {0}. */
+typedef struct nxp_code_pages {
+    uint8_t *start;
+    size_t size;
+    DWORD protection;
+    bool refused; /* by the system, which is then not asked again */
+} nxp_code_pages;
+
+/* Opens the run that holds all of these bytes, in place of the one that is open. */
+bool nxp_code_open(nxp_code_pages *pages, uint8_t *address, size_t size);
+void nxp_code_close(nxp_code_pages *pages);
+
+/* Opens nothing if the byte already has the value. */
+bool nxp_code_set(nxp_code_pages *pages, uint8_t *address, uint8_t value);
+
+#endif
