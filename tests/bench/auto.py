@@ -1,7 +1,6 @@
 """NEXUS_PROFILE_MODE=auto, against the plain build"""
 
-from bench.kit.results import ratios
-from bench.kit.session import seconds
+from bench.paused import against_plain
 from harness.capture import import_traces
 
 AUTO = {"NEXUS_PROFILE_MODE": "auto"}
@@ -20,8 +19,6 @@ def measure(bench):
         profile.check_health()
         (calls, untimed), = profile.rows(
             "select call_count, untimed_calls from v_nxp_trace_summary")
-        plain, auto = bench.compare((name, "plain"), (name, "profiled", AUTO))
         bench.report(f"{name}: calls", calls / 1e6, "M")
         bench.report(f"{name}: calls that were only counted", 100 * untimed / calls, "%")
-        bench.report(f"{name}: auto / plain", ratios(seconds(auto), seconds(plain)), "x",
-                     at_most=TARGETS.get(name))
+        against_plain(bench, name, "auto", AUTO, TARGETS.get(name), bench.runs)
