@@ -85,7 +85,9 @@ static int parse(int count, wchar_t **words, DWORD *process_id)
             if (!word_to_number(word, process_id))
                 code = words_misuse("this is not a process id: ", word);
         } else if (word_is_option(word, L"watch")) {
-            session.is_watching = true;
+            session.is_watching = session.is_tethered = true;
+        } else if (word_is_option(word, L"tethered")) {
+            session.is_tethered = true;
         } else if (equals) {
             *equals = 0;
             code = parse_option(word, equals + 1);
@@ -112,7 +114,7 @@ int sample_command(int count, wchar_t **words)
         return code;
     session.stop = CreateEventW(NULL, TRUE, FALSE, NULL);
     if (!session.stop || !SetConsoleCtrlHandler(stop_on_interrupt, TRUE) ||
-        (session.is_watching && !CreateThread(NULL, 0, stop_at_end_of_input, NULL, 0, NULL))) {
+        (session.is_tethered && !CreateThread(NULL, 0, stop_at_end_of_input, NULL, 0, NULL))) {
         text_error(GetLastError(), "cannot start the sampler");
         return EXIT_FAILURE;
     }

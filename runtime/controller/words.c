@@ -20,8 +20,9 @@ const char words_usage[] =
     "  --hz N        samples a second of each busy thread, 1 to 10000 (default: 1000)\n"
     "  --seconds S   stop after S seconds\n"
     "  --output DIR  where the files go (default: NEXUS_PROFILE_DIR, or the current folder)\n"
-    "  --watch       in place of PID: every new process whose NEXUS_PROFILE_DIR is DIR,\n"
-    "                until standard input ends\n"
+    "  --tethered    for scripts: print \"ready\", and stop when standard input ends\n"
+    "  --watch       the same, without PID: sample each new process whose NEXUS_PROFILE_DIR is "
+    "DIR\n"
     "\n"
     "example: nxctl stop 4120\n"
     "         nxctl sample 4120 --seconds 5\n";

@@ -232,10 +232,10 @@ bool follow_processes(sample_session *session, DWORD process_id)
     HANDLE asked = session->is_watching ? make_watcher_event(session->folder) : NULL;
 
     update_known(&self, session->is_watching ? UNRELATED : UNDECIDED);
-    if (session->is_watching)
-        text_print(stdout, "ready\n");
 
     bool ok = session->is_watching || follow_first(&self, process_id);
+    if (ok && session->is_tethered)
+        text_print(stdout, "ready\n");
     if (ok)
         poll(&self, asked);
     if (asked)
@@ -251,6 +251,8 @@ bool follow_processes(sample_session *session, DWORD process_id)
                 self.known[i].listed.id);
         close_known(&self.known[i]);
     }
+    if (session->is_tethered)
+        text_print(stdout, "done\n");
     free(self.known);
     processes_free(&self.listing);
     return ok && !session->has_failed;

@@ -51,7 +51,7 @@ static void copy_stack(holder *holds, sampled_thread *thread)
 
     holds->copy.size = 0;
     if (read_stack(holds, thread) ||
-        !read_memory(holds->process, thread->teb, &block, sizeof block))
+        !read_memory(holds->process, thread_teb(thread), &block, sizeof block))
         return;
     thread->stack_base = (uint64_t)block.StackBase;
     thread->stack_limit = (uint64_t)block.StackLimit;

@@ -22,13 +22,15 @@ void output_prepare(sample_output *output, const sample_session *session,
     sampling->log.start = header.start_time;
 }
 
-/* A runtime can start at any time, in a DLL. One who asks for a number of seconds gets them all. */
+/* A runtime can start at any time, in a DLL. --seconds and `nxprof top` get every sample. */
 static void follow_runtime(sample_output *output)
 {
     const nxp_beacon *beacon = output->attached->beacon;
-    bool is_flight = output->session->is_watching && beacon->mode == NXP_MODE_FLIGHT;
+    const sample_session *session = output->session;
+    bool wants_all = session->duration_ms || (session->is_tethered && !session->is_watching);
+    bool is_flight = session->is_watching && beacon->mode == NXP_MODE_FLIGHT;
 
-    if (output->keep_ms || output->session->duration_ms || !beacon->status)
+    if (output->keep_ms || wants_all || !beacon->status)
         return;
     output->keep_ms = beacon->keep_ms ? beacon->keep_ms : is_flight ? FLIGHT_KEEP_MS : 0;
     if (!output->keep_ms || !output->file.handle)
@@ -55,7 +57,7 @@ static bool open_file(sample_output *output)
     header.window_start = output->keep_ms ? output->sampling->log.start : 0;
     if (!file_open(&output->file, session->folder, header, output->attached->program))
         return false;
-    if (!session->is_watching) {
+    if (!session->is_tethered) {
         char *path = text_from_wide(output->file.path);
 
         text_print(stdout, "%s\n", path);

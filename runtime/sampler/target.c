@@ -8,7 +8,7 @@
 #define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
 #endif
 
-enum { PAUSED_POLL_MS = 2, FILETIME_PER_S = 10000000 };
+enum { PAUSED_POLL_MS = 2, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
 
 typedef struct {
     sample_session *session;
@@ -18,6 +18,8 @@ typedef struct {
     sampler sampling;
     sample_output output;
     uint64_t paused_since; /* or 0 */
+    uint32_t status;       /* the runtime's, as last seen */
+    bool was_active;
 } target;
 
 static bool is_paused(const target *self)
@@ -72,12 +74,27 @@ static bool write_snapshot_if_asked(target *self)
     return output_snapshot(&self->output);
 }
 
+static void notice_runtime(target *self)
+{
+    uint32_t status = self->attached.beacon->status;
+
+    if (status != self->status && self->session->is_tethered && !self->session->is_watching &&
+        self->request.is_first)
+        text_print(stdout, "state %s\n",
+                   status == NXP_STATUS_ACTIVE   ? "active"
+                   : status == NXP_STATUS_PAUSED ? "paused"
+                                                 : "none");
+    self->status = status;
+    self->was_active |= status == NXP_STATUS_ACTIVE;
+    self->attached.beacon->noticed = 1;
+}
+
 static bool sample_until_the_end(target *self)
 {
     for (;;) {
         uint64_t due = sample_or_pause(self);
 
-        self->attached.beacon->noticed = 1;
+        notice_runtime(self);
         if (!write_snapshot_if_asked(self) || !output_tend(&self->output))
             return false;
         if (!wait_until(self, due))
@@ -96,6 +113,19 @@ static uint32_t exit_code_of(const target *self)
         return code;
     WaitForSingleObject(self->session->stop, INFINITE);
     return self->session->killed_code ? self->session->killed_code : code;
+}
+
+static void print_findings(const target *self)
+{
+    const nxp_beacon *beacon = self->attached.beacon;
+
+    text_print(stdout,
+               "process id=%lu status=%u was_active=%d keeps=%d snapshots=%u captures=%u "
+               "running=%llu\n",
+               self->request.process_id, beacon->status,
+               self->was_active || beacon->status == NXP_STATUS_ACTIVE,
+               beacon->keep_ms || beacon->mode == NXP_MODE_FLIGHT, beacon->snapshots,
+               beacon->capture, self->sampling.running_samples);
 }
 
 static void free_target(target *self)
@@ -118,7 +148,6 @@ static DWORD WINAPI run(void *context)
 {
     target *self = context;
     sample_session *session = self->session;
-    nxp_beacon *beacon = self->attached.beacon;
     const HANDLE endings[] = {self->attached.process, session->stop};
     bool ok = true;
 
@@ -127,23 +156,22 @@ static DWORD WINAPI run(void *context)
     if (session->hz) {
         ok = sample_until_the_end(self);
     } else {
-        beacon->noticed = 1;
+        notice_runtime(self);
         WaitForMultipleObjects(ARRAYSIZE(endings), endings, FALSE, INFINITE);
     }
 
     nxp_sample_end end = {.time = clock_now(), .reason = NXP_SAMPLE_END_EXIT};
     settle(self, end.time);
-    if (!has_ended(self->attached.process))
+    /* `record` can learn of the program's end a moment before Wine's server does. */
+    if (WaitForSingleObject(self->attached.process, session->is_watching ? ENDING_MS : 0) !=
+        WAIT_OBJECT_0)
         end.reason = session->end_reason;
     else if (ok && (ok = output_flush(&self->output)))
         end.exit_code = exit_code_of(self);
     if (!output_finish(&self->output, ok ? &end : NULL) || !ok)
         session->has_failed = true;
-    if (session->is_watching)
-        text_print(stdout,
-                   "process id=%lu status=%u keeps=%d snapshots=%u captures=%u running=%llu\n",
-                   self->request.process_id, beacon->status, self->output.keep_ms != 0,
-                   beacon->snapshots, beacon->capture, self->sampling.running_samples);
+    if (session->is_tethered)
+        print_findings(self);
     free_target(self);
     return 0;
 }

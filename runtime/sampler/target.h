@@ -12,7 +12,8 @@ typedef struct {
     const wchar_t *folder;
     uint32_t hz;
     uint64_t duration_ms; /* or 0 */
-    bool is_watching;     /* for `nxprof record` */
+    bool is_watching;     /* for new processes, on behalf of `nxprof record` */
+    bool is_tethered;     /* to nxprof, which reads the output and ends the input */
 
     HANDLE stop;                  /* an event that stays set; the next two are written before it */
     _Atomic uint32_t end_reason;  /* nxp_sample_end_reason */

@@ -21,7 +21,6 @@ sampled_thread *threads_adopt(thread_list *threads)
     HANDLE next = NULL;
 
     while (NT_SUCCESS(NtGetNextThread(threads->process, threads->newest, to_look, 0, 0, &next))) {
-        thread_basics basics = {0};
         DWORD id = GetThreadId(next);
 
         if (threads->newest)
@@ -34,14 +33,10 @@ sampled_thread *threads_adopt(thread_list *threads)
         HANDLE handle = strong ? strong : OpenThread(to_look, FALSE, id);
         if (!handle)
             continue;
-        NtQueryInformationThread(handle, ThreadBasicInformation, &basics, sizeof basics, NULL);
 
         sampled_thread *thread = allocate(1, sizeof *thread);
-        *thread = (sampled_thread){.next = threads->living,
-                                   .id = id,
-                                   .handle = handle,
-                                   .may_hold = strong,
-                                   .teb = basics.teb};
+        *thread = (sampled_thread){
+            .next = threads->living, .id = id, .handle = handle, .may_hold = strong};
         return threads->living = thread;
     }
     return NULL;
@@ -84,6 +79,16 @@ void threads_free(thread_list *threads)
     threads_sweep(threads);
     if (threads->newest)
         CloseHandle(threads->newest);
+}
+
+uint64_t thread_teb(sampled_thread *thread)
+{
+    thread_basics basics = {0};
+
+    if (!thread->teb && NT_SUCCESS(NtQueryInformationThread(thread->handle, ThreadBasicInformation,
+                                                            &basics, sizeof basics, NULL)))
+        thread->teb = basics.teb;
+    return thread->teb;
 }
 
 void thread_read_name(sampled_thread *thread)

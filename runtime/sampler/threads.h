@@ -50,6 +50,8 @@ void threads_retire(thread_list *threads, sampled_thread **link);
 void threads_sweep(thread_list *threads);
 void threads_free(thread_list *threads);
 
+/* The address of its TEB. Wine gives 0 until the thread has started. */
+uint64_t thread_teb(sampled_thread *thread);
 void thread_read_name(sampled_thread *thread);
 /* Its processor time so far, which moves in steps of 10 to 16 ms. */
 bool thread_processor_ticks(const sampled_thread *thread, uint64_t *ticks);

@@ -1,5 +1,6 @@
 """nxprof record, and the lines that it and the drivers print about what they launch."""
 
+import csv
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from harness.sampling import wait_for
 from harness.tools import BIN, environment, query, run, tool
 
 
@@ -20,6 +22,12 @@ def calls(output, name):
     return int(re.search(rf"s +(\d+) +\d.* {name} ", output)[1])
 
 
+def calls_so_far(folder, name):
+    table = tool("nxprof", "report", "--format=csv", folder, status=None).stdout
+    return sum(int(row["calls"]) for row in csv.DictReader(table.splitlines())
+               if row["name"] == name)
+
+
 def test_one_step_gives_the_hotspots_and_the_exit_code(work):
     result = record("--", "work.exe", "7", "a b", 'q"\\', "--help", "", status=7)
     assert result.stdout.startswith('[7][a b][q"\\][--help][]')
@@ -29,12 +37,13 @@ def test_one_step_gives_the_hotspots_and_the_exit_code(work):
 
 def test_older_traces_never_join_in(work):
     record("work")
-    first, = Path("nxprof-traces/work-1").iterdir()
+    first, = Path("nxprof-traces/work-1").glob("*.nxtrace")
     shutil.copy(first, ".")
     shutil.copy(first, "nxprof-traces")
     Path("nxprof-traces/work-1").rename("nxprof-traces/work-9")
     assert calls(record("work").stdout, "step") == 7
-    assert len(list(Path("nxprof-traces/work-10").iterdir())) == 1
+    assert sorted(path.suffix for path in Path("nxprof-traces/work-10").iterdir()) == [
+        ".nxsample", ".nxtrace"]
 
 
 def test_the_folder_can_be_chosen(work):
@@ -107,7 +116,7 @@ def test_an_interrupt_ends_the_program_and_not_the_recording(work):
     with subprocess.Popen([BIN / "nxprof", "record", "work.exe", "wait"], env=environment(),
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline().startswith("[wait]")
-        time.sleep(1)
+        wait_for(lambda: calls_so_far("nxprof-traces/work-1", "step") == 7, "the calls")
         process.send_signal(signal.SIGTERM)
         assert calls(process.communicate(timeout=50)[0], "step") == 7
 
@@ -144,7 +153,9 @@ def launches(errors, program):
 def test_record_describes_its_launch(work, tmp_path):
     result = record("work.exe", "3", "a b", "--password=hush", status=3,
                     env={"NEXUS_PROFILE_TRACE": "1", "MY_TOKEN": "hush"})
-    arguments, variables, folder, exit_code = launches(result.stderr, "nxprof")[-1]
+    sampler, (arguments, variables, folder, exit_code) = (
+        launch for launch in launches(result.stderr, "nxprof") if "wine" in launch[0].split()[0])
+    assert '/nxctl.exe" "sample"' in sampler[0] and sampler[-1] == 0
     assert arguments.endswith(f'"{work}" "3" "a b" "--password=<withheld>"')
     assert f'"NEXUS_PROFILE_DIR={tmp_path}/nxprof-traces/work-1"' in variables
     assert (folder, exit_code) == (str(tmp_path), 3)

@@ -1,8 +1,6 @@
 /* Windows runs Win64 programs as they are. */
 #include "cli/host/win64.h"
 
-#include "support/memory.h"
-
 bool win64_prepare(string_list *launcher, string_list *variables, error_info *error)
 {
     (void)launcher;
@@ -21,9 +19,4 @@ bool win64_describe(byte_buffer *description, error_info *error)
     (void)error;
     buffer_append_text(description, "not needed on Windows");
     return true;
-}
-
-char *win64_host_path(const char *path)
-{
-    return text_copy(path);
 }

@@ -1,4 +1,4 @@
-/* How this host runs a Win64 program and finds the files that it names. */
+/* How this host runs a Win64 program. */
 #ifndef HOST_WIN64_H
 #define HOST_WIN64_H
 
@@ -15,8 +15,5 @@ bool win64_prepare(string_list *launcher, string_list *variables, error_info *er
 bool win64_is_prepared(void);
 /* Appends what would run the programs, without changing anything. */
 bool win64_describe(byte_buffer *description, error_info *error);
-
-/* This host's name for a path that a Win64 program gave, for the caller to free. */
-char *win64_host_path(const char *path);
 
 #endif

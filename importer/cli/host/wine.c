@@ -2,13 +2,13 @@
 #include "cli/host/win64.h"
 
 #include "cli/host/wine_prefix.h"
+#include "image/posix/wine_folder.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/process.h"
 #include "support/system.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* Wine's own chatter is off, but not its message about a DLL that is missing. */
@@ -27,7 +27,7 @@ static bool find_wine(char **wine, char **prefix, error_info *error)
 {
     char *chosen = is_set("NEXUS_WINE") ? environment_get("NEXUS_WINE") : NULL;
 
-    *prefix = wine_prefix_choose();
+    *prefix = wine_folder_choose();
     *wine = path_find_program(chosen ? chosen : "wine");
     if (!*wine && !chosen)
         *wine = path_find_program("wine64");
@@ -137,8 +137,8 @@ bool win64_prepare(string_list *launcher, string_list *variables, error_info *er
 
 bool win64_is_prepared(void)
 {
-    char *prefix = wine_prefix_choose();
-    bool ready = prefix && wine_prefix_is_ready(prefix);
+    char *prefix = wine_folder_choose();
+    bool ready = prefix && wine_folder_is_ready(prefix);
 
     free(prefix);
     return ready;
@@ -156,39 +156,9 @@ bool win64_describe(byte_buffer *description, error_info *error)
         buffer_printf(description, "%.*s at %s, prefix %s%s",
                       (int)strcspn(buffer_text(&version), " \n"), buffer_text(&version), wine,
                       prefix,
-                      wine_prefix_is_ready(prefix) ? "" : " (`nxprof record` will make it)");
+                      wine_folder_is_ready(prefix) ? "" : " (`nxprof record` will make it)");
     buffer_free(&version);
     free(prefix);
     free(wine);
     return ok;
-}
-
-/* Wine keeps a link for each drive. Z: is the root unless the user has changed it. */
-static char *drive_folder(char letter)
-{
-    char *prefix = wine_prefix_choose();
-    char *link = text_format("%s/dosdevices/%c:", prefix ? prefix : "", tolower(letter));
-    char *folder = path_resolve(link);
-
-    free(link);
-    free(prefix);
-    return folder || tolower(letter) != 'z' ? folder : text_copy("/");
-}
-
-char *win64_host_path(const char *path)
-{
-    char *copy = text_copy(path), *folder = NULL;
-    const char *rest = copy;
-
-    for (char *c = copy; (c = strchr(c, '\\'));)
-        *c = '/';
-    if (text_starts_with(rest, "//?/"))
-        rest += text_starts_with(rest, "//?/unix/") ? strlen("//?/unix") : strlen("//?/");
-    if (isalpha((unsigned char)rest[0]) && text_starts_with(rest + 1, ":/"))
-        folder = drive_folder(rest[0]);
-
-    char *result = folder ? path_join(folder, rest + 3) : text_copy(rest);
-    free(folder);
-    free(copy);
-    return result;
 }

@@ -1,52 +1,13 @@
-/* Chooses a Wine prefix, and makes one that works with or without a display. */
+/* Makes a Wine prefix that works with or without a display. */
 #include "cli/host/wine_prefix.h"
 
+#include "image/posix/wine_folder.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/process.h"
-#include "support/system.h"
 
 #include <string.h>
-
-/* Stands in the prefix while it is being made, so that an interrupted attempt is taken up again. */
-#define UNFINISHED "nxprof-unfinished"
-
-/* NULL if the variable is unset or empty. */
-static char *below_variable(const char *variable, const char *name)
-{
-    char *folder = environment_get(variable);
-    char *joined = folder && *folder ? path_join(folder, name) : NULL;
-    char *path = joined ? path_absolute(joined) : NULL;
-
-    free(joined);
-    free(folder);
-    return path;
-}
-
-bool wine_prefix_is_ready(const char *prefix)
-{
-    char *drives = path_join(prefix, "dosdevices"), *mark = path_join(prefix, UNFINISHED);
-    bool ready = file_is_folder(drives) && !file_exists(mark);
-
-    free(mark);
-    free(drives);
-    return ready;
-}
-
-char *wine_prefix_choose(void)
-{
-    char *prefix = below_variable("WINEPREFIX", "");
-
-    if (prefix)
-        return prefix;
-    prefix = below_variable("HOME", ".wine");
-    if (prefix && wine_prefix_is_ready(prefix))
-        return prefix;
-    free(prefix);
-    prefix = below_variable("XDG_CACHE_HOME", "nxprof/wine");
-    return prefix ? prefix : below_variable("HOME", ".cache/nxprof/wine");
-}
 
 /* `words` are separated by '|'. */
 static bool run_step(const char *program, const char *words, const char *prefix, error_info *error)
@@ -94,7 +55,7 @@ static bool wait_for_wine(const char *wine, const char *prefix, error_info *erro
 
 static bool make_prefix(const char *wine, const char *prefix, error_info *error)
 {
-    char *mark = path_join(prefix, UNFINISHED);
+    char *mark = path_join(prefix, WINE_FOLDER_UNFINISHED);
 
     note_print("making the Wine prefix %s, which happens only once", prefix);
     /* Without a display, only the null driver can make the control window. A crash must not start
@@ -117,13 +78,13 @@ static bool make_prefix(const char *wine, const char *prefix, error_info *error)
 
 bool wine_prefix_prepare(const char *wine, const char *prefix, error_info *error)
 {
-    if (wine_prefix_is_ready(prefix))
+    if (wine_folder_is_ready(prefix))
         return true;
 
     char *lock_path = path_join(prefix, "nxprof.lock");
     file_lock *lock = NULL;
     bool ok = folder_make(prefix, error) && file_lock_acquire(lock_path, true, &lock, error) &&
-              (wine_prefix_is_ready(prefix) || make_prefix(wine, prefix, error));
+              (wine_folder_is_ready(prefix) || make_prefix(wine, prefix, error));
 
     file_lock_release(lock);
     free(lock_path);

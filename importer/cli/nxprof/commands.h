@@ -11,6 +11,7 @@ bool command_diff(int argc, char **argv, error_info *error);
 bool command_export(int argc, char **argv, error_info *error);
 bool command_html(int argc, char **argv, error_info *error);
 bool command_record(int argc, char **argv, error_info *error);
+bool command_top(int argc, char **argv, error_info *error);
 bool command_annotate(int argc, char **argv, error_info *error);
 bool command_inspect(int argc, char **argv, error_info *error);
 bool command_doctor(int argc, char **argv, error_info *error);

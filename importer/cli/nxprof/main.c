@@ -13,6 +13,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"record", command_record, "run a program and list its hotspots"},
+    {"top", command_top, "show the hotspots of a running program, live"},
     {"report", command_report, "list the hotspots"},
     {"tree", command_tree, "show the call tree"},
     {"callers", command_callers, "show one procedure's callers and callees"},

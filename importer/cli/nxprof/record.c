@@ -1,194 +1,54 @@
-/* nxprof record: runs a program, imports its traces and prints the hotspots.
- *
- * Each recording gets a folder that did not exist before, so no older trace can join it. */
-#include "analysis/query.h"
-#include "cli/host/win64.h"
+/* nxprof record: runs a program, imports what it left and prints the hotspots. */
+#include "cli/nxprof/record.h"
+
 #include "cli/nxprof/commands.h"
-#include "cli/nxprof/hotspots.h"
 #include "cli/nxprof/shared_options.h"
 #include "database/database.h"
-#include "image/image.h"
 #include "ingest/import/import.h"
+#include "nxp_sample.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/options.h"
 #include "support/path.h"
-#include "support/process.h"
-#include "support/system.h"
 
-#include <string.h>
+#include <inttypes.h>
 
-#define DEFAULT_PARENT "nxprof-traces"
-#define MODES "full|auto|flight"
-enum { MODE_INHERITED = -1 };
+enum { MOST_REPEATS = 1000 };
 
-typedef struct {
-    const char *parent, *database, *run_name;
-    bool totals_only;
-    int mode;
-    hotspot_view view;
-    string_list words; /* the program as typed, and its arguments */
-    char *program, *folder;
-    string_list imported_folders; /* of the database's runs */
-} recording;
-
-/* As on Windows, the current folder is tried too, and ".exe" may be left out. */
-static bool find_program(recording *record, error_info *error)
+static bool check_numbers(const recording *record, error_info *error)
 {
-    const char *typed = record->words.items[0];
-    string_list names = {0}, folders = {0};
+    if (record->sample_hz > SAMPLER_HIGHEST_HZ)
+        return error_misuse(error, "--sample-hz takes 0 to %d, not %" PRIu64, SAMPLER_HIGHEST_HZ,
+                            record->sample_hz);
+    return (record->repeat >= 1 && record->repeat <= MOST_REPEATS) ||
+           error_misuse(error, "--repeat takes 1 to %d, not %" PRIu64, MOST_REPEATS,
+                        record->repeat);
+}
 
-    strings_add(&names, typed);
-    strings_addf(&names, "%s.exe", typed);
-    strings_add(&folders, "");
-    if (path_name(typed) == typed)
-        path_search_folders(&folders);
-    for (size_t i = 0; i < folders.count * names.count && !record->program; i++) {
-        char *path = path_join(folders.items[i / names.count], names.items[i % names.count]);
+/* Adds the paths of the recording's files that have the extension. */
+static void list_files(const recording *record, const char *extension, string_list *paths)
+{
+    for (size_t i = 0; i < record->places.count; i++) {
+        string_list names = {0};
+        error_info ignored;
 
-        if (file_exists(path) && !file_is_folder(path))
-            record->program = path_for_system(path);
-        free(path);
+        folder_list(record->places.items[i], &names, &ignored);
+        for (size_t k = 0; k < names.count; k++)
+            if (text_ends_with_nocase(names.items[k], extension))
+                strings_add_owned(paths, path_join(record->places.items[i], names.items[k]));
+        strings_free(&names);
     }
-    strings_free(&folders);
-    strings_free(&names);
-    if (record->program)
-        return true;
-    return error_set(error, "cannot run %s: %s", typed,
-                     file_is_folder(typed) ? "it is a folder" : "there is no such program");
 }
 
-static bool is_windows_program(const char *path)
+/* Only empty folders can be removed, so whatever else the program put there stays. */
+static void remove_recording(const recording *record, const string_list *samples)
 {
-    char magic[2] = {0};
-    error_info ignored;
-    FILE *file = NULL;
-
-    if (!file_open(path, "rb", &file, &ignored))
-        return false;
-    bool found = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "MZ", 2) == 0;
-    fclose(file);
-    return found || text_ends_with_nocase(path, ".exe");
-}
-
-/* A database that cannot take the run should not come to light after it. */
-static bool check_database(recording *record, error_info *error)
-{
-    sqlite3 *database = NULL;
-
-    if (!record->database && (record->run_name || record->totals_only)) {
-        error_misuse(error, "%s needs --database", record->run_name ? "--run" : "--totals-only");
-        return error_hint(error, "without one, only the traces are kept");
-    }
-    if (!record->database)
-        return true;
-
-    bool ok = database_open_for_import(record->database, &database, error);
-    if (ok) {
-        run_query query =
-            query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");
-
-        while (query_next(&query))
-            strings_add(&record->imported_folders, query_text(&query));
-        ok = query_finish(&query, error);
-    }
-    database_close(database);
-    return ok;
-}
-
-static bool was_imported(const recording *record)
-{
-    char *path = path_resolve(record->folder);
-    bool found = path && strings_contain(&record->imported_folders, path);
-
-    free(path);
-    return found;
-}
-
-/* Makes PARENT/PROGRAM-N, with N past every number there. */
-static bool make_folder(recording *record, error_info *error)
-{
-    char *inherited = environment_get("NEXUS_PROFILE_DIR");
-    char *parent = record->parent            ? text_copy(record->parent)
-                   : inherited && *inherited ? win64_host_path(inherited)
-                                             : text_copy(DEFAULT_PARENT);
-    char *stem = path_stem(record->program);
-    bool ok =
-        folder_make(parent, error) && folder_make_numbered(parent, stem, &record->folder, error);
-
-    /* Traces in the place of ones that the user has removed would join their run. */
-    while (ok && was_imported(record)) {
-        char *taken = record->folder;
-
-        ok = folder_make_numbered(parent, stem, &record->folder, error);
-        file_remove(taken);
-        free(taken);
-    }
-    free(stem);
-    free(parent);
-    free(inherited);
-    return ok;
-}
-
-static bool run_program(recording *record, process_result *result, error_info *error)
-{
-    static const char *const modes[] = {"full", "auto", "flight"};
-    string_list arguments = {0}, variables = {0}, launcher = {0};
-    const process_options options = {&arguments, &variables, .outlive_interrupt = true};
-    bool ok = win64_prepare(&launcher, &variables, error) && make_folder(record, error);
-
-    if (ok) {
-        char *folder = path_absolute(record->folder);
-
-        strings_addf(&variables, "NEXUS_PROFILE_DIR=%s", folder);
-        free(folder);
-        if (record->mode != MODE_INHERITED)
-            strings_addf(&variables, "NEXUS_PROFILE_MODE=%s", modes[record->mode]);
-        /* Anything else is a script or a test runner, which starts the programs itself. */
-        if (is_windows_program(record->program))
-            strings_add_all(&arguments, &launcher);
-        strings_add(&arguments, record->program);
-        for (size_t i = 1; i < record->words.count; i++)
-            strings_add(&arguments, record->words.items[i]);
-        ok = process_run(&options, result, error);
-    }
-    strings_free(&launcher);
-    strings_free(&variables);
-    strings_free(&arguments);
-    return ok;
-}
-
-static bool variable_is(const char *name, const char *expected)
-{
-    char *value = environment_get(name);
-    bool same = value && text_equal_nocase(value, expected);
-
-    free(value);
-    return same;
-}
-
-static bool explain_no_trace(const recording *record, error_info *error)
-{
-    enum { MODE_FLIGHT = 2 };
-    const char *name = path_name(record->program);
-    image_file image = {0};
-    error_info cause = {0};
-    bool readable = image_open(record->program, &image, &cause);
-    bool instrumented = image.procedures.count > image.skipped_count;
-
-    image_close(&image);
-    error_set(error, "%s wrote no trace", name);
-    if (readable && !instrumented)
-        return error_hint(error, "it is not instrumented: compile and link it with -profile");
-    if (variable_is("NEXUS_PROFILE_START", "paused"))
-        return error_hint(error, "it started paused, and nothing started the capture");
-    if (record->mode == MODE_FLIGHT ||
-        (record->mode == MODE_INHERITED && variable_is("NEXUS_PROFILE_MODE", "flight")))
-        return error_hint(error, "in flight mode, only a snapshot or a crash writes one");
-    if (!readable)
-        return error_hint(error, "%s", cause.message);
-    return error_hint(error, "it may not have started: check for a missing DLL, or set "
-                             "NEXUS_PROFILE_TRACE=1");
+    for (size_t i = 0; i < samples->count; i++)
+        file_remove(samples->items[i]);
+    for (size_t i = 0; i < record->places.count; i++)
+        file_remove(record->places.items[i]);
+    if (record->folder)
+        file_remove(record->folder);
 }
 
 static bool print_hotspots(const recording *record, error_info *error)
@@ -210,40 +70,54 @@ static bool print_hotspots(const recording *record, error_info *error)
 
 static bool record_program(recording *record, error_info *error)
 {
-    process_result result = {0};
-    bool ran = run_program(record, &result, error);
-    /* Only an empty folder can be removed. */
-    bool empty = !record->folder || file_remove(record->folder);
+    string_list traces = {0}, samples = {0};
+    bool ran = record_run(record, error), ok = ran;
+    int exit_code = ran ? record->result.exit_code : 0;
 
-    if (!ran)
-        return false;
-    if (result.exit_code)
-        note_print(result.exit_code < 0 ? "%s ended with code 0x%x" : "%s ended with code %u",
-                   path_name(record->program), (unsigned)result.exit_code);
+    list_files(record, ".nxtrace", &traces);
+    list_files(record, NXP_SAMPLE_EXTENSION, &samples);
 
-    bool ok = empty ? explain_no_trace(record, error) : print_hotspots(record, error);
-    if (!empty)
-        note_print("the traces are in %s, which `nxprof tree`, `callers` and `html` can read",
-                   record->folder);
-    if (ok && result.exit_code)
-        return error_exit(error, result.exit_code);
-    if (result.exit_code)
-        error->exit_code = result.exit_code;
+    /* Without any trace, a handful of samples is not worth a folder. */
+    bool is_kept =
+        traces.count || (samples.count && record->findings.running_samples >= ENOUGH_SAMPLES);
+    if (ran && traces.count && !samples.count && record->sample_hz && !record->lacks_sampler &&
+        !record->findings.processes)
+        warning_print("there are no samples: the sampler saw no program start%s",
+                      record->is_windows_program ? "" : " in its Wine prefix");
+    ok = ok && (!is_kept || print_hotspots(record, error)) &&
+         (traces.count || record_explain_no_trace(record, error));
+    if (!is_kept)
+        remove_recording(record, &samples);
+    else
+        note_print("the %s are in %s, which `nxprof tree`, `callers` and `html` can read",
+                   traces.count ? "traces" : "samples", record->folder);
+    strings_free(&samples);
+    strings_free(&traces);
+    if (ok && exit_code)
+        return error_exit(error, exit_code);
+    if (exit_code)
+        error->exit_code = exit_code;
     return ok;
 }
 
 bool command_record(int argc, char **argv, error_info *error)
 {
-    recording record = {.mode = MODE_INHERITED, .view.limit = TABLE_ROWS};
+    recording record = {.mode = MODE_INHERITED,
+                        .sample_hz = SAMPLER_DEFAULT_HZ,
+                        .repeat = 1,
+                        .view.limit = TABLE_ROWS};
     const option_spec options[] = {
-        {"output|o", "FOLDER", "where each recording's folder goes (default: " DEFAULT_PARENT ")",
+        {"output|o", "FOLDER", "where each recording's folder goes (default: " RECORD_PARENT ")",
          .text = &record.parent},
-        {"mode", MODES, "what to capture (default: full)", .choice = &record.mode},
+        {"mode", RECORD_MODES, "what to capture (default: full)", .choice = &record.mode},
+        {"sample-hz", "N", "samples a second, or none with 0 (default: 1000)",
+         .count = &record.sample_hz},
+        {"repeat", "N", "run it N times, so that `diff` knows the noise", .count = &record.repeat},
         {"database", "FILE", "also keep the run in this database", .text = &record.database},
         {"run", "NAME", "the run's name there (default: its folder)", .text = &record.run_name},
         {"totals-only", NULL, "keep no row for each call there", .flag = &record.totals_only},
-        {"sort", HOTSPOT_ORDERS, "the order of the rows (default: self)",
-         .choice = &record.view.sort},
+        HOTSPOT_SORT_OPTION(&record.view),
+        SHORT_NAMES_OPTION(&record.view.short_names),
         {"limit", "N", "show N rows, or all with 0 (default: 20)", .count = &record.view.limit},
         {0}};
     const command_spec command = {
@@ -252,18 +126,20 @@ bool command_record(int argc, char **argv, error_info *error)
         .summary = "Runs a program that was built with -profile, through Wine on Linux, and lists\n"
                    "its hotspots. Ends with the program's exit code.",
         .example = "nxprof record -- app.exe input.txt\n"
+                   "nxprof record --mode count --repeat 5 -- app.exe\n"
                    "nxprof record --database profile.sqlite --run before -- app.exe",
         .options = options,
         .min_operands = 1,
         .max_operands = SIZE_MAX,
         .operand_ends_options = true};
     bool ok = options_parse(&command, argc, argv, &record.words, error) &&
-              find_program(&record, error) && check_database(&record, error) &&
-              record_program(&record, error);
+              check_numbers(&record, error) && record_find_program(&record, error) &&
+              record_check_database(&record, error) && record_program(&record, error);
 
     free(record.folder);
     free(record.program);
     strings_free(&record.imported_folders);
+    strings_free(&record.places);
     strings_free(&record.words);
     return ok;
 }

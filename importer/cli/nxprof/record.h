@@ -1,0 +1,39 @@
+/* What the files of nxprof record share. */
+#ifndef NXPROF_RECORD_H
+#define NXPROF_RECORD_H
+
+#include "cli/host/sampler.h"
+#include "cli/nxprof/hotspots.h"
+#include "support/process.h"
+
+#define RECORD_PARENT "nxprof-traces"
+#define RECORD_MODES "full|auto|flight|count" /* in the order of nxp_mode */
+enum { MODE_INHERITED = -1 };
+
+typedef struct {
+    const char *parent, *database, *run_name;
+    bool totals_only;
+    int mode;
+    uint64_t sample_hz, repeat;
+    hotspot_view view;
+    string_list words; /* the program as typed, and its arguments */
+
+    char *program, *folder;
+    string_list imported_folders; /* of the database's runs */
+
+    /* Filled in by record_run. */
+    bool is_windows_program, lacks_sampler;
+    string_list places;    /* the folder of each run */
+    process_result result; /* of the first run that failed, or else the last */
+    sampler_findings findings;
+} recording;
+
+bool record_find_program(recording *record, error_info *error);
+bool record_check_database(recording *record, error_info *error);
+bool record_make_folder(recording *record, error_info *error);
+/* Fails only if the program could not be started. */
+bool record_run(recording *record, error_info *error);
+/* Sets the error, and returns false. */
+bool record_explain_no_trace(const recording *record, error_info *error);
+
+#endif
