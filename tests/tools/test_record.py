@@ -18,8 +18,10 @@ def record(*arguments, **options):
 
 
 def calls(output, name):
-    """The calls column of a procedure's row."""
-    return int(re.search(rf"s +(\d+) +\d.* {name} ", output)[1])
+    """The calls column of a procedure's row, in a table with samples or without."""
+    heading = re.search(r"^ *share .* calls", output, re.MULTILINE)[0]
+    row = re.search(rf"^.*%.* {name} ", output, re.MULTILINE)[0]
+    return int(row[:len(heading)].split()[-1])
 
 
 def calls_so_far(folder, name):
