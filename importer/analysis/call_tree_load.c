@@ -106,7 +106,7 @@ static bool place(tree_builder *builder, placed_stack above, const profile_proce
     const call_tree_shape *shape = &builder->shape;
     const call_node *parent = &builder->tree->nodes.items[above.node];
 
-    if (!procedure || (shape->root && !above.node && procedure != shape->root))
+    if (shape->root && !above.node && procedure != shape->root)
         return false;
     if (shape->fold_recursion && parent->procedure == procedure) {
         stack->node = above.node;
@@ -126,7 +126,7 @@ static void add_traced_stack(tree_builder *builder, run_query *query)
     placed_stack above = find_placed(builder, query_integer(query));
     const profile_procedure *procedure = profile_read_key(builder->profile, query);
 
-    if (!place(builder, above, procedure, traced_child_of, &stack))
+    if (!procedure || !place(builder, above, procedure, traced_child_of, &stack))
         return;
 
     call_node *node = &builder->tree->nodes.items[stack.node];
@@ -150,7 +150,9 @@ static void add_sampled_stack(tree_builder *builder, run_query *query)
     placed_stack above = find_placed(builder, query_integer(query));
     const profile_procedure *procedure = profile_read_code(builder->profile, query);
 
-    if (procedure && procedure->is_own && builder->shape.skip_library_frames)
+    if (!procedure)
+        return;
+    if (procedure->is_own && builder->shape.skip_library_frames)
         above.node = above.own_parent;
     if (!place(builder, above, procedure, child_of, &stack))
         return;

@@ -42,9 +42,9 @@ void health_focus(run_health *health, time_kind time)
 {
     static const char *const traced[] = {"open_frames", "counted_calls", "untimed_calls",
                                          "overhead",    "stalls",        "stack_switch"};
-    static const char *const sampled[] = {"few_samples",    "starved",        "missed_samples",
-                                          "partial_stacks", "missing_images", "partly_sampled",
-                                          "partly_traced",  "cut_samples",    "profiler_time"};
+    static const char *const sampled[] = {"starved",        "missed_samples", "partial_stacks",
+                                          "missing_images", "partly_sampled", "partly_traced",
+                                          "cut_samples",    "profiler_time"};
 
     for (size_t i = health->notes.count; i-- > 0;) {
         health_note *note = &health->notes.items[i];

@@ -6,12 +6,16 @@
 #include "sample_health.sql.h"
 
 static const double notable_share = 0.01, misleading_share = 0.1, dominant_share = 0.5;
+/* The runtime can take this long to start and to end, whatever the mode. */
+static const double start_up_seconds = 0.25;
 
 typedef struct {
     int64_t files, requested_hz;
-    double achieved_hz;
-    int64_t taken, missed, starved_files, incomplete_files, damaged_files;
-    int64_t missing_images, mismatched_images, unwatched_processes, untraced_processes;
+    double achieved_hz, taken_seconds, missed_seconds;
+    int64_t starved_files, incomplete_files, damaged_files;
+    int64_t missing_images, mismatched_images;
+    bool has_unnamed_code;
+    int64_t outlasting_processes, unwatched_processes, untraced_processes;
 } sample_summary;
 
 static void read_summary(run_query *query, sample_summary *summary)
@@ -19,20 +23,22 @@ static void read_summary(run_query *query, sample_summary *summary)
     summary->files = query_integer(query);
     summary->requested_hz = query_integer(query);
     summary->achieved_hz = query_number(query);
-    summary->taken = query_integer(query);
-    summary->missed = query_integer(query);
+    summary->taken_seconds = query_number(query);
+    summary->missed_seconds = query_number(query);
     summary->starved_files = query_integer(query);
     summary->incomplete_files = query_integer(query);
     summary->damaged_files = query_integer(query);
     summary->missing_images = query_integer(query);
     summary->mismatched_images = query_integer(query);
+    summary->has_unnamed_code = query_integer(query);
+    summary->outlasting_processes = query_integer(query);
     summary->unwatched_processes = query_integer(query);
     summary->untraced_processes = query_integer(query);
 }
 
 static void note_rate(run_health *health, const run_profile *profile, const sample_summary *summary)
 {
-    double missed = (double)summary->missed / fmax((double)(summary->missed + summary->taken), 1);
+    double missed = summary->missed_seconds / (summary->missed_seconds + summary->taken_seconds);
 
     if (profile->samples < ENOUGH_SAMPLES)
         health_add_note(health, "few_samples", true,
@@ -45,8 +51,8 @@ static void note_rate(run_health *health, const run_profile *profile, const samp
                         summary->achieved_hz, format_count(summary->requested_hz).text);
     if (missed >= notable_share)
         health_add_note(health, "missed_samples", missed >= misleading_share,
-                        "the sampler missed %s of its samples (%s), so sampled times can be low",
-                        format_share(missed).text, format_count(summary->missed).text);
+                        "the sampler missed %s of the threads' time (%s), so sampled times are low",
+                        format_share(missed).text, format_seconds(summary->missed_seconds).text);
 }
 
 static void note_stacks(run_health *health, const run_profile *profile,
@@ -63,13 +69,14 @@ static void note_stacks(run_health *health, const run_profile *profile,
                         "inclusive times lack that part",
                         format_counted(profile->partial_samples, "sample").text,
                         format_share(partial).text);
-    if (images)
+    if (images && summary->has_unnamed_code)
         health_add_note(
             health, "missing_images", false,
             "%s could not be found%s, so some code has no name: import with -symbols DIR",
             format_counted(images, "image").text,
             summary->mismatched_images ? " in the build that ran" : "");
-    if (profile->profiler_seconds > busy_seconds * dominant_share && health_has_traced_time(health))
+    if (profile->profiler_seconds > fmax(busy_seconds * dominant_share, start_up_seconds) &&
+        health_has_traced_time(health))
         health_add_note(health, "profiler_time", false,
                         "the hooks took %.0f%% of the threads' busy time, which is in no share: "
                         "`nxprof record --mode count` disturbs the program least",
@@ -93,8 +100,8 @@ static void note_coverage(run_health *health, const sample_summary *summary)
                         "the traces hold only a part of what was sampled, so the counts cover "
                         "less than sampled times do, and there is no time per call");
     health->misses_samples = summary->incomplete_files || summary->damaged_files ||
-                             summary->unwatched_processes ||
-                             (double)summary->missed > misleading_share * (double)summary->taken;
+                             summary->unwatched_processes || summary->outlasting_processes ||
+                             summary->missed_seconds > misleading_share * summary->taken_seconds;
 }
 
 bool health_check_samples(const run_input *input, run_profile *profile, run_health *health,

@@ -46,7 +46,7 @@ static char *drop_noise(const char *name)
     for (const char *at = name; *at;) {
         size_t i = is_word(*at) && !starts_word(name, at) ? COUNT_OF(swaps) : 0;
 
-        while (i < COUNT_OF(swaps) && !text_starts_with(at, swaps[i][0]))
+        while (i < COUNT_OF(swaps) && (*at != *swaps[i][0] || !text_starts_with(at, swaps[i][0])))
             i++;
         if (i < COUNT_OF(swaps)) {
             buffer_append_text(&out, swaps[i][1]);
@@ -66,6 +66,8 @@ static size_t atom_size(const char *name, const char *at)
                                           ">>", "<=",  ">=",  "->",  "<",   ">"};
     const size_t keyword = strlen("operator");
 
+    if (*at != '<' && *at != 'o')
+        return 0;
     if (text_starts_with(at, "<lambda"))
         return strcspn(at, ">") + (strchr(at, '>') != NULL);
     if (!text_starts_with(at, "operator") || !starts_word(name, at))

@@ -3,6 +3,10 @@
 
 #include "support/path.h"
 
+/* The samples of a run that is briefer than both are mostly of the loader. */
+enum { BRIEF_SAMPLES = 30 };
+static const double brief_seconds = 0.25;
+
 bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {
     return input_open(request, &run->input, error) &&
@@ -13,9 +17,12 @@ bool run_load(const input_request *request, loaded_run *run, error_info *error)
 
 time_kind run_leading_time(const loaded_run *run)
 {
-    bool has_only_samples = run->profile.has_samples && !health_has_traced_time(&run->health);
+    const run_profile *profile = &run->profile;
+    bool is_brief = profile->samples < BRIEF_SAMPLES &&
+                    profile->running_seconds + profile->waiting_seconds < brief_seconds;
+    bool is_timed = health_has_traced_time(&run->health) && !run->health.counted_calls;
 
-    return run->profile.samples || has_only_samples ? TIME_RUNNING : TIME_TRACED;
+    return profile->has_samples && !(is_brief && is_timed) ? TIME_RUNNING : TIME_TRACED;
 }
 
 bool run_choose_time(const loaded_run *run, int wanted, time_kind *time, error_info *error)

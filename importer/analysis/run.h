@@ -18,8 +18,8 @@ void run_close(loaded_run *run);
 
 #define SAMPLES_HINT "`nxprof record` takes samples, and so does `nxctl sample PID`"
 
-/* What to show unless another is asked for: running time, if a sample found the program running or
- * no call was timed. */
+/* What to show unless another is asked for: running time if there are samples, but traced time for
+ * a run that has a mere handful of them and timed every call. */
 time_kind run_leading_time(const loaded_run *run);
 /* `wanted` is a time_kind, or negative for the leading one. Fails if the run lacks it. */
 bool run_choose_time(const loaded_run *run, int wanted, time_kind *time, error_info *error);

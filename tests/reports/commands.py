@@ -48,3 +48,8 @@ def on_terminal(*arguments, env=None):
         pass
     os.close(ours)
     return process.wait(), shown.decode()
+
+
+def notes(*arguments):
+    """The report's notes by kind."""
+    return {note["kind"]: note for note in as_json("report", *arguments)["run"]["notes"]}

@@ -13,3 +13,8 @@ def editor(tmp_path_factory):
 @pytest.fixture(scope="session")
 def exits_early(tmp_path_factory):
     return scenes.exits_early().write(tmp_path_factory.mktemp("exit") / "exit.nxtrace")
+
+
+@pytest.fixture(scope="session")
+def game(tmp_path_factory):
+    return scenes.write_run(tmp_path_factory.mktemp("sampled") / "game", *scenes.game())

@@ -16,10 +16,10 @@ def export(source, kind, target, *options):
 
 
 def pprof(file, sample="time"):
-    """{name: (flat, cumulative)}, in nanoseconds or in calls."""
-    unit, suffix = (["-unit=ns"], "(?:ns)?") if sample == "time" else ([], "")
-    result = run(PPROF, "-top", "-nodefraction=0", "-nodecount=0", f"-sample_index={sample}",
-                 *unit, file)
+    """{name: (flat, cumulative)}, in nanoseconds or in calls. None is the file's default sample."""
+    unit, suffix = (["-unit=ns"], "(?:ns)?") if sample != "calls" else ([], "")
+    result = run(PPROF, "-top", "-nodefraction=0", "-nodecount=0",
+                 *([f"-sample_index={sample}"] if sample else []), *unit, file)
     assert result.stderr == ""
     rows = re.findall(rf"^ *(\d+){suffix} +\S+% +\S+% +(\d+){suffix} +\S+%  (.*)$", result.stdout,
                       re.MULTILINE)
@@ -35,7 +35,7 @@ def callgrind_text(file, *options):
 
 def callgrind(file, inclusive="no"):
     """{name: nanoseconds}, and the program's total under None."""
-    text = callgrind_text(file, f"--inclusive={inclusive}")
+    text = callgrind_text(file, f"--inclusive={inclusive}", "--show=ns")
     rows = re.findall(r"^ *([\d,]+)  (?:C:)?[^:]*:(.*) \[.*\]$", text, re.MULTILINE)
     rows += [(re.search(r"^ *([\d,]+)  PROGRAM TOTALS$", text, re.MULTILINE)[1], None)]
     return {name: int(cost.replace(",", "")) for cost, name in rows}

@@ -2,10 +2,12 @@
 
 import random
 
+from harness.samples import Samples
 from harness.tools import ROOT
 from harness.traces import ENTER, EXIT, Trace
 
 FORMAT_2 = ROOT / "tests/fixtures/format2"
+AUTO_MODE, COUNT_MODE = 1, 3
 
 
 def editor():
@@ -87,3 +89,33 @@ def one_call(trace, name, ticks, **definition):
 
 def folded_name(name):
     return HOSTILE.get(name, name).replace(";", "\\x3b").replace(" 42", "\\x2042")
+
+
+def write_run(folder, trace, samples=None):
+    """Either can be None. Both have been ended."""
+    if samples:
+        samples.write(folder / "a.nxsample")
+    if trace:
+        trace.write(folder / "a.nxtrace")
+    return folder
+
+
+START = "ntdll.dll!RtlUserThreadStart;main"
+SORT = f"{START};sort;msvcrt.dll!qsort;msvcrt.dll!qsort_s"
+
+
+def game(mode=0):
+    """A second of work on one thread, while another waits. Returns the trace and its samples."""
+    trace = Trace(mode=mode).thread(1, "ui").thread(2, "pool")
+    if mode == COUNT_MODE:
+        trace.block("1 count:main 4 count:update 2 count:sort 6 count:compare 1100 mark")
+        trace.block("1 count:wait_for_job", thread=2)
+    else:
+        trace.block("+main 100" + " +update 150 -" * 4 + (" +sort 170" + " +compare 10 -" * 3
+                                                          + " -") * 2 + " -")
+        trace.block("+wait_for_job 1100 -", thread=2)
+    samples = Samples(trace).thread(1, "ui").thread(2, "pool")
+    samples.run(START, 5).run(f"{START};update", 500).run(f"{START};update;msvcrt.dll!memcpy", 95)
+    samples.run(SORT, 340).run(f"{SORT};compare", 60).hook(f"{START};update", 100)
+    samples.wait("wait_for_job;kernel32.dll!Sleep;ntdll.dll!NtDelayExecution", 1100, thread=2)
+    return trace.end(), samples.end()

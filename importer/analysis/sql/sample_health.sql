@@ -1,7 +1,8 @@
 -- How far to trust the run's samples. There is no row unless a sampler was asked to take some.
 --
--- The last two columns count the traced processes that the sampler did not watch for nearly as long
--- as they were traced, and the sampled ones that ran instrumented code for longer than that.
+-- The last three columns count processes: those without a trace that outlasted the sampler; those
+-- that it did not watch for nearly as long as they were traced; and those that ran instrumented
+-- code for longer than they were traced.
 WITH traced AS (
     SELECT process_id, total(elapsed_seconds) AS seconds
     FROM v_nxp_trace_summary WHERE run_id = :run GROUP BY process_id
@@ -13,9 +14,13 @@ WITH traced AS (
     FROM v_nxp_sampled_thread_hotspots
     WHERE run_id = :run AND stable_id_hex IS NOT NULL GROUP BY process_id
 )
-SELECT files, requested_hz, achieved_hz, samples + waiting_samples + profiler_samples,
-    missed_samples, starved_files, incomplete_files, damaged_files, missing_images,
+SELECT files, requested_hz, achieved_hz, running_seconds + waiting_seconds + profiler_seconds,
+    missed_seconds, starved_files, incomplete_files + failed_files, damaged_files, missing_images,
     mismatched_images,
+    EXISTS (SELECT 1 FROM v_nxp_sampled_hotspots WHERE run_id = :run AND kind = 'address' AND samples),
+    (SELECT count(*) FROM v_nxp_sample_files
+        WHERE run_id = :run AND end_reason <> 'exit'
+            AND process_id NOT IN (SELECT process_id FROM traced)),
     (SELECT count(*) FROM traced t LEFT JOIN sampled s USING (process_id)
         WHERE ifnull(s.seconds, 0) < 0.9 * t.seconds - 0.05),
     (SELECT count(*) FROM instrumented s LEFT JOIN traced t USING (process_id)

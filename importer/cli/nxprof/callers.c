@@ -51,6 +51,14 @@ static void collect(const edge_list *edges, neighbourhood *around)
         *ARRAY_PUSH(&around->callers) = (neighbour){NULL, rest, 0};
 }
 
+static bool check_traced(const neighbourhood *around, error_info *error)
+{
+    if (around->time != TIME_TRACED || around->procedure->has_calls)
+        return true;
+    error_set(error, "only samples saw %s, so it has no traced time", around->procedure->label);
+    return error_hint(error, "use --sort running or --sort waiting");
+}
+
 bool command_callers(int argc, char **argv, error_info *error)
 {
     input_request request = {0};
@@ -82,7 +90,7 @@ bool command_callers(int argc, char **argv, error_info *error)
     ok = ok && run_load(&request, &run, error) &&
          run_choose_time(&run, time, &around.time, error) &&
          lookup_procedure(&run.profile, operands.items[1], &around.procedure, error) &&
-         edges_load(&run.input, &run.profile, &edges, error);
+         check_traced(&around, error) && edges_load(&run.input, &run.profile, &edges, error);
     if (ok) {
         around.limit = limit_or_default(around.limit, format, TABLE_ROWS);
         collect(&edges, &around);

@@ -71,9 +71,10 @@ void diff_write_rows(const run_comparison *comparison, uint64_t limit, int forma
         records_number(&out, before->profile.has_samples ? running.before : NAN);
         records_number(&out, after->profile.has_samples ? running.after : NAN);
         records_number(&out, pair->margin);
-        records_number(&out, isnan(pair->margin + change.after)
-                                 ? NAN
-                                 : fabs(change.after - change.before) <= pair->margin);
+        if (isnan(pair->margin + change.after))
+            records_skip(&out, 1);
+        else
+            records_integer(&out, fabs(change.after - change.before) <= pair->margin);
     }
     records_close(&out);
 }

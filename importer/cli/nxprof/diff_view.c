@@ -123,6 +123,23 @@ static void add_row(text_table *table, const run_comparison *comparison, const p
     free(call_change);
 }
 
+static short_text format_per_run(const loaded_run *run, double seconds)
+{
+    return format_seconds(seconds / (double)run->health.repetitions);
+}
+
+/* A program that waits longer is slower too, and its running time does not show that. */
+static void print_other_times(const loaded_run *before, const loaded_run *after)
+{
+    style_printf(STYLE_DIM,
+                 "apart   waiting went from %s to %s, and the profiler's time from %s to %s",
+                 format_per_run(before, before->profile.waiting_seconds).text,
+                 format_per_run(after, after->profile.waiting_seconds).text,
+                 format_per_run(before, before->profile.profiler_seconds).text,
+                 format_per_run(after, after->profile.profiler_seconds).text);
+    putchar('\n');
+}
+
 static void print_heading(const run_comparison *comparison)
 {
     time_kind time = comparison->measure == MEASURE_RUNNING ? TIME_RUNNING : TIME_TRACED;
@@ -142,6 +159,8 @@ static void print_heading(const run_comparison *comparison)
                  buffer_text(&total));
     putchar('\n');
     buffer_free(&total);
+    if (time == TIME_RUNNING)
+        print_other_times(comparison->before, comparison->after);
 }
 
 void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names)

@@ -168,11 +168,11 @@ void hotspot_list_print(const hotspot_list *list, bool short_names)
         {"procedure", COLUMN_NAME, 0}, {"source", COLUMN_TEXT, 1},
     };
     static const table_column running[] = {
-        {"share", COLUMN_NUMBER, 0},     {"", COLUMN_TEXT, 3},
+        {"share", COLUMN_NUMBER, 0},     {"", COLUMN_TEXT, 4},
         {"running", COLUMN_NUMBER, 0},   {"margin", COLUMN_NUMBER, 0},
-        {"calls", COLUMN_NUMBER, 0},     {"untimed", COLUMN_NUMBER, 0},
-        {"per call", COLUMN_NUMBER, 6},  {"library", COLUMN_NUMBER, 5},
-        {"inclusive", COLUMN_NUMBER, 4}, {"max", COLUMN_NUMBER, 2},
+        {"calls", COLUMN_NUMBER, 0},     {"untimed", COLUMN_NUMBER, 3},
+        {"per call", COLUMN_NUMBER, 7},  {"library", COLUMN_NUMBER, 6},
+        {"inclusive", COLUMN_NUMBER, 5}, {"max", COLUMN_NUMBER, 2},
         {"procedure", COLUMN_NAME, 0},   {"source", COLUMN_TEXT, 1},
     };
     static const table_column waiting[] = {

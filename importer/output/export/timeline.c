@@ -26,8 +26,7 @@ typedef struct {
     int64_t calls;
 
     /* Of the current trace. */
-    const call_trace *trace;
-    int64_t fiber;
+    int64_t trace_id, fiber;
     ARRAY_OF(trace_thread) threads;
     id_map thread_of_fiber; /* one more than an index */
     id_map parent_of_stack;
@@ -43,7 +42,7 @@ static bool load_threads(timeline_walk *walk, error_info *error)
 {
     run_query query = query_start(walk->input, timeline_threads_sql);
 
-    query_bind_integer(&query, ":trace", walk->trace->id);
+    query_bind_integer(&query, ":trace", walk->trace_id);
     while (query_next(&query)) {
         trace_thread *thread = ARRAY_PUSH(&walk->threads);
 
@@ -58,7 +57,7 @@ static bool load_stacks(timeline_walk *walk, error_info *error)
 {
     run_query query = query_start(walk->input, timeline_stacks_sql);
 
-    query_bind_integer(&query, ":trace", walk->trace->id);
+    query_bind_integer(&query, ":trace", walk->trace_id);
     while (query_next(&query)) {
         size_t *parent = id_map_at(&walk->parent_of_stack, (uint64_t)query_integer(&query));
 
@@ -79,7 +78,7 @@ static void forget_trace(timeline_walk *walk)
 static void end_track(timeline_walk *walk)
 {
     nesting_end_track(&walk->nesting);
-    if (walk->trace && walk->sink->end_track)
+    if (walk->trace_id && walk->sink->end_track)
         walk->sink->end_track(walk->sink->context);
 }
 
@@ -88,9 +87,9 @@ static bool switch_track(timeline_walk *walk, const run_call *call, error_info *
     bool ok = true;
 
     end_track(walk);
-    if (call->trace != walk->trace) {
+    if (call->trace->id != walk->trace_id) {
         forget_trace(walk);
-        walk->trace = call->trace;
+        walk->trace_id = call->trace->id;
         ok = load_threads(walk, error) && load_stacks(walk, error);
     }
     walk->fiber = call->fiber;
@@ -183,7 +182,7 @@ bool timeline_replay(loaded_run *run, const timeline_window *window, const timel
     for (const run_call *call; ok && (call = calls_next(cursor));) {
         if (!call->procedure)
             continue;
-        if (call->trace != walk.trace || call->fiber != walk.fiber)
+        if (call->trace->id != walk.trace_id || call->fiber != walk.fiber)
             ok = switch_track(&walk, call, error);
         add_call(&walk, call);
     }

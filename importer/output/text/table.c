@@ -128,15 +128,17 @@ static size_t trim_width(const table_cell *cell)
     return (cell->before ? width_of(cell->before) : 0) + (cell->after ? width_of(cell->after) : 0);
 }
 
-/* The room that a column needs if no cell's text takes more than `most`. */
+/* The room that a column needs if no cell's text, with its remark, takes more than `most`. */
 static size_t column_width(const text_table *table, size_t column, size_t most)
 {
     size_t width = 0;
 
     for (size_t i = column; i < table->cells.count; i += table->column_count) {
         const table_cell *cell = &table->cells.items[i];
+        size_t remark = cell->after ? width_of(cell->after) : 0;
+        size_t room = larger(most - smaller(remark, most), NAME_LEAST);
 
-        width = larger(width, trim_width(cell) + smaller(width_of(cell->text), most));
+        width = larger(width, trim_width(cell) + smaller(width_of(cell->text), room));
     }
     return width ? larger(width, width_of(table->columns[column].title)) : 0;
 }
