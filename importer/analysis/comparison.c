@@ -60,9 +60,11 @@ static int largest_first(const void *left, const void *right)
     const procedure_pair *a = left, *b = right;
     double a_size = fabs(a->change.after - a->change.before);
     double b_size = fabs(b->change.after - b->change.before);
+    bool a_is_real = a_size > 0 && !change_is_noise(a->change, a->margin);
+    bool b_is_real = b_size > 0 && !change_is_noise(b->change, b->margin);
 
-    if (change_is_noise(a->change, a->margin) != change_is_noise(b->change, b->margin))
-        return change_is_noise(a->change, a->margin) ? 1 : -1;
+    if (a_is_real != b_is_real)
+        return b_is_real ? 1 : -1;
     if (a_size != b_size)
         return a_size < b_size ? 1 : -1;
 
@@ -76,18 +78,11 @@ static const profile_procedure *if_ran(const profile_procedure *p, int measure)
                                                                                            : NULL;
 }
 
-static double sampling_margin(const procedure_pair *pair)
-{
-    return hypot(pair->before ? pair->before->margin_seconds : 0,
-                 pair->after ? pair->after->margin_seconds : 0);
-}
-
 bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error)
 {
     const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
     int measure = comparison->measure;
 
-    comparison->total_margin = measure == MEASURE_RUNNING ? 0 : NAN;
     for (size_t i = 0, j = 0; i < before->procedures.count || j < after->procedures.count;) {
         int order = merge_order(before, i, after, j);
         procedure_pair pair = {
@@ -98,13 +93,11 @@ bool comparison_make(run_comparison *comparison, const procedure_filter *filter,
             !(pair.after && filter_passes(filter, pair.after)))
             continue;
         pair.change = pair_measure(comparison, &pair, measure);
-        pair.margin = measure == MEASURE_RUNNING ? sampling_margin(&pair) : NAN;
         comparison->total.before += pair.change.before;
         comparison->total.after += pair.change.after;
-        comparison->total_margin = hypot(comparison->total_margin, pair.margin);
         *ARRAY_PUSH(&comparison->pairs) = pair;
     }
-    if (comparison_is_repeated(comparison) && !comparison_find_spread(comparison, error))
+    if (!comparison_set_margins(comparison, error))
         return false;
     ARRAY_SORT(&comparison->pairs, largest_first);
     return true;

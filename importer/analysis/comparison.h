@@ -22,8 +22,8 @@ typedef struct {
 
 /* Starts as {.before, .after, .measure}, borrows the runs, and is freed with ARRAY_FREE on `pairs`.
  *
- * With repetitions the margins come from their spread, and in 19 comparisons out of 20 chance
- * exceeds none of them. Without, they cover only the error of sampling, each on its own. */
+ * In 19 comparisons out of 20, chance exceeds none of the margins. They come from the spread of the
+ * repetitions. Without any, they cover only the error of sampling. */
 typedef struct {
     const loaded_run *before, *after;
     int measure;
@@ -34,8 +34,8 @@ typedef struct {
 
 /* Keeps the pairs in which either side passes the filter. */
 bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error);
-/* The part of that which sets the margins from the repetitions. */
-bool comparison_find_spread(run_comparison *comparison, error_info *error);
+/* The part of that which sets the margins. */
+bool comparison_set_margins(run_comparison *comparison, error_info *error);
 
 /* Self time includes that of open frames, so that a call of exit() hides nothing. */
 measured_change pair_measure(const run_comparison *comparison, const procedure_pair *pair,

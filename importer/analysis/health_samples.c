@@ -63,7 +63,7 @@ static void note_stacks(run_health *health, const run_profile *profile,
     double partial = (double)profile->partial_samples / fmax((double)taken, 1);
     double busy_seconds = profile->profiler_seconds + profile->running_seconds;
 
-    if (profile->partial_samples)
+    if (partial >= notable_share)
         health_add_note(health, "partial_stacks", partial >= misleading_share,
                         "%s (%s) had a partial stack, under [unknown callers]: the callers' "
                         "inclusive times lack that part",

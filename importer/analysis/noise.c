@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_DEGREES = 200, BISECTIONS = 50 };
+enum { MOST_DEGREES = 200, MOST_DEVIATIONS = 10, BISECTIONS = 50 };
 
 static const double right_angle = 1.57079632679489661923;
 
@@ -30,6 +30,18 @@ static double critical_t(double risk, unsigned degrees)
         *(probability_within(middle, degrees) < 1 - risk ? &low : &high) = middle;
     }
     return sqrt(degrees) * tan(high);
+}
+
+double noise_known_margin(double variance, double risk)
+{
+    double low = 0, high = MOST_DEVIATIONS;
+
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (low + high) / 2;
+
+        *(erfc(middle / sqrt(2)) > risk ? &low : &high) = middle;
+    }
+    return high * sqrt(variance);
 }
 
 static double variance_of(run_series series)

@@ -13,5 +13,7 @@ typedef struct {
 /* The difference of the means that chance alone exceeds, up or down, with probability `risk`.
  * NaN unless a side has two runs. A side with one is taken to vary as the other does. */
 double noise_margin(run_series before, run_series after, double risk);
+/* The same for a difference whose variance is known. */
+double noise_known_margin(double variance, double risk);
 
 #endif

@@ -117,6 +117,19 @@ def test_a_zone_does_not_part_calls_from_their_samples(tmp_path):
     assert tree["main"]["measured_seconds"] == pytest.approx(0.01)
 
 
+def test_a_diff_sets_real_changes_above_the_error_of_sampling(tmp_path):
+    def run(name, big, small):
+        trace = Trace().block(f"+big {big} - +small {small} -")
+        samples = Samples(trace).run("big", big).run("small;c.dll!copy", small).wait("big", 9)
+        return write_run(tmp_path / name, trace.end(), samples.end())
+
+    lines = table_lines("diff", run("a", 2000, 20), run("b", 2090, 80))
+    assert lines[2].startswith("change running time went from 2.02 s to 2.17 s (+7.4% ±7.2%)")
+    assert "waiting went from 9.00 ms to 9.00 ms" in lines[3]
+    assert lines[5:7] == ["+60.0 ms +300.0% ±34.3 ms 20.0 ms 80.0 ms copy [c.dll]",
+                          "+90.0 ms noise ±144 ms 2.00 s 2.09 s 1 big"]
+
+
 def test_callers(game):
     assert table_lines("callers", game, "update") == [
         "update app.c:20",

@@ -4,8 +4,10 @@
 -- that it did not watch for nearly as long as they were traced; and those that ran instrumented
 -- code for longer than they were traced.
 WITH traced AS (
-    SELECT process_id, total(elapsed_seconds) AS seconds
-    FROM v_nxp_trace_summary WHERE run_id = :run GROUP BY process_id
+    -- Count mode's events have no times, so its capture's length stands for theirs.
+    SELECT process_id, total(1.0 * CASE WHEN mode = 'count' THEN end_timestamp - start_timestamp
+        ELSE last_timestamp - first_timestamp END / clock_frequency) AS seconds
+    FROM nxp_trace WHERE run_id = :run GROUP BY process_id
 ), sampled AS (
     SELECT process_id, total(sampled_seconds) AS seconds
     FROM v_nxp_sample_files WHERE run_id = :run AND requested_hz > 0 GROUP BY process_id

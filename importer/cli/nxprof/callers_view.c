@@ -103,6 +103,10 @@ static void print_sampled_totals(const run_profile *profile, const profile_proce
 
     if (p->calls)
         printf("%s: ", format_counted(p->calls, "call").text);
+    if (!p->inclusive_samples && p->inclusive_waiting_seconds == 0) {
+        puts("in no sample");
+        return;
+    }
     printf("%s %s", format_seconds(seconds).text, is_running ? "running" : "waiting");
     if (seconds > 0)
         printf(" ±%s (%s of the run)", format_seconds(margin).text,

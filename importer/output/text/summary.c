@@ -17,22 +17,28 @@ void health_write_json(const run_health *health, json_writer *json, const char *
     json_end_array(json);
 }
 
-static void print_totals(const loaded_run *run, time_kind time)
+static void print_traced_totals(const loaded_run *run)
 {
     const run_profile *profile = &run->profile;
-    short_text seconds = format_seconds(profile_seconds(profile, time));
     short_text calls = format_counted(profile->calls, "call");
+
+    if (run->health.count_traces && !health_has_traced_time(&run->health))
+        printf(": %s counted", calls.text);
+    else
+        printf(": %s%s in %s", format_seconds(profile_seconds(profile, TIME_TRACED)).text,
+               profile->has_samples ? " traced" : "", calls.text);
+}
+
+static void print_sampled_totals(const loaded_run *run, time_kind time)
+{
+    const run_profile *profile = &run->profile;
     bool is_running = time == TIME_RUNNING;
 
-    if (time == TIME_TRACED && run->health.count_traces && !health_has_traced_time(&run->health))
-        printf(": %s counted", calls.text);
-    else if (time == TIME_TRACED)
-        printf(": %s%s in %s", seconds.text, profile->has_samples ? " traced" : "", calls.text);
-    else
-        printf(
-            ": %s %s (%s)%s%s", seconds.text, is_running ? "running" : "waiting",
-            format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text,
-            run->health.traces ? " and " : "", run->health.traces ? calls.text : "");
+    printf(": %s %s (%s)", format_seconds(profile_seconds(profile, time)).text,
+           is_running ? "running" : "waiting",
+           format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text);
+    if (run->health.traces)
+        printf(" and %s", format_counted(profile->calls, "call").text);
 }
 
 void run_print_time_heading(const loaded_run *run, time_kind time)
@@ -41,7 +47,10 @@ void run_print_time_heading(const loaded_run *run, time_kind time)
     int64_t threads = time == TIME_TRACED ? health->threads : run->profile.sampled_threads;
 
     style_printf(STYLE_BOLD, "%s", run_title(run));
-    print_totals(run, time);
+    if (time == TIME_TRACED)
+        print_traced_totals(run);
+    else
+        print_sampled_totals(run, time);
     if (run->input.thread)
         style_printf(STYLE_PLAIN, " on thread %s", run->input.thread);
     else
@@ -75,6 +84,9 @@ void run_print_other_times(const loaded_run *run, time_kind time)
     if (other_seconds > 0)
         style_printf(STYLE_DIM, ", and %s %s (--sort %s)", format_seconds(other_seconds).text, name,
                      name);
+    if (run->profile.partial_samples)
+        style_printf(STYLE_DIM, "; %s",
+                     format_counted(run->profile.partial_samples, "partial stack").text);
     putchar('\n');
 }
 

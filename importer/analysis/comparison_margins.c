@@ -1,4 +1,4 @@
-/* Sets a comparison's margins from the spread of its runs' repetitions.
+/* Sets a comparison's margins from the spread of its runs' repetitions, or else from sampling.
  *
  * One comparison in 20 may raise a false alarm, however many procedures it has. Half of that risk
  * goes to the total, and the procedures divide the rest by their shares, so that a thousand small
@@ -79,32 +79,64 @@ static run_series take_series(const repeated_side *side, const profile_procedure
     return series_of(side, values, mean);
 }
 
-static void set_margins(run_comparison *comparison, const repeated_side *before,
-                        const repeated_side *after)
+static double risk_of(const run_comparison *comparison, const procedure_pair *pair)
+{
+    measured_change total = comparison->total;
+
+    return pairs_risk * (pair->change.before + pair->change.after) / (total.before + total.after);
+}
+
+/* If nothing changed, both sides sampled the mean of the two times, each at its own rate. */
+static double sampling_margin(const run_comparison *comparison, measured_change change, double risk)
+{
+    double sample_seconds =
+        comparison->before->profile.sample_seconds + comparison->after->profile.sample_seconds;
+
+    if (comparison->measure != MEASURE_RUNNING)
+        return NAN;
+    return noise_known_margin((change.before + change.after) / 2 * sample_seconds, risk);
+}
+
+static void set_from_sampling(run_comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pairs.count; i++) {
+        procedure_pair *pair = &comparison->pairs.items[i];
+
+        pair->margin = sampling_margin(comparison, pair->change, risk_of(comparison, pair));
+    }
+    comparison->total_margin = sampling_margin(comparison, comparison->total, total_risk);
+}
+
+static void set_from_spread(run_comparison *comparison, const repeated_side *before,
+                            const repeated_side *after)
 {
     measured_change total = comparison->total;
 
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         procedure_pair *pair = &comparison->pairs.items[i];
-        double share = (pair->change.before + pair->change.after) / (total.before + total.after);
 
-        pair->margin =
-            noise_margin(take_series(before, pair->before, pair->change.before),
-                         take_series(after, pair->after, pair->change.after), pairs_risk * share);
+        pair->margin = noise_margin(take_series(before, pair->before, pair->change.before),
+                                    take_series(after, pair->after, pair->change.after),
+                                    risk_of(comparison, pair));
     }
     comparison->total_margin =
         noise_margin(series_of(before, total_row(before), total.before),
                      series_of(after, total_row(after), total.after), total_risk);
 }
 
-bool comparison_find_spread(run_comparison *comparison, error_info *error)
+bool comparison_set_margins(run_comparison *comparison, error_info *error)
 {
+    if (!comparison_is_repeated(comparison)) {
+        set_from_sampling(comparison);
+        return true;
+    }
+
     repeated_side before = {0}, after = {0};
     bool ok = load_side(comparison->before, comparison->measure, &before, error) &&
               load_side(comparison->after, comparison->measure, &after, error);
 
     if (ok)
-        set_margins(comparison, &before, &after);
+        set_from_spread(comparison, &before, &after);
     free(before.values);
     free(after.values);
     return ok;
