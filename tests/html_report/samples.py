@@ -3,8 +3,10 @@
 import json
 import re
 
+from harness.samples import Samples
 from harness.tools import ROOT, tool
-from harness.traces import Trace
+from harness.traces import ZONE, Trace
+from samples.images import build, build_id, instructions
 
 FORMAT_2 = ROOT / "tests/fixtures/format2"
 HOSTILE_NAMES = [
@@ -21,6 +23,14 @@ HOSTILE_NAMES = [
 def make_report(source, output, *flags):
     tool("nxprof", "html", source, "-o", output, *flags)
     return read_data(output)
+
+
+def report_of(folder, *recordings, flags=()):
+    """Writes them into the folder, and their report beside it."""
+    for number, recording in enumerate(recordings):
+        kind = "nxsample" if isinstance(recording, Samples) else "nxtrace"
+        recording.write(folder / f"{number}.{kind}")
+    return make_report(folder, folder.with_suffix(".html"), *flags)
 
 
 def read_data(report):
@@ -105,3 +115,50 @@ def busy(rounds=40_000):
         if part == 4:
             trace.block("+step +leaf 50000 - -")
     return trace.block("-:main").end()
+
+
+def spike():
+    """At a tick a microsecond: 0.7 s of short steps, and an early one with 500 calls in 1.5 ms."""
+    trace = Trace(frequency=1_000_000).block("+main")
+    for part in range(12):
+        trace.block("1 +step 1 +leaf 2 - - 1 +other 1 - " * 10_000)
+        if part == 1:
+            trace.block("+step " + "1 +leaf 2 - " * 500 + "-")
+    return trace.block("-:main").end()
+
+
+def game():
+    """Frames of 16 ms, and a fourth of 60 ms with a mark."""
+    trace = Trace()
+    trace.procedure("physics", flags=ZONE)
+    usual = "2 +physics 14 - frame "
+    return trace.block(f"+main {usual * 3} 2 note:<b>reload +physics 58 - frame {usual} -").end()
+
+
+def sampled():
+    """1 s of running: compute 600 ms, qsort 295, sort 100, rare 5. Another thread waits for 2 s."""
+    trace = Trace().block("+main " + "+compute 200 - " * 3 + "+sort 395 - +rare 45 - -")
+    trace.block("+idle 2000 -", thread=2)
+    taken = Samples(trace).run("main;compute", 600).run("main;sort;msvcrt.dll!qsort", 295)
+    taken.run("main;sort", 100).run("main;rare", 5).hook("main;rare", 40)
+    taken.wait("idle;kernel32.dll!Sleep;ntdll.dll!NtDelayExecution", 200, ms=10, thread=2)
+    return trace.end(), taken.end()
+
+
+def counted():
+    trace = Trace(mode=3).block("1 count:main 2000 count:tiny 200 mark")
+    return trace.end(), Samples(trace).run("main;tiny", 200).end()
+
+
+def three_loops(folder, *flags):
+    """Made-up samples in a real image: 20, 60 and 120 in the three loops of one procedure."""
+    image = build(folder, "loops.c", *flags, profile=True)
+    taken = Samples(image=image, build_id=build_id(image))
+    loops = (rva for rva, text in instructions(image, "three_loops") if text.startswith("imul"))
+    for rva, count in zip(loops, (20, 60, 120), strict=True):
+        taken.run(f"app.exe@{rva}", count)
+    return taken.end()
+
+
+def auto():
+    return Trace(mode=1).block("+main " + "+hot 1 - " * 3 + "5000 count:hot 997 -").end()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.samples import Samples
 from harness.tools import run
 from harness.traces import Trace
 from html_report import samples
@@ -20,9 +21,14 @@ def reports(tmp_path_factory):
     traces = {"small": samples.small(), "deep": samples.deep(10_000), "crowd": samples.crowd(600),
               "busy": samples.busy(), "templates": samples.templates(), "empty": Trace().end(),
               "instant": Trace().block("+main +leaf - -").end(),
-              "overloads": samples.overloads(), "ladder": samples.ladder()}
+              "overloads": samples.overloads(), "ladder": samples.ladder(), "auto": samples.auto(),
+              "game": samples.game(), "spike": samples.spike(), "counts": samples.counted()[0]}
     for name, trace in traces.items():
         samples.make_report(trace.write(folder / f"{name}.nxtrace"), folder / f"{name}.html")
+    samples.report_of(folder / "sampled", *samples.sampled())
+    samples.report_of(folder / "counted", *samples.counted())
+    samples.report_of(folder / "alone", Samples().run("app.exe!main;app.exe!work", 200).end())
+    samples.report_of(folder / "lines", samples.three_loops(folder / "image", "-g"))
     hostile = samples.hostile().write(folder / "<i>&amp;.nxtrace")
     samples.make_report(hostile, folder / "hostile.html")
     samples.make_report(samples.FORMAT_2 / "gaps.nxtrace", folder / "format2.html")

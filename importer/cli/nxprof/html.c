@@ -5,7 +5,8 @@
 #include "cli/nxprof/shared_options.h"
 #include "support/file.h"
 
-static bool write_report(input_request *request, const char *path, error_info *error)
+static bool write_report(input_request *request, html_options page, const char *path,
+                         error_info *error)
 {
     file_output output = {0};
     loaded_run run = {0};
@@ -13,8 +14,7 @@ static bool write_report(input_request *request, const char *path, error_info *e
     /* The file comes first, so that a bad path fails before a long import. */
     bool ok = option_check_output(path, request->path, error) &&
               file_output_open(&output, path, error) && run_load(request, &run, error) &&
-              html_write(&run, request->needs_calls, output.stream, error) &&
-              file_output_commit(&output, error);
+              html_write(&run, page, output.stream, error) && file_output_commit(&output, error);
 
     if (ok) {
         health_print(&run.health, NULL);
@@ -29,12 +29,16 @@ bool command_html(int argc, char **argv, error_info *error)
 {
     input_request request = {0};
     const char *path = "report.html";
-    bool no_timeline = false;
+    html_options page = {0};
     const option_spec options[] = {
         {"output|o", "FILE", "where to write (default: report.html)", .text = &path},
         INPUT_RUN_OPTION(&request),
         INPUT_THREAD_OPTION(&request),
-        {"no-timeline", NULL, "leave out the timeline, which takes longest", .flag = &no_timeline},
+        INPUT_WINDOW_OPTIONS(&request),
+        {"no-timeline", NULL, "leave out the timeline, which takes longest",
+         .flag = &page.no_timeline},
+        {"source", "DIR", "where else to look for source files", .text = &page.source_tree},
+        {"no-source", NULL, "leave out the text of source lines", .flag = &page.no_source},
         {0}};
     const command_spec command = {
         .name = "nxprof html",
@@ -51,8 +55,8 @@ bool command_html(int argc, char **argv, error_info *error)
 
     if (ok) {
         request.path = operands.items[0];
-        request.needs_calls = !no_timeline;
-        ok = write_report(&request, path, error);
+        request.needs_calls = !page.no_timeline;
+        ok = write_report(&request, page, path, error);
     }
     strings_free(&operands);
     return ok;

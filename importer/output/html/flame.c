@@ -53,6 +53,14 @@ static void keep_each_procedure(const report_page *page, const call_node *nodes,
     free(has_frame);
 }
 
+/* The graphs of a run share the page's room. Waits have few paths. */
+static size_t room_for(const report_page *page, time_kind time, size_t whole)
+{
+    static const size_t fifths[] = {[TIME_TRACED] = 2, [TIME_RUNNING] = 2, [TIME_WAITING] = 1};
+
+    return page->run->profile.has_samples ? whole * fifths[time] / 5 : whole;
+}
+
 static node_plan *plan_nodes(const report_page *page, const call_tree *tree)
 {
     const call_node *nodes = tree->nodes.items;
@@ -60,16 +68,18 @@ static node_plan *plan_nodes(const report_page *page, const call_tree *tree)
     node_order order = {0};
 
     for (size_t node = 0; (node = call_tree_next(tree, node, true));) {
+        if (tree->time != TIME_TRACED && !(nodes[node].total_seconds > 0))
+            continue;
         plans[node].paths = 1;
         *ARRAY_PUSH(&order) = &nodes[node];
     }
     for (size_t node = tree->nodes.count - 1; node > 0; node--)
         plans[nodes[node].parent].paths += plans[node].paths;
     ARRAY_SORT(&order, heaviest_node_first);
-    for (size_t i = 0; i < order.count && i < PAGE_CALL_PATHS; i++)
+    for (size_t i = 0; i < order.count && i < room_for(page, tree->time, PAGE_CALL_PATHS); i++)
         plans[order.items[i] - nodes].kept = true;
     plans[0].kept = true;
-    keep_each_procedure(page, nodes, &order, plans, PAGE_RARE_PATHS);
+    keep_each_procedure(page, nodes, &order, plans, room_for(page, tree->time, PAGE_RARE_PATHS));
     ARRAY_FREE(&order);
     return plans;
 }
@@ -113,11 +123,12 @@ static void write_frames(report_page *page, const call_tree *tree)
         if (!plans[i].kept)
             continue;
         plans[i].frame = frames++;
-        write_frame(&page->json,
-                    (flame_frame){i ? plans[node->parent].frame : -1,
-                                  page_place_of(page, node->procedure), node->total_seconds,
-                                  node->self_seconds + node->open_self_seconds, node->calls,
-                                  node->open_frames ? MARK_OPEN : 0});
+        bool is_traced = tree->time == TIME_TRACED;
+        write_frame(&page->json, (flame_frame){i ? plans[node->parent].frame : -1,
+                                               page_place_of(page, node->procedure),
+                                               node->total_seconds, node->own_seconds,
+                                               is_traced ? node->calls : node->inclusive_samples,
+                                               is_traced && node->open_frames ? MARK_OPEN : 0});
 
         flame_frame merged = merge_children(nodes, plans, i);
         if (!merged.calls)
@@ -135,23 +146,26 @@ static void write_frames(report_page *page, const call_tree *tree)
     free(plans);
 }
 
-bool page_write_flame(report_page *page, error_info *error)
+bool page_write_flame(report_page *page, time_kind time, const char *key, error_info *error)
 {
     const loaded_run *run = page->run;
-    call_tree_shape shape = {.max_depth = PAGE_FLAME_DEPTH};
+    call_tree_shape shape = {
+        .time = time, .max_depth = PAGE_FLAME_DEPTH, .skip_library_frames = true};
     call_tree tree = {0};
 
     if (!call_tree_load(&run->input, &run->profile, shape, &tree, error)) {
         call_tree_free(&tree);
         return false;
     }
-    json_begin_object(&page->json, "flame");
-    if (run->health.format2_traces) {
+    json_begin_object(&page->json, key);
+    if (time == TIME_TRACED && run->health.format2_traces) {
         call_tree_add_stackless(&tree, &run->profile);
         page_note(page, "Format 2 has no call stacks: its procedures stand side by side, as wide "
                         "as their self time.");
     }
-    if (run->health.counted_calls)
+    if (time == TIME_TRACED && !health_has_traced_time(&run->health))
+        page_note(page, "No call was timed, so only samples can give this graph.");
+    else if (time == TIME_TRACED && run->health.counted_calls)
         page_note(page, "Calls that were only counted are part of their callers here.");
     if (tree.moved_up)
         page_note(page, "Level %d also holds the %s deeper than that.", PAGE_FLAME_DEPTH,

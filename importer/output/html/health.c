@@ -9,6 +9,7 @@
 #include "health_exceptions.sql.h"
 #include "health_issues.sql.h"
 #include "health_open_frames.sql.h"
+#include "health_samples.sql.h"
 #include "health_threads.sql.h"
 #include "health_traces.sql.h"
 
@@ -18,6 +19,7 @@ static const struct {
     const char *title, *sql;
 } listings[] = {
     {"Traces", health_traces_sql},
+    {"Samples", health_samples_sql},
     {"Exceptions, which the program may have handled", health_exceptions_sql},
     {"Calls that never ended", health_open_frames_sql},
     {"Import issues", health_issues_sql},

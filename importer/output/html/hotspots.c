@@ -1,14 +1,14 @@
-/* Lists the procedures, hottest first, and the edges between them.
+/* Lists the procedures and library functions, hottest first.
  *
  * When they do not all fit, inclusive time decides which stay, so that callers outlast callees. */
 #include "output/html/page.h"
 
-#include "analysis/edges.h"
 #include "analysis/names.h"
 #include "analysis/quantity.h"
 #include "support/memory.h"
 
 #include "procedure_traits.sql.h"
+#include "sampled_traits.sql.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,7 +40,32 @@ static bool is_demangled(const profile_procedure *p)
     return *p->linkage_name && strcmp(p->linkage_name, p->name) != 0;
 }
 
-static char *encode_procedure(const profile_procedure *p, procedure_traits traits)
+static void write_flag(json_writer *json, const char *key, bool is_set)
+{
+    if (is_set)
+        json_raw(json, key, "true");
+}
+
+static void write_sampled(json_writer *json, const run_profile *profile, const profile_procedure *p)
+{
+    json_begin_object(json, "sampled");
+    json_integer(json, "samples", p->samples);
+    page_time(json, "running", p->running_seconds);
+    page_time(json, "margin", p->margin_seconds);
+    page_time(json, "library", p->library_running_seconds);
+    json_integer(json, "inclusiveSamples", p->inclusive_samples);
+    page_time(json, "inclusive", p->inclusive_running_seconds);
+    page_time(json, "perCall", profile_per_call(profile, p->running_seconds, p->calls));
+    page_time(json, "waited", p->waited_seconds);
+    page_time(json, "waitedMargin", profile_margin_of(profile, TIME_WAITING, p->waited_seconds));
+    page_time(json, "inclusiveWaiting", p->inclusive_waiting_seconds);
+    if (p->waited_in)
+        page_text(json, "waitedIn", p->waited_in->name, PAGE_LABEL_BYTES);
+    json_end_object(json);
+}
+
+static char *encode_procedure(const run_profile *profile, const profile_procedure *p,
+                              procedure_traits traits)
 {
     json_writer json = {0};
     char *bare = name_bare(p->name), *brief = text_format("%s%s", bare, p->remark);
@@ -53,12 +78,17 @@ static char *encode_procedure(const profile_procedure *p, procedure_traits trait
     page_text(&json, "file", p->source_file, PAGE_NAME_BYTES);
     json_integer(&json, "line", p->source_line);
     page_text(&json, "module", p->module_name, PAGE_LABEL_BYTES);
-    json_integer(&json, "calls", p->calls);
+    if (p->has_calls)
+        json_integer(&json, "calls", p->calls);
+    else
+        json_raw(&json, "calls", "null");
     json_integer(&json, "untimed", p->untimed_calls);
     json_integer(&json, "unwinds", p->unwind_returns);
     json_integer(&json, "threads", traits.threads);
-    if (traits.is_recursive)
-        json_raw(&json, "recursive", "true");
+    write_flag(&json, "recursive", traits.is_recursive);
+    write_flag(&json, "counted", p->is_counted);
+    write_flag(&json, "holdsCounted", p->holds_counted);
+    write_flag(&json, "zone", p->is_zone);
     json_integer(&json, "open", p->open_frames);
     page_time(&json, "self", procedure_if_timed(p, p->self_seconds));
     page_time(&json, "openSelf", p->open_frames ? p->open_self_seconds : NAN);
@@ -67,32 +97,53 @@ static char *encode_procedure(const profile_procedure *p, procedure_traits trait
     page_time(&json, "median", p->p50_seconds);
     page_time(&json, "p99", p->p99_seconds);
     page_time(&json, "max", p->max_seconds);
+    if (p->inclusive_samples || p->inclusive_waiting_seconds > 0)
+        write_sampled(&json, profile, p);
     json_end_object(&json);
     free(bare);
     free(brief);
     return buffer_take(&json.out);
 }
 
-/* Fills one item for each of the profile's procedures. */
-static bool load_traits(const loaded_run *run, procedure_traits *traits, error_info *error)
+/* Adds to the item of each of the profile's procedures. */
+static bool load_traits(const loaded_run *run, const char *sql,
+                        profile_procedure *(*read)(const run_profile *, run_query *),
+                        procedure_traits *traits, error_info *error)
 {
-    run_query query = query_start(&run->input, procedure_traits_sql);
+    run_query query = query_start(&run->input, sql);
 
     while (query_next(&query)) {
-        const profile_procedure *p = profile_read_key(&run->profile, &query);
+        const profile_procedure *p = read(&run->profile, &query);
         int64_t threads = query_integer(&query);
 
-        if (p)
-            traits[profile_index(&run->profile, p)] =
-                (procedure_traits){threads, query_integer(&query) != 0};
+        if (!p)
+            continue;
+        procedure_traits *known = &traits[profile_index(&run->profile, p)];
+        known->threads = threads > known->threads ? threads : known->threads;
+        known->is_recursive |= query_integer(&query) != 0;
     }
     return query_finish(&query, error);
+}
+
+/* Its largest share of any kind of time, with its callees. */
+static double weight_of(const run_profile *profile, const profile_procedure *p)
+{
+    double traced = fmax(p->inclusive_seconds, p->self_seconds);
+    double sampled = fmax(profile_share_of(profile, TIME_RUNNING, p->inclusive_running_seconds),
+                          profile_share_of(profile, TIME_WAITING, p->inclusive_waiting_seconds));
+
+    /* A call that never ended has no inclusive time, and is likely to be near a root. */
+    if (p->open_frames || (!p->calls && !profile->has_samples))
+        return INFINITY;
+    /* Where there is no time at all, the calls decide. */
+    return fmax(fmax(sampled, profile_share(profile, traced)), -1 / (1 + (double)p->calls));
 }
 
 static void choose_procedures(report_page *page, const procedure_traits *traits,
                               procedure_listing *list)
 {
     const run_profile *profile = &page->run->profile;
+    time_kind time = run_leading_time(page->run);
     size_t kept = 0;
     double rest_seconds = 0;
 
@@ -101,27 +152,24 @@ static void choose_procedures(report_page *page, const procedure_traits *traits,
 
         if (!procedure_ran(p) && page->run->input.thread)
             continue;
-        /* A call that never ended has no inclusive time, and is likely to be near a root. */
-        *ARRAY_PUSH(list) = (listed_procedure){
-            .procedure = p,
-            .key = p->open_frames || !p->calls ? INFINITY
-                                               : fmax(p->inclusive_seconds, p->self_seconds)};
+        *ARRAY_PUSH(list) = (listed_procedure){.procedure = p, .key = weight_of(profile, p)};
     }
     ARRAY_SORT(list, highest_key_first);
     for (size_t bytes = 0; kept < list->count && bytes < PAGE_PROCEDURE_BYTES; kept++) {
         listed_procedure *entry = &list->items[kept];
 
-        entry->key = procedure_measured_seconds(entry->procedure);
-        entry->json =
-            encode_procedure(entry->procedure, traits[profile_index(profile, entry->procedure)]);
+        entry->key = procedure_seconds(entry->procedure, time);
+        entry->json = encode_procedure(profile, entry->procedure,
+                                       traits[profile_index(profile, entry->procedure)]);
         bytes += strlen(entry->json);
     }
     for (size_t i = kept; i < list->count; i++)
-        rest_seconds += procedure_measured_seconds(list->items[i].procedure);
+        rest_seconds += procedure_seconds(list->items[i].procedure, time);
     if (kept < list->count)
-        page_note(page, "Not listed: %s with %s of the self time. nxprof report has them all.",
+        page_note(page, "Not listed: %s with %s of the %s time. nxprof report has them all.",
                   format_counted((int64_t)(list->count - kept), "procedure").text,
-                  format_share(fmax(profile_share(profile, rest_seconds), 0)).text);
+                  format_share(fmax(profile_share_of(profile, time, rest_seconds), 0)).text,
+                  time == TIME_TRACED ? "self" : "running");
     list->count = kept;
     ARRAY_SORT(list, highest_key_first);
 }
@@ -145,54 +193,17 @@ static void write_procedures(report_page *page, const procedure_traits *traits)
     ARRAY_FREE(&list);
 }
 
-static int heaviest_edge_first(const void *left, const void *right)
-{
-    const call_edge *a = left, *b = right;
-
-    if (a->open_frames != b->open_frames)
-        return a->open_frames < b->open_frames ? 1 : -1;
-    return (a->inclusive_seconds < b->inclusive_seconds) -
-           (a->inclusive_seconds > b->inclusive_seconds);
-}
-
-static void write_edges(report_page *page, edge_list *edges)
-{
-    json_writer *json = &page->json;
-
-    ARRAY_SORT(edges, heaviest_edge_first);
-    json_begin_array(json, "edges");
-    for (size_t i = 0; i < edges->count && i < PAGE_EDGES; i++) {
-        const call_edge *edge = &edges->items[i];
-
-        json_begin_array(json, NULL);
-        json_integer(json, NULL, page_place_of(page, edge->caller));
-        json_integer(json, NULL, page_place_of(page, edge->callee));
-        json_integer(json, NULL, edge->calls);
-        page_time(json, NULL, edge_seconds(edge));
-        json_end_array(json);
-    }
-    json_end_array(json);
-    if (edges->count > PAGE_EDGES)
-        page_note(page, "Callers and callees leave out the %s with the least time.",
-                  format_counted((int64_t)edges->count - PAGE_EDGES, "pair").text);
-    if (page->run->input.thread)
-        page_note(page, "Callers and callees cover all threads. Percentiles are not kept for "
-                        "single threads.");
-}
-
 bool page_write_hotspots(report_page *page, error_info *error)
 {
-    edge_list edges = {0};
-    procedure_traits *traits =
-        memory_alloc(page->run->profile.procedures.count + 1, sizeof *traits);
-    bool ok = load_traits(page->run, traits, error) &&
-              edges_load(&page->run->input, &page->run->profile, &edges, error);
+    const loaded_run *run = page->run;
+    procedure_traits *traits = memory_alloc(run->profile.procedures.count + 1, sizeof *traits);
+    bool ok = load_traits(run, procedure_traits_sql, profile_read_key, traits, error) &&
+              load_traits(run, sampled_traits_sql, profile_read_code, traits, error);
 
     json_begin_object(&page->json, "hotspots");
     write_procedures(page, traits);
-    write_edges(page, &edges);
+    ok = ok && page_write_edges(page, error);
     page_end_section(page);
-    ARRAY_FREE(&edges);
     free(traits);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Copies the embedded page out, with the run's data in place of its marker. */
 #include "output/html/html.h"
 
+#include "analysis/quantity.h"
 #include "output/html/page.h"
 #include "page.html.h"
 
@@ -11,6 +12,7 @@ static const char data_marker[] = "<!-- DATA -->";
 static void write_totals(report_page *page)
 {
     const loaded_run *run = page->run;
+    const run_input *input = &run->input;
     json_writer *json = &page->json;
     int64_t procedures = 0;
 
@@ -19,19 +21,48 @@ static void write_totals(report_page *page)
     page_text(json, "title", run_title(run), PAGE_NAME_BYTES);
     json_text(json, "version", NXP_VERSION);
     json_text(json, "chosenThreads", run->input.thread);
+    json_begin_array(json, "window");
+    page_time(json, NULL, input->windowed ? (double)input->from_ns / 1e9 : NAN);
+    page_time(json, NULL,
+              input->windowed && input->to_ns < LATEST_NS ? (double)input->to_ns / 1e9 : NAN);
+    json_end_array(json);
     json_begin_object(json, "totals");
-    page_time(json, "self", run->profile.self_seconds + run->profile.open_self_seconds);
+    page_time(json, "self",
+              health_has_traced_time(&run->health) ? profile_seconds(&run->profile, TIME_TRACED)
+                                                   : NAN);
     json_integer(json, "calls", run->profile.calls);
+    json_integer(json, "counted", run->health.counted_calls);
     json_integer(json, "procedures", procedures);
-    json_integer(json, "threads", run->health.threads);
+    json_integer(json, "threads",
+                 run->health.traces ? run->health.threads : run->profile.sampled_threads);
     json_integer(json, "traces", run->health.traces);
     json_end_object(json);
 }
 
-bool html_write(loaded_run *run, bool with_timeline, FILE *stream, error_info *error)
+static bool write_sampled(report_page *page, error_info *error)
+{
+    const run_profile *profile = &page->run->profile;
+    json_writer *json = &page->json;
+
+    if (!profile->has_samples)
+        return true;
+    json_begin_object(json, "sampled");
+    json_raw(json, "leads", run_leading_time(page->run) == TIME_TRACED ? "false" : "true");
+    json_integer(json, "samples", profile->samples);
+    page_time(json, "running", profile->running_seconds);
+    page_time(json, "waiting", profile->waiting_seconds);
+    page_time(json, "profiler", profile->profiler_seconds);
+
+    bool ok = page_write_flame(page, TIME_RUNNING, "runningFlame", error) &&
+              page_write_flame(page, TIME_WAITING, "waitingFlame", error);
+    json_end_object(json);
+    return ok;
+}
+
+bool html_write(loaded_run *run, html_options options, FILE *stream, error_info *error)
 {
     const char *text = page_html, *marker = strstr(text, data_marker);
-    report_page page = {.run = run, .json = {.stream = stream}};
+    report_page page = {.run = run, .options = options, .json = {.stream = stream}};
 
     fwrite(text, 1, (size_t)(marker - text), stream);
     fputs("<script id=\"data\" type=\"application/json\">\n", stream);
@@ -39,8 +70,9 @@ bool html_write(loaded_run *run, bool with_timeline, FILE *stream, error_info *e
     write_totals(&page);
 
     bool ok = profile_load_percentiles(&run->input, &run->profile, error) &&
-              page_write_hotspots(&page, error) && page_write_flame(&page, error) &&
-              page_write_timeline(&page, with_timeline, error) &&
+              page_write_hotspots(&page, error) &&
+              page_write_flame(&page, TIME_TRACED, "flame", error) && write_sampled(&page, error) &&
+              page_write_source(&page, error) && page_write_timeline(&page, error) &&
               page_write_slowest(&page, error) && page_write_health(&page, error);
 
     json_end_object(&page.json);

@@ -23,14 +23,15 @@ bool lanes_load(const report_page *page, lane_table *table, error_info *error)
 
         table->threads++;
         table->threads_left_out = query_integer(&query) - (int64_t)table->threads;
-        *ARRAY_PUSH(&table->lanes) = (timeline_lane){thread_id, page_read_thread(page, &query)};
+        *ARRAY_PUSH(&table->lanes) =
+            (timeline_lane){.thread_id = thread_id, .label = page_read_thread(page, &query)};
         *id_map_at(&table->by_thread, (uint64_t)thread_id) = table->threads;
         *fiber_slot(table, thread_id, fiber) = table->threads;
     }
     return query_finish(&query, error);
 }
 
-size_t lanes_find(lane_table *table, int64_t thread_id, int64_t fiber)
+size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber)
 {
     size_t thread = *id_map_at(&table->by_thread, (uint64_t)thread_id);
 
@@ -44,9 +45,17 @@ size_t lanes_find(lane_table *table, int64_t thread_id, int64_t fiber)
         return NO_LANE;
     }
     char *label = text_format("%s, fiber %" PRId64, table->lanes.items[thread - 1].label, fiber);
-    *ARRAY_PUSH(&table->lanes) = (timeline_lane){thread_id, label};
+    *ARRAY_PUSH(&table->lanes) = (timeline_lane){.thread_id = thread_id, .label = label};
     *slot = table->lanes.count;
     return *slot - 1;
+}
+
+void lanes_add_note(lane_table *table, int64_t thread_id)
+{
+    size_t thread = *id_map_at(&table->by_thread, (uint64_t)thread_id);
+
+    if (thread)
+        table->lanes.items[thread - 1].has_notes = true;
 }
 
 void lanes_free(lane_table *table)

@@ -9,6 +9,7 @@
 typedef struct {
     int64_t thread_id;
     char *label;
+    bool has_notes; /* frames or marks */
 } timeline_lane;
 
 /* Starts as {0}. */
@@ -17,6 +18,10 @@ typedef struct {
     size_t threads;
     int64_t threads_left_out;
     bool fibers_left_out;
+    struct {
+        int64_t thread_id, fiber;
+        size_t lane;
+    } latest;                   /* what lanes_find was last asked. No thread has the id 0. */
     id_map by_thread, by_fiber; /* a lane's index plus one */
 } lane_table;
 
@@ -24,7 +29,20 @@ typedef struct {
 
 bool lanes_load(const report_page *page, lane_table *table, error_info *error);
 /* Adds a lane for a new fiber, while there is room. */
-size_t lanes_find(lane_table *table, int64_t thread_id, int64_t fiber);
+size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber);
+/* Keeps a thread's lane in the page even if it has no call. */
+void lanes_add_note(lane_table *table, int64_t thread_id);
 void lanes_free(lane_table *table);
+
+/* The same as lanes_look_up, and quick for a run of calls on one lane. */
+static inline size_t lanes_find(lane_table *table, int64_t thread_id, int64_t fiber)
+{
+    if (table->latest.thread_id != thread_id || table->latest.fiber != fiber) {
+        table->latest.thread_id = thread_id;
+        table->latest.fiber = fiber;
+        table->latest.lane = lanes_look_up(table, thread_id, fiber);
+    }
+    return table->latest.lane;
+}
 
 #endif

@@ -4,8 +4,9 @@
 
 enum {
     MARK_UNWOUND = 1,
-    MARK_OPEN = 2,   /* never seen to return */
-    MARK_MERGED = 4, /* stands for several procedures */
+    MARK_OPEN = 2,      /* never seen to return */
+    MARK_MERGED = 4,    /* stands for several procedures */
+    MARK_INHERITED = 8, /* under way before its snapshot began */
 };
 
 #endif

@@ -8,9 +8,14 @@
 #include <math.h>
 #include <string.h>
 
-int32_t page_place_of(const report_page *page, const profile_procedure *procedure)
+run_query page_query(const report_page *page, const char *sql)
 {
-    return procedure ? page->places[profile_index(&page->run->profile, procedure)] : NOT_LISTED;
+    const run_input *input = &page->run->input;
+    run_query query = query_start(input, sql);
+
+    query_bind_number(&query, ":from", input->windowed ? (double)input->from_ns / 1e9 : -INFINITY);
+    query_bind_number(&query, ":to", input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
+    return query;
 }
 
 void page_note(report_page *page, const char *format, ...)
@@ -34,7 +39,7 @@ void page_end_section(report_page *page)
 
 static char *cut_text(const char *text, size_t limit)
 {
-    if (strlen(text) <= limit)
+    if (strnlen(text, limit + 1) <= limit)
         return text_copy(text);
     while (limit && (text[limit] & 0xC0) == 0x80)
         limit--;

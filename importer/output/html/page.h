@@ -4,24 +4,31 @@
 #ifndef HTML_PAGE_H
 #define HTML_PAGE_H
 
-#include "analysis/run.h"
+#include "output/html/html.h"
 #include "output/text/summary.h"
 
 /* Together these keep the page under 10 MB. A tuple takes at most about 50 bytes. */
 enum {
     PAGE_PROCEDURE_BYTES = 2500000,
     PAGE_EDGES = 25000,
-    PAGE_CALL_PATHS = 20000, /* each can bring one frame of merged paths */
+    PAGE_CALL_PATHS = 20000, /* over all graphs. Each can bring one frame of merged paths */
     PAGE_RARE_PATHS = 4000,  /* more of them, for procedures that are in none of those */
     PAGE_FLAME_DEPTH = 200,
     PAGE_SPANS = 50000,
-    PAGE_OPEN_SPANS = 5000,
+    PAGE_CUT_SPANS = 5000, /* of those, for calls whose start or end is not known */
+    PAGE_CLOSE_UPS = 12,
+    PAGE_CLOSE_UP_SPANS = 2500,
+    PAGE_BARS = 60000, /* a bar takes about 25 bytes */
+    PAGE_BARS_EACH = 8000,
+    PAGE_MARKS = 1000,
     PAGE_THREADS = 500,
     PAGE_FIBERS = 500,
     PAGE_TIMELINE_DEPTH = 64,
     PAGE_SLOW_CALLS = 500,
     PAGE_SLOW_CALLS_EACH = 5,
     PAGE_LISTING_ROWS = 100,
+    PAGE_SOURCE_BYTES = 500000,
+    PAGE_LINE_BYTES = 200,
     PAGE_NAME_BYTES = 1000,
     PAGE_LABEL_BYTES = 80,
 };
@@ -30,6 +37,7 @@ enum { NOT_LISTED = -1 };
 
 typedef struct {
     const loaded_run *run;
+    html_options options;
     json_writer json;
     byte_buffer note;
     int32_t *places; /* of each of the profile's procedures in the page's list, or NOT_LISTED */
@@ -37,13 +45,21 @@ typedef struct {
 
 /* The hotspots come first, since they fill `places`. */
 bool page_write_hotspots(report_page *page, error_info *error);
-bool page_write_flame(report_page *page, error_info *error);
-bool page_write_timeline(report_page *page, bool wanted, error_info *error);
+bool page_write_edges(report_page *page, error_info *error);
+bool page_write_flame(report_page *page, time_kind time, const char *key, error_info *error);
+bool page_write_source(report_page *page, error_info *error);
+bool page_write_timeline(report_page *page, error_info *error);
 bool page_write_slowest(report_page *page, error_info *error);
 bool page_write_health(report_page *page, error_info *error);
 
 /* Accepts NULL. */
-int32_t page_place_of(const report_page *page, const profile_procedure *procedure);
+static inline int32_t page_place_of(const report_page *page, const profile_procedure *procedure)
+{
+    return procedure ? page->places[profile_index(&page->run->profile, procedure)] : NOT_LISTED;
+}
+
+/* As query_start, with the window's ends in :from and :to, in seconds. */
+run_query page_query(const report_page *page, const char *sql);
 
 /* Adds a sentence to the current section's note. */
 void page_note(report_page *page, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -41,6 +41,8 @@ bool page_write_slowest(report_page *page, error_info *error)
     page_note(page, "At most %d calls of each procedure.", PAGE_SLOW_CALLS_EACH);
     if (candidates > PAGE_SLOW_CALLS)
         page_note(page, "These are the slowest %d.", PAGE_SLOW_CALLS);
+    if (page->run->health.counted_calls)
+        page_note(page, "Calls that were only counted are not here, and may have been slower.");
     if (page->run->input.thread)
         page_note(page,
                   "A call is here only if it is among its procedure's slowest on any thread.");

@@ -7,7 +7,7 @@ static const int64_t COARSEST_NS = INT64_C(1) << 60;
 
 static bool is_short(const span *item, int64_t resolution_ns)
 {
-    return item->longest_ns < resolution_ns && !(item->flags & MARK_OPEN);
+    return item->longest_ns < resolution_ns && !(item->flags & (MARK_OPEN | MARK_INHERITED));
 }
 
 static void join(span *run, const span *next)
@@ -24,20 +24,20 @@ static void join(span *run, const span *next)
 }
 
 /* Puts `next` after `count` spans, where there is room for one more. Returns the new count. */
-static size_t place(span *spans, size_t count, span next, int64_t resolution_ns)
+static inline size_t place(span *spans, size_t count, const span *next, int64_t resolution_ns)
 {
-    if (is_short(&next, resolution_ns)) {
-        while (count && spans[count - 1].depth > next.depth &&
-               spans[count - 1].start_ns >= next.start_ns)
+    if (is_short(next, resolution_ns)) {
+        while (count && spans[count - 1].depth > next->depth &&
+               spans[count - 1].start_ns >= next->start_ns)
             count--;
         span *last = count ? &spans[count - 1] : NULL;
-        if (last && last->depth == next.depth && is_short(last, resolution_ns) &&
-            next.start_ns >= last->start_ns && next.end_ns - last->start_ns <= resolution_ns) {
-            join(last, &next);
+        if (last && last->depth == next->depth && is_short(last, resolution_ns) &&
+            next->start_ns >= last->start_ns && next->end_ns - last->start_ns <= resolution_ns) {
+            join(last, next);
             return count;
         }
     }
-    spans[count] = next;
+    spans[count] = *next;
     return count + 1;
 }
 
@@ -50,20 +50,20 @@ static void coarsen(span_set *set)
         size_t kept = 0;
 
         for (size_t j = 0; j < lane->count; j++)
-            kept = place(lane->items, kept, lane->items[j], set->resolution_ns);
+            kept = place(lane->items, kept, &lane->items[j], set->resolution_ns);
         lane->count = kept;
         set->count += kept;
     }
 }
 
-void spans_add(span_set *set, size_t lane, span call)
+void spans_add(span_set *set, size_t lane, const span *call)
 {
     if (lane >= set->lanes.count)
         ARRAY_RESIZE(&set->lanes, lane + 1);
     while (set->count >= set->budget && set->resolution_ns < COARSEST_NS)
         coarsen(set);
     if (set->count >= set->budget) {
-        set->dropped_calls += call.calls;
+        set->dropped_calls += call->calls;
         return;
     }
 
@@ -73,6 +73,29 @@ void spans_add(span_set *set, size_t lane, span call)
         ARRAY_RESIZE(spans, before + 1);
     spans->count = place(spans->items, before, call, set->resolution_ns);
     set->count = set->count - before + spans->count;
+}
+
+size_t spans_count(const span_set *set, size_t lane)
+{
+    return lane < set->lanes.count ? set->lanes.items[lane].count : 0;
+}
+
+void spans_write(const span_set *set, size_t lane, json_writer *json, const char *key)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < spans_count(set, lane); i++) {
+        const span *item = &set->lanes.items[lane].items[i];
+
+        json_begin_array(json, NULL);
+        json_integer(json, NULL, item->start_ns);
+        json_integer(json, NULL, item->end_ns - item->start_ns);
+        json_integer(json, NULL, item->depth);
+        json_integer(json, NULL, item->procedure);
+        json_integer(json, NULL, (int64_t)item->calls);
+        json_integer(json, NULL, item->flags);
+        json_end_array(json);
+    }
+    json_end_array(json);
 }
 
 void spans_free(span_set *set)

@@ -6,6 +6,7 @@
 #ifndef HTML_SPANS_H
 #define HTML_SPANS_H
 
+#include "output/text/json.h"
 #include "support/list.h"
 
 #include <stdint.h>
@@ -31,7 +32,10 @@ typedef struct {
 } span_set;
 
 /* A lane's calls must come in the order that they ended. */
-void spans_add(span_set *set, size_t lane, span call);
+void spans_add(span_set *set, size_t lane, const span *call);
+size_t spans_count(const span_set *set, size_t lane);
+/* Writes a lane's spans as an array of tuples. */
+void spans_write(const span_set *set, size_t lane, json_writer *json, const char *key);
 void spans_free(span_set *set);
 
 #endif

@@ -1,148 +1,174 @@
-/* Streams every timed call through spans.h, and writes what is left. */
+/* Makes the one pass over the calls, which fills the levels of zoom and the bars, and writes both.
+ */
+#include "analysis/calls.h"
 #include "analysis/quantity.h"
+#include "output/html/bars.h"
 #include "output/html/lanes.h"
+#include "output/html/levels.h"
 #include "output/html/marks.h"
-#include "output/html/spans.h"
 
-#include "timeline_calls.sql.h"
-#include "timeline_open_frames.sql.h"
-#include "timeline_procedures.sql.h"
-#include "timeline_traces.sql.h"
-
-typedef struct {
-    int64_t id, first_call_id, last_call_id, first_timestamp;
-    double ticks_per_second, offset_seconds;
-    id_map places; /* by procedure number: its place in the page's list plus one */
-} timeline_trace;
+#include "timeline_frames.sql.h"
+#include "timeline_marks.sql.h"
 
 typedef struct {
     report_page *page;
     lane_table lanes;
-    span_set spans;
-    int64_t open_spans;
-    int64_t too_deep, open_left_out;
+    zoom_levels levels;
+    bar_chart chart;
+    int64_t cut_spans;
+    int64_t too_deep, cut_left_out;
 } timeline;
 
-static int64_t axis_ns(const timeline_trace *trace, double timestamp)
+static void add_bar(bar_series *series, const run_call *call)
 {
-    double ticks = timestamp - (double)trace->first_timestamp;
+    call_bar *bar = bars_add(series, call->inclusive_ns);
 
-    return seconds_to_ns(trace->offset_seconds + ticks / trace->ticks_per_second);
+    if (bar)
+        *bar = (call_bar){call->start_ns, call->inclusive_ns,
+                          call->end_ns - call->start_ns - call->inclusive_ns, call->thread_id,
+                          call->depth};
 }
 
-static void add_row(timeline *line, timeline_trace *trace, run_query *query, uint16_t mark)
+static uint16_t marks_of(const run_call *call)
 {
-    int64_t thread_id = query_integer(query);
-    size_t lane = lanes_find(&line->lanes, thread_id, query_integer(query));
-    int64_t depth = query_integer(query);
+    return (call->flags & CALL_UNWIND ? MARK_UNWOUND : 0) |
+           (call->flags & CALL_OPEN ? MARK_OPEN : 0) |
+           (call->flags & CALL_INHERITED ? MARK_INHERITED : 0);
+}
 
+static void add_call(timeline *line, const run_call *call)
+{
+    size_t lane = lanes_find(&line->lanes, call->thread_id, call->fiber);
+    int32_t place = page_place_of(line->page, call->procedure);
+    bool is_cut = call->flags & CALL_UNTIMED;
+
+    if (!is_cut && place != NOT_LISTED)
+        add_bar(&line->chart.procedures.items[place], call);
     if (lane == NO_LANE)
         return;
-    if (depth >= PAGE_TIMELINE_DEPTH) {
+    if (call->depth >= PAGE_TIMELINE_DEPTH)
         line->too_deep++;
-        return;
-    }
-    if (mark == MARK_OPEN && line->open_spans++ >= PAGE_OPEN_SPANS) {
-        line->open_left_out++;
-        return;
-    }
-
-    span call = {.calls = 1, .depth = (uint16_t)depth};
-    call.procedure = (int32_t)*id_map_at(&trace->places, (uint64_t)query_integer(query)) - 1;
-    double start = (double)query_integer(query);
-    call.start_ns = axis_ns(trace, start);
-    call.end_ns = axis_ns(trace, start + (double)query_integer(query));
-    call.longest_ns = call.end_ns - call.start_ns;
-    call.flags = mark | (query_integer(query) & MARK_UNWOUND);
-    spans_add(&line->spans, lane, call);
+    else if (is_cut && line->cut_spans++ >= PAGE_CUT_SPANS)
+        line->cut_left_out++;
+    else
+        levels_add(&line->levels, lane,
+                   &(span){call->start_ns, call->end_ns, call->end_ns - call->start_ns, 1, place,
+                           (uint16_t)call->depth, marks_of(call)});
 }
 
-static run_query query_trace(const timeline *line, const timeline_trace *trace, const char *sql)
+static bool add_calls(timeline *line, error_info *error)
 {
-    run_query query = query_start(&line->page->run->input, sql);
+    const loaded_run *run = line->page->run;
+    call_cursor *cursor = calls_open(&run->input, &run->profile, &(call_filter){.no_stacks = true});
 
-    query_bind_integer(&query, ":trace", trace->id);
-    query_bind_integer(&query, ":first", trace->first_call_id);
-    query_bind_integer(&query, ":last", trace->last_call_id);
-    return query;
+    for (const run_call *call; (call = calls_next(cursor));)
+        add_call(line, call);
+    levels_finish(&line->levels);
+    return calls_close(cursor, error);
 }
 
-static bool add_rows(timeline *line, timeline_trace *trace, const char *sql, uint16_t mark,
-                     error_info *error)
+static bool add_frames(timeline *line, error_info *error)
 {
-    run_query query = query_trace(line, trace, sql);
-
-    while (query_next(&query))
-        add_row(line, trace, &query, mark);
-    return query_finish(&query, error);
-}
-
-static bool load_places(const timeline *line, timeline_trace *trace, error_info *error)
-{
-    run_query query = query_trace(line, trace, timeline_procedures_sql);
+    run_query query = page_query(line->page, timeline_frames_sql);
 
     while (query_next(&query)) {
-        uint64_t number = (uint64_t)query_integer(&query);
-        const profile_procedure *procedure = profile_read_key(&line->page->run->profile, &query);
+        call_bar frame = {.thread_id = query_integer(&query)};
 
-        *id_map_at(&trace->places, number) = (size_t)page_place_of(line->page, procedure) + 1;
+        frame.start_ns = seconds_to_ns(query_number(&query));
+        frame.duration_ns = seconds_to_ns(query_number(&query));
+        frame.depth = query_integer(&query);
+        lanes_add_note(&line->lanes, frame.thread_id);
+
+        call_bar *bar = bars_add(&line->chart.frames, frame.duration_ns);
+        if (bar)
+            *bar = frame;
     }
+    if (line->chart.frames.each > 1)
+        page_note(line->page, "Only the longest of each %s is drawn.",
+                  format_counted(line->chart.frames.each, "frame").text);
     return query_finish(&query, error);
 }
 
-static bool add_traces(timeline *line, error_info *error)
+static bool write_marks(timeline *line, error_info *error)
 {
-    run_query query = query_start(&line->page->run->input, timeline_traces_sql);
-    bool ok = true;
+    json_writer *json = &line->page->json;
+    run_query query = page_query(line->page, timeline_marks_sql);
+    int64_t marks = 0;
 
-    while (ok && query_next(&query)) {
-        timeline_trace trace = {.id = query_integer(&query)};
+    query_bind_integer(&query, ":limit", line->lanes.threads ? PAGE_MARKS : 0);
+    json_begin_array(json, "marks");
+    while (query_next(&query)) {
+        int64_t thread_id = query_integer(&query);
 
-        trace.first_call_id = query_integer(&query);
-        trace.last_call_id = query_integer(&query);
-        trace.first_timestamp = query_integer(&query);
-        trace.ticks_per_second = query_number(&query);
-        trace.offset_seconds = query_number(&query);
-        ok = load_places(line, &trace, error) &&
-             add_rows(line, &trace, timeline_calls_sql, 0, error) &&
-             add_rows(line, &trace, timeline_open_frames_sql, MARK_OPEN, error);
-        id_map_free(&trace.places);
+        lanes_add_note(&line->lanes, thread_id);
+        json_begin_array(json, NULL);
+        json_integer(json, NULL, thread_id);
+        page_time(json, NULL, query_number(&query));
+        page_text(json, NULL, query_text(&query), PAGE_LABEL_BYTES);
+        json_end_array(json);
+        marks = query_integer(&query);
     }
-    return query_finish(&query, error) && ok;
+    json_end_array(json);
+    if (marks > PAGE_MARKS)
+        page_note(line->page, "Left out: %s, which v_nxp_marks has.",
+                  format_counted(marks - PAGE_MARKS, "mark").text);
+    return query_finish(&query, error);
 }
 
-static void write_lane(json_writer *json, const timeline_lane *lane, const span_array *spans)
+static void write_lane(timeline *line, size_t index)
 {
+    json_writer *json = &line->page->json;
+    const timeline_lane *lane = &line->lanes.lanes.items[index];
+    const zoom_levels *levels = &line->levels;
+
+    if (!lane->has_notes && !spans_count(&levels->whole, index))
+        return;
     json_begin_object(json, NULL);
     json_text(json, "label", lane->label);
     json_integer(json, "threadId", lane->thread_id);
-    json_begin_array(json, "spans");
-    for (size_t i = 0; i < spans->count; i++) {
-        const span *item = &spans->items[i];
-
-        json_begin_array(json, NULL);
-        json_integer(json, NULL, item->start_ns);
-        json_integer(json, NULL, item->end_ns - item->start_ns);
-        json_integer(json, NULL, item->depth);
-        json_integer(json, NULL, item->procedure);
-        json_integer(json, NULL, (int64_t)item->calls);
-        json_integer(json, NULL, item->flags);
-        json_end_array(json);
-    }
+    spans_write(&levels->whole, index, json, "spans");
+    json_begin_array(json, "closeUps");
+    for (size_t i = 0; i < levels->close_ups.count; i++)
+        spans_write(&levels->close_ups.items[i].spans, index, json, NULL);
     json_end_array(json);
     json_end_object(json);
+}
+
+static void write_levels(timeline *line)
+{
+    json_writer *json = &line->page->json;
+
+    json_integer(json, "resolution", line->levels.whole.resolution_ns);
+    json_begin_array(json, "closeUps");
+    for (size_t i = 0; i < line->levels.close_ups.count; i++) {
+        const close_up *level = &line->levels.close_ups.items[i];
+
+        json_begin_object(json, NULL);
+        json_integer(json, "start", level->start_ns);
+        json_integer(json, "end", level->end_ns);
+        json_integer(json, "resolution", level->spans.resolution_ns);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_begin_array(json, "lanes");
+    for (size_t i = 0; i < line->lanes.lanes.count; i++)
+        write_lane(line, i);
+    json_end_array(json);
 }
 
 static void note_thinning(const timeline *line)
 {
     report_page *page = line->page;
-    int64_t dropped = (int64_t)line->spans.dropped_calls + line->open_left_out;
+    int64_t dropped = (int64_t)line->levels.whole.dropped_calls + line->cut_left_out;
 
-    if (line->spans.resolution_ns)
+    if (line->levels.whole.resolution_ns)
         page_note(page,
                   "Calls shorter than %s are drawn without their callees, and merged with short "
                   "neighbours into pale runs.",
-                  format_seconds((double)line->spans.resolution_ns / 1e9).text);
+                  format_seconds((double)line->levels.whole.resolution_ns / 1e9).text);
+    if (line->levels.close_ups.count)
+        page_note(page, "A zoom shows more around %s.",
+                  format_counted((int64_t)line->levels.close_ups.count, "slow call").text);
     if (line->too_deep)
         page_note(page, "Left out: %s deeper than %d levels.",
                   format_counted(line->too_deep, "call").text, PAGE_TIMELINE_DEPTH);
@@ -162,7 +188,11 @@ static void note_limits(const timeline *line)
 
     if (health->format2_traces)
         page_note(page, "Format 2 has no start times, so it has no timeline.");
-    if (health->totals_only_traces)
+    if (!health->traces)
+        page_note(page, "Samples alone hold no calls, so there is no timeline.");
+    if (health->count_traces)
+        page_note(page, "Count mode times no call, so it has no timeline.");
+    else if (health->totals_only_traces)
         page_note(page, "A trace that was imported with -totals-only has no timeline.");
     if (line->lanes.threads && health->untimed_calls)
         page_note(page, "Untimed calls are not drawn.");
@@ -174,18 +204,19 @@ static void note_limits(const timeline *line)
                         "that it was suspended.");
 }
 
-bool page_write_timeline(report_page *page, bool wanted, error_info *error)
+bool page_write_timeline(report_page *page, error_info *error)
 {
-    timeline line = {.page = page, .spans = {.budget = PAGE_SPANS}};
-    bool ok = !wanted || (lanes_load(page, &line.lanes, error) && add_traces(&line, error));
+    timeline line = {.page = page};
+    bool wanted = !page->options.no_timeline;
+    bool ok = !wanted || lanes_load(page, &line.lanes, error);
 
+    bars_plan(page, &line.chart);
+    if (ok && line.lanes.threads)
+        ok = levels_plan(page, &line.levels, error) && add_calls(&line, error) &&
+             add_frames(&line, error);
     json_begin_object(&page->json, "timeline");
-    json_begin_array(&page->json, "lanes");
-    for (size_t i = 0; i < line.spans.lanes.count; i++) {
-        if (line.spans.lanes.items[i].count)
-            write_lane(&page->json, &line.lanes.lanes.items[i], &line.spans.lanes.items[i]);
-    }
-    json_end_array(&page->json);
+    ok = ok && write_marks(&line, error);
+    write_levels(&line);
     if (wanted) {
         note_thinning(&line);
         note_limits(&line);
@@ -193,7 +224,9 @@ bool page_write_timeline(report_page *page, bool wanted, error_info *error)
         page_note(page, "This report was made with --no-timeline.");
     }
     page_end_section(page);
-    spans_free(&line.spans);
+    bars_write(page, &line.chart);
+    bars_free(&line.chart);
+    levels_free(&line.levels);
     lanes_free(&line.lanes);
     return ok;
 }

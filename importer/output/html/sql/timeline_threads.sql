@@ -5,7 +5,7 @@ FROM (
     FROM v_nxp_threads v
     JOIN nxp_thread h ON h.id = v.thread_id
     JOIN nxp_trace t ON t.id = v.trace_id
-    WHERE v.run_id = :run AND t.format_version > 2 AND t.has_calls
+    WHERE v.run_id = :run AND t.format_version > 2 AND t.has_calls AND t.mode <> 'count'
         AND thread_is_chosen(:thread, v.system_thread_id, v.thread_name)
     ORDER BY v.self_seconds DESC, v.thread_id
     LIMIT :limit)

@@ -32,7 +32,7 @@ export function textColumn(title, key) {
 /**
  * @template Row
  * @param {string} title
- * @param {(row: Row) => number} key
+ * @param {(row: Row) => number | null} key
  * @param {string} [help]
  * @returns {Column<Row>}
  */

@@ -10,8 +10,11 @@ import { byId } from "./dom.js";
  * @property {string} file
  * @property {number} line
  * @property {string} module
- * @property {number} calls
+ * @property {number | null} calls null for code that is not instrumented
  * @property {number} untimed
+ * @property {boolean} [counted] some of its calls were only counted
+ * @property {boolean} [holdsCounted] its self time includes such calls
+ * @property {boolean} [zone]
  * @property {number} unwinds
  * @property {number} threads those that it ran on
  * @property {boolean} [recursive]
@@ -23,14 +26,68 @@ import { byId } from "./dom.js";
  * @property {number | null} p99
  * @property {number | null} max
  * @property {number | null} overhead
+ * @property {Sampled} [sampled] absent if no sample had it on its stack
  */
 
 /**
- * @typedef {[caller: number, callee: number, calls: number, time: number | null]} EdgeTuple
+ * @typedef {object} Sampled
+ * @property {number} samples running ones, in its own code
+ * @property {number} running
+ * @property {number} margin of `running`, at 95%
+ * @property {number} library running in library code beneath it
+ * @property {number} inclusiveSamples
+ * @property {number} inclusive running
+ * @property {number | null} perCall `running` over its calls
+ * @property {number} waited in waits that it asked for
+ * @property {number} waitedMargin
+ * @property {string} [waitedIn] the library function that it mostly called for that
+ * @property {number} inclusiveWaiting
+ */
+
+/**
+ * @typedef {object} SampledRun
+ * @property {boolean} leads false if the run is too short for that
+ * @property {number} samples running ones
+ * @property {number} running
+ * @property {number} waiting
+ * @property {number} profiler
+ * @property {FlameData} runningFlame its frames count samples, and not calls
+ * @property {FlameData} waitingFlame
+ */
+
+/**
+ * @typedef {[caller: number, callee: number, calls: number | null,
+ *   time: number | null]} EdgeTuple
+ * @typedef {[caller: number, callee: number, running: number, waiting: number]} SampledEdge
  * @typedef {[parent: number, procedure: number, total: number, self: number, calls: number,
  *   flags: number]} FrameTuple
  * @typedef {[start: number, duration: number, depth: number, procedure: number, calls: number,
  *   flags: number]} SpanTuple
+ * @typedef {{frames: FrameTuple[], note: string}} FlameData parents come before their children
+ */
+
+/**
+ * @typedef {object} TimelineData
+ * @property {number} resolution shorter calls may be merged
+ * @property {{start: number, end: number, resolution: number}[]} closeUps finer levels of zoom
+ * @property {{label: string, threadId: number, spans: SpanTuple[], closeUps: SpanTuple[][]}[]} lanes
+ * @property {[threadId: number, time: number, text: string][]} marks
+ * @property {string} note
+ */
+
+/**
+ * @typedef {object} Series
+ * @property {number} procedure
+ * @property {number} calls
+ * @property {number} each a bar is the longest of so many calls
+ * @property {number[]} bars five numbers each: its start after the last one's, its duration, the
+ *   time that the duration leaves out, its thread, and a call's depth or a frame's number
+ */
+
+/**
+ * @typedef {[place: number | string, text: string, samples?: number, running?: number,
+ *   callees?: number, waiting?: number]} SourceLine
+ * @typedef {{procedure: number, note: string, lines: SourceLine[], inlined: SourceLine[]}} SourceListing
  */
 
 /**
@@ -59,17 +116,22 @@ import { byId } from "./dom.js";
  * @property {string} title
  * @property {string} version
  * @property {string | null} chosenThreads
- * @property {{self: number, calls: number, procedures: number, threads: number,
+ * @property {[from: number | null, to: number | null]} window
+ * @property {{self: number | null, calls: number, counted: number, procedures: number, threads: number,
  *   traces: number}} totals
  * @property {{notes: {level: "warning" | "note", text: string}[], listings: Listing[]}} health
- * @property {{procedures: Procedure[], edges: EdgeTuple[], note: string}} hotspots
- * @property {{frames: FrameTuple[], note: string}} flame parents come before their children
- * @property {{lanes: {label: string, threadId: number, spans: SpanTuple[]}[], note: string}} timeline
+ * @property {{procedures: Procedure[], edges: EdgeTuple[], sampledEdges: SampledEdge[],
+ *   note: string}} hotspots
+ * @property {FlameData} flame of traced time
+ * @property {SampledRun} [sampled]
+ * @property {TimelineData} timeline
+ * @property {{procedures: Series[], frames?: Series}} bars
+ * @property {{procedures: SourceListing[], note: string}} [source]
  * @property {{calls: SlowCall[], note: string}} slowest
  */
 
 /** The bits of a tuple's flags, as in ../marks.h. */
-export const FLAG = { unwound: 1, open: 2, merged: 4 };
+export const FLAG = { unwound: 1, open: 2, merged: 4, inherited: 8 };
 
 /** @type {Report} */
 export const report = JSON.parse(byId("data").textContent ?? "");

@@ -1,67 +1,70 @@
 /* The side panel: the selected procedure's figures, callers and callees. */
 import { countColumn, procedureColumn, timeColumn } from "./columns.js";
 import { procedureAt, report } from "./data.js";
-import { byId, element, factList, onKeys } from "./dom.js";
-import {
-  formatCount,
-  formatOverhead,
-  formatShare,
-  formatTime,
-  nameOf,
-  nameWithDot,
-  cutToFit,
-  plural,
-  shownNameOf,
-  sourceOf,
-  visible,
-} from "./format.js";
+import { byId, element, onKeys } from "./dom.js";
+import { formatBound } from "./figures.js";
+import { factsOf } from "./details_facts.js";
+import { cutToFit, nameOf, nameWithDot, shownNameOf, sourceOf, visible } from "./format.js";
 import { selection } from "./state.js";
 import { Table } from "./table.js";
+import { shownView } from "./view.js";
 
 /** @import { EdgeTuple, Procedure } from "./data.js" */
+/** @import { Column } from "./table.js" */
 
 const CALLER = 0;
 const CALLEE = 1;
 const HEADING_ROOM = 80;
 
-/** @param {Procedure} procedure */
-function procedureFacts(procedure) {
-  const { self, openSelf, inclusive, overhead, median, p99, max } = procedure;
-  /** @param {number | null} ns */
-  const withShare = (ns) =>
-    ns === null ? null : `${formatTime(ns)} · ${formatShare(ns, report.totals.self)}`;
-  /** @param {number} count */
-  const ifAny = (count) => (count ? formatCount(count) : null);
-  return factList([
-    ["Self", withShare(self)],
-    ["of which overhead, about", overhead && self ? formatOverhead(procedure) : null],
-    ["Inclusive", withShare(inclusive)],
-    ["Calls", formatCount(procedure.calls)],
-    ["of which untimed", ifAny(procedure.untimed)],
-    ["of which unwound", ifAny(procedure.unwinds)],
-    ["Calls that never ended", ifAny(procedure.open)],
-    ["Self time in those", withShare(openSelf)],
-    ["Median call", median === null ? null : formatTime(median)],
-    ["99th percentile", p99 === null ? null : formatTime(p99)],
-    ["Longest call", max === null ? null : formatTime(max)],
-  ]);
+/** Each caller and callee that the shown view knows, with the exact count where there is one. */
+function viewedEdges() {
+  const { edges, sampledEdges } = report.hotspots;
+  const { kind } = shownView.value;
+  if (kind !== "running" && kind !== "waiting") return edges;
+  /** @type {Map<string, EdgeTuple>} */
+  const joined = new Map(edges.map(([from, to, calls]) => [`${from} ${to}`, [from, to, calls, 0]]));
+  for (const [from, to, running, waiting] of sampledEdges) {
+    const [, , calls, time] = joined.get(`${from} ${to}`) ?? [from, to, null, 0];
+    const more = kind === "running" ? running : waiting;
+    joined.set(`${from} ${to}`, [from, to, calls, (time ?? 0) + more]);
+  }
+  return [...joined.values()].filter(([, , calls, time]) => time || (calls && kind === "running"));
+}
+
+/**
+ * A callee's counted calls have no recorded caller, so its edges hold only some of them.
+ * @param {EdgeTuple} edge
+ */
+function calleeIfPartial([, callee]) {
+  return procedureAt(callee)?.counted ? procedureAt(callee) : undefined;
+}
+
+/** @returns {Column<EdgeTuple>[]} */
+function edgeColumns() {
+  const { kind, title } = shownView.value;
+  /** @type {Column<EdgeTuple>} */
+  const calls = countColumn("Calls", (edge) => edge[2]);
+  /** @type {Column<EdgeTuple>} */
+  const time = timeColumn(title, (edge) => edge[3], "The callee's inclusive time in these calls");
+  const showCount = calls.show;
+  calls.show = (edge) => `${calleeIfPartial(edge) && edge[2] ? "≥ " : ""}${showCount(edge)}`;
+  if (kind === "traced") time.show = (edge) => formatBound(calleeIfPartial(edge), edge[3]);
+  if (kind === "counted") return [calls];
+  return report.hotspots.edges.length ? [calls, time] : [time];
 }
 
 /**
  * @param {string} title
  * @param {Procedure} procedure
+ * @param {EdgeTuple[]} edges
  * @param {0 | 1} other which end of an edge to list
  */
-function neighbours(title, procedure, other) {
+function neighbours(title, procedure, edges, other) {
   /** @type {Table<EdgeTuple>} */
   const table = new Table({
     label: title,
-    columns: [
-      procedureColumn("Procedure", (edge) => procedureAt(edge[other])),
-      countColumn("Calls", (edge) => edge[2]),
-      timeColumn("Time", (edge) => edge[3], "The callee's inclusive time in these calls"),
-    ],
-    sortBy: "Time",
+    columns: [procedureColumn("Procedure", (edge) => procedureAt(edge[other])), ...edgeColumns()],
+    sortBy: shownView.value.title,
     pageSize: 8,
     empty: "None recorded.",
     choose: (edge) => {
@@ -70,13 +73,17 @@ function neighbours(title, procedure, other) {
     },
   });
   const own = other === CALLER ? CALLEE : CALLER;
-  table.setRows(report.hotspots.edges.filter((edge) => procedureAt(edge[own]) === procedure));
+  table.setRows(edges.filter((edge) => procedureAt(edge[own]) === procedure));
   return [element("h3", {}, title), table.element];
 }
 
 /** @param {Procedure} procedure */
 function placeOf(procedure) {
-  const parts = [sourceOf(procedure).replace(/.*[\\/]/, ""), visible(procedure.module)];
+  const parts = [
+    procedure.zone ? "a zone" : "",
+    sourceOf(procedure).replace(/.*[\\/]/, ""),
+    visible(procedure.module),
+  ];
   return element(
     "p",
     { class: "muted", title: sourceOf(procedure) },
@@ -111,30 +118,10 @@ function headingOf(procedure) {
   return [heading, element("details", {}, element("summary", {}, "Whole name"), whole)];
 }
 
-/**
- * Why figures that are right may seem not to add up.
- * @param {Procedure} procedure
- */
-function explanations({ recursive, threads }) {
-  const sentences = [];
-  if (recursive) {
-    sentences.push(
-      "It is recursive. Its inclusive time counts each moment once, while a call's duration " +
-        "includes the calls inside it. So its calls, callers and callees can add up to more.",
-    );
-  }
-  if (threads > 1) {
-    sentences.push(
-      `It ran on ${plural(threads, "thread")}. Their times are added, so a total can be longer ` +
-        "than the run, and a share is of all threads' time.",
-    );
-  }
-  return sentences.map((text) => element("p", { class: "note explanation" }, text));
-}
-
 export function showDetails() {
   onKeys(document.body, { c: focusDetails });
   const panel = byId("details");
+  let edges = viewedEdges();
   const draw = () => {
     const procedure = selection.value;
     panel.hidden = !procedure;
@@ -142,13 +129,16 @@ export function showDetails() {
     panel.replaceChildren(
       ...headingOf(procedure),
       placeOf(procedure),
-      element("dl", {}, ...procedureFacts(procedure)),
-      ...explanations(procedure),
-      ...neighbours("Callers", procedure, CALLER),
-      ...neighbours("Callees", procedure, CALLEE),
+      ...factsOf(procedure),
+      ...neighbours("Callers", procedure, edges, CALLER),
+      ...neighbours("Callees", procedure, edges, CALLEE),
     );
     panel.scrollTop = 0;
   };
   draw();
   selection.watch(draw);
+  shownView.watch(() => {
+    edges = viewedEdges();
+    draw();
+  });
 }

@@ -1,10 +1,10 @@
 /* The flame graph, with the callers on top. Only frames wide enough to see become elements. */
-import { report } from "./data.js";
 import { byId, clamp, element, onKeys, onSingleClick, onWidthChange } from "./dom.js";
 import { buildFrames, describeFrame, pathTo } from "./flame_tree.js";
 import { briefNameOf, hueOf, plural } from "./format.js";
 import { matches, selection } from "./state.js";
 import { attachTooltip } from "./tooltip.js";
+import { shownView } from "./view.js";
 
 /** @import { Frame } from "./flame_tree.js" */
 
@@ -16,7 +16,7 @@ const CALLERS_IN_VIEW = 2;
 
 class Flame {
   constructor() {
-    this.frames = buildFrames(report.flame.frames);
+    this.frames = buildFrames(shownView.value.flame.frames);
     this.root = this.frames[0];
     this.zoomed = this.root;
     this.cursor = this.root;
@@ -53,13 +53,30 @@ class Flame {
       if (this.cursor.procedure !== selection.value) this.scrollToSelection();
     });
     matches.watch(() => this.draw());
+    shownView.watch(() => {
+      this.frames = buildFrames(shownView.value.flame.frames);
+      this.root = this.zoomed = this.cursor = this.frames[0];
+      this.start();
+    });
+  }
+
+  /** Shows the whole graph, if there is one. */
+  start() {
+    const { noun, kind, flame } = shownView.value;
+    for (const part of ["", "-help", "-reset", "-status"]) {
+      byId(`flame${part}`).hidden = this.frames.length < 2;
+    }
+    const none = this.frames.length < 2 && kind !== "counted" ? `There is no ${noun}.` : "";
+    byId("flame-note").textContent = flame.note || none;
+    this.draw();
+    this.skipTrunk();
   }
 
   /** Scrolls past a long run of full-width callers, to a little above where the time divides. */
   skipTrunk() {
     let fork = this.root;
     while (fork.children[0]?.total > 0.95 * this.root.total) fork = fork.children[0];
-    if (fork.depth > 8) this.chart.scrollTop = (fork.depth - 4) * FRAME_PITCH;
+    this.chart.scrollTop = fork.depth > 8 ? (fork.depth - 4) * FRAME_PITCH : 0;
   }
 
   /** @param {Event} event */
@@ -116,11 +133,11 @@ class Flame {
     const inView = frames.filter((frame) => pathTo(frame).includes(this.zoomed));
     const are = frames.length === 1 ? "is" : "are";
     const why = inView.length ? "too small to see" : "outside this zoom";
-    byId("flame-hidden").hidden = lit.length > 0 || !selection.value;
+    byId("flame-hidden").hidden = lit.length > 0 || !selection.value || this.frames.length < 2;
     byId("flame-find").hidden = frames.length === 0;
     byId("flame-why").textContent = frames.length
       ? `The ${plural(frames.length, "frame")} of ${name} ${are} ${why}.`
-      : `${name} has no frame in this graph.`;
+      : `${name} has no frame: ${whyNoFrame()}.`;
   }
 
   /** @param {Frame | undefined} frame */
@@ -192,14 +209,15 @@ class Flame {
   }
 }
 
+function whyNoFrame() {
+  const { kind, timeOf } = shownView.value;
+  const procedure = selection.value;
+  if (procedure && timeOf(procedure) > 0) return "it is inside the merged ones";
+  return kind === "traced" ? "none of its calls was timed" : `no sample found it ${kind}`;
+}
+
 export function showFlame() {
-  byId("flame-note").textContent = report.flame.note;
-  if (report.flame.frames.length < 2) {
-    for (const id of ["flame", "flame-help", "flame-reset", "flame-status"]) byId(id).hidden = true;
-    return;
-  }
   const flame = new Flame();
   flame.listen();
-  flame.draw();
-  flame.skipTrunk();
+  flame.start();
 }

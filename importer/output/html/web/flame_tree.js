@@ -1,6 +1,9 @@
 /* The flame graph's tree, laid out along one axis of time. */
 import { FLAG, procedureAt } from "./data.js";
+import { FEW_SAMPLES } from "./figures.js";
 import { briefNameOf, formatShare, formatTime, nameOf, plural, sourceOf } from "./format.js";
+import { visible } from "./format.js";
+import { shownView } from "./view.js";
 
 /** @import { FrameTuple, Procedure } from "./data.js" */
 
@@ -15,7 +18,7 @@ import { briefNameOf, formatShare, formatTime, nameOf, plural, sourceOf } from "
  * @property {number} left
  * @property {number} total
  * @property {number} self
- * @property {number} calls for merged paths, how many there are
+ * @property {number} calls or samples. For merged paths, how many there are
  * @property {number} flags
  */
 
@@ -50,6 +53,21 @@ export function buildFrames(tuples) {
 
 /**
  * @param {Frame} frame
+ * @param {string} time its total and share, as text
+ */
+function frameFigures({ procedure, total, self, calls }, time) {
+  const { kind } = shownView.value;
+  if (kind === "waiting") return `${time} waiting`;
+  if (kind === "running") {
+    const few = calls < FEW_SAMPLES ? ", too few to trust" : "";
+    return `${time} running · self ${formatTime(self)} · ${plural(calls, "sample")}${few}`;
+  }
+  if (!procedure?.counted) return `${time} · self ${formatTime(self)} · ${plural(calls, "call")}`;
+  return `at least ${formatTime(total)}, from ${plural(calls, "timed call")}: the rest were counted`;
+}
+
+/**
+ * @param {Frame} frame
  * @param {number} whole the root's total
  */
 export function describeFrame(frame, whole) {
@@ -58,10 +76,9 @@ export function describeFrame(frame, whole) {
   if (frame.flags & FLAG.merged) {
     return [frame.label, `${time} in ${plural(frame.calls, "call path")} too small to keep`];
   }
-  const figures = `${time} · self ${formatTime(frame.self)} · ${plural(frame.calls, "call")}`;
-  const lines = [nameOf(frame.procedure), figures];
+  const lines = [nameOf(frame.procedure), frameFigures(frame, time)];
   if (frame.flags & FLAG.open) lines.push("includes the time seen in a call that never ended");
-  if (frame.procedure) lines.push(sourceOf(frame.procedure));
+  if (frame.procedure) lines.push(sourceOf(frame.procedure) || visible(frame.procedure.module));
   return lines;
 }
 

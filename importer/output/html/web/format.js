@@ -20,13 +20,13 @@ const counts = new Intl.NumberFormat("en");
 
 /** @type {Map<string, number>} */
 const unitHues = new Map();
-for (const { unit } of report.hotspots.procedures) {
+for (const unit of report.hotspots.procedures.map(unitOf)) {
   if (!unitHues.has(unit)) unitHues.set(unit, HUES[unitHues.size % HUES.length]);
 }
 
-/** @param {number} count */
+/** @param {number | null} count */
 export function formatCount(count) {
-  return counts.format(count);
+  return count === null ? "–" : counts.format(count);
 }
 
 /**
@@ -90,6 +90,14 @@ export function briefNameOf(procedure) {
   return procedure?.brief ? visible(procedure.brief) : nameOf(procedure);
 }
 
+/**
+ * Code that is not instrumented has no unit, and goes by its module.
+ * @param {Procedure} procedure
+ */
+export function unitOf({ unit, module }) {
+  return unit || module;
+}
+
 /** @param {Procedure} procedure */
 export function sourceOf({ file, line }) {
   return visible(line ? `${file}:${line}` : file);
@@ -114,7 +122,7 @@ export function formatOverhead(procedure) {
 
 /** @param {Procedure} procedure */
 export function hueOf(procedure) {
-  return unitHues.get(procedure.unit) ?? 0;
+  return unitHues.get(unitOf(procedure)) ?? 0;
 }
 
 /**

@@ -2,7 +2,7 @@
 import { countColumn, textColumn, timeColumn } from "./columns.js";
 import { report } from "./data.js";
 import { byId, element, factList } from "./dom.js";
-import { formatCount, formatTime, plural, visible } from "./format.js";
+import { formatCount, formatMoment, formatTime, plural, visible } from "./format.js";
 import { Table } from "./table.js";
 
 /** @import { Cell, Listing } from "./data.js" */
@@ -38,18 +38,46 @@ function noteItems(notes) {
   );
 }
 
+/** A run in `auto` mode can be whole and still have times of only some calls. */
+function partlyTimed() {
+  const { self, counted } = report.totals;
+  return counted && self !== null ? "Partly timed" : undefined;
+}
+
+function windowText() {
+  const [from, to] = report.window;
+  if (from === null) return null;
+  const step = ((to ?? 2 * from) - from) / 100;
+  return `${formatMoment(from, step)} to ${to === null ? "the end" : formatMoment(to, step)}`;
+}
+
+/** @returns {[string, string | null][]} */
+function timeFacts() {
+  const { sampled, totals } = report;
+  if (!sampled) return [["Traced time", totals.self === null ? null : formatTime(totals.self)]];
+  return [
+    ["Running", formatTime(sampled.running)],
+    ["Waiting", formatTime(sampled.waiting)],
+    ["In the profiler", sampled.profiler || totals.traces ? formatTime(sampled.profiler) : null],
+    ["Samples", formatCount(sampled.samples)],
+  ];
+}
+
 export function showHealth() {
   const { totals, health, chosenThreads } = report;
   const warnings = health.notes.filter((note) => note.level === "warning");
+  const doubt = warnings.length ? plural(warnings.length, "warning") : partlyTimed();
   const verdict = element(
     "a",
-    { class: warnings.length ? "bad" : "good", href: "#health-section" },
-    warnings.length ? plural(warnings.length, "warning") : "No warnings",
+    { class: doubt ? "bad" : "good", href: "#health-section" },
+    doubt ?? "No warnings",
   );
+  const hasTraces = totals.traces > 0;
   byId("summary").append(
     ...factList([
-      ["Measured time", formatTime(totals.self)],
-      ["Calls", formatCount(totals.calls)],
+      ["Window", windowText()],
+      ...timeFacts(),
+      ["Calls", hasTraces ? formatCount(totals.calls) : null],
       ["Procedures", formatCount(totals.procedures)],
       ["Threads", chosenThreads ? `only ${visible(chosenThreads)}` : formatCount(totals.threads)],
       ["Traces", totals.traces > 1 ? formatCount(totals.traces) : null],
@@ -58,7 +86,7 @@ export function showHealth() {
   );
   byId("warnings").append(...noteItems(warnings));
   byId("health").append(
-    warnings.length ? "" : element("p", { class: "good" }, "Every trace is complete."),
+    doubt ? "" : element("p", { class: "good" }, "The recording is complete."),
     element("ul", {}, ...noteItems(health.notes)),
     ...health.listings.filter((listing) => listing.total > 0).flatMap(drawListing),
     element("p", { class: "note" }, `Made by nxprof ${report.version}.`),

@@ -1,64 +1,163 @@
-/* The table of procedures. */
+/* The table of procedures, in the kind of time that is shown. */
 import { countColumn, procedureColumn, textColumn, timeColumn } from "./columns.js";
-import { measuredTime, report } from "./data.js";
+import { report } from "./data.js";
 import { byId, element } from "./dom.js";
-import { formatOverhead, formatShare, overheadShare } from "./format.js";
+import { formatBound, formatTracedShare, markedIfFew } from "./figures.js";
+import { timePerCall } from "./figures.js";
+import { formatOverhead, formatShare, formatTime, overheadShare, unitOf } from "./format.js";
 import { matches, selection } from "./state.js";
 import { Table } from "./table.js";
+import { shownView, viewedProcedures } from "./view.js";
 
-/** @import { Procedure } from "./data.js" */
+/** @import { Procedure, Sampled } from "./data.js" */
+/** @import { Content } from "./dom.js" */
 /** @import { Column } from "./table.js" */
+/** @typedef {(Column<Procedure> | false)[]} Columns false is one that the run has nothing for */
 
-/** @returns {Column<Procedure>[]} */
-function hotspotColumns() {
-  const { procedures } = report.hotspots;
-  const hottest = procedures.reduce((most, p) => Math.max(most, measuredTime(p)), 1);
-
-  /** @type {Column<Procedure>[]} */
-  const columns = [
-    procedureColumn("Procedure", (p) => p),
-    textColumn("Unit", (p) => p.unit),
-    {
-      title: "Share",
-      help: "Of all self time",
-      key: measuredTime,
-      show: (p) =>
-        element(
-          "span",
-          {},
-          formatShare(measuredTime(p), report.totals.self),
-          element("span", {
-            class: "bar",
-            style: `--share: ${(100 * measuredTime(p)) / hottest}%`,
-          }),
-        ),
-    },
-    timeColumn("Self", (p) => p.self, "Time in the procedure, without its timed callees"),
-    timeColumn("Inclusive", (p) => p.inclusive, "Time in the procedure and its callees"),
-    countColumn("Calls", (p) => p.calls, "Completed calls"),
-  ];
-  if (procedures.some((p) => p.open > 0)) {
-    columns.push(timeColumn("Open", (p) => p.openSelf, "Self time in calls that never ended"));
-  }
-  if (procedures.some((p) => p.untimed > 0)) {
-    columns.push(countColumn("Untimed", (p) => p.untimed, "Calls without a duration"));
-  }
-  if (procedures.some((p) => p.median !== null)) {
-    columns.push(timeColumn("p50", (p) => p.median, "The median call"));
-    columns.push(timeColumn("p99", (p) => p.p99, "One call in 100 took longer"));
-  }
-  columns.push(timeColumn("Max", (p) => p.max, "The longest call"));
-  if (procedures.some((p) => p.overhead)) {
-    const help = "An estimate of how much of the self time is the profiler's";
-    columns.push({ title: "Overhead", help, key: overheadShare, show: formatOverhead });
-  }
-  return columns;
+/** @param {(procedure: Procedure) => unknown} has */
+function anyProcedure(has) {
+  return report.hotspots.procedures.some(has);
 }
 
-export function showHotspots() {
-  const table = new Table({
+/**
+ * @param {(procedure: Procedure) => Content} show
+ * @returns {Column<Procedure>}
+ */
+function shareColumn(show) {
+  const { timeOf, noun } = shownView.value;
+  const hottest = report.hotspots.procedures.reduce((most, p) => Math.max(most, timeOf(p)), 1);
+  /** @param {Procedure} p */
+  const bar = (p) =>
+    element("span", { class: "bar", style: `--share: ${(100 * timeOf(p)) / hottest}%` });
+  return {
+    title: "Share",
+    help: `Of all ${noun}`,
+    key: timeOf,
+    show: (p) => element("span", {}, show(p), bar(p)),
+  };
+}
+
+/**
+ * @param {string} title
+ * @param {"self" | "inclusive" | "max"} field
+ * @param {string} help
+ * @returns {Column<Procedure>}
+ */
+function boundColumn(title, field, help) {
+  return { title, help, key: (p) => p[field], show: (p) => formatBound(p, p[field]) };
+}
+
+/**
+ * @param {string} title
+ * @param {Exclude<keyof Sampled, "waitedIn">} field
+ * @param {string} help
+ */
+function sampledColumn(title, field, help) {
+  return timeColumn(title, (/** @type {Procedure} */ p) => p.sampled?.[field] ?? 0, help);
+}
+
+/**
+ * @param {"margin" | "waitedMargin"} field
+ * @returns {Column<Procedure>}
+ */
+function marginColumn(field) {
+  return {
+    ...sampledColumn("Margin", field, "The 95% margin of that time"),
+    show: ({ sampled }) => (sampled?.[field] ? `± ${formatTime(sampled[field])}` : "–"),
+  };
+}
+
+/** @returns {Columns} */
+function callColumns() {
+  const help = "Completed calls, exactly";
+  return [anyProcedure((p) => p.calls !== null) && countColumn("Calls", (p) => p.calls, help)];
+}
+
+/** @returns {Columns} */
+function runningColumns() {
+  const { timeOf, whole } = shownView.value;
+  return [
+    shareColumn((p) => markedIfFew(formatShare(timeOf(p), whole), p.sampled?.samples ?? 0)),
+    sampledColumn("Running", "running", "In its own code"),
+    marginColumn("margin"),
+    sampledColumn("Inclusive", "inclusive", "Running in it and in its callees"),
+    anyProcedure((p) => p.sampled?.library) &&
+      timeColumn(
+        "Library",
+        (p) => p.sampled?.library || null,
+        "Running in libraries that it called",
+      ),
+    ...callColumns(),
+    anyProcedure(timePerCall) && {
+      title: "Per call",
+      help: "Its own running time over its calls",
+      key: timePerCall,
+      show: (p) =>
+        markedIfFew(formatTime(timePerCall(p)), timePerCall(p) ? (p.sampled?.samples ?? 0) : 0),
+    },
+    anyProcedure((p) => p.max !== null) && boundColumn("Max", "max", "The longest traced call"),
+  ];
+}
+
+/** @returns {Columns} */
+function waitingColumns() {
+  const { timeOf, whole } = shownView.value;
+  return [
+    shareColumn((p) => formatShare(timeOf(p), whole)),
+    sampledColumn("Waiting", "waited", "In waits that it asked for itself"),
+    marginColumn("waitedMargin"),
+    sampledColumn("Inclusive", "inclusiveWaiting", "Waiting in it and in its callees"),
+    textColumn("Mostly in", (p) => p.sampled?.waitedIn ?? ""),
+    ...callColumns(),
+  ];
+}
+
+/** @returns {Columns} */
+function tracedColumns() {
+  const hasPercentiles = anyProcedure((p) => p.median !== null);
+  return [
+    shareColumn(formatTracedShare),
+    anyProcedure((p) => p.untimed) &&
+      countColumn("Untimed", (p) => p.untimed, "Calls without a duration"),
+    boundColumn("Self", "self", "Time in the procedure, without its timed callees"),
+    boundColumn("Inclusive", "inclusive", "Time in the procedure and its callees"),
+    ...callColumns(),
+    anyProcedure((p) => p.open) &&
+      timeColumn("Open", (p) => p.openSelf, "Self time in calls that never ended"),
+    hasPercentiles && timeColumn("p50", (p) => p.median, "The median call"),
+    hasPercentiles && timeColumn("p99", (p) => p.p99, "One call in 100 took longer"),
+    boundColumn("Max", "max", "The longest call"),
+    anyProcedure((p) => p.overhead) && {
+      title: "Overhead",
+      help: "An estimate of how much of the self time is the profiler's",
+      key: overheadShare,
+      show: formatOverhead,
+    },
+  ];
+}
+
+/** @returns {Columns} */
+function countedColumns() {
+  const { timeOf, whole } = shownView.value;
+  return [shareColumn((p) => formatShare(timeOf(p), whole)), ...callColumns()];
+}
+
+function makeTable() {
+  const figures = {
+    running: runningColumns,
+    waiting: waitingColumns,
+    traced: tracedColumns,
+    counted: countedColumns,
+  };
+  /** @type {Columns} */
+  const columns = [
+    procedureColumn("Procedure", (p) => p),
+    textColumn("Unit", unitOf),
+    ...figures[shownView.value.kind](),
+  ];
+  return new Table({
     label: "Hotspots",
-    columns: hotspotColumns(),
+    columns: columns.filter((column) => column !== false),
     sortBy: "Share",
     pageSize: 15,
     empty: "No procedure to show.",
@@ -67,9 +166,20 @@ export function showHotspots() {
     isChosen: (procedure) => procedure === selection.value,
     rank: (procedure) => matches.value?.get(procedure) ?? 0,
   });
-  const fill = () => table.setRows([...(matches.value?.keys() ?? report.hotspots.procedures)]);
-  byId("hotspots").append(fill().element);
+}
+
+export function showHotspots() {
+  let table = makeTable();
+  const fill = () => {
+    table.setRows(viewedProcedures().filter((procedure) => matches.value?.has(procedure) ?? true));
+    byId("hotspots").replaceChildren(table.element);
+  };
+  fill();
   byId("hotspots-note").textContent = report.hotspots.note;
   matches.watch(fill);
   selection.watch(() => table.markChosen());
+  shownView.watch(() => {
+    table = makeTable();
+    fill();
+  });
 }

@@ -1,18 +1,29 @@
 /* Fills the page, with the hottest procedure selected. */
-import { procedureAt } from "./data.js";
+import { showBars } from "./bars.js";
 import { showDetails } from "./details.js";
 import { showFlame } from "./flame.js";
 import { showHeader } from "./header.js";
 import { showHealth } from "./health.js";
 import { showHotspots } from "./hotspots.js";
 import { showSlowest } from "./slowest.js";
+import { showSource } from "./source.js";
 import { selection } from "./state.js";
 import { showTimeline } from "./timeline.js";
+import { showViewSwitch, shownView, viewedProcedures } from "./view.js";
 
-selection.set(procedureAt(0));
+const selectHottest = () => selection.set(viewedProcedures()[0]);
+
+selectHottest();
 showHeader();
+showViewSwitch();
 showHealth();
 showDetails();
 showHotspots();
 showFlame();
-showSlowest(showTimeline());
+showSource();
+const shownTimeline = showTimeline();
+showBars(shownTimeline);
+showSlowest(shownTimeline);
+shownView.watch(() => {
+  if (!selection.value || !shownView.value.timeOf(selection.value)) selectHottest();
+});

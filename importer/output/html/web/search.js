@@ -1,8 +1,8 @@
 /* The search box. A procedure is found by any text that the page shows for it. */
-import { measuredTime, report } from "./data.js";
 import { byId, onKeys } from "./dom.js";
-import { briefNameOf, formatShare, nameOf, plural, visible } from "./format.js";
+import { briefNameOf, formatShare, nameOf, plural, unitOf, visible } from "./format.js";
 import { matches, selection } from "./state.js";
+import { shownView, viewedProcedures } from "./view.js";
 
 /** @import { Procedure } from "./data.js" */
 
@@ -47,9 +47,9 @@ function exactness(procedure, typed) {
 function findProcedures(typed) {
   const pieces = folded(typed).split("…");
   /** @type {[Procedure, number][]} */
-  const found = report.hotspots.procedures
+  const found = viewedProcedures()
     .filter((p) =>
-      [nameOf(p), briefNameOf(p), visible(p.unit)].some((text) =>
+      [nameOf(p), briefNameOf(p), visible(unitOf(p))].some((text) =>
         holdsInOrder(folded(text), pieces),
       ),
     )
@@ -60,10 +60,13 @@ function findProcedures(typed) {
 /** @param {string} text */
 function search(text) {
   const found = text.trim() ? findProcedures(text.trim()) : undefined;
-  const self = [...(found?.keys() ?? [])].reduce((sum, p) => sum + measuredTime(p), 0);
-  const share = formatShare(self, report.totals.self);
+  const { kind, noun, timeOf, whole } = shownView.value;
+  const procedures = [...(found?.keys() ?? [])];
+  const isPartial = kind === "traced" && procedures.some((procedure) => procedure.counted);
+  const time = procedures.reduce((sum, procedure) => sum + timeOf(procedure), 0);
+  const share = isPartial ? "an unknown share" : formatShare(time, whole);
   byId("search-result").textContent = found
-    ? `${plural(found.size, "procedure")}, ${share} of self time`
+    ? `${plural(found.size, "procedure")}, ${share} of ${noun}`
     : "";
   matches.set(found);
 }
@@ -72,6 +75,7 @@ export function setUpSearch() {
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   let next = 0;
   matches.watch(() => (next = 0));
+  shownView.watch(() => search(box.value));
   box.addEventListener("input", () => search(box.value));
   onKeys(box, {
     Enter: () => {

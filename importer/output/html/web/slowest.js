@@ -53,15 +53,18 @@ function isWrapper({ threadId, depth, start, duration }) {
 
 /** @param {Timeline | undefined} timeline */
 export function showSlowest(timeline) {
+  byId("slowest-section").hidden = byId("slowest-link").hidden = report.totals.self === null;
   const table = new Table({
     label: "Slowest calls",
     columns: slowCallColumns(),
     sortBy: "Duration",
     pageSize: 12,
     empty: "No call to show.",
-    choose: ({ procedure, threadId, depth, start, duration }) => {
-      if (start !== null) timeline?.reveal(threadId, depth, start, duration);
-      selection.set(procedureAt(procedure));
+    choose: ({ procedure: index, threadId, depth, start, duration }) => {
+      const procedure = procedureAt(index);
+      if (start !== null)
+        timeline?.reveal({ threadId, depth, start, end: start + duration, procedure });
+      selection.set(procedure);
     },
   });
   const hideWrappers = /** @type {HTMLInputElement} */ (byId("slowest-wrappers"));

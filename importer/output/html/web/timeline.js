@@ -1,14 +1,15 @@
 /* The timeline's zoom, pan and cursor. Its canvas stays put while the sheet scrolls behind it. */
 import { report } from "./data.js";
 import { byId, clamp, onKeys, onSingleClick, onWidthChange } from "./dom.js";
-import { formatMoment } from "./format.js";
+import { formatMoment, formatTime } from "./format.js";
 import { darkTheme, matches, selection } from "./state.js";
 import { Painter } from "./timeline_paint.js";
-import { AXIS_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
+import { AXIS_HEIGHT, ROW_PITCH, isMark, levelFor, spansOf } from "./timeline_rows.js";
 import { buildSheet, describeSpan, distanceTo, nearestSpan } from "./timeline_rows.js";
 import { attachTooltip } from "./tooltip.js";
 
-/** @import { Span } from "./timeline_rows.js" */
+/** @import { Call } from "./series.js" */
+/** @import { Row, Span } from "./timeline_rows.js" */
 
 const SHORTEST_VIEW_NS = 100;
 const ROUNDING_NS = 4;
@@ -81,6 +82,16 @@ export class Timeline {
     canvas.addEventListener("wheel", onWheel, { passive: false });
   }
 
+  /**
+   * A row's spans at the level that is drawn at a time.
+   * @param {Row} row
+   * @param {number} time
+   */
+  spansAt(row, time) {
+    const level = levelFor(this.sheet, this);
+    return spansOf(row, time >= level.start && time <= level.end ? level : this.sheet.levels[0]);
+  }
+
   /** @param {MouseEvent} event */
   spanAt({ target, offsetX, offsetY }) {
     if (target !== this.canvas || offsetY < AXIS_HEIGHT) return undefined;
@@ -88,7 +99,7 @@ export class Timeline {
     const row = this.sheet.rows.find(({ top }) => y >= top && y < top + ROW_PITCH);
     const nsPerPixel = (this.end - this.start) / this.canvas.clientWidth;
     const time = this.start + offsetX * nsPerPixel;
-    const span = row && nearestSpan(row, time);
+    const span = row && nearestSpan(this.spansAt(row, time), time);
     return span && distanceTo(span, time) <= 2 * nsPerPixel ? span : undefined;
   }
 
@@ -123,6 +134,7 @@ export class Timeline {
   zoomTo(span) {
     if (!span) return;
     this.moveTo(span);
+    if (isMark(span)) return this.zoomBy(0.25, (span.start - this.start) / (this.end - this.start));
     this.show(span.start - (span.end - span.start) * 0.1, (span.end - span.start) * 1.2);
   }
 
@@ -132,11 +144,18 @@ export class Timeline {
    */
   step(down, right) {
     const { cursor, sheet } = this;
-    if (!cursor) return this.moveTo(nearestSpan(sheet.rows[0], this.start));
-    if (right) return this.moveTo(cursor.row.spans[cursor.row.spans.indexOf(cursor) + right]);
-    const row = sheet.rows[cursor.row.index + down];
+    if (!cursor)
+      return this.moveTo(nearestSpan(this.spansAt(sheet.rows[0], this.start), this.start));
     const middle = (Math.max(cursor.start, this.start) + Math.min(cursor.end, this.end)) / 2;
-    if (row) this.moveTo(nearestSpan(row, middle));
+    if (right) {
+      const spans = this.spansAt(cursor.row, middle);
+      const here = spans.includes(cursor) ? cursor : nearestSpan(spans, middle);
+      return here && this.moveTo(spans[spans.indexOf(here) + right]);
+    }
+    for (let index = cursor.row.index + down; sheet.rows[index]; index += down) {
+      const span = nearestSpan(this.spansAt(sheet.rows[index], middle), middle);
+      if (span) return this.moveTo(span);
+    }
   }
 
   /** @param {Span | undefined} span */
@@ -153,23 +172,32 @@ export class Timeline {
   }
 
   /**
-   * Zooms to a call, or to the innermost span that stands for it, and takes the focus.
-   * @param {number} threadId
-   * @param {number} depth
-   * @param {number} start
-   * @param {number} duration
+   * Zooms to a call or a frame, and takes the focus. One that was merged is only outlined.
+   * @param {Omit<Call, "duration">} call
    */
-  reveal(threadId, depth, start, duration) {
-    const [span] = this.sheet.lanes
-      .filter((lane) => lane.threadId === threadId)
-      .flatMap((lane) => lane.rows.slice(0, depth + 1))
-      .map((row) => nearestSpan(row, start + duration / 2))
-      .filter((span) => distanceTo(span, start) + distanceTo(span, start + duration) <= ROUNDING_NS)
-      .sort((a, b) => b.start - a.start || b.row.index - a.row.index);
-    if (!span) return;
-    this.zoomTo(span);
+  reveal({ threadId, depth, start, end, procedure }) {
+    const rows = this.sheet.rows.filter(
+      (row) => row.lane.threadId === threadId && row.depth <= depth,
+    );
+    const spans = rows.flatMap((row) => row.levels.flat());
+    const [around] = spans
+      .filter((span) => distanceTo(span, start) + distanceTo(span, end) <= ROUNDING_NS)
+      .sort((a, b) => b.row.depth - a.row.depth || a.end - a.start - (b.end - b.start));
+    const row = around?.row ?? rows.at(-1);
+    if (!row) return;
+    const isItself = around?.row.depth === depth && around.calls === 1;
+    this.zoomTo(isItself ? around : { start, end, procedure, calls: 1, flags: 0, row });
     this.chart.focus({ preventScroll: true });
     byId("timeline-section").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Once merged calls are wide enough to matter, how to get a page that has them. */
+  wayCloser() {
+    const { start, end } = this;
+    const { resolution } = levelFor(this.sheet, this);
+    if (resolution < (end - start) / 200) return "";
+    const [from, to] = [start, end].map((ns) => `${(ns / 1e6).toFixed(6).replace(/\.?0+$/, "")}ms`);
+    return `Calls under ${formatTime(resolution)} are merged here. To see them: nxprof html INPUT --from ${from} --to ${to}`;
   }
 
   draw() {
@@ -181,6 +209,7 @@ export class Timeline {
     const range = [start, end].map((time) => formatMoment(time, (end - start) / 100)).join(" to ");
     const status = [range, ...(cursor ? describeSpan(cursor) : [])].join(" · ");
     byId("timeline-status").textContent = status;
+    byId("timeline-closer").textContent = this.wayCloser();
     byId("timeline-reset").toggleAttribute("disabled", end - start > sheet.end - sheet.start - 1);
   }
 }

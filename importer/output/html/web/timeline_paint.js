@@ -1,10 +1,13 @@
 /* Paints the visible part of the timeline on its canvas. */
+import { startDrawing } from "./canvas.js";
 import { FLAG } from "./data.js";
+import { clamp } from "./dom.js";
 import { formatMoment, hueOf } from "./format.js";
 import { matches } from "./state.js";
-import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH, labelOfSpan } from "./timeline_rows.js";
+import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
+import { isMark, labelOfSpan, levelFor, spansOf } from "./timeline_rows.js";
 
-/** @import { Row, Sheet, Span } from "./timeline_rows.js" */
+/** @import { Level, Row, Sheet, Span } from "./timeline_rows.js" */
 
 /**
  * @typedef {object} View
@@ -23,23 +26,10 @@ export class Painter {
    * @param {View} view
    */
   constructor(canvas, view) {
-    canvas.style.height = `${view.height}px`;
-    canvas.width = Math.round(view.width * devicePixelRatio);
-    canvas.height = Math.round(view.height * devicePixelRatio);
-    const style = getComputedStyle(canvas);
-    const pen = canvas.getContext("2d");
-    if (!pen) throw new Error("this browser cannot draw on a canvas");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.textBaseline = "middle";
-    pen.font = `11px ${style.fontFamily}`;
+    const { pen, colours } = startDrawing(canvas, view);
     this.pen = pen;
     this.view = view;
-    this.colours = Object.fromEntries(
-      ["card", "text", "muted", "line", "accent", "neutral", "match", "tint"].map((name) => [
-        name,
-        style.getPropertyValue(`--${name}`),
-      ]),
-    );
+    this.colours = colours;
   }
 
   /**
@@ -58,7 +48,12 @@ export class Painter {
       pen.fillStyle = colours.text;
       pen.fillText(lane.label, 0, lane.top - view.top + LANE_LABEL_HEIGHT / 2 + 1);
     }
-    for (const row of sheet.rows.filter(inSight)) this.paintRow(row);
+    const [whole, level] = [sheet.levels[0], levelFor(sheet, view)];
+    const [from, to] = [level.start, level.end].map((time) => clamp(this.xOf(time), 0, view.width));
+    const rows = sheet.rows.filter(inSight);
+    this.paintRows(rows, whole, 0, from);
+    this.paintRows(rows, level, from, to);
+    this.paintRows(rows, whole, to, view.width);
     if (cursor) {
       const [left, width] = this.extentOf(cursor);
       pen.strokeStyle = colours.accent;
@@ -121,18 +116,58 @@ export class Painter {
     return matches.value.has(procedure) ? this.colours.match : this.colours.neutral;
   }
 
-  /** @param {Row} row */
-  paintRow(row) {
+  /**
+   * @param {Row[]} rows
+   * @param {Level} level
+   * @param {number} left
+   * @param {number} right
+   */
+  paintRows(rows, level, left, right) {
     const { pen, view } = this;
-    const top = row.top - view.top;
+    if (left >= right) return;
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, 0, right - left, view.height);
+    pen.clip();
+    for (const row of rows) {
+      const spans = spansOf(row, level).filter(
+        ({ start, end }) => end >= view.start && start <= view.end,
+      );
+      if (spans.some(isMark)) this.paintMarks(spans, row.top - view.top);
+      else this.paintSpans(spans, row.top - view.top);
+    }
+    pen.restore();
+  }
+
+  /**
+   * @param {Span[]} marks
+   * @param {number} top
+   */
+  paintMarks(marks, top) {
+    const { pen, view } = this;
+    pen.fillStyle = this.colours.warning;
+    marks.forEach((mark, index) => {
+      const x = this.xOf(mark.start);
+      const room = this.xOf(marks[index + 1]?.start ?? view.end) - x;
+      pen.fillRect(x - 1, top, 2, ROW_PITCH - 1);
+      if (room >= 30)
+        pen.fillText(this.fit(labelOfSpan(mark), room - 8), x + 4, top + ROW_PITCH / 2);
+    });
+  }
+
+  /**
+   * @param {Span[]} spans
+   * @param {number} top
+   */
+  paintSpans(spans, top) {
+    const { pen } = this;
     let painted = 0;
-    for (const span of row.spans) {
-      if (span.end < view.start || span.start > view.end) continue;
+    for (const span of spans) {
       const [left, width] = this.extentOf(span);
       const isMatch = span.procedure && matches.value?.has(span.procedure);
       if (left + width < painted + 0.5 && !isMatch) continue;
       painted = left + width;
-      pen.globalAlpha = span.calls > 1 || span.flags & FLAG.open ? 0.6 : 1;
+      pen.globalAlpha = span.calls > 1 || span.flags & (FLAG.open | FLAG.inherited) ? 0.6 : 1;
       pen.fillStyle = this.colourOf(span);
       pen.fillRect(left, top, width > 4 ? width - 1 : width, ROW_PITCH - 1);
       pen.globalAlpha = 1;

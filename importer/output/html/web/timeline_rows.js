@@ -1,53 +1,145 @@
-/* The timeline's spans, sorted into rows down one tall sheet, and ways to find one. */
+/* The timeline's spans, sorted into rows down one tall sheet, and ways to find one.
+ *
+ * There is a level of zoom for the whole run, and finer ones for short stretches of it. A row has
+ * spans at each level. */
 import { FLAG, procedureAt, report } from "./data.js";
 import { briefNameOf, formatMoment, formatTime, nameOf, plural, visible } from "./format.js";
+import { FRAME_DEPTH, callsOf } from "./series.js";
 
-/** @import { Procedure } from "./data.js" */
+/** @import { Procedure, SpanTuple } from "./data.js" */
 
 /**
- * @typedef {object} Span one call, or a run of short ones
+ * @typedef {object} Span one call, a run of short ones, a frame or a mark
  * @property {number} start
  * @property {number} end
  * @property {Procedure | undefined} procedure in a run, that of the longest call
+ * @property {string} [text] of a frame or a mark
  * @property {number} calls
  * @property {number} flags
  * @property {Row} row
  *
- * @typedef {{index: number, top: number, lane: Lane, spans: Span[]}} Row
+ * @typedef {object} Row
+ * @property {number} index
+ * @property {number} top
+ * @property {Lane} lane
+ * @property {number} depth negative for frames and marks, which are the same at every level
+ * @property {Span[][]} levels
+ *
+ * @typedef {{index: number, start: number, end: number, resolution: number}} Level
  * @typedef {{label: string, threadId: number, top: number, rows: Row[]}} Lane
- * @typedef {{lanes: Lane[], rows: Row[], height: number, start: number, end: number}} Sheet
+ * @typedef {object} Sheet
+ * @property {Lane[]} lanes
+ * @property {Row[]} rows
+ * @property {Level[]} levels the first is the whole run's
+ * @property {number} height
+ * @property {number} start
+ * @property {number} end
  */
 
 export const AXIS_HEIGHT = 22;
 export const LANE_LABEL_HEIGHT = 22;
 export const ROW_PITCH = 17;
+const MARK_DEPTH = -1;
+
+/** @typedef {[level: number, span: SpanTuple, text?: string]} Placed */
+
+/** The frames and marks of each thread. */
+function notesByThread() {
+  /** @type {Map<number, Placed[]>} */
+  const notes = new Map(report.timeline.lanes.map(({ threadId }) => [threadId, []]));
+  for (const { threadId, start, end, number } of callsOf(report.bars.frames)) {
+    notes.get(threadId)?.push([0, [start, end - start, FRAME_DEPTH, -1, 1, 0], `frame ${number}`]);
+  }
+  for (const [threadId, time, text] of report.timeline.marks) {
+    notes.get(threadId)?.push([0, [time, 0, MARK_DEPTH, -1, 1, 0], visible(text)]);
+  }
+  return notes;
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Lane} lane
+ * @param {Placed[]} placed
+ */
+function addLane(sheet, lane, placed) {
+  sheet.lanes.push(lane);
+  sheet.height += LANE_LABEL_HEIGHT;
+  const depths = [...new Set(placed.map(([, span]) => span[2]))].sort((a, b) => a - b);
+  for (const depth of depths) {
+    lane.rows.push({
+      index: sheet.rows.length + lane.rows.length,
+      top: sheet.height,
+      lane,
+      depth,
+      levels: [],
+    });
+    sheet.height += ROW_PITCH;
+  }
+  sheet.rows.push(...lane.rows);
+  sheet.height += 4;
+  for (const [level, [start, duration, depth, index, calls, flags], text] of placed) {
+    const [row, end] = [lane.rows[depths.indexOf(depth)], start + duration];
+    (row.levels[level] ??= []).push({
+      start,
+      end,
+      procedure: procedureAt(index),
+      text,
+      calls,
+      flags,
+      row,
+    });
+    sheet.start = Math.min(sheet.start, start);
+    sheet.end = Math.max(sheet.end, end);
+  }
+}
 
 /** @returns {Sheet} */
 export function buildSheet() {
+  const { resolution, closeUps } = report.timeline;
+  const levels = [{ start: -Infinity, end: Infinity, resolution }, ...closeUps];
   /** @type {Sheet} */
-  const sheet = { lanes: [], rows: [], height: AXIS_HEIGHT, start: Infinity, end: -Infinity };
+  const sheet = {
+    lanes: [],
+    rows: [],
+    levels: levels.map((level, index) => ({ ...level, index })),
+    height: AXIS_HEIGHT,
+    start: Infinity,
+    end: -Infinity,
+  };
+  const notes = notesByThread();
   const lanes = [...report.timeline.lanes].sort((a, b) => a.threadId - b.threadId);
-  for (const { label, threadId, spans } of lanes) {
-    /** @type {Lane} */
+  for (const { label, threadId, spans, closeUps } of lanes) {
+    const placed = [spans, ...closeUps].flatMap((tuples, level) =>
+      tuples.map((span) => /** @type {Placed} */ ([level, span])),
+    );
     const lane = { label: visible(label), threadId, top: sheet.height, rows: [] };
-    sheet.lanes.push(lane);
-    sheet.height += LANE_LABEL_HEIGHT;
-    for (const depth of [...new Set(spans.map((span) => span[2]))].sort((a, b) => a - b)) {
-      lane.rows[depth] = { index: sheet.rows.length, top: sheet.height, lane, spans: [] };
-      sheet.rows.push(lane.rows[depth]);
-      sheet.height += ROW_PITCH;
-    }
-    sheet.height += 4;
-    for (const [start, duration, depth, index, calls, flags] of spans) {
-      const [row, end] = [lane.rows[depth], start + duration];
-      row.spans.push({ start, end, procedure: procedureAt(index), calls, flags, row });
-      sheet.start = Math.min(sheet.start, start);
-      sheet.end = Math.max(sheet.end, end);
-    }
+    addLane(sheet, lane, placed.concat(notes.get(threadId) ?? []));
+    notes.delete(threadId);
   }
-  for (const row of sheet.rows) row.spans.sort((a, b) => a.start - b.start);
-  sheet.end = Math.max(sheet.end, sheet.start + 1);
+  for (const row of sheet.rows)
+    row.levels.forEach((spans) => spans.sort((a, b) => a.start - b.start));
+  sheet.start = Math.max(sheet.start, report.window[0] ?? -Infinity);
+  sheet.end = Math.max(Math.min(sheet.end, report.window[1] ?? Infinity), sheet.start + 1);
   return sheet;
+}
+
+/**
+ * The finest level that covers a good part of a view.
+ * @param {Sheet} sheet
+ * @param {{start: number, end: number}} view
+ */
+export function levelFor({ levels }, { start, end }) {
+  return levels
+    .filter((level) => Math.min(level.end, end) - Math.max(level.start, start) >= (end - start) / 4)
+    .reduce((best, level) => (level.resolution < best.resolution ? level : best));
+}
+
+/**
+ * @param {Row} row
+ * @param {Level} level
+ */
+export function spansOf(row, level) {
+  return row.levels[row.depth < 0 ? 0 : level.index] ?? [];
 }
 
 /**
@@ -59,17 +151,25 @@ export function distanceTo(span, time) {
 }
 
 /**
- * @param {Row} row
+ * @param {Span[]} spans
  * @param {number} time
+ * @returns {Span | undefined}
  */
-export function nearestSpan(row, time) {
-  return row.spans.reduce((best, span) =>
-    distanceTo(span, time) < distanceTo(best, time) ? span : best,
+export function nearestSpan(spans, time) {
+  return spans.reduce(
+    (best, span) => (distanceTo(span, time) < distanceTo(best, time) ? span : best),
+    spans[0],
   );
 }
 
 /** @param {Span} span */
-export function labelOfSpan({ procedure, calls, flags }) {
+export function isMark({ row }) {
+  return row.depth === MARK_DEPTH;
+}
+
+/** @param {Span} span */
+export function labelOfSpan({ procedure, text, calls, flags }) {
+  if (text !== undefined) return text;
   if (flags & FLAG.merged) return plural(calls, "short call");
   return calls > 1 ? `${briefNameOf(procedure)} ×${calls}` : briefNameOf(procedure);
 }
@@ -78,8 +178,11 @@ export function labelOfSpan({ procedure, calls, flags }) {
 export function describeSpan(span) {
   const duration = span.end - span.start;
   const from = `from ${formatMoment(span.start, duration / 100)}`;
-  const lines = [labelOfSpan(span)];
-  if (span.calls > 1) lines.push(`merged, within ${formatTime(duration)} ${from}`);
+  const lines = [labelOfSpan(span) + (span.procedure?.zone ? " (a zone)" : "")];
+  if (isMark(span)) lines.push(`a mark at ${formatMoment(span.start, 1000)}`);
+  else if (span.calls > 1) lines.push(`merged, within ${formatTime(duration)} ${from}`);
+  else if (span.flags & FLAG.inherited)
+    lines.push(`seen for ${formatTime(duration)}: it began before the snapshot`);
   else if (span.flags & FLAG.open) lines.push(`${from}, and not seen to return`);
   else lines.push(`${formatTime(duration)} ${from}`);
   if (span.flags & FLAG.merged) lines.push(`the longest is ${nameOf(span.procedure)}`);

@@ -1,0 +1,112 @@
+/* People ask for the calls of what runs once a frame or a job, so the longest calls get room first.
+ */
+#include "output/html/bars.h"
+
+static int longest_calls_first(const void *left, const void *right)
+{
+    const profile_procedure *a = *(const profile_procedure *const *)left;
+    const profile_procedure *b = *(const profile_procedure *const *)right;
+    int order = COMPARE(fmax(b->average_seconds, 0), fmax(a->average_seconds, 0));
+
+    return order ? order : profile_order(a, b);
+}
+
+static bar_series make_series(size_t room)
+{
+    return (bar_series){.room = room < 2 ? 2 : room + room % 2, .each = 1};
+}
+
+void bars_plan(const report_page *page, bar_chart *chart)
+{
+    const run_profile *profile = &page->run->profile;
+    procedure_list listed = {0};
+    size_t left = PAGE_BARS;
+
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        if (page->places[i] != NOT_LISTED)
+            *ARRAY_PUSH(&listed) = &profile->procedures.items[i];
+    }
+    ARRAY_SORT(&listed, longest_calls_first);
+    ARRAY_RESIZE(&chart->procedures, listed.count);
+    for (size_t i = 0; i < listed.count; i++) {
+        const profile_procedure *p = listed.items[i];
+        size_t calls = p->calls > p->untimed_calls ? (size_t)(p->calls - p->untimed_calls) : 0;
+        size_t room = left / (listed.count - i);
+
+        if (left > PAGE_BARS / 2 && calls <= PAGE_BARS_EACH)
+            room = calls;
+        room = room < calls ? room : calls;
+        room = room < PAGE_BARS_EACH ? room : PAGE_BARS_EACH;
+        chart->procedures.items[page_place_of(page, p)] = make_series(room);
+        left -= room;
+    }
+    chart->frames = make_series(PAGE_BARS_EACH);
+    ARRAY_FREE(&listed);
+}
+
+void bars_start_next(bar_series *series)
+{
+    call_bar *bars = series->bars.items;
+
+    if (series->bars.count == series->room) {
+        series->bars.count /= 2;
+        series->each *= 2;
+        for (size_t i = 0; i < series->bars.count; i++)
+            bars[i] = bars[2 * i + (bars[2 * i + 1].duration_ns > bars[2 * i].duration_ns)];
+    }
+    ARRAY_PUSH(&series->bars)->duration_ns = -1;
+    series->last_gap = series->each;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    const call_bar *a = left, *b = right;
+    int order = COMPARE(a->start_ns, b->start_ns);
+
+    return order ? order : COMPARE(a->depth, b->depth);
+}
+
+static void write_series(json_writer *json, const char *key, bar_series *series, int64_t place)
+{
+    int64_t start_ns = 0;
+
+    if (!series->calls)
+        return;
+    ARRAY_SORT(&series->bars, earliest_first);
+    json_begin_object(json, key);
+    json_integer(json, "procedure", place);
+    json_integer(json, "calls", series->calls);
+    json_integer(json, "each", series->each);
+    json_begin_array(json, "bars");
+    for (size_t i = 0; i < series->bars.count; i++) {
+        const call_bar *bar = &series->bars.items[i];
+
+        json_integer(json, NULL, bar->start_ns - start_ns);
+        json_integer(json, NULL, bar->duration_ns);
+        json_integer(json, NULL, bar->excluded_ns);
+        json_integer(json, NULL, bar->thread_id);
+        json_integer(json, NULL, bar->depth);
+        start_ns = bar->start_ns;
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+void bars_write(report_page *page, bar_chart *chart)
+{
+    json_begin_object(&page->json, "bars");
+    json_begin_array(&page->json, "procedures");
+    for (size_t i = 0; i < chart->procedures.count; i++)
+        write_series(&page->json, NULL, &chart->procedures.items[i], (int64_t)i);
+    json_end_array(&page->json);
+    write_series(&page->json, "frames", &chart->frames, NOT_LISTED);
+    page_end_section(page);
+}
+
+void bars_free(bar_chart *chart)
+{
+    for (size_t i = 0; i < chart->procedures.count; i++)
+        ARRAY_FREE(&chart->procedures.items[i].bars);
+    ARRAY_FREE(&chart->procedures);
+    ARRAY_FREE(&chart->frames.bars);
+}

@@ -1,0 +1,78 @@
+/* Writes who called whom: the heaviest pairs that the hooks saw, and those that samples saw. */
+#include "output/html/page.h"
+
+#include "analysis/edges.h"
+#include "analysis/quantity.h"
+
+static bool is_traced(const call_edge *edge)
+{
+    return edge->calls || edge->open_frames;
+}
+
+static bool is_sampled(const call_edge *edge)
+{
+    return edge->running_seconds > 0 || edge->waiting_seconds > 0;
+}
+
+static int heaviest_edge_first(const void *left, const void *right)
+{
+    const call_edge *a = left, *b = right;
+    int order =
+        COMPARE(b->running_seconds + b->waiting_seconds, a->running_seconds + a->waiting_seconds);
+
+    order = order ? order : COMPARE(b->open_frames, a->open_frames);
+    return order ? order : COMPARE(b->inclusive_seconds, a->inclusive_seconds);
+}
+
+static void begin_edge(report_page *page, const call_edge *edge)
+{
+    json_begin_array(&page->json, NULL);
+    json_integer(&page->json, NULL, page_place_of(page, edge->caller));
+    json_integer(&page->json, NULL, page_place_of(page, edge->callee));
+}
+
+static void write_lists(report_page *page, const call_edge *edges, size_t count)
+{
+    json_writer *json = &page->json;
+
+    json_begin_array(json, "edges");
+    for (size_t i = 0; i < count; i++) {
+        if (!is_traced(&edges[i]))
+            continue;
+        begin_edge(page, &edges[i]);
+        json_integer(json, NULL, edges[i].calls);
+        page_time(json, NULL, edge_seconds(&edges[i]));
+        json_end_array(json);
+    }
+    json_end_array(json);
+    json_begin_array(json, "sampledEdges");
+    for (size_t i = 0; i < count; i++) {
+        if (!is_sampled(&edges[i]))
+            continue;
+        begin_edge(page, &edges[i]);
+        page_time(json, NULL, edges[i].running_seconds);
+        page_time(json, NULL, edges[i].waiting_seconds);
+        json_end_array(json);
+    }
+    json_end_array(json);
+}
+
+bool page_write_edges(report_page *page, error_info *error)
+{
+    edge_list edges = {0};
+    bool ok = edges_load(&page->run->input, &page->run->profile, &edges, error);
+    size_t kept = 0;
+
+    ARRAY_SORT(&edges, heaviest_edge_first);
+    for (int tuples = 0; kept < edges.count && tuples < PAGE_EDGES; kept++)
+        tuples += is_traced(&edges.items[kept]) + is_sampled(&edges.items[kept]);
+    write_lists(page, edges.items, kept);
+    if (kept < edges.count)
+        page_note(page, "Callers and callees leave out the %s with the least time.",
+                  format_counted((int64_t)(edges.count - kept), "pair").text);
+    if (page->run->input.thread)
+        page_note(page, "Callers and callees cover all threads. Percentiles are not kept for "
+                        "single threads.");
+    ARRAY_FREE(&edges);
+    return ok;
+}

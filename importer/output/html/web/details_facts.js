@@ -1,0 +1,144 @@
+/* The side panel's figures of one procedure, and what explains them. */
+import { report } from "./data.js";
+import { element, factList } from "./dom.js";
+import { formatBound, markedIfFew, timePerCall, timedCalls } from "./figures.js";
+import { formatCount, formatOverhead, formatShare, formatTime, plural } from "./format.js";
+import { shownView } from "./view.js";
+
+/** @import { Procedure } from "./data.js" */
+/** @typedef {[string, import("./dom.js").Content | null][]} Facts */
+
+/** @param {number | null | undefined} ns */
+function withShare(ns) {
+  if (ns === null || ns === undefined) return null;
+  return `${formatTime(ns)} · ${formatShare(ns, shownView.value.whole)}`;
+}
+
+/** @param {number | null | undefined} ns */
+function timeIfAny(ns) {
+  return ns ? formatTime(ns) : null;
+}
+
+/** @param {number} count */
+function countIfAny(count) {
+  return count ? formatCount(count) : null;
+}
+
+/**
+ * @param {Procedure} procedure
+ * @returns {Facts}
+ */
+function runningFacts(procedure) {
+  const { sampled } = procedure;
+  if (!sampled) return [["Running", "no samples"]];
+  const perCall = timePerCall(procedure);
+  return [
+    ["Running", markedIfFew(withShare(sampled.running) ?? "", sampled.samples)],
+    ["95% margin", sampled.samples ? `± ${formatTime(sampled.margin)}` : null],
+    ["Samples", formatCount(sampled.samples)],
+    ["In libraries beneath it", withShare(sampled.library || null)],
+    [
+      "Running, inclusive",
+      markedIfFew(withShare(sampled.inclusive) ?? "", sampled.inclusiveSamples),
+    ],
+    [
+      "Own running time per call",
+      (perCall && markedIfFew(formatTime(perCall), sampled.samples)) || null,
+    ],
+    ["Waiting", timeIfAny(sampled.waited)],
+  ];
+}
+
+/**
+ * @param {Procedure} procedure
+ * @returns {Facts}
+ */
+function waitingFacts({ sampled }) {
+  return [
+    ["Waiting", withShare(sampled?.waited ?? 0)],
+    ["95% margin", sampled?.waitedMargin ? `± ${formatTime(sampled.waitedMargin)}` : null],
+    ["Waiting, inclusive", withShare(sampled?.inclusiveWaiting ?? 0)],
+    ["Running", timeIfAny(sampled?.running)],
+  ];
+}
+
+/**
+ * @param {Procedure} procedure
+ * @returns {Facts}
+ */
+function tracedFacts(procedure) {
+  const { self, openSelf, inclusive, overhead, untimed } = procedure;
+  /** @param {number | null} ns */
+  const total = (ns) => (untimed && ns !== null ? formatBound(procedure, ns) : withShare(ns));
+  return [
+    ["Self", total(self)],
+    ["of which overhead, about", overhead && self ? formatOverhead(procedure) : null],
+    ["Inclusive", total(inclusive)],
+    ["Self in calls that never ended", withShare(openSelf)],
+  ];
+}
+
+/**
+ * @param {Procedure} procedure
+ * @returns {Facts}
+ */
+function callFacts(procedure) {
+  const { calls, max } = procedure;
+  const traced = shownView.value.kind === "traced" ? "" : ", traced";
+  return [
+    ["Calls", calls === null ? null : formatCount(calls)],
+    ["of which untimed", report.totals.self === null ? null : countIfAny(procedure.untimed)],
+    ["of which unwound", countIfAny(procedure.unwinds)],
+    ["Calls that never ended", countIfAny(procedure.open)],
+    [`Median call${traced}`, timeIfAny(procedure.median)],
+    [`99th percentile${traced}`, timeIfAny(procedure.p99)],
+    [`Longest call${traced}`, max === null ? null : formatBound(procedure, max)],
+  ];
+}
+
+/**
+ * Why figures that are right may seem not to add up.
+ * @param {Procedure} procedure
+ */
+function explanations(procedure) {
+  const { recursive, threads, counted, calls } = procedure;
+  const sentences = [];
+  if (recursive) {
+    sentences.push(
+      "It is recursive. Its inclusive time counts each moment once, while a call's duration " +
+        "includes the calls inside it. So its calls, callers and callees can add up to more.",
+    );
+  }
+  if (threads > 1) {
+    sentences.push(
+      `It ran on ${plural(threads, "thread")}. Their times are added, so a total can be longer ` +
+        "than the run, and a share is of all threads' time.",
+    );
+  }
+  if (counted && report.totals.self !== null) {
+    sentences.push(
+      `Only ${plural(timedCalls(procedure), "call")} of it were timed. The traced time of the ` +
+        "others is in its callers' self time, and any of them may be the longest.",
+    );
+  }
+  if (procedure.holdsCounted && shownView.value.kind === "traced") {
+    sentences.push("Its self time includes that of callees that were only counted.");
+  }
+  if (procedure.zone && report.sampled) {
+    sentences.push("Samples do not see zones: its running time is in the procedure around it.");
+  }
+  if (calls === null) sentences.push("No trace counts its calls.");
+  return sentences.map((text) => element("p", { class: "note explanation" }, text));
+}
+
+/** @param {Procedure} procedure */
+export function factsOf(procedure) {
+  const times = {
+    running: runningFacts,
+    waiting: waitingFacts,
+    traced: tracedFacts,
+    counted: () => [],
+  };
+  const facts = [...times[shownView.value.kind](procedure), ...callFacts(procedure)];
+  return [element("dl", {}, ...factList(facts)), ...explanations(procedure)];
+}

@@ -1,0 +1,103 @@
+/* The kinds of time that the page can show, and the switch between them.
+ *
+ * Samples give running and waiting time. Hooks give traced time, which includes both, and the
+ * hooks' own cost. */
+import { measuredTime, report } from "./data.js";
+import { byId, element } from "./dom.js";
+import { Watched } from "./state.js";
+
+/** @import { FlameData, Procedure } from "./data.js" */
+
+/**
+ * @typedef {object} View
+ * @property {"running" | "waiting" | "traced" | "counted"} kind
+ * @property {string} title
+ * @property {string} noun
+ * @property {string} help
+ * @property {number} whole what shares are of
+ * @property {(procedure: Procedure) => number} timeOf its part of the whole
+ * @property {(procedure: Procedure) => boolean} lists
+ * @property {FlameData} flame
+ */
+
+/** @type {View} */
+const tracedView = {
+  kind: "traced",
+  title: "Traced",
+  noun: "self time",
+  help: "Traced time, from entry to exit: it includes waits, libraries and the hooks' own cost.",
+  whole: report.totals.self ?? 0,
+  timeOf: measuredTime,
+  lists: (procedure) => procedure.calls !== null,
+  flame: report.flame,
+};
+
+/** @type {View} For a run that has no time of any kind. */
+const countedView = {
+  ...tracedView,
+  kind: "counted",
+  title: "Calls",
+  noun: "calls",
+  help: "Exact counts, and no time.",
+  whole: report.totals.calls,
+  timeOf: (procedure) => procedure.calls ?? 0,
+};
+
+/** @returns {View[]} */
+function availableViews() {
+  const { sampled, totals } = report;
+  if (!sampled) return [totals.self === null ? countedView : tracedView];
+  /** @type {View[]} */
+  const views = [
+    {
+      kind: "running",
+      title: "Running",
+      noun: "running time",
+      help: "Sampled running time: where threads used a processor, without the profiler's part.",
+      whole: sampled.running,
+      timeOf: (procedure) => procedure.sampled?.running ?? 0,
+      lists: (procedure) => procedure.calls !== null || Boolean(procedure.sampled?.inclusive),
+      flame: sampled.runningFlame,
+    },
+    {
+      kind: "waiting",
+      title: "Waiting",
+      noun: "waiting time",
+      help: "Sampled waiting time, under the procedure that waited.",
+      whole: sampled.waiting,
+      timeOf: (procedure) => procedure.sampled?.waited ?? 0,
+      lists: (procedure) => Boolean(procedure.sampled?.inclusiveWaiting),
+      flame: sampled.waitingFlame,
+    },
+  ];
+  return totals.self === null ? views : [...views, tracedView];
+}
+
+const allViews = availableViews();
+
+export const shownView = new Watched(report.sampled?.leads === false ? tracedView : allViews[0]);
+
+/** The procedures of the shown view, hottest first. */
+export function viewedProcedures() {
+  const { lists, timeOf } = shownView.value;
+  return report.hotspots.procedures.filter(lists).sort((a, b) => timeOf(b) - timeOf(a));
+}
+
+export function showViewSwitch() {
+  const buttons = allViews.map((view) => {
+    const button = element("button", { type: "button", title: view.help }, view.title);
+    button.addEventListener("click", () => shownView.set(view));
+    return button;
+  });
+  const draw = () => {
+    buttons.forEach((button, index) =>
+      button.setAttribute("aria-pressed", String(allViews[index] === shownView.value)),
+    );
+    byId("view-help").textContent = shownView.value.help;
+  };
+  byId("views").append(...buttons);
+  byId("views").hidden = allViews.length === 1;
+  byId("view-hint").hidden = Boolean(report.sampled);
+  draw();
+  shownView.watch(draw);
+}
