@@ -7,6 +7,8 @@
 bool command_report(int argc, char **argv, error_info *error);
 bool command_tree(int argc, char **argv, error_info *error);
 bool command_callers(int argc, char **argv, error_info *error);
+bool command_calls(int argc, char **argv, error_info *error);
+bool command_why(int argc, char **argv, error_info *error);
 bool command_diff(int argc, char **argv, error_info *error);
 bool command_export(int argc, char **argv, error_info *error);
 bool command_html(int argc, char **argv, error_info *error);

@@ -17,6 +17,8 @@ static const struct {
     {"report", command_report, "list the hotspots"},
     {"tree", command_tree, "show the call tree"},
     {"callers", command_callers, "show one procedure's callers and callees"},
+    {"calls", command_calls, "show the spread of one procedure's calls, and the slowest"},
+    {"why", command_why, "explain a slow call or frame"},
     {"diff", command_diff, "compare two runs, or fail on a regression"},
     {"export", command_export, "write a file for speedscope, Perfetto, pprof or KCachegrind"},
     {"html", command_html, "write a flame graph, a timeline and the hotspots as one web page"},

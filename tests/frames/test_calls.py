@@ -1,0 +1,76 @@
+"""nxprof calls: the spread, the course over time, and the numbers of the slowest."""
+
+import random
+
+import pytest
+
+from frames.kit import as_json, lines, updates, write
+from harness.tools import ROOT, tool
+from harness.traces import Trace
+
+
+def test_the_tables(tmp_path):
+    text = lines("calls", write(tmp_path, updates(Trace(), "+update 90 -")), "update")
+    assert text[:2] == [
+        "update: 30 calls",
+        "traced time: shortest 10.0 ms, median 10.0 ms, p90 10.0 ms, p99 90.0 ms, longest 90.0 ms"]
+    assert "90.0 ms 90.0 ms 21 0.2000s 1001" in [" ".join(line.split()) for line in text]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_figures_are_those_of_the_calls_on_any_thread(tmp_path, seed):
+    chance, trace, calls = random.Random(seed), Trace(frequency=1_000_000), []
+    for thread in (1, 2, 3):
+        now, events = thread, []
+        for _ in range(400):
+            pause, ticks = 4 * chance.randrange(1, 50), 4 * round(chance.lognormvariate(5, 1.5))
+            calls.append((now + pause, ticks))
+            events.append(f"{pause} +job {ticks} -")
+            now += pause + ticks
+        trace.thread(thread, time=thread).block(" ".join(events), thread=thread)
+    folder, durations = write(tmp_path, trace), sorted(ticks for _, ticks in calls)
+    numbered = [(number, ticks) for number, (_, ticks) in enumerate(sorted(calls), 1)]
+    data = as_json("calls", folder, "job", "--limit", 7)
+
+    assert [(call["call"], round(call["inclusive_seconds"] * 1e6)) for call in data["slowest"]] == \
+        sorted(numbered, key=lambda call: -call[1])[:7]
+    for field, place in {"min": 0, "p50": 599, "p90": 1079, "p99": 1187, "max": 1199}.items():
+        assert data[f"{field}_seconds"] * 1e6 == pytest.approx(durations[place], rel=0.01)
+    for ranges in (data["spread"], data["course"]):
+        assert sum(part["calls"] for part in ranges) == 1200
+        assert sum(part["calls"] * (part["average_seconds"] or 0)
+                   for part in ranges) * 1e6 == pytest.approx(sum(durations))
+    for number, ticks in chance.sample(numbered, 3):
+        found = as_json("why", folder, "job", "--call", number)
+        assert round(found["seconds"] * 1e6) == ticks
+
+
+def test_a_drift_shows_in_the_course(tmp_path):
+    trace = Trace().block(" ".join(f"+job {n} - {100 - n}" for n in range(1, 100)) + " +job 100 -")
+    course = as_json("calls", write(tmp_path, trace), "job")["course"]
+    assert [round(part["max_seconds"] * 1000) for part in course] == [*range(10, 101, 10)]
+
+
+def test_calls_without_a_duration_do_not_pass_for_the_whole(tmp_path):
+    trace = Trace(mode=1).block("+tiny 1 - +tiny 2 - 900 count:tiny +hang 3 - +hang 70 mark")
+    result = tool("nxprof", "calls", write(tmp_path, trace), "tiny")
+    assert "2 calls timed, of 902" in result.stdout
+    assert "warning: only 2 of its 902 calls were timed" in result.stderr
+    data = as_json("calls", tmp_path, "hang")
+    assert data["max_seconds"] == 0.003 and data["untimed_calls"] == 1
+    assert [data["slowest"][0][key] for key in ("inclusive_seconds", "cut_off")] == [0.07, 1]
+
+
+def test_refusals_name_their_cause(tmp_path):
+    def refusal(*arguments, status=1):
+        return tool("nxprof", *arguments, status=status).stderr
+
+    full = write(tmp_path / "full", updates(Trace(), ""))
+    counted = write(tmp_path / "count", Trace(mode=3).block("5 count:job"))
+    tool("NexusProfilerImport", "import", tmp_path / "totals", full, "-totals-only")
+    assert "count mode times none" in refusal("calls", counted, "job")
+    assert "without its single calls" in refusal("why", tmp_path / "totals", "update")
+    assert "no start times" in refusal("why", ROOT / "tests/fixtures/format2/gaps.nxtrace", "Run")
+    assert "did you mean" in refusal("calls", full, "updat")
+    assert "call nxp_frame()" in refusal("why", full, "nxp_frame")
+    assert "they go from 1 to 29" in refusal("why", full, "update", "--call", 30, status=2)
