@@ -61,7 +61,7 @@ static bool read_times(const call_explanation *why, thread_times *times, error_i
             &indexes, id_pair((uint64_t)call->thread_id,
                               profile_index(&why->subject.run->profile, call->procedure)));
         *index = *index ? *index : times->count + 1;
-        if (*index > times->count)
+        if (!times->items || *index > times->count)
             *ARRAY_PUSH(times) =
                 (thread_time){.thread_id = call->thread_id, .procedure = call->procedure};
         times->items[*index - 1].own_ns += why_own_ns(&callees, call, slow->start_ns, slow->end_ns);
