@@ -50,3 +50,13 @@ def test_totals_equal_the_views(opened, kind):
         assert (own[name], inclusive[name]) == pytest.approx((self_ns, inclusive_ns), abs=50)
         # In the other formats, speedscope drops the calls that have no length.
         assert kind != "chrome" or calls[name] == count
+
+
+def test_sampled_time(game, tmp_path):
+    counted = scenes.write_run(tmp_path / "counted", *scenes.game(scenes.COUNT_MODE))
+    running, waiting = speedscope(export(counted, "speedscope", tmp_path / "running.json"),
+                                  export(game, "speedscope", tmp_path / "waiting.json",
+                                         "--time", "waiting"))
+    _, own, inclusive = totals(running)
+    assert (own["update"], inclusive["update"], own["memcpy [msvcrt.dll]"]) == (500e6, 595e6, 95e6)
+    assert totals(waiting)[2]["wait_for_job"] == 1100e6

@@ -29,12 +29,24 @@ static const export_format formats[] = {
     {"parquet", "DuckDB or Spark", .write = NULL}, /* a folder: see write_tables */
 };
 
+/* What `speedscope` means for a sampled time. */
+static const export_format speedscope_totals = {"speedscope with --time", "speedscope",
+                                                export_speedscope_totals, .has_stacks = true};
+
 typedef struct {
     input_request input;
     int format, time;
     const char *output, *from, *to, *min_duration;
     export_options options;
 } export_request;
+
+static const export_format *format_of(const export_request *request)
+{
+    const export_format *format = &formats[request->format];
+
+    return format->write == export_speedscope && request->time > TIME_TRACED ? &speedscope_totals
+                                                                             : format;
+}
 
 static bool check_window(export_request *request, error_info *error)
 {
@@ -71,7 +83,7 @@ static bool check_options(export_request *request, error_info *error)
         return error_hint(error, "choose one of " EXPORT_FORMATS);
     }
 
-    const export_format *format = &formats[request->format];
+    const export_format *format = format_of(request);
     if (!format->write)
         return check_tables(request, error);
     if (!format->is_timeline && (request->from || request->to || request->min_duration)) {
@@ -83,7 +95,7 @@ static bool check_options(export_request *request, error_info *error)
         return error_misuse(error, "--with-open does not apply: a timeline always has open calls");
     if (format->is_timeline && request->time > TIME_TRACED) {
         error_misuse(error, "a timeline holds traced calls, so --time does not apply");
-        return error_hint(error, "speedscope reads sampled time from --format folded or pprof");
+        return error_hint(error, "--format speedscope can hold a sampled time");
     }
     if (request->options.with_open && request->time > TIME_TRACED)
         return error_misuse(error, "--with-open applies only to traced time");
@@ -104,28 +116,35 @@ static bool check_options(export_request *request, error_info *error)
            option_check_output(request->output, request->input.path, error);
 }
 
-/* pprof can hold counts alone, and the other totals cannot. */
+static void note_sampled_time(loaded_run *run, time_kind time)
+{
+    double seconds = profile_seconds(&run->profile, time);
+    double margin = fmax(profile_margin_of(&run->profile, time, seconds), 0);
+
+    health_add_note(&run->health, "sampled_export", false,
+                    "this is sampled %s time, %s ±%s in all; --time picks another",
+                    time == TIME_RUNNING ? "running" : "waiting", format_seconds(seconds).text,
+                    format_seconds(margin).text);
+}
+
+/* Where no call was timed, speedscope can hold the samples, and pprof the counts alone. */
 static bool choose_time(export_request *request, loaded_run *run, error_info *error)
 {
-    const export_format *format = &formats[request->format];
     time_kind *time = &request->options.time;
+    bool is_timed = health_has_traced_time(&run->health);
 
+    if (!is_timed && run->profile.has_samples && request->time < 0 && !request->from &&
+        !request->to && !request->min_duration)
+        request->time = TIME_RUNNING;
+
+    const export_format *format = format_of(request);
     if (!format->is_timeline && !run_choose_time(run, request->time, time, error))
         return false;
-    if (*time == TIME_TRACED && !health_has_traced_time(&run->health) &&
-        format->write != export_pprof)
+    if (*time == TIME_TRACED && !is_timed && format->write != export_pprof)
         return run_fail_untimed(run, error);
     health_focus(&run->health, *time);
     if (*time != TIME_TRACED)
-        health_add_note(
-            &run->health, "sampled_export", false,
-            "this is sampled %s time, %s ±%s in all; --time picks another",
-            *time == TIME_RUNNING ? "running" : "waiting",
-            format_seconds(profile_seconds(&run->profile, *time)).text,
-            format_seconds(
-                fmax(profile_margin_of(&run->profile, *time, profile_seconds(&run->profile, *time)),
-                     0))
-                .text);
+        note_sampled_time(run, *time);
     return true;
 }
 
@@ -135,26 +154,31 @@ static bool write_tables(const export_request *request, loaded_run *run, error_i
            export_parquet(run, request->output, request->options.window.min_seconds, error);
 }
 
-static bool write_export(export_request *request, loaded_run *run, error_info *error)
+static bool write_file(export_request *request, loaded_run *run, error_info *error)
 {
-    const export_format *format = &formats[request->format];
     file_output file = {0};
 
     /* The file comes first, so that a bad path fails before a long import. */
-    bool ok = !format->write
-                  ? write_tables(request, run, error)
-                  : (!request->output || file_output_open(&file, request->output, error)) &&
-                        run_load(&request->input, run, error) && choose_time(request, run, error) &&
-                        format->write(run, &request->options,
-                                      request->output ? file.stream : stdout, error) &&
-                        (!request->output || file_output_commit(&file, error));
+    bool ok = (!request->output || file_output_open(&file, request->output, error)) &&
+              run_load(&request->input, run, error) && choose_time(request, run, error) &&
+              format_of(request)->write(run, &request->options,
+                                        request->output ? file.stream : stdout, error) &&
+              (!request->output || file_output_commit(&file, error));
 
     file_output_discard(&file);
-    if (ok)
-        health_print(&run->health, NULL);
-    if (ok && request->output)
-        note_print("wrote %s, for %s", request->output, format->viewer);
     return ok;
+}
+
+static bool write_export(export_request *request, loaded_run *run, error_info *error)
+{
+    const export_format *format = format_of(request);
+
+    if (!(format->write ? write_file(request, run, error) : write_tables(request, run, error)))
+        return false;
+    health_print(&run->health, NULL);
+    if (request->output)
+        note_print("wrote %s, for %s", request->output, format->viewer);
+    return true;
 }
 
 bool command_export(int argc, char **argv, error_info *error)

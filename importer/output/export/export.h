@@ -20,6 +20,8 @@ bool export_pprof(loaded_run *run, const export_options *options, FILE *out, err
 bool export_callgrind(loaded_run *run, const export_options *options, FILE *out, error_info *error);
 bool export_speedscope(loaded_run *run, const export_options *options, FILE *out,
                        error_info *error);
+bool export_speedscope_totals(loaded_run *run, const export_options *options, FILE *out,
+                              error_info *error);
 bool export_chrome(loaded_run *run, const export_options *options, FILE *out, error_info *error);
 
 #endif

@@ -1,9 +1,9 @@
 /* speedscope's own format, with an evented profile for each track.
  *
  * Events name frames by index. The frames come last, when it is known which are needed. */
-#include "output/export/export.h"
+#include "output/export/speedscope.h"
 
-#include "output/text/json.h"
+#include "output/export/export.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -87,26 +87,40 @@ static void end_track(void *context)
     json_end_object(&writer->json);
 }
 
-static void write_frames(speedscope_writer *writer)
+void speedscope_begin(json_writer *json, const loaded_run *run)
 {
-    json_begin_object(&writer->json, "shared");
-    json_begin_array(&writer->json, "frames");
-    for (size_t i = 0; i < writer->frames.count; i++) {
-        const profile_procedure *p = writer->frames.items[i].procedure;
-        char *name = writer->frames.items[i].name;
+    json_begin_object(json, NULL);
+    json_text(json, "$schema", "https://www.speedscope.app/file-format-schema.json");
+    json_text(json, "exporter", "nxprof " NXP_VERSION);
+    json_text(json, "name", run->input.run_name);
+    json_begin_array(json, "profiles");
+}
 
-        json_new_line(&writer->json);
-        json_begin_object(&writer->json, NULL);
-        json_text(&writer->json, "name", name);
-        if (p)
-            json_text(&writer->json, "file", p->source_file);
-        if (p && p->source_line)
-            json_integer(&writer->json, "line", p->source_line);
-        json_end_object(&writer->json);
-        free(name);
-    }
-    json_end_array(&writer->json);
-    json_end_object(&writer->json);
+void speedscope_begin_frames(json_writer *json)
+{
+    json_end_array(json);
+    json_begin_object(json, "shared");
+    json_begin_array(json, "frames");
+}
+
+void speedscope_write_frame(json_writer *json, const char *name, const profile_procedure *procedure)
+{
+    json_new_line(json);
+    json_begin_object(json, NULL);
+    json_text(json, "name", name);
+    if (procedure)
+        json_text(json, "file", procedure->source_file);
+    if (procedure && procedure->source_line)
+        json_integer(json, "line", procedure->source_line);
+    json_end_object(json);
+}
+
+void speedscope_finish(json_writer *json)
+{
+    json_end_array(json);
+    json_end_object(json);
+    json_end_object(json);
+    json_finish(json);
 }
 
 bool export_speedscope(loaded_run *run, const export_options *options, FILE *out, error_info *error)
@@ -121,17 +135,16 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
         .start_ns = seconds_to_ns(options->window.from_seconds)};
     const timeline_sink sink = {&writer, begin_track, enter, leave, end_track};
 
-    json_begin_object(&writer.json, NULL);
-    json_text(&writer.json, "$schema", "https://www.speedscope.app/file-format-schema.json");
-    json_text(&writer.json, "exporter", "nxprof " NXP_VERSION);
-    json_text(&writer.json, "name", run->input.run_name);
-    json_begin_array(&writer.json, "profiles");
+    speedscope_begin(&writer.json, run);
 
     bool ok = timeline_replay(run, &options->window, &sink, error);
-    json_end_array(&writer.json);
-    write_frames(&writer);
-    json_end_object(&writer.json);
-    json_finish(&writer.json);
+    speedscope_begin_frames(&writer.json);
+    for (size_t i = 0; i < writer.frames.count; i++) {
+        speedscope_write_frame(&writer.json, writer.frames.items[i].name,
+                               writer.frames.items[i].procedure);
+        free(writer.frames.items[i].name);
+    }
+    speedscope_finish(&writer.json);
     ARRAY_FREE(&writer.frames);
     free(writer.frame_of);
     return ok;
