@@ -20,7 +20,7 @@ def test_every_command_has_help_with_an_example():
     for command in commands:
         text = nxprof(command, "--help").stdout
         assert text.startswith(f"usage: nxprof {command} ")
-        assert re.search(rf"\nexamples?:\n  .*nxprof {command}\b", text)
+        assert re.search(rf"\nexamples?:(\n  .*)+nxprof {command}\b", text)
         assert nxprof("help", command).stdout == text
 
 
