@@ -74,7 +74,7 @@ typedef struct {
     int64_t samples; /* that overlap the call */
     double running[2], waiting[2], profiler[2];
     why_places places; /* the most extra time first */
-    char *line;        /* "world.c:12", where the first place ran most; may be NULL */
+    char *line;        /* "world.c:12", where the first place spent most; may be NULL */
 
     ARRAY_OF(why_thread) threads; /* the busiest first */
     ARRAY_OF(why_mark) marks;     /* the first few */

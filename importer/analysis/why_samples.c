@@ -21,7 +21,7 @@ typedef struct {
 } timed_sample;
 
 typedef struct {
-    const profile_procedure *owner;
+    why_place place;
     char *text;
     double seconds;
 } source_line;
@@ -96,15 +96,16 @@ static void add_to_other_thread(sample_reader *reader, const timed_sample *sampl
     place_of(why, &reader->other, sample)->seconds[SLOW] += seconds;
 }
 
-static void add_line(sample_reader *reader, const timed_sample *sample, double seconds)
+static void add_line(sample_reader *reader, const why_place *place, const timed_sample *sample,
+                     double seconds)
 {
-    size_t *index = id_map_at(&reader->line_indexes, id_pair(index_of(reader->why, sample->owner),
-                                                             (uint64_t)sample->line));
+    size_t number = (size_t)(place - reader->own.places.items);
+    size_t *index = id_map_at(&reader->line_indexes, id_pair(number, (uint64_t)sample->line));
 
     *index = *index ? *index : reader->lines.count + 1;
     if (*index > reader->lines.count)
         *ARRAY_PUSH(&reader->lines) = (source_line){
-            .owner = sample->owner,
+            .place = *place,
             .text = text_format("%s:%" PRId64, path_name(sample->file), sample->line)};
     reader->lines.items[*index - 1].seconds += seconds;
 }
@@ -131,9 +132,11 @@ static void add_sample(sample_reader *reader, size_t index, const timed_sample *
             seconds);
     if (sample->is_profiler)
         return;
-    why_add(why, index, place_of(why, &reader->own, sample)->seconds, seconds);
-    if (!index && sample->line && !sample->library && !sample->is_waiting)
-        add_line(reader, sample, seconds);
+
+    why_place *place = place_of(why, &reader->own, sample);
+    why_add(why, index, place->seconds, seconds);
+    if (!index && sample->line)
+        add_line(reader, place, sample, seconds);
 }
 
 static timed_sample read_sample(const run_profile *profile, run_query *query)
@@ -183,10 +186,13 @@ static void choose_line(sample_reader *reader)
     const why_place *place = why->places.items;
     const source_line *best = NULL;
 
-    for (size_t i = 0; i < reader->lines.count && !place->library && !place->is_waiting; i++) {
+    for (size_t i = 0; i < reader->lines.count; i++) {
         const source_line *line = &reader->lines.items[i];
+        bool is_there = line->place.owner == place->owner &&
+                        line->place.library == place->library &&
+                        line->place.is_waiting == place->is_waiting;
 
-        if (line->owner == place->owner && (!best || line->seconds > best->seconds))
+        if (is_there && (!best || line->seconds > best->seconds))
             best = line;
     }
     why->line = best ? text_copy(best->text) : NULL;

@@ -8,6 +8,8 @@ from frames.kit import USUAL, as_json, lines, updates, write
 from harness.samples import Samples
 from harness.tools import tool, wine
 from harness.traces import Trace
+from samples.images import PROGRAMS, build, build_id, instructions
+from samples.kit import marked_lines
 
 CAUSES = {
     "+update 1 +physics 2 " + "+solve 1 - " * 62 + "- +draw 5 - -":
@@ -82,6 +84,18 @@ def test_samples_tell_waiting_from_running_and_show_other_threads(tmp_path):
         "it ran for 10.0 ms (usually 10.0 ms) and waited for 60.0 ms (usually 0), by 70 samples",
         "  above all it waited in draw > EnterCriticalSection [kernel32.dll] for 60.0 ms"]
     assert " ".join(text[-1].split()) == "1002 loader 70.0 ms 0 70.0 ms unpack > inflate [zlib.dll]"
+
+
+def test_samples_name_the_line_that_ran_or_waited(tmp_path):
+    image = build(tmp_path / "image", "loops.c", "-g", profile=True)
+    marks = marked_lines(PROGRAMS / "loops.c")
+    first, second, _ = (rva for rva, text in instructions(image, "three_loops") if "imul" in text)
+    Trace().block("+job 10 - " * 3 + "+job 50 - +job 60 -").end().write(tmp_path / "a.nxtrace")
+    samples = Samples(image=image, build_id=build_id(image)).run(f"app.exe@{first}", 45)
+    samples.run(f"app.exe@{second}", 35).wait(f"app.exe@{first + 1};kernel32.dll!Sleep", 60)
+    write(tmp_path, samples)
+    assert [as_json("why", tmp_path, "job", "--call", call)["line"] for call in (4, 5)] == [
+        f"loops.c:{max(marks[mark])}" for mark in ("second", "first")]
 
 
 def test_a_call_that_never_ended_can_be_the_slowest(tmp_path):

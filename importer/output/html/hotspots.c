@@ -88,6 +88,7 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     write_flag(&json, "recursive", traits.is_recursive);
     write_flag(&json, "counted", p->is_counted);
     write_flag(&json, "holdsCounted", p->holds_counted);
+    write_flag(&json, "foreign", profile->has_samples && !p->is_own && !p->is_zone);
     write_flag(&json, "zone", p->is_zone);
     json_integer(&json, "open", p->open_frames);
     page_time(&json, "self", procedure_if_timed(p, p->self_seconds));

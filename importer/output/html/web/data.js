@@ -15,6 +15,7 @@ import { byId } from "./dom.js";
  * @property {boolean} [counted] some of its calls were only counted
  * @property {boolean} [holdsCounted] its self time includes such calls
  * @property {boolean} [zone]
+ * @property {boolean} [foreign] a library's code, and not the program's own
  * @property {number} unwinds
  * @property {number} threads those that it ran on
  * @property {boolean} [recursive]

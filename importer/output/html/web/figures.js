@@ -62,5 +62,5 @@ export function timePerCall({ sampled }) {
 export function markedIfFew(text, samples) {
   if (samples === 0 || samples >= FEW_SAMPLES) return text;
   const title = `Too few samples to trust: ${formatCount(samples)}`;
-  return element("span", { class: "few", title }, `~${text}`);
+  return element("span", { class: "few", title }, text.startsWith("<") ? text : `~${text}`);
 }

@@ -9,9 +9,9 @@ import { showSlowest } from "./slowest.js";
 import { showSource } from "./source.js";
 import { selection } from "./state.js";
 import { showTimeline } from "./timeline.js";
-import { showViewSwitch, shownView, viewedProcedures } from "./view.js";
+import { hottestOwnProcedure, showViewSwitch, shownView } from "./view.js";
 
-const selectHottest = () => selection.set(viewedProcedures()[0]);
+const selectHottest = () => selection.set(hottestOwnProcedure());
 
 selectHottest();
 showHeader();
@@ -25,5 +25,5 @@ const shownTimeline = showTimeline();
 showBars(shownTimeline);
 showSlowest(shownTimeline);
 shownView.watch(() => {
-  if (!selection.value || !shownView.value.timeOf(selection.value)) selectHottest();
+  if (!selection.value || !shownView.value.lists(selection.value)) selectHottest();
 });

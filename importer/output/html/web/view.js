@@ -77,10 +77,28 @@ const allViews = availableViews();
 
 export const shownView = new Watched(report.sampled?.leads === false ? tracedView : allViews[0]);
 
-/** The procedures of the shown view, hottest first. */
+/** The procedures of the shown view, hottest first, and where that ties the program's own first. */
 export function viewedProcedures() {
   const { lists, timeOf } = shownView.value;
-  return report.hotspots.procedures.filter(lists).sort((a, b) => timeOf(b) - timeOf(a));
+  return report.hotspots.procedures
+    .filter(lists)
+    .sort(
+      (a, b) =>
+        timeOf(b) - timeOf(a) ||
+        Number(a.foreign ?? 0) - Number(b.foreign ?? 0) ||
+        (b.sampled?.inclusive ?? 0) - (a.sampled?.inclusive ?? 0),
+    );
+}
+
+/** Where to start: the program's own procedure with the most time, that of its libraries included. */
+export function hottestOwnProcedure() {
+  const { kind, timeOf } = shownView.value;
+  /** @param {Procedure} p */
+  const charge = (p) =>
+    p.foreign ? 0 : timeOf(p) + (kind === "running" ? (p.sampled?.library ?? 0) : 0);
+  return viewedProcedures()
+    .sort((a, b) => charge(b) - charge(a))
+    .at(0);
 }
 
 export function showViewSwitch() {
