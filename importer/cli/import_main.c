@@ -1,5 +1,6 @@
 /* NexusProfilerImport: the command line. */
 #include "database/database.h"
+#include "ingest/calls/sink.h"
 #include "ingest/import/import.h"
 #include "support/file.h"
 #include "support/options.h"
@@ -46,7 +47,7 @@ static bool check_request(const import_request *request, const string_list *oper
     else
         return true;
     return error_hint(error, "NexusProfilerImport import DATABASE TRACE-OR-DIRECTORY [-run NAME] "
-                             "[-totals-only]");
+                             "[-calls rows|packed|none]");
 }
 
 int main(int argc, char **argv)
@@ -54,11 +55,13 @@ int main(int argc, char **argv)
     string_list symbol_folders = {0};
     import_request request = {.symbol_folders = &symbol_folders};
     bool version = false;
+    int storage = -1;
     const option_spec options[] = {
         {"run", "NAME", "name the run; the default is the input's full path",
          .text = &request.run_name},
-        {"totals-only", NULL, "keep everything but the rows of nxp_call",
-         .flag = &request.totals_only},
+        {"calls", "rows|packed|none", "how to keep single calls (default: rows)",
+         .choice = &storage},
+        {"totals-only", NULL, "the same as -calls none", .flag = &request.totals_only},
         {"symbols", "DIR", "look here too for images and debug files", .list = &symbol_folders},
         {"commit-bytes", "N", "commit after every N bytes of trace",
          .count = &request.commit_bytes},
@@ -85,7 +88,11 @@ int main(int argc, char **argv)
     if (ok && version) {
         printf("NexusProfilerImport %s (schema %d, SQLite %s)\n", NXP_VERSION,
                DATABASE_SCHEMA_VERSION, sqlite3_libversion());
+    } else if (ok && request.totals_only && storage >= 0 && storage != CALLS_NONE) {
+        ok = error_misuse(&error, "-totals-only means -calls none, so give just one of them");
     } else if (ok && (ok = check_request(&request, &operands, &error))) {
+        request.totals_only |= storage == CALLS_NONE;
+        request.packed = storage == CALLS_PACKED;
         request.database = operands.items[1];
         request.input = operands.items[2];
         ok = import_path(&request, &result, &error);

@@ -1,7 +1,6 @@
 /* Opens, checks and creates profile databases.
  *
- * Nothing is written to a file until it is known to be empty or ours. The journal is SQLite's plain
- * one, so a finished database is a single file that can be read from anywhere. */
+ * Nothing is written to a file until it is known to be empty or ours.  */
 #include "database/database.h"
 
 #include "database/schema.h"
@@ -11,14 +10,14 @@
 
 #include <string.h>
 
-enum { BUSY_TIMEOUT_MS = 2000 };
+/* The byte of SQLite's header that is 2 in a database with a write-ahead log. */
+enum { LOG_VERSION_AT = 18 };
 
 static const char temporary_name[] = "the temporary database";
 
-bool database_is_sqlite(const char *path)
+static bool read_header(const char *path, char (*start)[LOG_VERSION_AT + 1])
 {
     static const char magic[] = "SQLite format 3";
-    char start[sizeof magic];
     error_info ignored = {0};
     file_info info;
     FILE *file = NULL;
@@ -26,9 +25,34 @@ bool database_is_sqlite(const char *path)
     if (!file_stat(path, &info, &ignored) || !info.is_regular ||
         !file_open(path, "rb", &file, &ignored))
         return false;
-    bool same = fread(start, sizeof start, 1, file) == 1 && memcmp(start, magic, sizeof magic) == 0;
+    bool same = fread(*start, 1, sizeof *start, file) >= sizeof magic &&
+                memcmp(*start, magic, sizeof magic) == 0;
     fclose(file);
     return same;
+}
+
+bool database_is_sqlite(const char *path)
+{
+    char start[LOG_VERSION_AT + 1];
+
+    return read_header(path, &start);
+}
+
+static bool uses_log(const char *path)
+{
+    char start[LOG_VERSION_AT + 1] = {0};
+
+    return read_header(path, &start) && start[LOG_VERSION_AT] == 2;
+}
+
+static bool has_beside(const char *path, const char *suffix)
+{
+    char *real = path_resolve(path), *beside = text_format("%s%s", real ? real : path, suffix);
+    bool found = file_exists(beside);
+
+    free(beside);
+    free(real);
+    return found;
 }
 
 static const char *name_of(sqlite3 *database)
@@ -57,7 +81,7 @@ bool database_fail_with(sqlite3 *database, int status, error_info *error)
             return error_hint(error, "free some space in the temporary folder, or import the "
                                      "traces into a database elsewhere and give that");
         return error_hint(error, "free some space and run the same command to continue; "
-                                 "-totals-only needs far less");
+                                 "-calls packed or -totals-only needs far less");
     case SQLITE_IOERR:
         error_set(error, "cannot use %s: %s", name, sqlite3_errmsg(database));
         return error_hint(error, "check the disk, its free space and any limit on file size, then "
@@ -86,10 +110,28 @@ void database_close(sqlite3 *database)
     sqlite3_close_v2(database);
 }
 
+/* Takes `path`. SQLite cannot read a database that asks for a log, where it may not make one,
+ * unless it is told that nobody will write. */
+static char *immutable_uri(char *path)
+{
+    byte_buffer uri = {0};
+
+    buffer_append_text(&uri, "file:");
+    for (const char *c = path; *c; c++)
+        buffer_printf(&uri, "%%%02X", (unsigned char)*c);
+    buffer_append_text(&uri, "?immutable=1");
+    free(path);
+    return buffer_take(&uri);
+}
+
 static bool open_file(const char *path, int flags, sqlite3 **database, error_info *error)
 {
     /* SQLite gives names such as ":memory:" and "file:x" a meaning, unless they are absolute. */
     char *full = path ? path_for_system(path) : text_copy("");
+
+    if (flags & SQLITE_OPEN_URI)
+        full = immutable_uri(full);
+
     int status = sqlite3_open_v2(full, database, flags | SQLITE_OPEN_NOMUTEX, NULL);
 
     free(full);
@@ -97,7 +139,7 @@ static bool open_file(const char *path, int flags, sqlite3 **database, error_inf
         return error_set(error, "cannot open the database %s: %s",
                          path ? path : "in temporary space",
                          path && file_is_folder(path) ? "it is a folder" : sqlite3_errstr(status));
-    sqlite3_busy_timeout(*database, BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(*database, DATABASE_BUSY_TIMEOUT_MS);
     return true;
 }
 
@@ -148,20 +190,27 @@ static bool close_unless(bool ok, sqlite3 **database)
     return ok;
 }
 
-/* A killed import leaves a journal, which only a connection that can write rolls back. */
-static void recover(const char *path)
+/* A killed import leaves a journal or a log, and so does one that a reader outlasted. Only a
+ * connection that can write makes the database a single file again. Returns false if this one
+ * cannot even read it. */
+static bool recover(const char *path)
 {
-    char *journal = text_format("%s-journal", path);
     error_info ignored = {0};
     sqlite3 *database = NULL;
-    int version;
+    bool logged = uses_log(path), readable = true;
+    int version = 0;
 
-    if (file_exists(journal) && open_file(path, SQLITE_OPEN_READWRITE, &database, &ignored)) {
+    if ((logged || has_beside(path, "-journal")) &&
+        open_file(path, SQLITE_OPEN_READWRITE, &database, &ignored)) {
         sqlite3_busy_timeout(database, 0);
-        check_identity(database, false, &version, &ignored);
+        if (!check_identity(database, false, &version, &ignored))
+            readable = sqlite3_errcode(database) != SQLITE_CANTOPEN &&
+                       sqlite3_errcode(database) != SQLITE_READONLY;
+        else if (logged && version == DATABASE_SCHEMA_VERSION)
+            sqlite3_exec(database, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     }
     database_close(database);
-    free(journal);
+    return readable || !logged;
 }
 
 bool database_open(const char *path, sqlite3 **database, error_info *error)
@@ -172,9 +221,11 @@ bool database_open(const char *path, sqlite3 **database, error_info *error)
     *database = NULL;
     if (!file_stat(path, &info, error))
         return false;
-    recover(path);
+
+    bool frozen = !recover(path) && !has_beside(path, "-wal");
+
     return close_unless(
-        open_file(path, SQLITE_OPEN_READONLY, database, error) &&
+        open_file(path, SQLITE_OPEN_READONLY | (frozen ? SQLITE_OPEN_URI : 0), database, error) &&
             database_execute(*database, "BEGIN", error) &&
             check_identity(*database, false, &version, error) &&
             (version == DATABASE_SCHEMA_VERSION || schema_disguise(*database, error)) &&
@@ -188,7 +239,7 @@ static bool bring_up_to_date(sqlite3 *database, int version, error_info *error)
            (version == 0 ? schema_create(database, error) : schema_upgrade(database, error));
 }
 
-bool database_open_for_import(const char *path, sqlite3 **database, error_info *error)
+bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database, error_info *error)
 {
     int version = 0;
 
@@ -198,12 +249,19 @@ bool database_open_for_import(const char *path, sqlite3 **database, error_info *
     if (path && file_exists(path) && file_stat(path, &info, error) && info.size == 1)
         return error_set(error, "%s is not an SQLite database", path);
 
-    /* The exclusive mode comes after the lock: two importers that each kept a shared lock while
-     * they waited would both give up. */
     bool ok = open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, database, error) &&
-              database_execute(*database, "PRAGMA cache_size = -32768; BEGIN EXCLUSIVE", error) &&
+              (!(hints & DATABASE_SCRATCH) ||
+               database_execute(*database, "PRAGMA synchronous = OFF", error)) &&
+              (!(hints & DATABASE_LARGE) ||
+               database_execute(*database, "PRAGMA page_size = 32768", error)) &&
+              database_execute(*database, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE", error) &&
               check_identity(*database, true, &version, error) &&
               bring_up_to_date(*database, version, error) &&
-              database_execute(*database, "PRAGMA locking_mode = EXCLUSIVE; COMMIT", error);
+              database_execute(*database, "COMMIT", error);
     return close_unless(ok, database);
+}
+
+bool database_open_for_import(const char *path, sqlite3 **database, error_info *error)
+{
+    return database_open_to_write(path, 0, database, error);
 }

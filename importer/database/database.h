@@ -12,15 +12,27 @@
 /* In the file's header, as application_id and user_version. */
 enum { DATABASE_APPLICATION_ID = 0x4E585046, DATABASE_SCHEMA_VERSION = 2 };
 
+/* How long a connection waits for another's lock. */
+enum { DATABASE_BUSY_TIMEOUT_MS = 2000 };
+
 /* Whether the file starts as SQLite's do, and so is not a trace. */
 bool database_is_sqlite(const char *path);
 
 /* Read-only. Temporary tables and views still work. An earlier schema reads as today's. */
 bool database_open(const char *path, sqlite3 **database, error_info *error);
 
-/* Creates the file and creates or upgrades the schema, and keeps everyone else out until it is
- * closed. A NULL path gives a private database that vanishes when it is closed. */
+/* Creates the file, and creates or upgrades the schema in one transaction. A NULL path gives a
+ * private database that vanishes when it is closed. */
 bool database_open_for_import(const char *path, sqlite3 **database, error_info *error);
+
+enum {
+    DATABASE_SCRATCH = 1, /* it need not survive a crash of the machine */
+    DATABASE_LARGE = 2,   /* if it is new it gets large pages, which are quicker to write */
+};
+
+/* The same, with any of those. */
+bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database,
+                            error_info *error);
 
 /* Accepts NULL. */
 void database_close(sqlite3 *database);

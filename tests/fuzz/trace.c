@@ -97,7 +97,7 @@ static void renew_database(void)
 {
     store_close(&store);
     database_close(store.database);
-    store = (trace_store){.error = &error};
+    store = (trace_store){.error = &error, .shared = true};
     require(database_open_for_import(NULL, &store.database, &error), error.message);
 }
 

@@ -1,13 +1,15 @@
 """Runs the importer, by default the one built with ASan and UBSan, and reads what it made."""
 
+import json
 import sqlite3
 from contextlib import closing
 
-from harness.tools import BIN, BUILD, ROOT, query, run
+from harness.tools import BIN, BUILD, ROOT, STAGE, run, tool
 
 HELPERS = BUILD / "tests/importer"
 CHECKED = HELPERS / "checked_importer"
 SHIPPED = BIN / "NexusProfilerImport"
+EXTENSION = STAGE / "lib/nxprof/nxprof_calls"
 FIXTURES = ROOT / "tests/fixtures"
 # A sanitizer's report must not pass for the importer's own exit code 1.
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
@@ -17,7 +19,7 @@ WALL_CLOCK_COLUMNS = {"imported_at", "updated_at"}
 class Database:
     def __init__(self, path):
         self.path = path
-        self.journal = path.with_name(f"{path.name}-journal")
+        self.journal = path.with_name(f"{path.name}-wal")
         self.stdout = self.stderr = ""
 
     def load(self, source, *options, status=0, program=CHECKED, **more):
@@ -29,8 +31,15 @@ class Database:
         self.stdout, self.stderr = result.stdout, result.stderr
         return self
 
+    def connect(self):
+        connection = sqlite3.connect(self.path)
+        connection.enable_load_extension(True)
+        connection.load_extension(str(EXTENSION))
+        return connection
+
     def rows(self, sql, *parameters):
-        return query(self.path, sql, *parameters)
+        with closing(self.connect()) as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     def row(self, sql, *parameters):
         row, = self.rows(sql, *parameters)
@@ -68,8 +77,14 @@ class Database:
             for table in self.names("table") if table not in skipped}
 
     def change(self, script):
-        with closing(sqlite3.connect(self.path)) as connection:
+        with closing(self.connect()) as connection:
             connection.executescript(script)
+
+
+def sql(source, text, *options, **more):
+    """The rows that `nxprof sql` gives."""
+    result = tool("nxprof", "sql", source, text, "--format", "json", *options, **more)
+    return [tuple(row.values()) for row in json.loads(result.stdout)["rows"]]
 
 
 def long_trace(path, calls, *options):

@@ -2,7 +2,7 @@
 
 import random
 
-from harness.traces import OldTrace, Trace
+from harness.traces import EXIT, OldTrace, Trace
 
 NAMES = "abcde"
 
@@ -13,6 +13,7 @@ def everything():
     trace.block("+work 3 switch:9 +task 4 +b 1 -abandon 2 switch:2 orphan:c", thread=2)
     trace.clock(400, 4_000_000).rename(2, "pool").counting("b").gap(3).exception(0xC0000005)
     trace.block("2 switch:9 6 -:task 1 back end:9 switch:1 40 count:b 8 +c 1 -")
+    trace.block("inherit:b 2 frame 3 note:hi +a 4 frame - 1 -", thread=3).notice(1, 1).ending()
     trace.block("1 +a drop:2 5 +a 6 - end:2", thread=2).end_thread(2)
     return trace.block("10 -:main").unload(1, 500).end(lost=3)
 
@@ -49,6 +50,24 @@ def random_blocks(seed, count, threads=3, fibers=5):
                 way = rng.choices(("-", "-unwind", "-abandon"), (10, 2, 1))[0]
                 events.append((ticks, f"{way}:{stack.pop()}"))
         yield thread, events
+
+
+def rough_trace(seed, count):
+    """Also has what no runtime would write: any event with any id, and records that are damaged,
+    missing or repeated."""
+    rng, trace = random.Random(seed), Trace(session=seed, start=10**6)
+    for thread, words in random_blocks(seed, count):
+        events = trace.parse(" ".join(f"{ticks} {word}" for ticks, word in words))
+        events = [(kind, 0 if kind == EXIT and rng.random() < 0.5 and index > 20 else number, value)
+                  for index, (kind, number, value) in enumerate(events)]
+        for _ in range(rng.choice((0, 0, 1, 3))):
+            events.insert(rng.randrange(len(events) + 1),
+                          (rng.randrange(16), rng.randrange(7), rng.randrange(3000)))
+        trace.block(events, thread)
+        roll, last = rng.random(), trace.records[-1]
+        if roll < 0.09:
+            trace.records[-1:] = [[], [last, last], [last[:-1] + b"?"]][int(roll / 0.03)]
+    return trace
 
 
 def random_trace(seed, count):

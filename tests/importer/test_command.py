@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from harness.tools import run
+from harness.tools import run, tool
 from harness.traces import ENTER, SWITCH, OldTrace, Trace
-from importer.kit import CHECKED, HELPERS, SHIPPED, long_trace
+from importer.kit import CHECKED, HELPERS, SHIPPED, long_trace, sql
 
 
 def small():
@@ -134,6 +134,27 @@ def test_a_second_importer_is_turned_away(db, tmp_path):
     with paused_import(db, trace):
         assert "locked by another import" in db.load(trace, status=1).stderr
     assert db.value("select count(*) from nxp_call") == 500_000
+
+
+def test_readers_see_the_last_commit_while_an_import_runs(db, tmp_path):
+    with paused_import(db, long_trace(tmp_path / "a.nxtrace", 500_000)):
+        calls, rows = db.row("select call_count, (select count(*) from nxp_call)"
+                             " from v_nxp_trace_summary")
+        assert 0 < calls == rows < 500_000
+        assert "n1" in tool("nxprof", "report", db.path).stdout
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.nxtrace", db.path.name]
+    assert db.value("pragma journal_mode") == "delete"
+
+
+def test_a_reader_that_outlasts_an_import_does_not_hold_it_up(db, tmp_path):
+    with paused_import(db, long_trace(tmp_path / "a.nxtrace", 500_000)):
+        reader = db.connect()
+        reader.execute("begin")
+        seen = reader.execute("select count(*) from nxp_call").fetchall()
+    assert reader.execute("select count(*) from nxp_call").fetchall() == seen
+    reader.close()
+    assert sql(db.path, "select count(*) from nxp_call") == [(500_000,)]
+    assert db.value("pragma journal_mode") == "delete"
 
 
 def test_a_terminal_shows_progress_and_is_left_clean(db, tmp_path):

@@ -71,14 +71,14 @@ def test_a_kill_at_any_moment_loses_nothing(db, other, tmp_path, options):
 def test_a_reader_recovers_what_a_killed_import_committed(db, tmp_path):
     trace = long_trace(tmp_path / "a.nxtrace", 2_000_000)
     db.load(everything().write(tmp_path / "small.nxtrace"), "-run", "small")
-    before, size = db.dump(), db.path.stat().st_size
+    before = db.dump()
     with subprocess.Popen([SHIPPED, "import", db.path, trace]) as importer:
-        while db.path.stat().st_size == size and importer.poll() is None:
+        while importer.poll() is None and not (db.journal.exists() and db.journal.stat().st_size):
             time.sleep(0.005)
         importer.kill()
     assert db.journal.exists()
     assert "main" in tool("nxprof", "report", db.path).stdout
-    assert db.dump() == before
+    assert not db.journal.exists() and db.dump() == before
 
 
 def test_a_finished_trace_is_skipped_and_nothing_is_written(db):

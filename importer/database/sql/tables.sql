@@ -113,6 +113,7 @@ CREATE TABLE nxp_thread (
     same_as INTEGER -- The thread's first row, if another snapshot has one. The views give that id.
 );
 CREATE INDEX nxp_thread_by_source ON nxp_thread (trace_id, source_thread_id);
+CREATE INDEX nxp_thread_by_first_row ON nxp_thread (same_as) WHERE same_as IS NOT NULL;
 
 -- One completed call. It has no index, which keeps imports fast: see nxp_trace.first_call_id.
 CREATE TABLE nxp_call (

@@ -217,8 +217,8 @@ SELECT r.id, r.name, t.id, t.file_name, t.process_id, t.complete, t.truncated_ta
     t.format_version, t.mode, t.start_reason, t.end_reason, t.start_utc, t.has_calls, c.interrupted,
     ifnull(t.ending, 'unknown'),
     ifnull((SELECT s.exit_code FROM nxp_sample_file s
-        WHERE s.run_id = t.run_id AND s.process_id = t.process_id AND s.repetition = t.repetition
-            AND s.last_qpc >= t.start_qpc
+        WHERE s.run_id = t.run_id AND s.process_id = t.process_id
+            AND ifnull(s.process_created = t.process_created, s.last_qpc >= t.start_qpc)
         ORDER BY s.last_qpc LIMIT 1), t.exit_code),
     t.repetition, ifnull(x.counted_calls, 0)
 FROM nxp_trace t

@@ -9,16 +9,17 @@
 /* What is wanted. The scan skips what it cheaply can, so it may give other calls too. */
 typedef struct {
     int64_t trace_id;
-    bool packed, format2;
+    bool packed;
     int64_t first_id, last_id;
     int64_t from, to; /* timestamps: calls that end at or after one, and start by the other */
     const int64_t *thread_ids;  /* borrowed; NULL for all */
     const uint32_t *procedures; /* likewise */
     size_t thread_count, procedure_count;
     bool no_stacks; /* stack_id is not needed */
+    /* If the trace is packed, hears of the stretches of time in which a fiber ran. May be NULL. */
+    void (*on_running)(void *context, uint32_t fiber, uint64_t from, uint64_t to);
+    void *context;
 } scan_range;
-
-#define SCAN_EVERYTHING .last_id = INT64_MAX, .from = INT64_MIN, .to = INT64_MAX
 
 typedef struct call_scan call_scan;
 

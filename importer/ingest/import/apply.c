@@ -3,6 +3,9 @@
 
 #include "ingest/read/limits.h"
 #include "ingest/store/clock.h"
+#include "ingest/store/marks.h"
+#include "ingest/store/process.h"
+#include "nxp_image.h"
 
 #include <inttypes.h>
 
@@ -28,6 +31,32 @@ static void define_procedure(trace_replay *replay, unsigned format, const trace_
                      LIMIT_PROCEDURES);
     if (!store_procedure(replay->store, record))
         add_duplicate(replay, "procedure", id);
+    replay->new_statics |= format != FORMAT2 && record->procedure.flags & NXP_PROCEDURE_LOCAL;
+}
+
+static void add_notice(trace_replay *replay, const nxp_notice_record *notice)
+{
+    char *name = NULL;
+
+    if (notice->kind == NXP_NOTICE_DETOURED) {
+        ledger_find_procedure(&replay->ledger, notice->subject);
+        name = store_procedure_name(replay->store, notice->subject);
+        issues_add(replay->issues, ISSUE_DETOURED, ISSUE_NOWHERE,
+                   "%.1000s was patched by other code, such as a hooking library, so its calls may "
+                   "be missing",
+                   name);
+    } else if (notice->kind == NXP_NOTICE_STACK_SWITCH) {
+        issues_add(replay->issues, ISSUE_STACK_SWITCH, (issue_place){notice->subject, -1, -1},
+                   "thread %" PRId64 " switched stacks by hand, as coroutine libraries such as "
+                   "libco do, so its callers and times may be wrong",
+                   store_system_thread_id(replay->store, notice->subject));
+    } else {
+        issues_add(replay->issues, ISSUE_UNKNOWN_NOTICE, ISSUE_NOWHERE,
+                   "the runtime left a warning of kind %" PRIu32
+                   ", which this importer is too old for",
+                   notice->kind);
+    }
+    free(name);
 }
 
 static uint64_t add_capped(uint64_t a, uint64_t b)
@@ -45,6 +74,7 @@ static void add_gap(trace_replay *replay, const nxp_gap_record *gap, uint32_t fo
     if (thread) {
         thread->activity.lost_events = add_capped(thread->activity.lost_events, gap->lost_events);
         thread->changed = true;
+        thread->frame_end = 0;
     }
 }
 
@@ -107,6 +137,20 @@ static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
         break;
     case NXP_RECORD_EXCEPTION:
         store_exception(store, &record->exception);
+        break;
+    case NXP_RECORD_PROCESS:
+        store_process(store, &record->process);
+        replay->snapshot = store_is_snapshot(store);
+        break;
+    case NXP_RECORD_ENDING:
+        store_ending(store, &record->ending);
+        break;
+    case NXP_RECORD_NOTICE:
+        add_notice(replay, &record->notice);
+        break;
+    case NXP_RECORD_TEXT:
+        if (!store_text(store, record->note.text, record->text[0]))
+            add_duplicate(replay, "text", record->note.text);
         break;
     case NXP_RECORD_END:
         store_end(store, &record->end, format != FORMAT2);

@@ -4,7 +4,10 @@
  * and changes nothing. */
 #include "ingest/import/import.h"
 
+#include "database/sharing.h"
+#include "ingest/calls/table.h"
 #include "ingest/import/inputs.h"
+#include "ingest/import/snapshot_order.h"
 #include "ingest/import/trace.h"
 #include "ingest/import/warnings.h"
 #include "ingest/samples/samples.h"
@@ -14,6 +17,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { LARGE_INPUT_BYTES = 8 << 20 };
+
 typedef struct {
     const import_request *request;
     import_result *result;
@@ -21,6 +26,8 @@ typedef struct {
     char *run_name, *input_path; /* as they are stored */
     import_progress progress;
     trace_store *store;
+    call_storage storage;
+    database_turn turn;
 } run_import;
 
 static char *storable(const char *text)
@@ -43,10 +50,13 @@ static void describe(const run_import *run, trace_store *store, const char *path
 {
     if (outcome->match == TRACE_NAMESAKE)
         warn_of_namesake(path);
-    if (!outcome->has_calls && !run->request->totals_only)
+    if (outcome->storage == CALLS_NONE && run->storage != CALLS_NONE)
         warning_print("%s was first imported with -totals-only, so it has no rows of nxp_call; "
                       "import it under another -run to get them",
                       path);
+    else if (outcome->storage != run->storage && run->storage != CALLS_NONE)
+        note_print("%s was first imported with -calls %s, and keeps that", path,
+                   outcome->storage == CALLS_PACKED ? "packed" : "rows");
     if (!run->request->quiet)
         warnings_print(store, path);
 }
@@ -62,7 +72,7 @@ static bool import_scanned(run_import *run, const char *path, trace_scanner *sca
         .scanner = scanner,
         .store = store,
         .progress = &run->progress,
-        .totals_only = run->request->totals_only,
+        .storage = run->storage,
         .commit_bytes = run->request->commit_bytes,
         .cache_bytes = run->request->cache_bytes,
     };
@@ -70,6 +80,7 @@ static bool import_scanned(run_import *run, const char *path, trace_scanner *sca
 
     store->database = result->database;
     store->error = error;
+    snapshots_make_way(store, &request.names, scanner);
 
     bool ok = import_trace(&request, &outcome);
 
@@ -140,9 +151,20 @@ static bool open_database(run_import *run, error_info *error)
 {
     import_result *result = run->result;
 
-    if (!result->database)
-        result->database_failed =
-            !database_open_for_import(run->request->database, &result->database, error);
+    const char *path = run->request->database;
+    unsigned hints =
+        (run->request->scratch ? DATABASE_SCRATCH : 0) |
+        (run->storage != CALLS_NONE && run->inputs.bytes > LARGE_INPUT_BYTES ? DATABASE_LARGE : 0);
+
+    if (result->database)
+        return true;
+    /* With no other reader, there is nobody to make way for. */
+    run->store->shared = !path || run->request->scratch;
+    result->database_failed =
+        !database_open_to_write(path, hints, &result->database, error) ||
+        (!run->store->shared && !database_take_turn(result->database, &run->turn, error)) ||
+        (call_table_register(result->database) != SQLITE_OK &&
+         !database_fail(result->database, error));
     return !result->database_failed;
 }
 
@@ -174,12 +196,21 @@ static bool import_file(run_import *run, const char *path, error_info *error)
     return ok || (!run->result->database_failed && error_prefix(error, "%s", path));
 }
 
+/* The import goes on, so the error is printed here. */
+static void report(const run_import *run, const error_info *error)
+{
+    if (run->request->failures)
+        *ARRAY_PUSH(run->request->failures) = *error;
+    else
+        error_report(error);
+}
+
 static bool import_files(run_import *run, error_info *error)
 {
     const trace_inputs *inputs = &run->inputs;
     import_result *result = run->result;
 
-    result->failed = inputs->unreadable;
+    result->failed = inputs->failures.count;
     progress_start(&run->progress, inputs->bytes);
     for (size_t i = 0; i < inputs->files.count; i++) {
         if (import_file(run, inputs->files.items[i], error))
@@ -187,12 +218,12 @@ static bool import_files(run_import *run, error_info *error)
         result->failed++;
         if (!inputs->is_folder || result->database_failed)
             return false;
-        error_report(error);
+        report(run, error);
         *error = (error_info){0};
     }
     return result->failed == 0 ||
            error_set(error, "%" PRIu64 " of %" PRIu64 " files could not be imported",
-                     result->failed, inputs->files.count + inputs->unreadable);
+                     result->failed, inputs->files.count + inputs->failures.count);
 }
 
 bool import_path(const import_request *request, import_result *result, error_info *error)
@@ -201,15 +232,27 @@ bool import_path(const import_request *request, import_result *result, error_inf
     bool ok = false;
 
     *result = (import_result){0};
+    run.storage = request->totals_only ? CALLS_NONE
+                  : request->packed    ? CALLS_PACKED
+                                       : CALLS_AS_ROWS;
     run.store = memory_alloc(1, sizeof *run.store);
-    if (!inputs_find(request->input, &run.inputs, error))
+
+    bool found = inputs_find(request->input, &run.inputs, error);
+
+    for (size_t i = 0; i < run.inputs.failures.count; i++)
+        report(&run, &run.inputs.failures.items[i]);
+    if (!found)
         goto done;
+    snapshots_sort(&run.inputs.files);
     run.input_path = storable(run.inputs.path);
     run.run_name = storable(request->run_name ? request->run_name : run.inputs.path);
     ok = import_files(&run, error);
     ok = join_samples(&run, error) && ok;
 done:
     store_close(run.store);
+    if (run.turn.lock && run.store->shared)
+        database_unshare(result->database);
+    database_end_turn(&run.turn);
     free(run.store);
     free(run.run_name);
     free(run.input_path);

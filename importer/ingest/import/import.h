@@ -5,7 +5,7 @@
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 
-#include "support/list.h"
+#include "ingest/import/inputs.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -18,11 +18,14 @@ typedef struct {
     const char *input;
     const char *database;  /* created if need be; NULL for one that vanishes when it is closed */
     const char *run_name;  /* NULL for the input's full path */
-    bool totals_only;      /* leave out the rows of nxp_call */
+    bool totals_only;      /* keep no single calls */
+    bool packed;           /* keep them in blocks, and not as rows */
+    bool scratch;          /* nobody else opens the database, and a crash may ruin it */
     bool quiet;            /* the caller reports losses and issues itself, from the views */
     uint64_t commit_bytes; /* of trace between commits; 0 for the default */
     uint64_t cache_bytes;  /* for call stacks and their totals; 0 for the default */
     const string_list *symbol_folders; /* where else to look for images and debug files; or NULL */
+    error_list *failures; /* takes the errors of a directory's files; NULL to print them at once */
 } import_request;
 
 typedef struct {

@@ -28,12 +28,6 @@ static bool is_first_visit(pointer_map *visited, const char *path)
     return first;
 }
 
-static void leave_out(trace_inputs *inputs, const error_info *error)
-{
-    error_report(error);
-    inputs->unreadable++;
-}
-
 static bool walk(trace_inputs *inputs, pointer_map *visited, const char *folder, error_info *error)
 {
     string_list names = {0};
@@ -47,7 +41,7 @@ static bool walk(trace_inputs *inputs, pointer_map *visited, const char *folder,
 
         if (info.is_folder ? !walk(inputs, visited, path, &failure)
                            : !found && inputs_is_trace(path)) {
-            leave_out(inputs, &failure);
+            *ARRAY_PUSH(&inputs->failures) = failure;
         } else if (!info.is_folder && inputs_is_trace(path) && is_first_visit(visited, path)) {
             strings_add(&inputs->files, path);
             inputs->bytes += info.size;
@@ -87,4 +81,5 @@ void inputs_free(trace_inputs *inputs)
 {
     free(inputs->path);
     strings_free(&inputs->files);
+    ARRAY_FREE(&inputs->failures);
 }

@@ -6,12 +6,14 @@
 
 #include <stdint.h>
 
+typedef ARRAY_OF(error_info) error_list;
+
 typedef struct {
     char *path; /* the input's full path, with links followed */
     bool is_folder;
     string_list files; /* full paths, in a stable order */
     uint64_t bytes;
-    uint64_t unreadable; /* folders and files that were reported and left out */
+    error_list failures; /* one for each folder and file that was left out */
 } trace_inputs;
 
 /* Whether the name has a trace's extension. */

@@ -24,10 +24,10 @@ typedef struct {
     trace_store *store;
     trace_checkpoint checkpoint;
     issue_log issues;
+    call_sink sink;
     trace_replay *replay;
     size_t cache_limit;
     /* As they were when the transaction began. */
-    int64_t earlier_call_id;
     uint64_t earlier_calls, earlier_rows, earlier_events;
 } trace_import;
 
@@ -41,16 +41,15 @@ static void open_replay(trace_import *import, bool continued)
     uint64_t cache_bytes = import->request->cache_bytes;
 
     replay_close(import->replay);
-    import->replay =
-        replay_open(&import->issues, &import->scanner->header, import->checkpoint.has_calls,
-                    continued ? &import->checkpoint.state : NULL);
+    import->replay = replay_open(&import->issues, &import->scanner->header, &import->sink,
+                                 continued ? &import->checkpoint.state : NULL);
     /* The stacks of open frames cannot leave the cache, so they do not count against it. */
     import->cache_limit = import->replay->ledger.bytes + (cache_bytes ? cache_bytes : CACHE_BYTES);
 }
 
 static void mark_transaction(trace_import *import)
 {
-    import->earlier_call_id = store_last_call_id(import->store);
+    sink_begin(&import->sink, import->store, import->checkpoint.storage);
     import->earlier_calls = calls_so_far(import->replay);
     import->earlier_rows = import->replay->call_number;
     import->earlier_events = import->checkpoint.events;
@@ -65,6 +64,8 @@ static void commit(trace_import *import, bool at_end)
     replay_save(import->replay, &checkpoint->state);
     if (at_end)
         replay_drop_all(import->replay);
+    if (at_end && import->replay->snapshot)
+        store_settle_open_frames(import->store);
     if (checkpoint->finished)
         buffer_truncate(&checkpoint->state, 0);
     checkpoint->interrupted = !at_end;
@@ -74,7 +75,8 @@ static void commit(trace_import *import, bool at_end)
     import->store->failed |= scanner->source.failed;
     issues_save(&import->issues);
     store_clock_frequency(import->store, &scanner->header, issues[ISSUE_CLOCK_BACKWARD] > 0);
-    store_checkpoint(import->store, checkpoint, import->earlier_call_id);
+    sink_save(&import->sink);
+    store_checkpoint(import->store, checkpoint);
     store_commit(import->store);
     if (!import->store->failed)
         import->outcome->calls += calls_so_far(import->replay) - import->earlier_calls;
@@ -85,7 +87,7 @@ static void commit_if_due(trace_import *import)
     const trace_checkpoint *checkpoint = &import->checkpoint;
     uint64_t bytes =
         import->request->commit_bytes ? import->request->commit_bytes : IMPORT_COMMIT_BYTES;
-    uint64_t rows = checkpoint->has_calls ? import->replay->call_number - import->earlier_rows : 0;
+    uint64_t rows = import->sink.add_call ? import->replay->call_number - import->earlier_rows : 0;
     bool cache_is_full = import->replay->ledger.bytes > import->cache_limit;
 
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
@@ -152,7 +154,7 @@ static void start(trace_import *import)
         store_reopen_frames(import->store);
     } else {
         store_new_trace(import->store, &request->names, &import->scanner->header,
-                        import->checkpoint.has_calls);
+                        import->checkpoint.storage);
     }
     import->outcome->changed = !continued || import->checkpoint.interrupted;
     issues_open(&import->issues, import->store);
@@ -168,13 +170,13 @@ bool import_trace(const trace_request *request, trace_outcome *outcome)
         .outcome = outcome,
         .scanner = request->scanner,
         .store = request->store,
-        .checkpoint = {.has_calls = !request->totals_only},
+        .checkpoint = {.storage = request->storage},
     };
     scan_status status = SCAN_END;
 
     *outcome = (trace_outcome){
         .match = store_find_trace(import.store, &request->names, source, &import.checkpoint)};
-    outcome->has_calls = import.checkpoint.has_calls;
+    outcome->storage = import.checkpoint.storage;
     progress_skip(request->progress, import.checkpoint.offset);
     if (!import.checkpoint.finished && !source->failed) {
         start(&import);
@@ -184,6 +186,7 @@ bool import_trace(const trace_request *request, trace_outcome *outcome)
         commit(&import, true);
     }
     replay_close(import.replay);
+    sink_free(&import.sink);
     buffer_free(&import.checkpoint.state);
     return !import.store->failed && !source->failed && status != SCAN_REFUSED;
 }

@@ -11,14 +11,14 @@ typedef struct {
     trace_scanner *scanner; /* just opened, with the store's error */
     trace_store *store;
     import_progress *progress;
-    bool totals_only;
+    call_storage storage; /* for a new trace: one that is known keeps its first choice */
     uint64_t commit_bytes, cache_bytes; /* 0 for the defaults */
 } trace_request;
 
 typedef struct {
     trace_match match;
     bool changed; /* the file held something new */
-    bool has_calls;
+    call_storage storage;
     uint64_t calls; /* committed this time */
 } trace_outcome;
 

@@ -16,7 +16,7 @@ static trace_health read_health(trace_store *store)
     sqlite3_stmt *row =
         store_query(store,
                     "SELECT complete, truncated_tail, start_reason = 'midway' OR mode = 'flight',"
-                    " end_reason = 'crash', total_lost_events,"
+                    " end_reason = 'crash' OR ending IN ('exception', 'abort'), total_lost_events,"
                     " (SELECT count(*) FROM nxp_open_frame WHERE trace_id = ?1)"
                     " FROM nxp_trace WHERE id = ?1",
                     SQL_VALUES(SQL_INT(store->trace_id)));
@@ -27,6 +27,17 @@ static trace_health read_health(trace_store *store)
                                 sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)};
     sqlite3_reset(row);
     return health;
+}
+
+static void print_details(trace_store *store, const char *name, const char *kind)
+{
+    sqlite3_stmt *row = store_query(
+        store,
+        "SELECT details FROM nxp_import_issue WHERE trace_id = ? AND issue_kind = ? LIMIT 10",
+        SQL_VALUES(SQL_INT(store->trace_id), SQL_TEXT(kind)));
+
+    for (bool more = row; more; more = store_next(store, row))
+        note_print("%s: %s", name, (const char *)sqlite3_column_text(row, 0));
 }
 
 static void print_issues(trace_store *store, const char *name, const trace_health *health)
@@ -41,6 +52,8 @@ static void print_issues(trace_store *store, const char *name, const trace_healt
                        count, text, issue->name);
         else if (count > 0)
             warning_print("%s: %" PRIu64 " %s (%s)", name, count, text, issue->name);
+        if (count > 0 && (kind == ISSUE_DETOURED || kind == ISSUE_STACK_SWITCH))
+            print_details(store, name, issue->name);
     }
 }
 

@@ -4,13 +4,16 @@
  * and code that still reads this one. */
 #include "ingest/read/limits.h"
 #include "ingest/replay/replay.h"
+#include "ingest/store/namesakes.h"
 
-enum { STATE_LAYOUT = 1 };
+/* Layout 2 added the ends of frames, the fibers' last times and inherited frames. */
+enum { STATE_LAYOUT = 2 };
 
 /* One walk over the fields serves both directions. */
 typedef struct {
     byte_buffer *out; /* NULL when reading */
     byte_cursor in;
+    uint64_t layout;
 } state_stream;
 
 static uint64_t pass_word(state_stream *stream, uint64_t word)
@@ -45,6 +48,8 @@ static void pass_thread(state_stream *stream, replay_thread *thread)
     PASS(stream, thread->activity.stall_count);
     PASS(stream, thread->activity.stall_ticks);
     PASS(stream, thread->activity.lost_events);
+    if (stream->layout >= 2)
+        PASS(stream, thread->frame_end);
 }
 
 static void pass_fiber(state_stream *stream, replay_fiber *fiber)
@@ -52,6 +57,8 @@ static void pass_fiber(state_stream *stream, replay_fiber *fiber)
     PASS(stream, fiber->clock);
     PASS(stream, fiber->thread_id);
     PASS(stream, fiber->source_thread_id);
+    if (stream->layout >= 2)
+        PASS(stream, fiber->last_time);
     for (call_frame *frame = fiber->frames + 1; frame <= fiber->top; frame++) {
         PASS(stream, frame->start_time);
         PASS(stream, frame->entered);
@@ -59,6 +66,8 @@ static void pass_fiber(state_stream *stream, replay_fiber *fiber)
         PASS(stream, frame->child_calls);
         PASS(stream, frame->nested_ticks);
         PASS(stream, frame->edge_nested_ticks);
+        if (stream->layout >= 2)
+            frame->origin = pass_word(stream, frame->origin & FRAME_INHERITED) & FRAME_INHERITED;
     }
 }
 
@@ -83,6 +92,8 @@ static bool load_thread(state_stream *stream, trace_replay *replay)
     thread->source_id = source_id;
     map_set(&replay->threads, source_id, thread);
     pass_thread(stream, thread);
+    if (replay->snapshot)
+        store_load_counted(replay->store, thread->id, &thread->counted);
     return !stream->in.failed;
 }
 
@@ -112,7 +123,7 @@ static bool load_fiber(state_stream *stream, trace_replay *replay)
     else
         map_set(&replay->suspended, id, fiber);
     for (uint64_t i = 0; i < depth && !stream->in.failed; i++)
-        fiber_push(fiber, &replay->ledger, (uint32_t)cursor_u64(&stream->in), 0);
+        fiber_push(fiber, &replay->ledger, (uint32_t)cursor_u64(&stream->in), 0, 0);
     replay->open_frames += fiber_depth(fiber);
     pass_fiber(stream, fiber);
     return !stream->in.failed;
@@ -120,10 +131,13 @@ static bool load_fiber(state_stream *stream, trace_replay *replay)
 
 void replay_save(trace_replay *replay, byte_buffer *state)
 {
-    state_stream stream = {.out = state};
+    state_stream stream = {.out = state, .layout = STATE_LAYOUT};
     slot_array threads = map_sorted(&replay->threads), fibers = map_sorted(&replay->fibers);
 
     ledger_flush(&replay->ledger);
+    if (replay->new_statics)
+        store_separate_namesakes(replay->store);
+    replay->new_statics = false;
     buffer_truncate(state, 0);
     pass_word(&stream, STATE_LAYOUT);
     pass_counters(&stream, replay);
@@ -140,7 +154,10 @@ void replay_save(trace_replay *replay, byte_buffer *state)
 static bool load(trace_replay *replay, const byte_buffer *state)
 {
     state_stream stream = {.in = cursor_make(state->data, state->size)};
-    bool ok = cursor_u64(&stream.in) == STATE_LAYOUT;
+
+    stream.layout = cursor_u64(&stream.in);
+
+    bool ok = stream.layout >= 1 && stream.layout <= STATE_LAYOUT;
 
     pass_counters(&stream, replay);
     for (uint64_t left = cursor_u64(&stream.in); ok && left > 0; left--)
@@ -150,15 +167,16 @@ static bool load(trace_replay *replay, const byte_buffer *state)
     return ok && !stream.in.failed && cursor_left(&stream.in) == 0;
 }
 
-trace_replay *replay_open(issue_log *issues, const nxp_header_record *header, bool keep_calls,
+trace_replay *replay_open(issue_log *issues, const nxp_header_record *header, call_sink *sink,
                           const byte_buffer *state)
 {
     trace_replay *replay = memory_alloc(1, sizeof *replay);
 
     replay->store = issues->store;
     replay->issues = issues;
-    replay->keep_calls = keep_calls;
-    replay->from_zero = header->format != FORMAT2 && header->mode != NXP_MODE_FLIGHT;
+    replay->sink = sink;
+    replay->snapshot = store_is_snapshot(replay->store);
+    replay->from_zero = header->format != FORMAT2;
     ledger_open(&replay->ledger, issues, state != NULL);
     if (state && !load(replay, state))
         store_refuse(replay->store,
@@ -172,7 +190,9 @@ void replay_close(trace_replay *replay)
         return;
     map_free(&replay->suspended, NULL);
     map_free(&replay->fibers, fiber_free);
-    map_free(&replay->threads, free);
+    map_free(&replay->threads, replay_free_thread);
+    buffer_free(&replay->block.notes);
+    buffer_free(&replay->block.procedures);
     ledger_free(&replay->ledger);
     free(replay);
 }

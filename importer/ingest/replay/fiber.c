@@ -110,7 +110,8 @@ void fiber_drop(replay_fiber *fiber, trace_store *store, open_reason reason)
             .self_ticks = store_number(until - frame->entered - frame->child_ticks),
             .reason = reason,
             .child_calls = store_number(frame->child_calls),
-            .last_time = STORE_NULL,
+            .inherited = frame->origin & FRAME_INHERITED,
+            .last_time = fiber->last_time ? store_number(fiber->last_time) : STORE_NULL,
         };
 
         store_open_frame(store, &row);

@@ -14,7 +14,12 @@ typedef struct {
     uint64_t child_ticks, child_calls;
     /* What completed calls above it have added to its procedure's once_ticks, and its edge's. */
     uint64_t nested_ticks, edge_nested_ticks;
+    /* Twice the number of the block that pushed it, plus FRAME_INHERITED. So one comparison finds
+     * the usual frame. */
+    uint64_t origin;
 } call_frame;
+
+enum { FRAME_INHERITED = 1 };
 
 typedef struct replay_thread replay_thread;
 
@@ -22,6 +27,7 @@ typedef struct {
     call_frame *top; /* frames[0] stands for the empty stack, so every call has a frame below */
     call_frame *frames, *last;
     uint64_t clock;
+    uint64_t last_time; /* when it was last seen running, on the trace's clock; 0 if not known */
     uint32_t id;
     replay_thread *runner; /* NULL while it is suspended */
     int64_t thread_id;     /* the thread that last made a call on it */
@@ -46,7 +52,7 @@ bool fiber_grow(replay_fiber *fiber, trace_store *store);
 
 /* Fails the store past LIMIT_DEPTH. */
 static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t procedure,
-                              uint64_t time)
+                              uint64_t time, uint64_t origin)
 {
     stack_node *node = ledger_child(ledger, fiber->top->node, procedure);
 
@@ -55,8 +61,21 @@ static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t
     if (__builtin_expect(fiber->top == fiber->last, 0) && !fiber_grow(fiber, ledger->store))
         return false;
     fiber->top->child_calls++;
-    *++fiber->top = (call_frame){.node = node, .start_time = time, .entered = fiber->clock};
+    *++fiber->top =
+        (call_frame){.node = node, .start_time = time, .entered = fiber->clock, .origin = origin};
     return true;
+}
+
+/* Takes the top frame off, and passes its time to those below. */
+static inline void fiber_pop(replay_fiber *fiber)
+{
+    call_frame *frame = fiber->top--;
+    uint64_t ticks = fiber->clock - frame->entered;
+
+    /* With no recursion these two add to the dead frame itself, which saves a branch. */
+    (frame - frame->node->recursion)->nested_ticks += ticks;
+    (frame - frame->node->edge_recursion)->edge_nested_ticks += ticks;
+    frame[-1].child_ticks += ticks;
 }
 
 /* Stores its frames as open ones, and leaves it empty. */

@@ -9,21 +9,19 @@ static void add_call(trace_replay *replay, const format2_call *call, call_row *r
     call_totals *totals = ledger_totals(&replay->ledger, node, row->thread_id);
 
     totals->unwind_returns += (call->flags & CALL_UNWIND) != 0;
-    if (call->inclusive_ticks > INT64_MAX || call->self_ticks > INT64_MAX) {
+    if (row->inclusive_ticks == STORE_NULL) {
         totals->untimed_returns++;
         issues_add(replay->issues, ISSUE_INVALID_DURATION, place,
                    "a call of procedure %" PRIu32 " has a negative duration", call->procedure);
     } else {
-        row->inclusive_ticks = (int64_t)call->inclusive_ticks;
-        row->self_ticks = (int64_t)call->self_ticks;
         totals->self_ticks += call->self_ticks;
         totals->once_ticks += call->inclusive_ticks;
         totals->edge_once_ticks += call->inclusive_ticks;
         if (ledger_add_duration(&replay->ledger, node, totals, call->inclusive_ticks))
             ledger_add_slow(&replay->ledger, node, row, replay->call_number);
     }
-    if (replay->keep_calls)
-        store_call(replay->store, row);
+    call_list_procedure(replay, node->procedure);
+    call_add_row(replay, row);
     replay->call_number++;
 }
 
@@ -33,6 +31,7 @@ uint32_t replay_format2_calls(trace_replay *replay, const trace_record *record)
     replay_thread *thread = replay_begin_block(replay, block->thread, block->sequence);
     issue_place place = {block->thread, store_number(block->sequence), 0};
     byte_cursor in = record->rest;
+    call_row row = call_begin_block(replay, thread, block->sequence, &in);
     format2_call call;
 
     if (block->count > 0) {
@@ -40,14 +39,13 @@ uint32_t replay_format2_calls(trace_replay *replay, const trace_record *record)
         replay_note_time(thread, block->last_time);
     }
     for (; cursor_read(&in, &call, sizeof call); place.event_index++) {
-        call_row row = call_start_row(replay, thread, place.sequence, (uint64_t)place.event_index,
-                                      call.procedure, call.flags);
-
-        row.caller = call.caller;
+        row_set_format2(&row, &call);
         if (call.flags & CALL_UNMATCHED)
             call_add_unmatched(replay, &row, place);
         else
             add_call(replay, &call, &row, place);
     }
+    replay->block.flags = BLOCK_FORMAT2;
+    call_end_block(replay);
     return block->count;
 }

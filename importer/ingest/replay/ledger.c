@@ -50,7 +50,7 @@ ledger_procedure *ledger_find_procedure(call_ledger *ledger, uint32_t source_id)
 
     if (procedure)
         return procedure;
-    if (store_stand_in_procedure(ledger->store, source_id))
+    if (!ledger->all_defined && store_stand_in_procedure(ledger->store, source_id))
         issues_add(ledger->issues, ISSUE_UNDEFINED_PROCEDURE, ISSUE_NOWHERE,
                    "procedure %" PRIu32 " was used without a definition; its calls are kept",
                    source_id);

@@ -12,6 +12,7 @@
 
 typedef struct {
     duration_spread spread;
+    uint64_t block_number; /* of the latest block in which a call of it ended */
     uint32_t source_id;
     bool stored;
 } ledger_procedure;
@@ -45,7 +46,8 @@ typedef struct {
     int64_t last_stack_id;
     pointer_map children, stackless, procedures, tallies;
     ARRAY_OF(stack_node *) nodes;
-    size_t bytes; /* roughly what it has allocated */
+    bool all_defined; /* so no procedure needs a stand-in, and none is written */
+    size_t bytes;     /* roughly what it has allocated */
 } call_ledger;
 
 /* `continued` says that the database already holds part of this trace. */

@@ -78,10 +78,12 @@ static void drop_each(trace_replay *replay, const pointer_map *fibers, open_reas
 
 void replay_lose_events(trace_replay *replay, replay_thread *thread, open_reason reason)
 {
-    if (thread)
+    if (thread) {
         replay_suspend(replay, thread);
-    else
+        thread->frame_end = 0;
+    } else {
         replay->damage++;
+    }
     drop_each(replay, &replay->suspended, reason);
     map_free(&replay->suspended, NULL);
 }

@@ -13,7 +13,7 @@ static replay_thread *new_thread(trace_replay *replay, uint32_t source_id)
                      LIMIT_LIVE_THREADS);
     thread->id = store_new_thread(replay->store, source_id);
     thread->source_id = source_id;
-    thread->sequenced = replay->from_zero;
+    thread->sequenced = replay->from_zero && !replay->snapshot;
     map_set(&replay->threads, source_id, thread);
     return thread;
 }
@@ -41,7 +41,23 @@ void replay_end_thread(trace_replay *replay, uint32_t source_id)
     replay_suspend(replay, thread);
     store_thread_activity(replay->store, thread->id, &thread->activity, true);
     map_set(&replay->threads, source_id, NULL);
+    replay_free_thread(thread);
+}
+
+void replay_free_thread(void *thread)
+{
+    ARRAY_FREE(&((replay_thread *)thread)->counted);
     free(thread);
+}
+
+bool replay_was_counted(const replay_thread *thread, uint64_t start, uint64_t end)
+{
+    const counted_span *spans = thread->counted.items;
+
+    for (size_t i = thread->counted.count; i-- > 0 && spans[i].to >= end;)
+        if (spans[i].from <= (spans[i].inherits ? end : start))
+            return true;
+    return false;
 }
 
 void replay_define_thread(trace_replay *replay, const trace_record *record)
@@ -56,6 +72,10 @@ void replay_define_thread(trace_replay *replay, const trace_record *record)
     }
     thread->defined = true;
     store_thread_definition(replay->store, thread->id, record);
+    if (replay->snapshot) {
+        store_join_thread(replay->store, thread->id);
+        store_load_counted(replay->store, thread->id, &thread->counted);
+    }
 }
 
 void replay_note_time(replay_thread *thread, uint64_t time)

@@ -1,23 +1,8 @@
-/* Fills nxp_call, nxp_slow_call and nxp_open_frame. */
+/* Fills nxp_slow_call and nxp_open_frame. */
 #include "ingest/store/calls.h"
 
 #define ADD_ROW(store, shape, row)                                                                 \
     store_add_row(store, shape, (const int64_t *)(row), sizeof *(row) / (sizeof(int64_t)))
-
-void store_call(trace_store *store, const call_row *call)
-{
-    /* Any failure rolls the whole transaction back. Saying so spares a journal per statement. */
-    static const batch_shape shape = {BATCH_CALL, "INSERT OR ROLLBACK INTO nxp_call",
-                                      "(NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", ""};
-
-    ADD_ROW(store, &shape, call);
-}
-
-int64_t store_last_call_id(trace_store *store)
-{
-    store_flush(store);
-    return store_integer(store, "SELECT max(id) FROM nxp_call", NULL, 0);
-}
 
 void store_slow_call(trace_store *store, const slow_call_row *call)
 {

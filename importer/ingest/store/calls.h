@@ -1,4 +1,4 @@
-/* Writes the rows that stand for single calls: completed, slowest and still open. */
+/* The rows that stand for single calls. ingest/calls stores the completed ones. */
 #ifndef STORE_CALLS_H
 #define STORE_CALLS_H
 
@@ -44,10 +44,6 @@ typedef struct {
     int64_t trace_id, thread_id, source_thread_id, fiber, depth, procedure, caller, stack_id;
     int64_t start_time, self_ticks, reason, inherited, child_calls, last_time;
 } open_frame_row;
-
-void store_call(trace_store *store, const call_row *call);
-/* Flushes, and returns the highest id in nxp_call or 0. */
-int64_t store_last_call_id(trace_store *store);
 
 void store_slow_call(trace_store *store, const slow_call_row *call);
 /* Keeps only the procedure's slowest. Flush first. */

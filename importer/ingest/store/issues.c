@@ -35,6 +35,15 @@ const issue_description issue_descriptions[ISSUE_KIND_COUNT] = {
                          "repeated definitions were ignored", MANY_ROWS},
     [ISSUE_TRAILING_DATA] = {"trailing_data", "stretch of data after the trace's end was ignored",
                              "stretches of data after the trace's end were ignored", MANY_ROWS},
+    [ISSUE_DETOURED] = {"detoured_procedure",
+                        "procedure was patched by other code, so its calls may be missing",
+                        "procedures were patched by other code, so their calls may be missing",
+                        MANY_ROWS},
+    [ISSUE_STACK_SWITCH] =
+        {"stack_switch", "thread switched stacks by hand, so its callers and times may be wrong",
+         "threads switched stacks by hand, so their callers and times may be wrong", MANY_ROWS},
+    [ISSUE_UNKNOWN_NOTICE] = {"unknown_notice", "warning from a later runtime was not understood",
+                              "warnings from a later runtime were not understood", FEW_ROWS},
 };
 
 uint64_t issues_stored(trace_store *store, issue_kind kind)

@@ -84,6 +84,25 @@ bool store_stand_in_procedure(trace_store *store, uint32_t source_id)
         SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id), SQL_INT(stable_id)));
 }
 
+char *store_procedure_name(trace_store *store, uint32_t source_id)
+{
+    sqlite3_stmt *row = store_query(
+        store, "SELECT name FROM nxp_procedure WHERE trace_id = ? AND source_procedure_id = ?",
+        SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id)));
+    char *name = text_copy(row ? (const char *)sqlite3_column_text(row, 0) : "");
+
+    sqlite3_reset(row);
+    return name;
+}
+
+int64_t store_system_thread_id(trace_store *store, uint32_t source_id)
+{
+    return store_integer(
+        store,
+        "SELECT system_thread_id FROM nxp_thread WHERE trace_id = ? AND source_thread_id = ?",
+        SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id)));
+}
+
 int64_t store_new_thread(trace_store *store, uint32_t source_id)
 {
     store_run(store,

@@ -18,6 +18,8 @@ bool store_module(trace_store *store, const trace_record *record);
 bool store_procedure(trace_store *store, const trace_record *record);
 /* Returns true if the procedure had no row, and so got one with a stand-in name. */
 bool store_stand_in_procedure(trace_store *store, uint32_t source_id);
+/* A copy for the caller to free. */
+char *store_procedure_name(trace_store *store, uint32_t source_id);
 void store_unload(trace_store *store, const nxp_unload_record *unload);
 
 /* Returns the row of a thread about which nothing else is known yet. */
@@ -26,6 +28,8 @@ void store_thread_definition(trace_store *store, int64_t thread_id, const trace_
 void store_thread_name(trace_store *store, int64_t thread_id, const char *name);
 void store_thread_activity(trace_store *store, int64_t thread_id, const thread_activity *activity,
                            bool ended);
+/* Windows's id, or 0 if it is not known. */
+int64_t store_system_thread_id(trace_store *store, uint32_t source_id);
 
 void store_gap(trace_store *store, const nxp_gap_record *gap, uint32_t format2_flags);
 void store_counting(trace_store *store, const nxp_counting_record *counting);

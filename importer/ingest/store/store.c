@@ -1,6 +1,7 @@
 /* Runs the importer's statements. A batch goes in 64 rows at a time, which doubles the rate. */
 #include "ingest/store/store.h"
 
+#include "database/sharing.h"
 #include "support/buffer.h"
 
 #include <assert.h>
@@ -106,6 +107,12 @@ int64_t store_integer(trace_store *store, const char *sql, const sql_value *valu
     return integer;
 }
 
+void store_script(trace_store *store, const char *sql)
+{
+    if (!store->failed && sqlite3_exec(store->database, sql, NULL, NULL, NULL) != SQLITE_OK)
+        fail(store);
+}
+
 static sqlite3_stmt *prepare_rows(trace_store *store, const batch_shape *shape, size_t rows)
 {
     byte_buffer sql = {0};
@@ -166,7 +173,9 @@ void store_flush(trace_store *store)
 
 void store_begin(trace_store *store)
 {
-    store_run(store, "BEGIN", NULL, 0);
+    if (!store->failed && !store->shared && !(store->shared = database_share(store->database)))
+        fail(store);
+    store_run(store, "BEGIN IMMEDIATE", NULL, 0);
 }
 
 void store_commit(trace_store *store)

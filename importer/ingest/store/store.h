@@ -13,6 +13,7 @@
 
 typedef enum {
     BATCH_CALL,
+    BATCH_MOVED_CALL,
     BATCH_STACK,
     BATCH_THREAD_STACK,
     BATCH_PROCEDURE,
@@ -21,6 +22,8 @@ typedef enum {
     BATCH_BUCKET,
     BATCH_SLOW_CALL,
     BATCH_OPEN_FRAME,
+    BATCH_FRAME,
+    BATCH_MARK,
     BATCH_COUNT
 } batch_kind;
 
@@ -51,6 +54,7 @@ typedef struct {
     int64_t trace_id;
     bool failed;
     bool database_failed; /* the fault is not the trace's, so other files would fare no better */
+    bool shared;          /* readers have been let in beside the writing */
     ARRAY_OF(cached_statement) statements;
     row_batch batches[BATCH_COUNT];
 } trace_store;
@@ -92,14 +96,22 @@ bool store_next(trace_store *store, sqlite3_stmt *query);
 /* The first value of the first row, or 0. */
 int64_t store_integer(trace_store *store, const char *sql, const sql_value *values, size_t count);
 
+/* Runs any number of statements, and caches none. */
+void store_script(trace_store *store, const char *sql);
+
 /* In a batch, the value that stands for NULL. */
 enum { STORE_NULL = -1 };
+
+#define STORE_ADD_VALUES(store, shape, ...)                                                        \
+    store_add_row(store, shape, (const int64_t[]){__VA_ARGS__},                                    \
+                  sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
 
 /* Queues a row. It reaches the database at store_flush at the latest. */
 void store_add_row(trace_store *store, const batch_shape *shape, const int64_t *values,
                    size_t columns);
 void store_flush(trace_store *store);
 
+/* The first one lets readers in: see database_share. */
 void store_begin(trace_store *store);
 void store_commit(trace_store *store);
 /* Fails because of what the trace holds. */

@@ -23,10 +23,6 @@
     " once_ticks = once_ticks + excluded.once_ticks,"                                              \
     " child_calls = child_calls + excluded.child_calls"
 
-#define ADD_VALUES(store, shape, ...)                                                              \
-    store_add_row(store, shape, (const int64_t[]){__VA_ARGS__},                                    \
-                  sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
-
 void totals_merge(call_totals *into, const call_totals *more)
 {
     into->timed_calls += more->timed_calls;
@@ -59,9 +55,9 @@ void store_stack_total(trace_store *store, const stack_key *stack, const call_to
     static const batch_shape shape = {BATCH_STACK, "INSERT OR ROLLBACK INTO nxp_stack",
                                       "(?,?,?,?,?,?,?,?,?,?)", "ON CONFLICT (id)" ADD_STACK_TOTALS};
 
-    ADD_VALUES(store, &shape, stack->id, store->trace_id,
-               stack->parent_id ? stack->parent_id : STORE_NULL, stack->procedure, stack->depth,
-               STACK_TOTALS(totals));
+    STORE_ADD_VALUES(store, &shape, stack->id, store->trace_id,
+                     stack->parent_id ? stack->parent_id : STORE_NULL, stack->procedure,
+                     stack->depth, STACK_TOTALS(totals));
 }
 
 void store_thread_stack_total(trace_store *store, int64_t thread_id, int64_t stack_id,
@@ -71,21 +67,21 @@ void store_thread_stack_total(trace_store *store, int64_t thread_id, int64_t sta
         BATCH_THREAD_STACK, "INSERT OR ROLLBACK INTO nxp_thread_stack_total", "(?,?,?,?,?,?,?)",
         "ON CONFLICT (thread_id, stack_id)" ADD_STACK_TOTALS};
 
-    ADD_VALUES(store, &shape, thread_id, stack_id, STACK_TOTALS(totals));
+    STORE_ADD_VALUES(store, &shape, thread_id, stack_id, STACK_TOTALS(totals));
 }
 
 static void add_procedure_totals(trace_store *store, const batch_shape *shape, int64_t owner_id,
                                  uint32_t procedure, const call_totals *totals)
 {
-    ADD_VALUES(store, shape, owner_id, procedure,
-               store_number(returns(totals) + totals->counted_calls),
-               store_number(returns(totals) - totals->unwind_returns),
-               store_number(totals->unwind_returns), store_number(totals->timed_ticks),
-               store_number(totals->self_ticks),
-               totals->timed_calls ? store_number(totals->min_ticks) : STORE_NULL,
-               totals->timed_calls ? store_number(totals->max_ticks) : STORE_NULL,
-               store_number(totals->timed_calls), store_number(totals->counted_calls),
-               store_number(totals->once_ticks), store_number(totals->child_calls));
+    STORE_ADD_VALUES(store, shape, owner_id, procedure,
+                     store_number(returns(totals) + totals->counted_calls),
+                     store_number(returns(totals) - totals->unwind_returns),
+                     store_number(totals->unwind_returns), store_number(totals->timed_ticks),
+                     store_number(totals->self_ticks),
+                     totals->timed_calls ? store_number(totals->min_ticks) : STORE_NULL,
+                     totals->timed_calls ? store_number(totals->max_ticks) : STORE_NULL,
+                     store_number(totals->timed_calls), store_number(totals->counted_calls),
+                     store_number(totals->once_ticks), store_number(totals->child_calls));
 }
 
 void store_procedure_total(trace_store *store, uint32_t procedure, const call_totals *totals)
@@ -120,9 +116,9 @@ void store_edge_total(trace_store *store, uint32_t caller, uint32_t callee,
         " timed_calls = timed_calls + excluded.timed_calls,"
         " once_ticks = once_ticks + excluded.once_ticks"};
 
-    ADD_VALUES(store, &shape, store->trace_id, caller, callee, store_number(returns(totals)),
-               store_number(totals->timed_ticks), store_number(totals->timed_calls),
-               store_number(totals->edge_once_ticks));
+    STORE_ADD_VALUES(store, &shape, store->trace_id, caller, callee, store_number(returns(totals)),
+                     store_number(totals->timed_ticks), store_number(totals->timed_calls),
+                     store_number(totals->edge_once_ticks));
 }
 
 void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, uint64_t high_ticks,
@@ -133,8 +129,8 @@ void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, ui
                                       "ON CONFLICT (trace_id, source_procedure_id, low_ticks)"
                                       " DO UPDATE SET calls = calls + excluded.calls"};
 
-    ADD_VALUES(store, &shape, store->trace_id, procedure, store_number(low_ticks),
-               store_number(high_ticks), store_number(calls));
+    STORE_ADD_VALUES(store, &shape, store->trace_id, procedure, store_number(low_ticks),
+                     store_number(high_ticks), store_number(calls));
 }
 
 int64_t store_find_stack(trace_store *store, int64_t parent_id, uint32_t procedure)

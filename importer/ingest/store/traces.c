@@ -2,8 +2,10 @@
 #include "ingest/store/traces.h"
 
 #include "ingest/read/format2.h"
-#include "ingest/store/calls.h"
 #include "ingest/store/clock.h"
+#include "support/path.h"
+
+#include <string.h>
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 
@@ -18,7 +20,7 @@ static void read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
     sqlite3_stmt *row = store_query(
         store,
         "SELECT source_offset, processed_events, observed_lost_events, unmatched_calls, has_calls,"
-        " finished, interrupted, thread_state"
+        " finished, interrupted, thread_state, packed"
         " FROM nxp_import_checkpoint JOIN nxp_trace ON id = trace_id WHERE id = ?",
         SQL_VALUES(SQL_INT(store->trace_id)));
 
@@ -28,7 +30,9 @@ static void read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
     checkpoint->events = (uint64_t)sqlite3_column_int64(row, 1);
     checkpoint->lost_events = (uint64_t)sqlite3_column_int64(row, 2);
     checkpoint->unmatched_calls = (uint64_t)sqlite3_column_int64(row, 3);
-    checkpoint->has_calls = sqlite3_column_int(row, 4);
+    checkpoint->storage = !sqlite3_column_int(row, 4)  ? CALLS_NONE
+                          : sqlite3_column_int(row, 8) ? CALLS_PACKED
+                                                       : CALLS_AS_ROWS;
     checkpoint->finished = sqlite3_column_int(row, 5);
     checkpoint->interrupted = sqlite3_column_int(row, 6);
 
@@ -93,42 +97,47 @@ int64_t store_add_run(trace_store *store, const trace_names *names)
 {
     int64_t run_id = store_find_run(store, names);
 
-    if (!run_id) {
-        store_run(store,
-                  "INSERT INTO nxp_run (name, imported_at, input_path) VALUES (?, " NOW ", ?)",
-                  SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
-        run_id = sqlite3_last_insert_rowid(store->database);
-    }
-    return run_id;
+    if (run_id)
+        return run_id;
+    store_run(store, "INSERT INTO nxp_run (name, imported_at, input_path) VALUES (?, " NOW ", ?)",
+              SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
+    return sqlite3_last_insert_rowid(store->database);
+}
+
+int64_t store_repetition_of(const char *path)
+{
+    static const char prefix[] = "repeat-";
+    char *folder = path_folder(path);
+    const char *name = path_name(folder);
+    const char *digits = text_starts_with(name, prefix) ? name + strlen(prefix) : "";
+    int64_t number = strspn(digits, "0123456789") == strlen(digits) ? strtoll(digits, NULL, 10) : 0;
+
+    free(folder);
+    return number > 0 ? number : 1;
 }
 
 void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
-                     bool has_calls)
+                     call_storage storage)
 {
-    int64_t run_id = store_add_run(store, names);
-
     store_run(store,
               "INSERT INTO nxp_trace (run_id, file_name, process_id, session_id_hex,"
-              " clock_frequency, start_timestamp, format_version, abi_version, has_calls)"
-              " VALUES (?, ?, ?, printf('%016X', ?), ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(run_id), SQL_TEXT(names->file_name), SQL_INT(header->process_id),
-                         SQL_INT(header->session_id), SQL_NUMBER(header->clock_frequency),
-                         SQL_NUMBER(header->start_time), SQL_INT(header->format),
-                         SQL_INT(header->abi), SQL_INT(has_calls)));
+              " clock_frequency, start_timestamp, format_version, abi_version, has_calls, packed,"
+              " repetition) VALUES (?, ?, ?, printf('%016X', ?), ?, ?, ?, ?, ?, ?, ?)",
+              SQL_VALUES(SQL_INT(store_add_run(store, names)), SQL_TEXT(names->file_name),
+                         SQL_INT(header->process_id), SQL_INT(header->session_id),
+                         SQL_NUMBER(header->clock_frequency), SQL_NUMBER(header->start_time),
+                         SQL_INT(header->format), SQL_INT(header->abi),
+                         SQL_INT(storage != CALLS_NONE), SQL_INT(storage == CALLS_PACKED),
+                         SQL_INT(store_repetition_of(names->file_name))));
     store->trace_id = sqlite3_last_insert_rowid(store->database);
     if (header->format != FORMAT2)
         store_format3_header(store, header);
 }
 
-void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint,
-                      int64_t earlier_call_id)
+void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint)
 {
     sql_value trace = SQL_INT(store->trace_id);
 
-    store_run(store,
-              "UPDATE nxp_trace SET first_call_id = ifnull(first_call_id, ?2 + 1),"
-              " last_call_id = ?3 WHERE id = ?1 AND ?3 > ?2",
-              SQL_VALUES(trace, SQL_INT(earlier_call_id), SQL_INT(store_last_call_id(store))));
     store_run(store,
               "UPDATE nxp_trace SET truncated_tail = ?2, unmatched_calls = ?3,"
               " total_lost_events = CASE WHEN complete THEN total_lost_events ELSE ?4 END,"

@@ -2,6 +2,7 @@
 #ifndef STORE_TRACES_H
 #define STORE_TRACES_H
 
+#include "ingest/calls/sink.h"
 #include "ingest/read/scanner.h"
 #include "ingest/store/store.h"
 
@@ -13,7 +14,8 @@ typedef struct {
 typedef struct {
     uint64_t offset, fingerprint;
     uint64_t events, lost_events, unmatched_calls;
-    bool has_calls, finished, interrupted, truncated;
+    call_storage storage;
+    bool finished, interrupted, truncated;
     byte_buffer state; /* the replay's, owned */
 } trace_checkpoint;
 
@@ -24,6 +26,12 @@ int64_t store_find_run(trace_store *store, const trace_names *names);
 /* The same, but makes the run if there is none. */
 int64_t store_add_run(trace_store *store, const trace_names *names);
 
+/* Adds the run if need be. */
+int64_t store_add_run(trace_store *store, const trace_names *names);
+
+/* N if the file's folder is `repeat-N`, as `record --repeat` names them, and otherwise 1. */
+int64_t store_repetition_of(const char *path);
+
 /* Looks for this very file in the run. If it is known, sets the store's trace and the checkpoint.
  */
 trace_match store_find_trace(trace_store *store, const trace_names *names, trace_source *source,
@@ -31,10 +39,9 @@ trace_match store_find_trace(trace_store *store, const trace_names *names, trace
 
 /* Adds the trace, and its run if need be, and sets the store's trace. */
 void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
-                     bool has_calls);
+                     call_storage storage);
 
-/* Also brings the trace's row up to date. Its new calls are those after `earlier_call_id`. */
-void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint,
-                      int64_t earlier_call_id);
+/* Also brings the trace's row up to date. */
+void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint);
 
 #endif

@@ -1,0 +1,74 @@
+/* One format 3 block as it is replayed: events.c has the usual events, and rare_events.c the rest.
+ *
+ * A call's inclusive time is the ticks on its fiber's clock, and its self time is what its callees
+ * leave of that. So self times always add up to the root's inclusive time. */
+#ifndef REPLAY_BLOCK_STATE_H
+#define REPLAY_BLOCK_STATE_H
+
+#include "ingest/replay/call.h"
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect((condition), 0)
+
+typedef struct {
+    trace_replay *replay;
+    replay_thread *thread;
+    replay_fiber *fiber;
+    uint64_t time;
+    uint64_t origin; /* of the frames that it enters */
+    bool overlaps;   /* an earlier snapshot may have counted some of it */
+    uint64_t backward_ticks;
+    uint32_t event_index;
+    call_row row;
+    /* The fiber as this thread took it up. */
+    size_t taken_depth;
+    uint64_t taken_clock;
+} block_state;
+
+/* Any event at all. Returns false if it makes no sense. */
+bool block_apply(block_state *block, nxp_event event);
+void block_take_fiber(block_state *block, uint32_t id);
+/* Books what the thread has done to its fiber since it took it up. */
+void block_settle_fiber(block_state *block);
+/* Makes the row of the top frame, which has just ended, for the sink and the slowest calls. */
+void block_write_call(block_state *block, nxp_event_kind kind, bool slow);
+
+static inline issue_place block_place(const block_state *block)
+{
+    return (issue_place){block->thread->source_id, block->row.block_sequence, block->event_index};
+}
+
+static ALWAYS_INLINE void block_run_for(block_state *block, uint64_t ticks)
+{
+    block->time += ticks;
+    block->fiber->clock += ticks;
+}
+
+/* Adds the top frame, which has just ended, to the totals. */
+static ALWAYS_INLINE void block_count_call(block_state *block, nxp_event_kind kind, bool timed)
+{
+    trace_replay *replay = block->replay;
+    const call_frame *frame = block->fiber->top;
+    stack_node *node = frame->node;
+    uint64_t ticks = block->fiber->clock - frame->entered;
+    call_totals *totals = ledger_totals(&replay->ledger, node, block->thread->id);
+    bool slow = false;
+
+    if (timed) {
+        slow = ledger_add_duration(&replay->ledger, node, totals, ticks);
+    } else {
+        totals->untimed_returns++;
+        totals->partial_ticks += ticks;
+    }
+    totals->unwind_returns += kind != NXP_EVENT_EXIT;
+    totals->self_ticks += ticks - frame->child_ticks;
+    totals->child_calls += frame->child_calls;
+    totals->once_ticks += ticks - frame->nested_ticks;
+    totals->edge_once_ticks += ticks - frame->edge_nested_ticks;
+    call_list_procedure(replay, node->procedure);
+    if (slow || replay->sink->add_call)
+        block_write_call(block, kind, slow);
+    replay->call_number++;
+}
+
+#endif

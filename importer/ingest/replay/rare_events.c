@@ -1,0 +1,221 @@
+/* Every event but a plain entry, or the plain return of a call that began in the same block.
+ *
+ * calls/unpack.c must move time and frames just as this does. */
+#include "ingest/read/limits.h"
+#include "ingest/replay/block_state.h"
+#include "ingest/store/marks.h"
+
+static bool top_is_local(const block_state *block)
+{
+    return (block->fiber->top->origin & ~(uint64_t)FRAME_INHERITED) == block->origin;
+}
+
+void block_take_fiber(block_state *block, uint32_t id)
+{
+    replay_run_fiber(block->replay, block->thread, id);
+    block->fiber = block->thread->fiber;
+    block->taken_depth = fiber_depth(block->fiber);
+    block->taken_clock = block->fiber->clock;
+
+    const stack_key *top = &block->fiber->top->node->key;
+
+    if (!top_is_local(block))
+        block_note_fiber(&block->replay->block, block->taken_depth, top->id, top->procedure);
+}
+
+void block_settle_fiber(block_state *block)
+{
+    replay_fiber *fiber = block->fiber;
+
+    if (fiber_depth(fiber) == block->taken_depth && fiber->clock == block->taken_clock)
+        return;
+    fiber->thread_id = block->thread->id;
+    fiber->source_thread_id = block->thread->source_id;
+    fiber->last_time = block->time;
+    block->replay->open_frames += fiber_depth(fiber) - block->taken_depth;
+    if (block->replay->open_frames > LIMIT_OPEN_FRAMES)
+        store_refuse(block->replay->store, "more calls are open at once than the limit of %d",
+                     LIMIT_OPEN_FRAMES);
+}
+
+static call_span span_of_top(const block_state *block)
+{
+    const call_frame *frame = block->fiber->top;
+    uint64_t ticks = block->fiber->clock - frame->entered;
+
+    return (call_span){frame->start_time, block->time, ticks, ticks - frame->child_ticks,
+                       frame->origin & FRAME_INHERITED};
+}
+
+void block_write_call(block_state *block, nxp_event_kind kind, bool slow)
+{
+    stack_node *node = block->fiber->top->node;
+    call_span span = span_of_top(block);
+    call_row *row = &block->row;
+
+    row_set_span(row, kind, &span);
+    row->procedure = node->key.procedure;
+    row->caller = node->caller;
+    row->stack_id = node->key.id;
+    row->depth = node->key.depth;
+    row->fiber = block->fiber->id;
+    if (slow)
+        ledger_add_slow(&block->replay->ledger, node, row, block->replay->call_number);
+    call_add_row(block->replay, row);
+}
+
+/* Whether this is news, and not what an earlier snapshot has counted. */
+static bool is_new(const block_state *block)
+{
+    return !block->overlaps || !replay_was_counted(block->thread, block->time, block->time);
+}
+
+/* The same for a call that ends now. */
+static bool is_new_call(const block_state *block, uint64_t start_time)
+{
+    if (!block->overlaps)
+        return true;
+
+    bool counted = replay_was_counted(block->thread, start_time, block->time);
+
+    block_put(&block->replay->block.notes, counted);
+    return !counted;
+}
+
+static void complete_call(block_state *block, nxp_event_kind kind)
+{
+    const stack_node *node = block->fiber->top->node;
+    call_span span = span_of_top(block);
+
+    if (!top_is_local(block))
+        block_note_pop(&block->replay->block, node->caller, node->key.id - node->key.parent_id,
+                       &span);
+    if (is_new_call(block, span.start_time)) {
+        if (kind == NXP_EVENT_ABANDON)
+            issues_add(block->replay->issues, ISSUE_ABANDONED, block_place(block),
+                       "a call of procedure %" PRIu32 " was left at an unknown time",
+                       node->key.procedure);
+        block_count_call(block, kind, kind != NXP_EVENT_ABANDON && !span.inherited);
+    }
+    fiber_pop(block->fiber);
+}
+
+static bool pop(block_state *block, nxp_event event)
+{
+    const replay_fiber *fiber = block->fiber;
+
+    if (event.kind == NXP_EVENT_ABANDON)
+        block->time += event.value;
+    else
+        block_run_for(block, event.value);
+    if (event.kind != NXP_EVENT_ORPHAN && fiber->top != fiber->frames &&
+        (event.id == 0 || event.id == fiber->top->node->key.procedure)) {
+        complete_call(block, event.kind);
+        return true;
+    }
+    if (event.id && is_new_call(block, block->time)) {
+        row_clear(&block->row, event.id, row_unmatched_flags(event.kind));
+        call_add_unmatched(block->replay, &block->row, block_place(block));
+    }
+    return event.id != 0;
+}
+
+static void step_back(block_state *block, uint64_t ticks)
+{
+    packed_block *packed = &block->replay->block;
+
+    issues_add(block->replay->issues, ISSUE_CLOCK_BACKWARD, block_place(block),
+               "the clock stepped back by %" PRIu64 " ticks", ticks);
+    replay_note_time(block->thread, block->time);
+    ticks = ticks < block->time ? ticks : block->time;
+    block->time -= ticks;
+    block->backward_ticks += ticks;
+    block->thread->frame_end = 0;
+    packed->earliest = block->time < packed->earliest ? block->time : packed->earliest;
+    replay_note_time(block->thread, block->time);
+}
+
+static void add_counted(const block_state *block, nxp_event event)
+{
+    call_ledger *ledger = &block->replay->ledger;
+
+    ledger_totals(ledger, ledger_stackless(ledger, 0, event.id), block->thread->id)
+        ->counted_calls += event.value;
+    block->replay->counted_calls += event.value;
+}
+
+static void end_fiber(block_state *block, uint32_t id, open_reason reason)
+{
+    block_settle_fiber(block);
+    replay_drop_fiber(block->replay, id, reason);
+    block_take_fiber(block, block->fiber->id);
+}
+
+static void end_frame(const block_state *block)
+{
+    replay_thread *thread = block->thread;
+
+    if (is_new(block))
+        store_frame(block->replay->store, thread->id,
+                    thread->frame_end ? store_number(thread->frame_end - 1) : STORE_NULL,
+                    block->time);
+    thread->frame_end = block->time + 1;
+}
+
+bool block_apply(block_state *block, nxp_event event)
+{
+    switch (event.kind) {
+    case NXP_EVENT_ENTER:
+    case NXP_EVENT_INHERIT:
+        block_run_for(block, event.value);
+        return event.id &&
+               fiber_push(block->fiber, &block->replay->ledger, event.id, block->time,
+                          block->origin | (event.kind == NXP_EVENT_INHERIT ? FRAME_INHERITED : 0));
+    case NXP_EVENT_EXIT:
+    case NXP_EVENT_UNWIND:
+    case NXP_EVENT_ABANDON:
+    case NXP_EVENT_ORPHAN:
+        return pop(block, event);
+    case NXP_EVENT_MARK:
+        block_run_for(block, event.value);
+        return true;
+    case NXP_EVENT_FRAME:
+        block_run_for(block, event.value);
+        end_frame(block);
+        return true;
+    case NXP_EVENT_NOTE:
+        block_run_for(block, event.value);
+        if (is_new(block))
+            store_mark(block->replay->store, block->thread->id, block->time, event.id,
+                       block->fiber->top->node->key.id);
+        return true;
+    case NXP_EVENT_STALL:
+        block->time += event.value;
+        if (is_new(block)) {
+            block->thread->activity.stall_count++;
+            block->thread->activity.stall_ticks += event.value;
+        }
+        return true;
+    case NXP_EVENT_SWITCH:
+        block_settle_fiber(block);
+        block->time += event.value;
+        block_take_fiber(block, event.id);
+        return true;
+    case NXP_EVENT_END_STACK:
+        end_fiber(block, event.id, OPEN_STACK_END);
+        return true;
+    case NXP_EVENT_DROP_STACK:
+        block->thread->frame_end = 0;
+        end_fiber(block, event.id, OPEN_LOST_EVENTS);
+        return true;
+    case NXP_EVENT_COUNT:
+        if (event.id && is_new(block))
+            add_counted(block, event);
+        return event.id != 0;
+    case NXP_EVENT_BACKWARD:
+        step_back(block, event.value);
+        return true;
+    default:
+        return false;
+    }
+}
