@@ -161,12 +161,12 @@ static void start_trace(call_cursor *cursor, const source_trace *trace)
     scan_range range = {
         .trace_id = facts->id,
         .packed = facts->packed,
-        .format2 = facts->format2,
         .first_id = trace->first_call_id,
         .last_id = trace->last_call_id,
         .from = calls_timestamp_at(facts, filter->from_ns ? (double)(filter->from_ns - 2) / 1e9
                                                           : -INFINITY),
-        .to = calls_timestamp_at(facts, ((double)filter->to_ns + 2) / 1e9),
+        .to = calls_timestamp_at(
+            facts, filter->to_ns < LATEST_NS ? (double)(filter->to_ns + 2) / 1e9 : INFINITY),
         .thread_ids = filter->thread_id || cursor->input->thread ? names->thread_rows.items : NULL,
         .thread_count = names->thread_rows.count,
         .procedures = names->wanted_numbers.items,
@@ -177,6 +177,8 @@ static void start_trace(call_cursor *cursor, const source_trace *trace)
     cursor->ns_per_tick = 1e9 / facts->ticks_per_second;
     cursor->offset_ns = facts->offset_seconds * 1e9;
     cursor->thread_row = 0;
+    if (filter->only_open)
+        range.last_id = -1;
     scan_start(cursor->scan, &range);
     cursor->phase = COMPLETED;
 }
@@ -187,7 +189,7 @@ static inline bool next_completed(call_cursor *cursor)
         if (accept(cursor, row, 0))
             return true;
     if (scan_status_code(cursor->scan) != SQLITE_OK) {
-        database_fail_with(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
+        input_fail(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
         fail(cursor);
         return false;
     }

@@ -54,7 +54,7 @@ typedef struct {
     const profile_procedure *procedure; /* NULL for all */
     bool abandoned;                     /* also those that were left at an unknown time */
     bool startless; /* also unmatched returns and format 2's calls, whose start and end are -1 */
-    bool no_open;
+    bool no_open, only_open;
     bool no_stacks; /* faster: stack_id may then be -1 */
     /* Each trace's calls fiber by fiber, in order of start, and where that ties in the usual order.
      * They are sorted on disk. */

@@ -4,6 +4,7 @@
 #include "analysis/names.h"
 #include "analysis/quantity.h"
 #include "analysis/query.h"
+#include "analysis/window.h"
 #include "support/buffer.h"
 #include "support/path.h"
 
@@ -212,6 +213,7 @@ bool health_load(const run_input *input, const run_profile *profile, run_health 
     if (!health->calls && !health->open_frames && !profile->has_samples)
         note_no_calls(health, input);
     note_cost(health);
+    window_add_notes(input, health);
     return true;
 }
 

@@ -1,8 +1,11 @@
 /* Tells databases from traces by their contents, and picks the run and the threads. */
 #include "analysis/input.h"
 
+#include "analysis/cache.h"
 #include "analysis/query.h"
+#include "analysis/window.h"
 #include "database/database.h"
+#include "ingest/calls/table.h"
 #include "ingest/import/import.h"
 #include "support/buffer.h"
 #include "support/file.h"
@@ -28,8 +31,9 @@ static void list_choice(byte_buffer *list, size_t index, int64_t id, const char 
 }
 
 /* The query gives the newest run first, and says how well each one matches. */
-static bool choose_run(run_input *input, const char *wanted, error_info *error)
+static bool choose_run(run_input *input, const input_request *request, error_info *error)
 {
+    const char *wanted = request->run;
     char *full_path = wanted ? path_absolute(wanted) : NULL;
     run_query query = query_start(input, runs_sql);
     byte_buffer list = {0};
@@ -62,7 +66,7 @@ static bool choose_run(run_input *input, const char *wanted, error_info *error)
         ok = error_set(error, "%s has %s run named '%s'", input->path,
                        matches ? "more than one" : "no", wanted);
         error_hint(error, "give the id or the name of one of these: %s", buffer_text(&list));
-    } else if (ok && matches > 1) {
+    } else if (ok && matches > 1 && !request->all_runs) {
         note_print("%s has %zu runs, and this is the latest, '%s'; --run picks another",
                    input->path, input->runs, input->run_name);
     }
@@ -107,10 +111,25 @@ static bool check_thread(const run_input *input, error_info *error)
     return ok;
 }
 
-static bool import_temporarily(const input_request *request, run_input *input, error_info *error)
+static bool open_cached(run_input *input)
 {
-    const import_request import = {
-        .input = request->path, .totals_only = !request->needs_calls, .quiet = true};
+    error_list failures = {0};
+
+    input->database = cache_open(input->path, &failures);
+    input->unreadable_files = failures.count;
+    for (size_t i = 0; i < failures.count; i++)
+        error_report(&failures.items[i]);
+    ARRAY_FREE(&failures);
+    return input->database != NULL;
+}
+
+static bool open_traces(const input_request *request, run_input *input, error_info *error)
+{
+    const import_request import = {.input = request->path,
+                                   .totals_only =
+                                       !request->needs_calls && !request->from && !request->to,
+                                   .packed = true,
+                                   .quiet = true};
     import_result result = {0};
     error_info failure = {0};
     file_info info;
@@ -121,6 +140,8 @@ static bool import_temporarily(const input_request *request, run_input *input, e
         error_misuse(error, "%s is not a database, so it has no runs to pick from", request->path);
         return error_hint(error, "leave out --run");
     }
+    if (open_cached(input))
+        return true;
 
     bool ok = import_path(&import, &result, &failure);
     input->database = result.database;
@@ -135,18 +156,21 @@ bool input_open(const input_request *request, run_input *input, error_info *erro
 {
     *input =
         (run_input){.path = request->path, .run_id = request->run_id, .thread = request->thread};
-    if (!(database_is_sqlite(request->path) ? database_open(request->path, &input->database, error)
-                                            : import_temporarily(request, input, error)))
+    if (!window_parse(request, input, error) ||
+        !(database_is_sqlite(request->path) ? database_open(request->path, &input->database, error)
+                                            : open_traces(request, input, error)))
         return false;
-    if (sqlite3_create_function(input->database, "thread_is_chosen", 3,
+    if (call_table_register(input->database) != SQLITE_OK ||
+        sqlite3_create_function(input->database, "thread_is_chosen", 3,
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, thread_is_chosen, NULL,
                                 NULL) != SQLITE_OK)
         return database_fail(input->database, error);
     if (!database_execute(input->database, axis_sql, error))
         return false;
     /* One transaction, so that an import in between cannot make two queries disagree. */
-    return database_execute(input->database, "BEGIN", error) &&
-           choose_run(input, request->run, error) && (!input->thread || check_thread(input, error));
+    return database_execute(input->database, "BEGIN", error) && choose_run(input, request, error) &&
+           (!input->thread || check_thread(input, error)) &&
+           ((!request->from && !request->to) || window_apply(input, error));
 }
 
 void input_close(run_input *input)
@@ -154,4 +178,12 @@ void input_close(run_input *input)
     database_close(input->database);
     free(input->run_name);
     *input = (run_input){0};
+}
+
+bool input_fail(sqlite3 *database, int status, error_info *error)
+{
+    database_fail_with(database, status, error);
+    if ((status & 0xFF) == SQLITE_CORRUPT && cache_discard(database))
+        error_hint(error, "it was only a cached copy, and is gone now: run the command again");
+    return false;
 }

@@ -1,4 +1,4 @@
-/* A command's INPUT: one run of a database, or traces imported into a temporary database.
+/* A command's INPUT: one run of a database, or traces imported into the cache.
  *
  *     input_request request = {0};
  *     const option_spec options[] = {INPUT_RUN_OPTION(&request), {0}};
@@ -22,7 +22,8 @@ typedef struct {
     int64_t run_id;        /* if not 0, picks the run whatever the others are named */
     const char *thread;    /* an id, or a glob for names; NULL for all threads */
     const char *from, *to; /* a window of time on the run's axis, as typed; NULL for no bound */
-    bool needs_calls;      /* import the rows of nxp_call too, which takes far longer */
+    bool all_runs;         /* the command is not about the picked run alone */
+    bool needs_calls;      /* where there is no cache, import single calls too */
 } input_request;
 
 #define INPUT_RUN_OPTION(request)                                                                  \
@@ -45,11 +46,17 @@ typedef struct {
     const char *path, *thread;
     bool windowed;             /* the views and the cursor cover just this: */
     int64_t from_ns, to_ns;    /* LATEST_NS for no end */
+    int64_t timeless_calls;    /* which the window leaves out */
+    bool stalls_unplaced;      /* self times at its edges may be too long */
     uint64_t unreadable_files; /* in a directory; the rest were imported */
 } run_input;
 
 bool input_open(const input_request *request, run_input *input, error_info *error);
 /* Safe after a failure, and on {0}. */
 void input_close(run_input *input);
+
+/* Describes a failure with this SQLite status. A damaged database leaves the cache. Returns false.
+ */
+bool input_fail(sqlite3 *database, int status, error_info *error);
 
 #endif

@@ -1,8 +1,6 @@
 /* A thin layer over SQLite's statements that keeps the first failure for the end. */
 #include "analysis/query.h"
 
-#include "database/database.h"
-
 #include <math.h>
 #include <stddef.h>
 
@@ -78,7 +76,8 @@ const char *query_text(run_query *query)
 
 bool query_finish(run_query *query, error_info *error)
 {
-    bool ok = !query->failed || database_fail(query->database, error);
+    bool ok =
+        !query->failed || input_fail(query->database, sqlite3_errcode(query->database), error);
 
     sqlite3_finalize(query->statement);
     query->statement = NULL;

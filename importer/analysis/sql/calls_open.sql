@@ -1,9 +1,9 @@
--- One trace's open frames in the columns of nxp_call, deepest first.
+-- One trace's open frames in the columns of nxp_call, deepest first. call_index has the frame's id.
 --
 -- In place of excluded_ticks stands the time for which each is known to have been under way: until
 -- its thread was last seen, if it outlasted that, and otherwise until its fiber was. Schema 1 did
 -- not keep the latter, and there the frame's own self time is all that is known.
-SELECT f.trace_id, f.source_thread_id, NULL, NULL, f.inherited * 4, f.source_procedure_id,
+SELECT f.trace_id, f.source_thread_id, NULL, f.id, f.inherited * 4, f.source_procedure_id,
     f.caller_procedure_id, NULL, f.self_ticks, f.thread_id, f.stack_id, f.depth, f.fiber,
     f.start_timestamp,
     max(f.self_ticks, ifnull(

@@ -11,6 +11,7 @@ bool command_calls(int argc, char **argv, error_info *error);
 bool command_why(int argc, char **argv, error_info *error);
 bool command_diff(int argc, char **argv, error_info *error);
 bool command_export(int argc, char **argv, error_info *error);
+bool command_sql(int argc, char **argv, error_info *error);
 bool command_html(int argc, char **argv, error_info *error);
 bool command_record(int argc, char **argv, error_info *error);
 bool command_top(int argc, char **argv, error_info *error);

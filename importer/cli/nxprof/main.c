@@ -22,6 +22,7 @@ static const struct {
     {"diff", command_diff, "compare two runs, or fail on a regression"},
     {"export", command_export, "write a file for speedscope, Perfetto, pprof or KCachegrind"},
     {"html", command_html, "write a flame graph, a timeline and the hotspots as one web page"},
+    {"sql", command_sql, "run an SQL query on traces or a database"},
     {"annotate", command_annotate, "show a procedure's source and machine code"},
     {"inspect", command_inspect, "list what is instrumented in an .exe or .dll"},
     {"doctor", command_doctor, "check the compiler, Wine and SQLite"},

@@ -1,0 +1,16 @@
+/* Keeps what a command imported, so that the next one on the same files need not import again.
+ *
+ * The cache only ever saves time: whatever goes wrong with it, the caller can import by itself. */
+#ifndef ANALYSIS_CACHE_H
+#define ANALYSIS_CACHE_H
+
+#include "ingest/import/import.h"
+
+/* Gives a read-only database that holds the input's files as they are now, with packed calls, and
+ * adds the errors of those that could not be imported to `failures`. Otherwise returns NULL. */
+sqlite3 *cache_open(const char *input, error_list *failures);
+
+/* If the database is from the cache, removes it from there and returns true. */
+bool cache_discard(sqlite3 *database);
+
+#endif
