@@ -4,6 +4,7 @@ dev_bench() {
     need "${build_packages[@]}" "${wine_packages[@]}" uftrace linux-perf make tcl
     fetch_source lua5.4
     fetch_source sqlite3
+    fetch_source box2d
     build
     start_wine
     PYTHONPATH=$root/tests python3 -m bench "$@"

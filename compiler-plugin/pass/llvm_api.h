@@ -36,7 +36,8 @@
     X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex)   \
     X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage)      \
     X(SetNormalDest) X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf)         \
-    X(VoidTypeInContext)
+    X(VoidTypeInContext) \
+    X(GetNumArgOperands) X(GetReturnType) X(GetTypeKind) X(Int64TypeInContext)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name. */

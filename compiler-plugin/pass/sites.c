@@ -4,6 +4,7 @@
 #include "pass/sites.h"
 
 #include "pass/assembly.h"
+#include "pass/endings.h"
 #include "pass/unwind.h"
 #include "support/memory.h"
 
@@ -24,32 +25,6 @@ typedef struct {
 } site_place;
 
 typedef ARRAY_OF(site_place) place_list;
-
-static bool ends_process_unannounced(LLVMValueRef call)
-{
-    static const char *const enders[] = {
-        "abort",
-        "_assert",
-        "_wassert",
-        "terminate",
-        "_ZSt9terminatev",
-        "?terminate@@YAXXZ",
-        "__std_terminate",
-        "__clang_call_terminate",
-        "_invoke_watson",
-        "_invalid_parameter_noinfo_noreturn",
-        "RaiseFailFastException",
-        "TerminateProcess",
-        "NtTerminateProcess",
-    };
-    const char *callee = ir_callee(call), *interrupt = strstr(ir_assembly(call), "int");
-
-    for (size_t i = 0; i < COUNT_OF(enders); i++)
-        if (strcmp(callee, enders[i]) == 0)
-            return true;
-    /* __fastfail, as Clang and as mingw-w64 spell it. */
-    return interrupt && text_starts_with(interrupt + 3 + strspn(interrupt + 3, " \t$()|"), "0x29");
-}
 
 static bool returns_twice(LLVMValueRef call)
 {
@@ -83,7 +58,7 @@ static void place_around_call(const ir_editor *editor, place_list *places, LLVMV
 
     if (is_in_funclet(call))
         return;
-    if (ends_process_unannounced(call))
+    if (endings_aborts(call) || endings_terminates(call))
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_FLUSH, call};
     if (switches)
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_MARK, call};
@@ -138,6 +113,30 @@ static LLVMValueRef site_assembly(const site_maker *maker, nxp_entry_type type, 
     return assembly;
 }
 
+/* Hands the runtime the call's arguments, as NXP_FLUSH_TERMINATES describes. */
+static LLVMValueRef build_terminating_site(const site_maker *maker, LLVMValueRef call)
+{
+    static const char constraints[] = CONSTRAINTS("i,{rax},{rcx},{rdx}");
+    const ir_editor *editor = maker->editor;
+    LLVMValueRef operands[] = {
+        maker->operands[0],
+        llvm.ConstInt(llvm.Int64TypeInContext(editor->context), NXP_FLUSH_TERMINATES, false),
+        llvm.GetOperand(call, 0), llvm.GetOperand(call, 1)};
+    LLVMTypeRef types[COUNT_OF(operands)], type;
+    byte_buffer text = {0};
+    LLVMValueRef assembly;
+
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        types[i] = llvm.TypeOf(operands[i]);
+    type =
+        llvm.FunctionType(llvm.GetReturnType(site_type(editor, 1)), types, COUNT_OF(types), false);
+    assembly_append_site(&text, NXP_ENTRY_FLUSH, maker->owner);
+    assembly = llvm.GetInlineAsm(type, text.data, text.size, constraints, strlen(constraints), true,
+                                 false, LLVMInlineAsmDialectATT, false);
+    buffer_free(&text);
+    return llvm.BuildCall2(editor->builder, type, assembly, operands, COUNT_OF(operands), "");
+}
+
 static LLVMValueRef add_site(site_maker *maker, site_place place)
 {
     const ir_editor *editor = maker->editor;
@@ -146,8 +145,11 @@ static LLVMValueRef add_site(site_maker *maker, site_place place)
     llvm.PositionBuilderBefore(editor->builder, place.before);
     if (place.type == NXP_ENTRY_ENTER)
         llvm.SetCurrentDebugLocation2(editor->builder, NULL);
-    site = llvm.BuildCall2(editor->builder, site_type(editor, 1),
-                           site_assembly(maker, place.type, false), maker->operands, 1, "");
+    if (place.type == NXP_ENTRY_FLUSH && endings_terminates(place.before))
+        site = build_terminating_site(maker, place.before);
+    else
+        site = llvm.BuildCall2(editor->builder, site_type(editor, 1),
+                               site_assembly(maker, place.type, false), maker->operands, 1, "");
     ir_call_add_attribute(editor, site, "nounwind");
     return site;
 }

@@ -38,6 +38,10 @@ enum { NXP_ROOM_SIZE = 24 };
 #define NXP_ROOM_HEAD "\x66\x66\x66\x66\x66\x66\x2E\x0F\x1F\x84\x00"
 #define NXP_ROOM_TAIL "\x66\x66\x66\x66\x66\x66\x0F\x1F\xC0"
 
+/* An NXP_ENTRY_FLUSH site before TerminateProcess has this in rax, the process in rcx and the exit
+ * code in rdx. Any other stands before an abort. */
+#define NXP_FLUSH_TERMINATES 0x6D7265742D70786EU
+
 /* The longest string in an entry, without its NUL. Longer ones are cut between characters. */
 enum { NXP_IMAGE_MAX_STRING = 32767 };
 

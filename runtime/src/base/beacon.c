@@ -53,3 +53,12 @@ void nxp_beacon_replace_thread(DWORD old_id, DWORD new_id)
             return;
     }
 }
+
+bool nxp_beacon_is_own_thread(void)
+{
+    for (size_t i = 0; i < NXP_BEACON_THREADS; i++) {
+        if (nxp_base_state->beacon->own_threads[i] == GetCurrentThreadId())
+            return true;
+    }
+    return false;
+}

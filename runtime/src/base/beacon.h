@@ -12,6 +12,9 @@ bool nxp_beacon_open(void);
  * the holder of the lock. */
 void nxp_beacon_greet_watcher(void);
 
+/* Whether the calling thread is one of the runtime's own. */
+bool nxp_beacon_is_own_thread(void);
+
 /* Puts one of the runtime's own threads in the place of another. Either id can be 0. */
 void nxp_beacon_replace_thread(DWORD old_id, DWORD new_id);
 

@@ -51,6 +51,11 @@ void nxp_clock_calibrate(void)
         nxp_scale(now.time - clock->first.time, clock->qpc_frequency, now.qpc - clock->first.qpc);
 }
 
+uint64_t nxp_clock_ms(void)
+{
+    return nxp_scale(read_qpc(), 1000, nxp_base_state->clock.qpc_frequency);
+}
+
 static uint64_t number_of(FILETIME time)
 {
     return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;

@@ -17,6 +17,9 @@ void nxp_clock_init(void);
 /* Measures the frequency over the time since start-up, and spins until that is a millisecond. */
 void nxp_clock_calibrate(void);
 
+/* Finer than GetTickCount64, which steps by a timer tick. */
+uint64_t nxp_clock_ms(void);
+
 /* As FILETIMEs. */
 uint64_t nxp_clock_utc(void);
 uint64_t nxp_clock_process_creation(void);

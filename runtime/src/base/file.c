@@ -59,13 +59,40 @@ void nxp_file_delete(uint64_t number, wchar_t *path)
     DeleteFileW(path);
 }
 
+static HANDLE open_for_writing(const wchar_t *path, DWORD disposition)
+{
+    HANDLE file =
+        CreateFileW(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                    NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL);
+
+    return file == INVALID_HANDLE_VALUE ? NULL : file;
+}
+
+HANDLE nxp_file_reopen(uint64_t number, wchar_t *path)
+{
+    make_path(path, number);
+    return open_for_writing(path, OPEN_EXISTING);
+}
+
+bool nxp_file_is_deleted(HANDLE file)
+{
+    FILE_STANDARD_INFO info;
+
+    return GetFileInformationByHandleEx(file, FileStandardInfo, &info, sizeof info) &&
+           info.DeletePending;
+}
+
+bool nxp_file_exists(const wchar_t *path)
+{
+    return GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES;
+}
+
 HANDLE nxp_file_create(uint64_t *counter, wchar_t *path)
 {
     for (uint64_t number = *counter + 1;; number++) {
         make_path(path, number);
-        HANDLE file = CreateFileW(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
-                                  CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
-        if (file != INVALID_HANDLE_VALUE) {
+        HANDLE file = open_for_writing(path, CREATE_NEW);
+        if (file) {
             *counter = number;
             return file;
         }

@@ -17,6 +17,14 @@ const wchar_t *nxp_file_shown_path(const wchar_t *path);
 bool nxp_file_write(HANDLE file, uint64_t offset, const uint8_t *bytes, size_t size);
 void nxp_file_cut(HANDLE file, uint64_t size);
 
+/* Others may delete an open trace, since to forbid that would make the program's own clean-up fail.
+ * Some file systems tell at once, and others only once the file is closed. */
+bool nxp_file_is_deleted(HANDLE file);
+bool nxp_file_exists(const wchar_t *path);
+
+/* Opens a closed file that nxp_file_create made, or returns NULL. `path` is room to work in. */
+HANDLE nxp_file_reopen(uint64_t number, wchar_t *path);
+
 /* A few words for the Win32 errors that users can mend. */
 const char *nxp_file_error_text(DWORD error);
 

@@ -3,6 +3,7 @@
 #include "base/seam.h"
 #include "base/state.h"
 #include "base/text.h"
+#include "base/wake.h"
 
 bool nxp_lock_init(void)
 {
@@ -34,8 +35,10 @@ bool nxp_lock_acquire(DWORD timeout_ms)
     if (!nxp_is_exiting()) {
         DWORD result = WaitForSingleObject(lock->mutex, timeout_ms);
 
-        if (result != WAIT_OBJECT_0 && result != WAIT_ABANDONED)
+        if (result != WAIT_OBJECT_0 && result != WAIT_ABANDONED) {
+            nxp_writer_thaw();
             return false;
+        }
     }
     if (lock->held)
         recover(lock);

@@ -10,6 +10,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "base/stream.h"
 #include "base/wake.h"
 
 struct nxp_base_state {
@@ -18,6 +19,7 @@ struct nxp_base_state {
     nxp_memory memory;
     nxp_clock clock;
     nxp_beacon *beacon;
+    nxp_stream stream;
     BOOLEAN(NTAPI *is_exiting)(void);
     nxp_settings settings;
     _Alignas(64) wchar_t scratch[NXP_PATH_LENGTH];

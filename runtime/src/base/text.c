@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/stream.h"
+
 #include <stdarg.h>
 
 static uint32_t next_character(const wchar_t **text)
@@ -119,8 +121,6 @@ void nxp_say(const char *format, ...)
 {
     char line[1024];
     size_t length = nxp_format(line, sizeof line, "nxprof: ");
-    HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
-    DWORD written = 0;
     va_list arguments;
 
     va_start(arguments, format);
@@ -128,8 +128,5 @@ void nxp_say(const char *format, ...)
     va_end(arguments);
     line[length++] = '\n';
     line[length] = '\0';
-    if (stream && stream != INVALID_HANDLE_VALUE)
-        WriteFile(stream, line, (DWORD)length, &written, NULL);
-    else
-        OutputDebugStringA(line);
+    nxp_stream_write(line, length);
 }

@@ -23,6 +23,16 @@ bool nxp_writer_hurry(void)
     return true;
 }
 
+void nxp_writer_thaw(void)
+{
+    const nxp_writer *writer = &nxp_base_state->writer;
+
+    for (size_t i = 0; i < NXP_LENGTH(writer->threads); i++) {
+        while (writer->threads[i] && (LONG)ResumeThread(writer->threads[i]) > 1) {
+        }
+    }
+}
+
 void nxp_writer_release_waiters(void)
 {
     if (atomic_exchange(&nxp_base_state->writer.awaited, false))

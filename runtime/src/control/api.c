@@ -20,8 +20,8 @@ static int obey(nxp_command command)
     if (!has_joined())
         return 0;
     nxp_pause pause = nxp_pause_begin();
-    for (int tries = 0; reply == NXP_REPLY_BUSY && !pause.visit.nested && tries < NXP_COMMAND_TRIES;
-         tries++)
+    for (uint64_t start = GetTickCount64(); reply == NXP_REPLY_BUSY && !pause.visit.nested &&
+                                            GetTickCount64() - start < NXP_COMMAND_WAIT_MS;)
         reply = nxp_command_obey(command, 0);
     nxp_pause_end(&pause);
     return reply == 1;

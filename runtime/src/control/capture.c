@@ -9,7 +9,7 @@
 #include "drain/counting_tallies.h"
 #include "drain/drain.h"
 #include "drain/stacks.h"
-#include "hook/ring.h"
+#include "hook/past.h"
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "modules/patch.h"
@@ -172,21 +172,27 @@ bool nxp_capture_flush(void)
  */
 static void drain_held_rings(void)
 {
-    /* Pairs with the load in try_grant: a thread sees this, or we see its grant. */
+    /* Pairs with the load in try_grant: a thread sees this, or we see the past that it made before
+     * it overwrote anything. */
     nxp_hook_state->rings_held = true;
     NXP_FOR_EACH_THREAD(thread)
     {
-        thread->read_base = thread->next_hold = 0;
-        thread->consumed = nxp_ring_oldest(thread);
+        thread->past = nxp_past_current(&thread->pasts);
+        thread->read_base = thread->past->running_base;
+        thread->next_hold = 0;
+        thread->consumed = thread->past->position;
     }
     nxp_drain_all();
     nxp_hook_state->rings_held = false;
     NXP_FOR_EACH_THREAD(thread)
-    thread->consumed = 0;
+    {
+        thread->consumed = 0;
+        thread->past = NULL;
+    }
     nxp_writer_release_waiters();
 }
 
-bool nxp_capture_snapshot(nxp_end_reason reason, const nxp_exception_record *exception)
+bool nxp_capture_snapshot(nxp_end_reason reason, void (*describe_cause)(void))
 {
     if (!nxp_in_flight() || !nxp_trace_state->capture.start_utc || !update_sites())
         return false;
@@ -194,8 +200,8 @@ bool nxp_capture_snapshot(nxp_end_reason reason, const nxp_exception_record *exc
     if (!open_trace())
         return false;
     drain_held_rings();
-    if (exception)
-        nxp_output_record(NXP_RECORD_EXCEPTION, exception, sizeof *exception, NULL, 0);
+    if (describe_cause)
+        describe_cause();
     bool ok = close_trace(reason);
     nxp_base_state->beacon->snapshots++;
     nxp_etw_snapshot();
@@ -222,11 +228,13 @@ void nxp_capture_pass(void)
     }
     if (!nxp_trace_state->output.file)
         return;
-    if (chores)
+    if (chores) {
         nxp_describe_clock();
+        nxp_output_check_file();
+    }
     if (now_ms >= nxp_control_state->next_flush_ms) {
         nxp_control_state->next_flush_ms = now_ms + FLUSH_MS;
-        nxp_output_flush();
+        nxp_output_flush_routinely();
     }
 }
 

@@ -12,8 +12,8 @@ bool nxp_capture_start(nxp_start_reason reason);
 bool nxp_capture_stop(nxp_end_reason reason);
 bool nxp_capture_flush(void);
 
-/* `exception` can be NULL. */
-bool nxp_capture_snapshot(nxp_end_reason reason, const nxp_exception_record *exception);
+/* `describe_cause` adds records after the events, and can be NULL. */
+bool nxp_capture_snapshot(nxp_end_reason reason, void (*describe_cause)(void));
 
 /* Tells samplers whether capture is on. */
 void nxp_capture_publish(void);

@@ -17,8 +17,8 @@ typedef enum nxp_command {
 /* The reply that asks for the command again, because the lock was not to be had. */
 #define NXP_REPLY_BUSY ((LRESULT) - 1)
 
-/* Five to ten seconds of waiting for a stalled writer, depending on the system's timer. */
-enum { NXP_COMMAND_TRIES = 250 };
+/* How long a command waits for a stalled writer. */
+enum { NXP_COMMAND_WAIT_MS = 8000 };
 
 /* Replies as nxp_control.h says, or with NXP_REPLY_BUSY after a short wait for the lock. */
 LRESULT nxp_command_obey(nxp_command command, WPARAM parameter);

@@ -5,7 +5,7 @@
 #include "base/base.h"
 
 struct nxp_control_state {
-    bool resume;      /* the next host should start a capture */
+    bool resume;      /* a module that finds no other should start a capture */
     bool stop_failed; /* and nobody has been told */
     uint64_t next_flush_ms;
     uint64_t chores_ms;

@@ -4,6 +4,7 @@
 #include "base/state.h"
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
+#include "drain/inherit.h"
 #include "drain/match.h"
 #include "drain/run.h"
 #include "drain/stacks.h"
@@ -30,7 +31,7 @@ static bool skip(nxp_thread *thread, uint64_t position)
     const nxp_raw *raw = nxp_thread_raw(thread, position);
     nxp_raw_kind kind = nxp_raw_kind_of(raw);
 
-    if (nxp_raw_names_stack(kind))
+    if (kind == NXP_RAW_SWITCH)
         thread->read_base = nxp_raw_base(raw);
     return nxp_raw_is_programs(kind);
 }
@@ -63,11 +64,12 @@ static void define(nxp_thread *thread, uint64_t time)
 {
     nxp_describe_thread(thread, time);
     nxp_stack *own = thread->own_base ? nxp_stacks_get(thread->own_base) : NULL;
-    if (!own)
-        return;
-    if (own->owner) /* a thread that has ended, and is not yet retired */
+    if (own && own->owner) /* a thread that has ended, and is not yet retired */
         clear_stack(thread, own, NXP_EVENT_END_STACK);
-    own->owner = thread->track.id;
+    if (own)
+        own->owner = thread->track.id;
+    if (thread->past)
+        nxp_inherit_past(thread);
 }
 
 /* The dropped events may have been on any fiber, so this empties every stack but the other threads'
@@ -110,7 +112,7 @@ static void cross_boundary(nxp_thread *thread)
     nxp_run_commit(&run);
 }
 
-/* Passes over events from before the capture, and those whose stack a ring has forgotten. */
+/* Passes over events from before the capture. */
 static void find_first_event(nxp_thread *thread)
 {
     uint64_t start = nxp_trace_state->capture.open_time;

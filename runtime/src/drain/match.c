@@ -147,9 +147,8 @@ static bool step(nxp_run *run, const nxp_raw *raw)
     nxp_raw_kind kind = nxp_raw_kind_of(raw);
 
     if (!nxp_raw_is_programs(kind)) {
-        if (kind != NXP_RAW_ANCHOR)
-            nxp_run_emit_at(run, kind == NXP_RAW_PAUSE ? NXP_EVENT_MARK : NXP_EVENT_STALL, 0,
-                            raw->time);
+        nxp_run_emit_at(run, kind == NXP_RAW_PAUSE ? NXP_EVENT_MARK : NXP_EVENT_STALL, 0,
+                        raw->time);
         return true;
     }
     const nxp_site *site = find_site(raw->key);

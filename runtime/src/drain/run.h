@@ -17,7 +17,7 @@ typedef struct nxp_run {
     uint8_t *out;
     uint64_t count;          /* of block events */
     uint64_t program_events; /* the raw events of hooks behind them */
-    nxp_call *top;          /* in nxp_stacks.pushed; its first frame if the run has none open */
+    nxp_call *top;           /* in nxp_stacks.pushed; its first frame if the run has none open */
     uint64_t kept;           /* of the stack's own frames */
 } nxp_run;
 

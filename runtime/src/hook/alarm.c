@@ -4,6 +4,7 @@
 #include "hook/await.h"
 #include "hook/record.h"
 #include "hook/state.h"
+#include "hook/thread.h"
 
 static bool claim(nxp_alarm *alarm)
 {
@@ -23,7 +24,29 @@ static bool may_wait_longer(uint64_t *waited_ms)
     return true;
 }
 
-void nxp_alarm_raise(DWORD code, uintptr_t address)
+/* Stale bytes on the stack can pass the first test, so a walk decides if there is room for one. */
+bool nxp_alarm_is_in_fault(void)
+{
+    enum { STACK_FOR_A_WALK = 16 * NXP_KIB };
+    const nxp_fault *fault = &nxp_hook_state->alarm.fault;
+    void *frames[128];
+
+    if (fault->exception.system_thread_id != GetCurrentThreadId() ||
+        (uintptr_t)fault->place < (uintptr_t)frames ||
+        (uintptr_t)fault->place >= nxp_stack_base() ||
+        fault->place->ExceptionCode != fault->exception.code)
+        return false;
+    if (nxp_stack_room() < STACK_FOR_A_WALK)
+        return true;
+    for (WORD count = RtlCaptureStackBackTrace(0, NXP_LENGTH(frames), frames, NULL); count--;) {
+        if ((uintptr_t)frames[count] == fault->instruction)
+            return true;
+    }
+    return false;
+}
+
+/* The cause is an exception, or else an ending. */
+static void raise_alarm(const EXCEPTION_POINTERS *pointers, nxp_ending_record ending)
 {
     nxp_alarm *alarm = &nxp_hook_state->alarm;
     nxp_pause pause = nxp_pause_begin();
@@ -33,9 +56,21 @@ void nxp_alarm_raise(DWORD code, uintptr_t address)
     while (!pause.visit.nested && !(claimed = claim(alarm)) && may_wait_longer(&waited_ms)) {
     }
     if (claimed) {
+        const EXCEPTION_RECORD *record = pointers ? pointers->ExceptionRecord : NULL;
         uint64_t served = alarm->served;
+        bool in_fault = nxp_alarm_is_in_fault();
 
-        alarm->exception = (nxp_exception_record){GetCurrentThreadId(), code, address, pause.start};
+        alarm->exception.code = 0;
+        alarm->ending = ending;
+        alarm->ending.time = pause.start;
+        if (record)
+            alarm->exception =
+                (nxp_exception_record){GetCurrentThreadId(), record->ExceptionCode,
+                                       (uintptr_t)record->ExceptionAddress, pause.start};
+        if (record && !in_fault)
+            alarm->fault = (nxp_fault){alarm->exception, record, pointers->ContextRecord->Rip};
+        if (!record && in_fault)
+            alarm->ending.kind = NXP_ENDING_EXCEPTION;
         alarm->state = NXP_ALARM_PENDING;
         while (alarm->served == served && may_wait_longer(&waited_ms)) {
         }
@@ -43,7 +78,41 @@ void nxp_alarm_raise(DWORD code, uintptr_t address)
     nxp_pause_end(&pause);
 }
 
+/* Error severity, apart from the exceptions that C++ and .NET throw all the time. */
+static bool may_be_fatal(DWORD code)
+{
+    enum { MSVC_THROW = 0x06D7363, CLR_THROW = 0x0434352 };
+
+    if (code >> 28 == 0xE)
+        return (code & 0xFFFFFFF) != MSVC_THROW && (code & 0xFFFFFFF) != CLR_THROW;
+    return code >> 30 == 3 || code == EXCEPTION_BREAKPOINT ||
+           code == EXCEPTION_DATATYPE_MISALIGNMENT;
+}
+
+void nxp_alarm_exception(const EXCEPTION_POINTERS *pointers)
+{
+    if (nxp_hook_state->gate && may_be_fatal(pointers->ExceptionRecord->ExceptionCode))
+        raise_alarm(pointers, (nxp_ending_record){0});
+}
+
+static bool is_this_process(HANDLE process)
+{
+    nxp_visit visit = nxp_visit_begin();
+    bool same = process == GetCurrentProcess() ||
+                (process && GetProcessId(process) == GetCurrentProcessId());
+
+    nxp_visit_end(&visit);
+    return same;
+}
+
 void nxp_alarm_fatal_call(const uintptr_t *slot)
 {
-    nxp_alarm_raise(0, *slot);
+    enum { RAX = -1, RCX = -2, RDX = -3 }; /* as hooks.S pushes them */
+
+    if (slot[RAX] != NXP_FLUSH_TERMINATES)
+        raise_alarm(NULL, (nxp_ending_record){.kind = NXP_ENDING_ABORT});
+    else if (is_this_process((HANDLE)slot[RCX]))
+        raise_alarm(NULL, (nxp_ending_record){.kind = NXP_ENDING_TERMINATED,
+                                              .exit_code = (uint32_t)slot[RDX],
+                                              .has_exit_code = true});
 }

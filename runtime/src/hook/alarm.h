@@ -1,5 +1,5 @@
 /* How a thread that may be about to end the process has the events written first. The writer does
- * the work, in host/crash.c, because a faulting thread may have no stack left. */
+ * the work, in host/ending.c, because a faulting thread may have no stack left. */
 #ifndef NXP_ALARM_H
 #define NXP_ALARM_H
 
@@ -12,16 +12,28 @@ typedef enum nxp_alarm_state {
     NXP_ALARM_PENDING,
 } nxp_alarm_state;
 
+/* The latest exception that could be fatal. One that its own handlers meet does not replace it. */
+typedef struct nxp_fault {
+    nxp_exception_record exception; /* the code is 0 if there has been none */
+    const EXCEPTION_RECORD *place;  /* on its thread's stack */
+    uintptr_t instruction;
+} nxp_fault;
+
 typedef struct nxp_alarm {
     _Atomic nxp_alarm_state state;
     _Atomic uint64_t served;
-    nxp_exception_record exception; /* the code is 0 for a fatal call */
+    /* The cause is one of these. The other has a code or a kind of 0. */
+    nxp_exception_record exception;
+    nxp_ending_record ending;
+    nxp_fault fault;
 } nxp_alarm;
 
-/* Returns once the writer has served it, or has stalled. */
-void nxp_alarm_raise(DWORD code, uintptr_t address);
-
-/* The flush hook's work. */
+/* Each returns once the writer has served the alarm, or has stalled. The second is the flush hook's
+ * work, and `slot` is where the site's return address is. */
+void nxp_alarm_exception(const EXCEPTION_POINTERS *pointers);
 void nxp_alarm_fatal_call(const uintptr_t *slot);
+
+/* Whether the calling thread is inside a filter or handler of the fault, before any unwinding. */
+bool nxp_alarm_is_in_fault(void);
 
 #endif

@@ -5,6 +5,9 @@
 
 #include "base/base.h"
 
+/* The bytes that are left of the calling thread's stack. */
+uintptr_t nxp_stack_room(void);
+
 /* Waits briefly for a pass, or makes one. Returns the milliseconds that it waited in vain. */
 uint64_t nxp_await_pass(void);
 

@@ -12,9 +12,7 @@ typedef enum nxp_raw_kind {
     NXP_RAW_SITE = 0,
     NXP_RAW_UNWIND = 2, /* the key is that of the procedure's second byte */
 
-    /* These have a stack's base address. */
-    NXP_RAW_SWITCH = 3, /* that stack now runs */
-    NXP_RAW_ANCHOR = 4, /* it still runs, for a snapshot that starts in mid-ring */
+    NXP_RAW_SWITCH = 3, /* the word is the base of the stack that now runs */
 
     /* The rest have a 32-bit key, or nothing. Their three low bits are NXP_RAW_WIDE, and the bits
      * above those tell them apart, so any number of kinds can follow. */
@@ -51,11 +49,6 @@ NXP_INLINE nxp_raw_kind nxp_raw_kind_of(const nxp_raw *raw)
 NXP_INLINE bool nxp_raw_is_programs(nxp_raw_kind kind)
 {
     return kind == NXP_RAW_SITE || kind == NXP_RAW_UNWIND;
-}
-
-NXP_INLINE bool nxp_raw_names_stack(nxp_raw_kind kind)
-{
-    return kind == NXP_RAW_SWITCH || kind == NXP_RAW_ANCHOR;
 }
 
 NXP_INLINE uint64_t nxp_raw_base(const nxp_raw *raw)

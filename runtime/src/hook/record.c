@@ -1,7 +1,7 @@
 #include "hook/record.h"
 
+#include "base/beacon.h"
 #include "base/clock.h"
-#include "base/state.h"
 #include "hook/ring.h"
 #include "hook/state.h"
 #include "hook/thread.h"
@@ -25,15 +25,13 @@ static void append(nxp_thread *thread, uint64_t time, uint64_t word)
     atomic_store_explicit(&thread->position, position + NXP_RAW_SIZE, memory_order_release);
 }
 
-static void note_stack(nxp_thread *thread, uint64_t time, bool new_grant)
+static void note_stack(nxp_thread *thread, uint64_t time)
 {
     uintptr_t base = nxp_stack_base();
 
     if (base != thread->stack_base) {
         append(thread, time, base | NXP_RAW_SWITCH);
         thread->stack_base = base;
-    } else if (new_grant && nxp_in_flight()) {
-        append(thread, time, base | NXP_RAW_ANCHOR);
     }
 }
 
@@ -41,7 +39,6 @@ static void note_stack(nxp_thread *thread, uint64_t time, bool new_grant)
  * the runtime's. */
 static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t word)
 {
-    uint64_t granted = thread->granted;
     nxp_room room = nxp_ring_make_room(thread);
 
     if (nxp_hook_state->tallies.wanted && !thread->tally && word != NO_EVENT &&
@@ -58,7 +55,7 @@ static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t 
     if (thread->dropped)
         append(thread, start, NXP_RAW_BREAK);
     thread->dropped = false;
-    note_stack(thread, start, thread->granted != granted);
+    note_stack(thread, start);
     if (paused || room == NXP_ROOM_AFTER_DELAY) {
         append(thread, start, NXP_RAW_PAUSE);
         start = nxp_clock_now();
@@ -75,7 +72,7 @@ static void record(uintptr_t address, uint32_t frame)
     nxp_thread *nobody = &nxp_hook_state->threads.muted;
     uint32_t key = (uint32_t)address + nxp_key_bias;
 
-    if (visit.nested)
+    if (visit.nested || (!visit.thread && nxp_beacon_is_own_thread()))
         nobody->lost[NXP_GAP_REENTERED]++;
     else if (visit.thread || (visit.thread = nxp_thread_create()))
         record_on(visit.thread, nxp_clock_now(), false, (uint64_t)key << 32 | frame);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "hook/await.h"
+#include "hook/past.h"
 #include "hook/state.h"
 
 enum { MAX_GRANT = 128 * NXP_KIB };
@@ -72,6 +73,8 @@ static bool try_grant(nxp_thread *thread)
 {
     uint64_t end = thread->position + grant_size(thread);
 
+    if (nxp_in_flight() && end > thread->ring_size)
+        nxp_past_absorb(thread, end - thread->ring_size);
     if (nxp_in_flight() && !nxp_hook_state->rings_held) {
         thread->granted = end;
         return true;
@@ -82,18 +85,8 @@ static bool try_grant(nxp_thread *thread)
     return true;
 }
 
-uint64_t nxp_ring_oldest(const nxp_thread *thread)
-{
-    uint64_t granted = thread->granted;
-    /* A thread that read rings_held just before it was set can still take one more grant, and
-     * overwrite that much more. */
-    uint64_t reach = granted + grant_size(thread);
-
-    return reach > thread->ring_size ? reach - thread->ring_size : 0;
-}
-
-/* Gives up after stall_ms without progress by the writer. It adds up its own short waits, and reads
- * no clock, so that time stopped in a debugger does not count and loses no events. */
+/* Gives up after stall_ms without progress by the writer. It adds up its own short waits, so that
+ * time stopped in a debugger does not count and loses no events. */
 static bool wait_for_room(nxp_thread *thread)
 {
     nxp_writer *writer = &nxp_base_state->writer;

@@ -24,7 +24,4 @@ size_t nxp_ring_max_size(void);
 /* Only while no unread event would move. Fails if the budget or the system has no memory. */
 bool nxp_ring_resize(nxp_thread *thread, size_t size);
 
-/* The oldest event that a thread in flight mode cannot overwrite while rings are held. */
-uint64_t nxp_ring_oldest(const nxp_thread *thread);
-
 #endif

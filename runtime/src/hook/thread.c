@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/wake.h"
+#include "hook/past.h"
 #include "hook/ring.h"
 #include "hook/state.h"
 #include "hook/tally.h"
@@ -197,6 +198,7 @@ void nxp_thread_retire(nxp_thread *thread)
         CloseHandle(thread->handle);
     nxp_ring_resize(thread, NXP_RING_MIN_SIZE);
     nxp_tally_free(thread);
+    nxp_past_free(&thread->pasts);
     InterlockedPushEntrySList(&nxp_hook_state->threads.spares, &thread->spare);
 }
 

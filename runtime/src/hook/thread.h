@@ -7,7 +7,7 @@
 #define NXP_THREAD_H
 
 #include "base/base.h"
-#include "hook/raw.h"
+#include "hook/past.h"
 #include "nxp_trace.h"
 
 enum {
@@ -46,6 +46,7 @@ typedef struct nxp_thread {
     _Atomic bool ending;
     _Atomic uint64_t lost[NXP_GAP_REASONS]; /* the writer takes these away */
     char name[NXP_THREAD_NAME_SIZE];
+    nxp_pasts pasts;
 
     /* Written by the writer. */
     _Alignas(64) _Atomic uint64_t consumed;
@@ -54,6 +55,7 @@ typedef struct nxp_thread {
     uint64_t read_base;   /* the stack at `consumed`, or 0 if unknown */
     uint64_t ended_order; /* 0 until the thread is seen to have ended */
     uint64_t next_hold;   /* the beacon's holds before this one are behind it, or other threads' */
+    const nxp_past *past; /* during a snapshot of flight mode, until its frames are written */
     nxp_track track;
     struct nxp_thread *next_waiting;
 

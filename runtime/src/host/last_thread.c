@@ -1,5 +1,7 @@
 #include "host/last_thread.h"
 
+#include "base/beacon.h"
+#include "base/wake.h"
 #include "host/state.h"
 
 #include <tlhelp32.h>
@@ -11,8 +13,16 @@ static HANDLE open_thread(DWORD id)
 
 void nxp_last_thread_init(void)
 {
-    if (!nxp_host_state->resident.waits[1])
-        nxp_host_state->resident.waits[1] = open_thread(GetCurrentThreadId());
+    if (nxp_host_state->resident.waits[1])
+        return;
+    nxp_host_state->witness_id = GetCurrentThreadId();
+    nxp_host_state->resident.waits[1] = open_thread(GetCurrentThreadId());
+}
+
+void nxp_last_thread_ending(void)
+{
+    if (GetCurrentThreadId() == nxp_host_state->witness_id)
+        nxp_writer_thaw();
 }
 
 /* Sets *witness to a running thread of the program. Without one, *listed tells apart the sets of
@@ -50,17 +60,29 @@ static bool find_witness(HANDLE *witness, uint64_t *listed)
 
 /* A thread can start another and end between the listing and our look at it, so only two equal
  * lists of ended threads prove that none is left. */
-void nxp_last_thread_check(void)
+bool nxp_last_thread_check(void)
 {
-    HANDLE ended = nxp_host_state->resident.waits[1];
+    enum { TRIES = 50, RETRY_MS = 10 };
+    nxp_resident *resident = &nxp_host_state->resident;
+    HANDLE ended = resident->waits[1];
     HANDLE witness = NULL;
-    DWORD code = 0;
 
+    GetExitCodeThread(ended, &resident->exit_code);
     for (uint64_t before = 0, listed = 1; find_witness(&witness, &listed) && !witness;
          before = listed, listed = 1) {
-        if (listed == before && GetExitCodeThread(ended, &code))
-            ExitProcess(code);
+        if (listed != before)
+            continue;
+        /* From here on this thread does the work of the program's last. */
+        nxp_beacon_replace_thread(resident->writer.id, 0);
+        ExitProcess(resident->exit_code);
     }
-    nxp_host_state->resident.waits[1] = witness;
+    if (!witness) {
+        Sleep(RETRY_MS); /* the ended witness stays, so the writer comes back here */
+        return ++nxp_host_state->failed_listings < TRIES;
+    }
+    nxp_host_state->failed_listings = 0;
+    nxp_host_state->witness_id = GetThreadId(witness);
+    resident->waits[1] = witness;
     CloseHandle(ended);
+    return true;
 }

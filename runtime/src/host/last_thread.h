@@ -5,10 +5,16 @@
 #ifndef NXP_LAST_THREAD_H
 #define NXP_LAST_THREAD_H
 
+#include "base/base.h"
+
 /* Makes the calling thread the witness, if there is none. */
 void nxp_last_thread_init(void);
 
-/* For the writer thread, when the witness has ended. Ends the process if no other is left. */
-void nxp_last_thread_check(void);
+/* For the writer thread, when the witness has ended. Ends the process if no other is left. Fails
+ * if the system has long refused to list the threads: the runtime's must then end by themselves. */
+bool nxp_last_thread_check(void);
+
+/* The calling thread has begun to end. */
+void nxp_last_thread_ending(void);
 
 #endif

@@ -18,6 +18,8 @@
 #include "hook/record.h"
 #include "hook/state.h"
 #include "hook/thread.h"
+#include "host/ending.h"
+#include "host/last_thread.h"
 #include "host/service.h"
 #include "host/shared.h"
 #include "host/state.h"
@@ -40,10 +42,14 @@ static bool joined;
 static bool detaching;
 static bool leaves_at_exit; /* through atexit, and not the TLS callback */
 
+static const IMAGE_NT_HEADERS64 *headers(void)
+{
+    return nxp_image_headers((const uint8_t *)&__ImageBase);
+}
+
 static bool is_program(void)
 {
-    return !(nxp_image_headers((const uint8_t *)&__ImageBase)->FileHeader.Characteristics &
-             IMAGE_FILE_DLL);
+    return !(headers()->FileHeader.Characteristics & IMAGE_FILE_DLL);
 }
 
 /* An incremental link sends every reference through a `jmp rel32`, and then no address in the
@@ -62,31 +68,33 @@ static bool has_xsave(void)
     return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSXSAVE);
 }
 
-/* The module cannot come or go without the lock, so a write that hangs is made to fail. */
+/* The module cannot come or go without the lock, so a slow write is put off until it has. */
 static void insist_on_lock(void)
 {
-    while (!nxp_lock_acquire((DWORD)nxp_base_state->settings.stall_ms))
-        CancelSynchronousIo(nxp_host_state->resident.writer.handle);
+    enum { PATIENCE_MS = 100 };
+
+    while (!nxp_lock_acquire(PATIENCE_MS))
+        nxp_output_interrupt();
 }
 
-static void take_over(nxp_start_reason reason)
+static void become_host(void)
 {
     nxp_host_state->host = &this_module;
     nxp_etw_register();
     insist_on_lock();
     nxp_etw_update();
-    if (!nxp_control_state->resume || !nxp_capture_start(reason))
-        nxp_patch_module(&this_module, false);
-    nxp_capture_publish();
-    if (reason == NXP_START_LOAD)
-        nxp_beacon_greet_watcher();
     nxp_lock_release();
     nxp_service_set_host(true);
 }
 
-static void become_host(void)
+static void begin(void)
 {
-    take_over(NXP_START_MIDWAY);
+    insist_on_lock();
+    if (!nxp_control_state->resume || !nxp_capture_start(NXP_START_LOAD))
+        nxp_patch_module(&this_module, false);
+    nxp_capture_publish();
+    nxp_beacon_greet_watcher();
+    nxp_lock_release();
 }
 
 static bool join(void)
@@ -107,6 +115,8 @@ static bool join(void)
 
     nxp_pause pause = nxp_pause_begin();
     this_module.become_host = become_host;
+    this_module.awaited_at_exit = headers()->OptionalHeader.AddressOfEntryPoint != 0;
+    nxp_output_postpone(true);
     insist_on_lock();
     joined = nxp_module_add(&this_module);
     if (joined) {
@@ -117,26 +127,33 @@ static bool join(void)
             nxp_capture_module_loaded(&this_module);
     }
     nxp_lock_release();
-    if (joined && first)
-        take_over(NXP_START_LOAD);
+    if (joined && first) {
+        become_host();
+        begin();
+    }
     if (joined)
         nxp_service_start(is_program());
+    nxp_output_postpone(false);
     nxp_pause_end(&pause);
     return joined;
 }
 
-/* At exit no image is unmapped, so modules stay in the list, and the last one ends the trace. */
+/* At exit no image is unmapped, so modules stay in the list, and the last one ends the trace. The
+ * program is always the last. Windows need not tell a DLL without an entry point at all. */
 static void leave_at_process_exit(void)
 {
-    size_t count = 0;
+    bool others_follow = false;
 
-    NXP_FOR_EACH_MODULE(module)
-    count++;
     insist_on_lock();
-    if (++nxp_host_state->exiting_count >= count)
+    this_module.awaited_at_exit = false;
+    NXP_FOR_EACH_MODULE(module)
+    others_follow |= module->awaited_at_exit;
+    if (is_program() || !others_follow) {
+        nxp_ending_at_exit();
         nxp_capture_stop(NXP_END_EXIT);
-    else if (!nxp_in_flight())
+    } else if (!nxp_in_flight()) {
         nxp_capture_flush();
+    }
     nxp_lock_release();
 }
 
@@ -154,7 +171,7 @@ static void free_everything(void)
 /* Leaves no thread or callback in this module's code. */
 static void resign(void)
 {
-    insist_on_lock(); /* frees a writer whose write hangs */
+    insist_on_lock(); /* frees a writer that is in a slow write, or suspended */
     nxp_lock_release();
     nxp_service_set_host(false);
 }
@@ -163,21 +180,25 @@ static void unload(void)
 {
     bool host = nxp_host_state->host == &this_module;
 
+    nxp_output_postpone(true);
     if (host)
         resign();
     insist_on_lock();
     nxp_capture_module_leaving(&this_module);
-    if (host) {
+    /* While another module remains, the capture goes on, and that one takes over as the host. */
+    if (nxp_modules_state->first == &this_module && !this_module.next) {
         nxp_control_state->resume = nxp_hook_state->gate != 0;
         nxp_capture_stop(NXP_END_UNLOAD);
-        nxp_etw_unregister();
     }
+    if (host)
+        nxp_etw_unregister();
     nxp_gate = &nxp_closed_gate;
     nxp_module_remove(&this_module);
     nxp_capture_update_sites();
     nxp_lock_release();
     if (host && nxp_modules_state->first)
         nxp_modules_state->first->become_host();
+    nxp_output_postpone(false);
 }
 
 static void leave(void)
@@ -248,8 +269,10 @@ static void NTAPI on_last_notice(void *image, DWORD reason, void *reserved)
 {
     (void)image;
     (void)reserved;
-    if (reason == DLL_THREAD_DETACH && joined)
+    if (reason == DLL_THREAD_DETACH && joined) {
         nxp_thread_ending();
+        nxp_last_thread_ending();
+    }
     detaching |= reason == DLL_PROCESS_DETACH;
     if (detaching && !leaves_at_exit)
         leave();

@@ -49,7 +49,7 @@ RESIDENT DWORD WINAPI nxp_resident_writer(void *resident)
         woken_by = r->kernel.WaitForMultipleObjects(hosted && r->waits[1] ? 2 : 1, r->waits, FALSE,
                                                     sleep_ms);
     }
-    return 0;
+    return r->exit_code;
 }
 
 NXP_INLINE LRESULT call_host(nxp_resident *r, nxp_command command, WPARAM parameter)
@@ -65,7 +65,9 @@ NXP_INLINE LRESULT answer(nxp_resident *r, nxp_command command, WPARAM parameter
 {
     MSG ignored;
 
-    for (int tries = 0; tries < NXP_COMMAND_TRIES && r->window.life == NXP_LIFE_WANTED; tries++) {
+    for (uint64_t start = r->kernel.GetTickCount64();
+         r->kernel.GetTickCount64() - start < NXP_COMMAND_WAIT_MS &&
+         r->window.life == NXP_LIFE_WANTED;) {
         LRESULT reply = call_host(r, command, parameter);
 
         if (reply != NXP_REPLY_BUSY)
@@ -146,7 +148,7 @@ RESIDENT DWORD WINAPI nxp_resident_window(void *resident)
             break;
         }
     }
-    return 0;
+    return r->exit_code;
 }
 
 /* It must not wait for the guard, which the faulting thread itself may hold. */
@@ -156,8 +158,49 @@ RESIDENT LONG CALLBACK nxp_resident_handler(EXCEPTION_POINTERS *pointers)
 
     if (r->kernel.TryAcquireSRWLockShared(&r->guard)) {
         if (r->notice)
-            r->notice(pointers->ExceptionRecord);
+            r->notice(pointers);
         r->kernel.ReleaseSRWLockShared(&r->guard);
     }
     return EXCEPTION_CONTINUE_SEARCH;
 }
+
+NXP_INLINE bool is_for_own_thread(const nxp_resident *r, DWORD reason)
+{
+    DWORD id = r->kernel.GetCurrentThreadId();
+
+    return (reason == DLL_THREAD_ATTACH || reason == DLL_THREAD_DETACH) &&
+           (id == r->writer.id || id == r->writer.former_id || id == r->window.id ||
+            id == r->window.former_id);
+}
+
+NXP_INLINE const nxp_shielded *find_shielded(const nxp_resident *r, const void *image)
+{
+    const nxp_shielded *shielded = r->shielded;
+
+    while (shielded->image != image)
+        shielded++;
+    return shielded;
+}
+
+RESIDENT BOOL WINAPI nxp_resident_entry(void *image, DWORD reason, void *reserved)
+{
+    const nxp_resident *r = find_resident();
+    nxp_entry_point entry = find_shielded(r, image)->entry;
+
+    return !entry || is_for_own_thread(r, reason) ? TRUE : entry(image, reason, reserved);
+}
+
+RESIDENT static void pass_on(void *image, DWORD reason, void *reserved, size_t place)
+{
+    const nxp_resident *r = find_resident();
+
+    if (!is_for_own_thread(r, reason))
+        find_shielded(r, image)->callbacks[place](image, reason, reserved);
+}
+
+#define DEFINE_CALLBACK(place)                                                                     \
+    RESIDENT void NTAPI nxp_resident_callback_##place(void *image, DWORD reason, void *reserved)   \
+    {                                                                                              \
+        pass_on(image, reason, reserved, place);                                                   \
+    }
+NXP_CALLBACK_PLACES(DEFINE_CALLBACK)

@@ -17,13 +17,31 @@ typedef struct nxp_own_thread {
     _Atomic nxp_life life;
     HANDLE handle;
     DWORD id;
+    /* The thread before it, which may still be ending. An open handle keeps an id from reuse. */
+    HANDLE former_handle;
+    DWORD former_id;
 } nxp_own_thread;
+
+#define NXP_CALLBACK_PLACES(X)                                                                     \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+enum { NXP_SHIELDED_CALLBACKS = 16, NXP_SHIELDED_IMAGES = 512 };
+
+typedef BOOL(WINAPI *nxp_entry_point)(void *image, DWORD reason, void *reserved);
+
+/* What the loader would call in an image, had shield.h not put resident functions in its way. */
+typedef struct nxp_shielded {
+    const void *image; /* NULL in a free one */
+    nxp_entry_point entry;
+    PIMAGE_TLS_CALLBACK callbacks[NXP_SHIELDED_CALLBACKS];
+} nxp_shielded;
 
 #define NXP_KERNEL_FUNCTIONS(X)                                                                    \
     X(AcquireSRWLockShared)                                                                        \
     X(TryAcquireSRWLockShared)                                                                     \
     X(ReleaseSRWLockShared)                                                                        \
     X(WaitForMultipleObjects)                                                                      \
+    X(GetTickCount64)                                                                              \
+    X(GetCurrentThreadId)                                                                          \
     X(SetEvent)                                                                                    \
     X(LoadLibraryExW)                                                                              \
     X(GetProcAddress)
@@ -48,8 +66,9 @@ typedef struct nxp_resident {
     SRWLOCK guard; /* shared around a call into the host, exclusive while the host changes */
     DWORD (*serve)(bool witness_ended);
     LRESULT (*obey)(nxp_command command, WPARAM parameter);
-    void (*notice)(const EXCEPTION_RECORD *exception);
+    void (*notice)(const EXCEPTION_POINTERS *pointers);
 
+    DWORD exit_code; /* of the program's thread that was last seen to end */
     nxp_own_thread writer;
     HANDLE waits[2]; /* a copy of its wake-up event, and the witness of last_thread.h */
 
@@ -70,6 +89,7 @@ typedef struct nxp_resident {
     struct {
         NXP_USER_FUNCTIONS(NXP_FUNCTION_FIELD)
     } user;
+    nxp_shielded shielded[NXP_SHIELDED_IMAGES]; /* under the loader lock */
 } nxp_resident;
 
 /* The code lies between these two. Its first word is the address of a pointer to nxp_resident. */
@@ -80,5 +100,10 @@ DWORD WINAPI nxp_resident_writer(void *resident);
 DWORD WINAPI nxp_resident_window(void *resident);
 LRESULT CALLBACK nxp_resident_procedure(HWND window, UINT message, WPARAM first, LPARAM second);
 LONG CALLBACK nxp_resident_handler(EXCEPTION_POINTERS *pointers);
+BOOL WINAPI nxp_resident_entry(void *image, DWORD reason, void *reserved);
+
+#define NXP_DECLARE_CALLBACK(place)                                                                \
+    void NTAPI nxp_resident_callback_##place(void *image, DWORD reason, void *reserved);
+NXP_CALLBACK_PLACES(NXP_DECLARE_CALLBACK)
 
 #endif

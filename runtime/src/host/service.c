@@ -7,10 +7,12 @@
 #include "control/capture.h"
 #include "control/command.h"
 #include "drain/writer.h"
+#include "hook/alarm.h"
 #include "host/copy.h"
-#include "host/crash.h"
+#include "host/ending.h"
 #include "host/last_thread.h"
 #include "host/resident.h"
+#include "host/shield.h"
 #include "host/state.h"
 #include "nxp_control.h"
 #include "observe/state.h"
@@ -73,9 +75,11 @@ static bool start_thread(nxp_own_thread *thread, LPTHREAD_START_ROUTINE routine)
         return false;
     }
     nxp_beacon_replace_thread(thread->id, id);
-    if (thread->handle)
-        CloseHandle(thread->handle);
-    thread->handle = handle;
+    if (thread->former_handle)
+        CloseHandle(thread->former_handle);
+    thread->former_handle = thread->handle;
+    thread->former_id = thread->id;
+    thread->handle = nxp_base_state->writer.threads[thread == &resident->window] = handle;
     thread->id = id;
     ResumeThread(handle);
     return true;
@@ -89,6 +93,8 @@ void nxp_service_start(bool in_program)
     if (!resident->code &&
         (resident->code = in_program ? (uint8_t *)nxp_resident_begin : nxp_copy_make()))
         furnish(resident);
+    if (resident->code)
+        nxp_shield_raise();
     nxp_last_thread_init();
     bool writer = resident->code && have_event(&nxp_base_state->writer.wake, false) &&
                   have_event(&nxp_base_state->writer.passed, true);
@@ -120,6 +126,8 @@ void nxp_service_dismiss(void)
 {
     nxp_resident *resident = &nxp_host_state->resident;
 
+    if (resident->code)
+        nxp_shield_raise(); /* for the images that have come since */
     dismiss(&resident->writer, resident->waits[0]);
     dismiss(&resident->window, resident->window_wake);
 }
@@ -132,26 +140,42 @@ void nxp_service_pass(bool borrowed)
     etw->muted = borrowed;
     if (borrowed)
         etw->long_call_ticks = UINT64_MAX;
-    nxp_crash_serve();
+    nxp_ending_serve();
     nxp_capture_pass();
     etw->muted = false;
 }
 
+/* The system ends the process with its last thread, so the writer lets the window's go first. */
+static DWORD withdraw(void)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    nxp_say(
+        "warning: cannot list the process's threads, so the profiler's own end now; there is no "
+        "control window, and the program's threads write the trace");
+    nxp_command_obey(NXP_COMMAND_FLUSH, 0);
+    nxp_base_state->writer.running = false;
+    dismiss(&resident->window, resident->window_wake);
+    if (resident->window.handle)
+        WaitForSingleObject(resident->window.handle, WINDOW_WAIT_MS);
+    dismiss(&resident->writer, resident->waits[0]);
+    return 0;
+}
+
 static DWORD serve(bool witness_ended)
 {
-    if (witness_ended)
-        nxp_last_thread_check();
-    return nxp_writer_serve();
+    return witness_ended && !nxp_last_thread_check() ? withdraw() : nxp_writer_serve();
 }
 
 void nxp_service_set_host(bool this_module)
 {
     nxp_resident *resident = &nxp_host_state->resident;
 
+    nxp_writer_thaw();
     AcquireSRWLockExclusive(&resident->guard);
     resident->serve = this_module ? serve : NULL;
     resident->obey = this_module ? nxp_command_obey : NULL;
-    resident->notice = this_module ? nxp_crash_notice : NULL;
+    resident->notice = this_module ? nxp_alarm_exception : NULL;
     nxp_base_state->writer.running = false;
     ReleaseSRWLockExclusive(&resident->guard);
     nxp_writer_wake();

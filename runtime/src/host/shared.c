@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/settings.h"
 #include "base/state.h"
+#include "base/stream.h"
 #include "base/text.h"
 #include "control/state.h"
 #include "drain/state.h"
@@ -53,6 +54,7 @@ static nxp_shared *create(void)
     if (!shared)
         return NULL;
     point_layers_at(shared);
+    nxp_stream_remember();
     shared->base.memory.committed = sizeof *shared;
     shared->base.is_exiting = nxp_system_function(L"ntdll.dll", "RtlDllShutdownInProgress");
     shared->trace.get_thread_description =

@@ -2,16 +2,17 @@
 #ifndef NXP_HOST_STATE_H
 #define NXP_HOST_STATE_H
 
-#include "host/crash.h"
+#include "host/ending.h"
 #include "host/resident.h"
 #include "modules/module.h"
 
 struct nxp_host_state {
     nxp_resident resident;
     nxp_module *host; /* whose code the runtime's threads and callbacks run */
-    size_t exiting_count;
-    bool writer_missed; /* it could not be started, and the user has been told */
-    nxp_crash crash;
+    DWORD witness_id;
+    unsigned failed_listings; /* of the process's threads, in a row */
+    bool writer_missed;       /* it could not be started, and the user has been told */
+    nxp_crash_snapshot crash_snapshot;
 };
 
 extern struct nxp_host_state *nxp_host_state;

@@ -27,6 +27,21 @@ static const void *directory(const uint8_t *base, unsigned index, size_t item_si
     return base + found->VirtualAddress;
 }
 
+bool nxp_image_is_win64(const uint8_t *base)
+{
+    return ((const IMAGE_DOS_HEADER *)base)->e_magic == IMAGE_DOS_SIGNATURE &&
+           nxp_image_headers(base)->OptionalHeader.Magic == IMAGE_NT_OPTIONAL_HDR64_MAGIC;
+}
+
+PIMAGE_TLS_CALLBACK *nxp_image_tls_callbacks(const uint8_t *base)
+{
+    size_t count = 0;
+    const IMAGE_TLS_DIRECTORY64 *tls =
+        directory(base, IMAGE_DIRECTORY_ENTRY_TLS, sizeof *tls, &count);
+
+    return count ? (PIMAGE_TLS_CALLBACK *)tls->AddressOfCallBacks : NULL;
+}
+
 const uint8_t *nxp_image_table(const uint8_t *base, size_t *size)
 {
     static const char name[IMAGE_SIZEOF_SHORT_NAME] = NXP_IMAGE_SECTION;

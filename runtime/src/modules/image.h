@@ -11,6 +11,12 @@ const IMAGE_NT_HEADERS64 *nxp_image_headers(const uint8_t *base);
 /* The .nxprof section, or NULL with a size of 0. */
 const uint8_t *nxp_image_table(const uint8_t *base, size_t *size);
 
+/* False of a .NET assembly for any processor, and of an image that has wiped its headers. */
+bool nxp_image_is_win64(const uint8_t *base);
+
+/* An array that ends in NULL, or NULL. */
+PIMAGE_TLS_CALLBACK *nxp_image_tls_callbacks(const uint8_t *base);
+
 uint64_t nxp_image_build_id(const uint8_t *base);
 
 /* The function-table entry that covers `rva`, or NULL. */

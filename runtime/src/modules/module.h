@@ -53,6 +53,7 @@ typedef struct nxp_module {
     void (*become_host)(void);
     char *path;
     size_t path_size;
+    bool awaited_at_exit; /* it has yet to hear that the process is exiting */
     bool cannot_patch;
     bool counting_changed;
     bool overwritten;   /* some site has been found changed by others */

@@ -10,22 +10,46 @@
 
 enum {
     BUFFER_SIZE = NXP_RECORD_MAX_SIZE,
+    MAX_BUFFER_SIZE = 256 * NXP_MIB,
     FULL_BLOCK_SIZE = 256 * NXP_KIB, /* larger blocks predict better, and lose more when damaged */
     BLOCK_HEADER_SIZE = sizeof(nxp_envelope) + sizeof(nxp_events_record),
     RECORD_OVERHEAD = sizeof(nxp_envelope) + sizeof(nxp_checksum),
 };
 
+static bool grow(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    if (!output->buffer && !(output->buffer = nxp_pages_reserve(MAX_BUFFER_SIZE)))
+        return false;
+    if (output->capacity == MAX_BUFFER_SIZE ||
+        !nxp_pages_commit(output->buffer + output->capacity, BUFFER_SIZE))
+        return false;
+    output->capacity += BUFFER_SIZE;
+    return true;
+}
+
+static void shrink(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+    size_t extra = output->capacity - BUFFER_SIZE;
+
+    output->capacity = BUFFER_SIZE;
+    nxp_order_stores();
+    nxp_pages_decommit(output->buffer + BUFFER_SIZE, extra);
+}
+
 bool nxp_output_open(void)
 {
     nxp_output *output = &nxp_trace_state->output;
 
-    if (!output->buffer && !(output->buffer = nxp_pages_allocate(BUFFER_SIZE))) {
+    if (output->capacity == 0 && !grow()) {
         nxp_say("error: there is no memory for a trace, so nothing is captured");
         return false;
     }
     output->size = output->offset = output->buffered_events = output->lost_events = 0;
     output->last_buffered.offset = output->last_written.offset = 0;
-    output->failed = false;
+    output->failed = output->deletion_told = false;
     output->file = nxp_file_create(&output->counter, output->path);
     return output->file != NULL;
 }
@@ -82,15 +106,22 @@ void nxp_output_close_block(void)
     nxp_journal_commit();
 }
 
-bool nxp_output_flush(void)
+static DWORD write_buffer(void)
 {
     nxp_output *output = &nxp_trace_state->output;
 
-    nxp_output_close_block();
-    if (!output->failed &&
-        !nxp_file_write(output->file, output->offset, output->buffer, output->size)) {
-        DWORD error = GetLastError();
+    return output->failed ||
+                   nxp_file_write(output->file, output->offset, output->buffer, output->size)
+               ? ERROR_SUCCESS
+               : GetLastError();
+}
 
+/* Empties the buffer, after a write that ended with `error`. */
+static bool settle(DWORD error)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    if (error != ERROR_SUCCESS) {
         output->failed = true;
         nxp_say("error: cannot write %ls: %s (error %lu), so the rest of this capture is dropped "
                 "and counted",
@@ -108,8 +139,44 @@ bool nxp_output_flush(void)
     nxp_journal_store(&output->size, 0);
     nxp_journal_store(&output->buffered_events, 0);
     nxp_journal_commit();
+    shrink();
     nxp_base_state->writer.progress++;
     return !output->failed;
+}
+
+bool nxp_output_flush(void)
+{
+    nxp_output_close_block();
+    DWORD error = write_buffer();
+
+    /* An interruption that was meant for the write before can meet this one. */
+    return settle(error == ERROR_OPERATION_ABORTED ? write_buffer() : error);
+}
+
+void nxp_output_flush_routinely(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    nxp_output_close_block();
+    /* Pairs with nxp_output_interrupt: we see the postponement, or it sees this write. */
+    output->in_routine_write = true;
+    DWORD error = output->postponed ? ERROR_OPERATION_ABORTED : write_buffer();
+    output->in_routine_write = false;
+    if (error != ERROR_OPERATION_ABORTED)
+        settle(error);
+    else if (!output->postponed)
+        nxp_output_flush();
+}
+
+void nxp_output_postpone(bool postponed)
+{
+    nxp_trace_state->output.postponed = postponed;
+}
+
+void nxp_output_interrupt(void)
+{
+    if (nxp_trace_state->output.in_routine_write)
+        CancelSynchronousIo(nxp_base_state->writer.threads[0]);
 }
 
 static uint8_t *make_room(size_t size)
@@ -117,7 +184,9 @@ static uint8_t *make_room(size_t size)
     nxp_output *output = &nxp_trace_state->output;
 
     nxp_output_close_block();
-    if (output->size + size > BUFFER_SIZE)
+    if (output->size + size > output->capacity)
+        nxp_output_flush_routinely();
+    if (output->size + size > output->capacity && !grow())
         nxp_output_flush();
     return output->buffer + output->size;
 }
@@ -184,6 +253,7 @@ static void write_end(nxp_end_reason reason)
     nxp_output *output = &nxp_trace_state->output;
     nxp_end_record end = {nxp_clock_now(), output->lost_events, reason};
 
+    output->end = end;
     if (write_end_at(output->offset, end))
         return;
     output->failed = true;
@@ -204,12 +274,46 @@ static void close_file(void)
     CloseHandle(file);
 }
 
+static void tell_of_deletion(void)
+{
+    nxp_output *output = &nxp_trace_state->output;
+
+    if (!output->deletion_told)
+        nxp_say("error: %ls was deleted or moved while it was being written; set NEXUS_PROFILE_DIR "
+                "to a folder that is left alone",
+                nxp_file_shown_path(output->path));
+    output->deletion_told = true;
+}
+
+void nxp_output_check_file(void)
+{
+    if (nxp_file_is_deleted(nxp_trace_state->output.file))
+        tell_of_deletion();
+}
+
 bool nxp_output_close(nxp_end_reason reason)
 {
     nxp_output_flush();
     write_end(reason);
+    nxp_output_check_file();
     close_file();
+    if (!nxp_file_exists(nxp_trace_state->output.path))
+        tell_of_deletion();
     return !nxp_trace_state->output.failed;
+}
+
+void nxp_output_amend(uint64_t number, uint64_t offset, const nxp_ending_record *ending,
+                      const nxp_end_record *end)
+{
+    uint8_t tail[sizeof *ending + sizeof *end + RECORD_OVERHEAD + RECORD_OVERHEAD];
+    size_t size = put_record(tail, NXP_RECORD_ENDING, ending, sizeof *ending, NULL, 0);
+    HANDLE file = nxp_file_reopen(number, nxp_base_state->scratch);
+
+    size += put_record(tail + size, NXP_RECORD_END, end, sizeof *end, NULL, 0);
+    if (!file)
+        return;
+    nxp_file_write(file, offset, tail, size);
+    CloseHandle(file);
 }
 
 void nxp_output_abandon(void)
@@ -220,6 +324,9 @@ void nxp_output_abandon(void)
 
 void nxp_output_free(void)
 {
-    nxp_pages_free(nxp_trace_state->output.buffer, BUFFER_SIZE);
-    nxp_trace_state->output.buffer = NULL;
+    nxp_output *output = &nxp_trace_state->output;
+
+    nxp_pages_free(output->buffer, output->capacity);
+    output->buffer = NULL;
+    output->capacity = 0;
 }

@@ -31,7 +31,11 @@ typedef struct nxp_output {
     uint64_t offset; /* of the buffer in the file */
     uint64_t buffered_events;
     uint64_t lost_events;
+    uint64_t capacity; /* of the buffer, which grows while writes are postponed */
     bool failed;
+    _Atomic bool postponed;
+    _Atomic bool in_routine_write;
+    bool deletion_told;
     uint64_t counter; /* in the last file's name */
     /* The last event block in the buffer and in the file, which a full disk can trade for an end.
      */
@@ -39,6 +43,7 @@ typedef struct nxp_output {
         uint64_t offset;
         uint64_t events;
     } last_buffered, last_written;
+    nxp_end_record end; /* of the last file */
     nxp_block block;
     wchar_t path[NXP_PATH_LENGTH];
 } nxp_output;
@@ -61,10 +66,26 @@ void nxp_output_close_block(void);
 /* Hands everything to the file system. After a failure, all later events only count as lost. */
 bool nxp_output_flush(void);
 
+/* The same, unless writes are postponed. */
+void nxp_output_flush_routinely(void);
+
+/* For a module that comes or goes, and so cannot wait for a slow disk. It does not hold the lock.
+ * While postponed, routine writes stay in memory, and one that is under way can be interrupted and
+ * is made again later. */
+void nxp_output_postpone(bool postponed);
+void nxp_output_interrupt(void);
+
+/* Says so, once, if the open file has been deleted. */
+void nxp_output_check_file(void);
+
 void nxp_output_count_lost(uint64_t events);
 
 /* Writes TRACE_END if there is any way to, and closes the file. */
 bool nxp_output_close(nxp_end_reason reason);
+
+/* Gives a closed file, whose TRACE_END stands at `offset`, an ending and another TRACE_END. */
+void nxp_output_amend(uint64_t number, uint64_t offset, const nxp_ending_record *ending,
+                      const nxp_end_record *end);
 
 /* Deletes and closes the file, which holds nothing of use. */
 void nxp_output_abandon(void);

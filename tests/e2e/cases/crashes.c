@@ -1,6 +1,7 @@
 /* The abrupt ways out of a process, taken two frames deep, with another thread idle. */
 #include "case_win32.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static int *volatile nowhere;
@@ -61,6 +62,7 @@ KEPT static void inner(int argc, char **argv)
         leaf();
     if (RUN_IS("abort"))
         abort();
+    assert(!RUN_IS("assertion"));
     if (RUN_IS("stack_overflow"))
         overflow();
     if (RUN_IS("terminate"))

@@ -52,6 +52,45 @@ HIDDEN static void snapshots_under_load(void)
         join_thread(threads[i]);
 }
 
+static void *own_fiber, *other_fiber;
+
+HIDDEN static void WINAPI fill_the_ring(void *unused)
+{
+    (void)unused;
+    REPEAT (100000)
+        leaf();
+    SwitchToFiber(own_fiber);
+}
+
+/* Its frame is larger than those of the calls before it, and it moves the stack pointer. */
+KEPT static void physics(int calls)
+{
+    volatile char *room = __builtin_alloca(256 + calls % 7);
+
+    room[0] = 0;
+    if (other_fiber && calls > 1000) {
+        SwitchToFiber(other_fiber);
+        calls = 1000;
+    }
+    REPEAT (calls)
+        leaf();
+}
+
+KEPT static void frame(int number)
+{
+    step();
+    physics(number == 50 ? 100000 : 1000);
+    TOUCH();
+}
+
+KEPT static void game(void)
+{
+    for (int number = 0; number <= 50; number++)
+        frame(number);
+    REQUIRE_PROFILED(nxp_snapshot());
+    TOUCH();
+}
+
 HIDDEN static LONG WINAPI end_quietly(EXCEPTION_POINTERS *exception)
 {
     (void)exception;
@@ -62,6 +101,21 @@ HIDDEN int main(int argc, char **argv)
 {
     if (RUN_IS("under_load")) {
         snapshots_under_load();
+        return 0;
+    }
+    if (RUN_IS("deep_in_a_fiber")) {
+        own_fiber = ConvertThreadToFiber(NULL);
+        other_fiber = CreateFiber(0, fill_the_ring, NULL);
+    }
+    if (RUN_IS("long_frame") || RUN_IS("deep_in_a_fiber")) {
+        game();
+        return 0;
+    }
+    if (RUN_IS("two_snapshots")) {
+        REPEAT (100)
+            leaf();
+        REPEAT (2)
+            REQUIRE_PROFILED(nxp_snapshot());
         return 0;
     }
     forgotten();

@@ -1,4 +1,4 @@
-/* Instrumented TLS callbacks on both sides of the runtime's own. They run on its threads too. */
+/* Instrumented TLS callbacks on both sides of the runtime's own. */
 #include "case_win32.h"
 
 static DWORD worker_id;

@@ -1,0 +1,53 @@
+#include "base/stream.h"
+
+#include "base/state.h"
+
+/* A call that does not apply to the object fails, and leaves zeros. */
+static uint64_t identify(HANDLE handle)
+{
+    BY_HANDLE_FILE_INFORMATION file;
+    DWORD type = handle && handle != INVALID_HANDLE_VALUE ? GetFileType(handle) : FILE_TYPE_UNKNOWN;
+    ULONG pipe_maker = 0;
+
+    if (type == FILE_TYPE_UNKNOWN)
+        return 0;
+    nxp_zero(&file, sizeof file);
+    GetFileInformationByHandle(handle, &file);
+    if (type == FILE_TYPE_PIPE)
+        GetNamedPipeServerProcessId(handle, &pipe_maker);
+    DWORD facts[] = {type, pipe_maker, file.dwVolumeSerialNumber, file.nFileIndexHigh,
+                     file.nFileIndexLow};
+    return nxp_hash(0, facts, sizeof facts) | 1;
+}
+
+void nxp_stream_remember(void)
+{
+    nxp_stream *stream = &nxp_base_state->stream;
+
+    stream->handle = GetStdHandle(STD_ERROR_HANDLE);
+    stream->identity = identify(stream->handle);
+}
+
+static HANDLE choose(void)
+{
+    HANDLE current = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode = 0;
+
+    if (!nxp_base_state) /* this is start-up */
+        return identify(current) ? current : NULL;
+    const nxp_stream *stream = &nxp_base_state->stream;
+    if (stream->identity && identify(stream->handle) == stream->identity)
+        return stream->handle;
+    return GetConsoleMode(current, &mode) ? current : NULL;
+}
+
+void nxp_stream_write(const char *line, size_t length)
+{
+    HANDLE handle = choose();
+    DWORD written = 0;
+
+    if (handle)
+        WriteFile(handle, line, (DWORD)length, &written, NULL);
+    else
+        OutputDebugStringA(line);
+}

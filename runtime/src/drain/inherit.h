@@ -1,0 +1,10 @@
+/* Gives a snapshot the frames that opened before its window. For the holder of the lock. */
+#ifndef NXP_INHERIT_H
+#define NXP_INHERIT_H
+
+#include "hook/thread.h"
+
+/* From the past of a thread in flight mode, which has just been defined. */
+void nxp_inherit_past(nxp_thread *thread);
+
+#endif

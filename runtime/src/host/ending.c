@@ -1,0 +1,120 @@
+#include "host/ending.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/state.h"
+#include "control/capture.h"
+#include "control/state.h"
+#include "drain/drain.h"
+#include "hook/alarm.h"
+#include "hook/state.h"
+#include "host/state.h"
+#include "trace/output.h"
+#include "trace/state.h"
+
+/* The system can unwind the stack before it ends the process. If that is over within this time, it
+ * never reaches the file, and the open frames show where the crash was. */
+enum { UNWINDING_MS = 150 };
+
+static void describe_cause(void)
+{
+    const nxp_alarm *alarm = &nxp_hook_state->alarm;
+
+    if (alarm->exception.code)
+        nxp_output_record(NXP_RECORD_EXCEPTION, &alarm->exception, sizeof alarm->exception, NULL,
+                          0);
+    else
+        nxp_output_record(NXP_RECORD_ENDING, &alarm->ending, sizeof alarm->ending, NULL, 0);
+}
+
+/* A ring holds no exceptions, so the fault that led here is told again. */
+static void describe_fault_and_cause(void)
+{
+    const nxp_alarm *alarm = &nxp_hook_state->alarm;
+    const nxp_exception_record *fault = &alarm->fault.exception;
+
+    if (fault->code && (!alarm->exception.code || alarm->exception.time != fault->time))
+        nxp_output_record(NXP_RECORD_EXCEPTION, fault, sizeof *fault, NULL, 0);
+    describe_cause();
+}
+
+/* The process outlived the last crash snapshot's cause, so this one takes its place. */
+static void replace_snapshot(void)
+{
+    nxp_crash_snapshot *last = &nxp_host_state->crash_snapshot;
+    const nxp_output *output = &nxp_trace_state->output;
+
+    if (!nxp_capture_snapshot(NXP_END_CRASH, describe_fault_and_cause))
+        return;
+    if (last->number)
+        nxp_file_delete(last->number, nxp_base_state->scratch);
+    last->number = output->counter;
+    last->end_offset = output->offset;
+    last->end = output->end;
+    last->certain = !nxp_hook_state->alarm.exception.code;
+}
+
+void nxp_ending_serve(void)
+{
+    nxp_alarm *alarm = &nxp_hook_state->alarm;
+
+    if (alarm->state != NXP_ALARM_PENDING)
+        return;
+    if (nxp_in_flight()) {
+        /* Some programs end that way when all is well, to skip their clean-up. */
+        if (alarm->ending.kind != NXP_ENDING_TERMINATED || alarm->ending.exit_code != 0)
+            replace_snapshot();
+    } else if (nxp_trace_state->output.file) {
+        nxp_drain_all();
+        describe_cause();
+        nxp_output_flush();
+        nxp_control_state->next_flush_ms = GetTickCount64() + UNWINDING_MS;
+    }
+    alarm->served++;
+    alarm->state = NXP_ALARM_IDLE;
+}
+
+/* No callback is told the exit code. But ExitProcess gives it to every thread that it ends, and the
+ * writer is one. */
+static bool find_exit_code(DWORD *code)
+{
+    const nxp_resident *resident = &nxp_host_state->resident;
+
+    *code = resident->exit_code;
+    if (GetCurrentThreadId() == resident->writer.id)
+        return true;
+    return resident->writer.life == NXP_LIFE_WANTED &&
+           GetExitCodeThread(resident->writer.handle, code) &&
+           (*code != STILL_ACTIVE ||
+            WaitForSingleObject(resident->writer.handle, 0) == WAIT_OBJECT_0);
+}
+
+static nxp_ending_record describe_exit(void)
+{
+    DWORD fault_code = nxp_hook_state->alarm.fault.exception.code;
+    DWORD code = 0;
+    bool known = find_exit_code(&code);
+    nxp_ending_record ending = {nxp_clock_now(), NXP_ENDING_EXIT, known ? code : 0, known};
+
+    if (known && code == CONTROL_C_EXIT)
+        ending.kind = NXP_ENDING_INTERRUPT;
+    else if (fault_code && (ending.exit_code == fault_code || nxp_alarm_is_in_fault()))
+        ending.kind = NXP_ENDING_EXCEPTION;
+    return ending;
+}
+
+void nxp_ending_at_exit(void)
+{
+    nxp_crash_snapshot *last = &nxp_host_state->crash_snapshot;
+    nxp_ending_record ending = describe_exit();
+
+    if (nxp_trace_state->output.file) {
+        nxp_drain_all();
+        nxp_output_record(NXP_RECORD_ENDING, &ending, sizeof ending, NULL, 0);
+    }
+    if (!last->number)
+        return;
+    if (!last->certain && ending.kind != NXP_ENDING_EXCEPTION)
+        last->end.reason = NXP_END_SNAPSHOT; /* the program handled the exception */
+    nxp_output_amend(last->number, last->end_offset, &ending, &last->end);
+}
