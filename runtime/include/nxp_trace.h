@@ -203,7 +203,7 @@ typedef struct nxp_exception_record {
  * the same `capture` and a nonzero `window_start` are snapshots of one capture, and can overlap. */
 typedef struct nxp_process_record {
     uint64_t created;      /* the process's creation time, a FILETIME */
-    uint64_t window_start; /* 0 unless this is a snapshot; nothing in it is older */
+    uint64_t window_start; /* 0 unless this is a snapshot; only a thread's first events are older */
     uint32_t capture;      /* counts the process's Starts, from 1 */
 } nxp_process_record;
 

@@ -37,6 +37,14 @@ def test_its_symbols_begin_with_nxp(library):
 
 def test_the_code_that_is_copied_refers_to_nothing_outside_itself(library):
     listing = run("llvm-objdump-19", "--reloc", library).stdout
-    section, = re.findall(r"FOR \[\.nxcode\$a\]:\n.*\n((?:.+\n)+)", listing)
-    assert {line.split()[-1] for line in section.splitlines()} <= {
-        "nxp_resident_in_place", "nxp_resident_begin"}
+    sections = re.findall(r"FOR \[\.nxcode\$[a-z]\]:\n.*\n((?:.+\n)+)", listing)
+    named = {line.split()[-1] for section in sections for line in section.splitlines()}
+    code = run("llvm-objdump-19", "-d", "-j", ".nxcode$a", "-j", ".nxcode$b", library).stdout
+    inside = set(re.findall(r"^\w+ <(\w+)>:", code, re.MULTILINE))
+    assert named - inside == {"nxp_resident_in_place"}
+
+
+def test_all_of_its_code_is_in_the_section_that_samplers_know(library):
+    sections = re.findall(r"^ +\d+ (\S+) +([0-9a-f]+) \w+ TEXT$",
+                          run("llvm-objdump-19", "-h", library).stdout, re.MULTILINE)
+    assert {name.split("$")[0] for name, size in sections if int(size, 16)} == {".nxcode"}

@@ -18,6 +18,7 @@ bool nxp_beacon_open(void)
     if (!beacon && !(beacon = nxp_pages_allocate(sizeof *beacon)))
         return false;
     beacon->mode = settings->mode;
+    beacon->keep_ms = (uint32_t)((settings->keep_us + 999) / 1000);
     beacon->clock = nxp_base_state->clock.kind;
     nxp_base_state->beacon = beacon;
     return true;

@@ -60,6 +60,83 @@ static uint64_t read_number(const wchar_t *name, uint64_t usual, uint64_t least,
     return usual;
 }
 
+/* Reads a time such as 30ms or 1.5s. Returns microseconds, or 0 unless it is from 1 us to an hour.
+ */
+static uint64_t parse_time(const wchar_t *text)
+{
+    static const struct {
+        wchar_t name[4];
+        uint32_t us;
+    } units[] = {{L"us", 1}, {L"ms", 1000}, {L"s", 1000000}, {L"min", 60000000}};
+    const uint64_t hour_us = 3600000000;
+    uint64_t number = 0;
+    uint64_t divisor = 0;
+
+    for (int digits = 0; digits < 18; digits++, text++) {
+        if (*text == L'.' && !divisor) {
+            divisor = 1;
+        } else if (*text >= L'0' && *text <= L'9') {
+            number = number * 10 + (uint64_t)(*text - L'0');
+            divisor *= 10;
+        } else {
+            break;
+        }
+    }
+    while (*text == L' ')
+        text++;
+    for (size_t i = 0; i < NXP_LENGTH(units); i++) {
+        uint64_t us = nxp_scale(number, units[i].us, divisor ? divisor : 1);
+
+        if (CompareStringOrdinal(text, -1, units[i].name, -1, TRUE) == CSTR_EQUAL && us <= hour_us)
+            return us;
+    }
+    return 0;
+}
+
+#define TIME_RULE "a time of up to an hour in us, ms, s or min"
+
+/* A C++ name has colons too, so the last one counts. */
+static void read_spike(nxp_settings *settings, wchar_t *value)
+{
+    wchar_t *colon = NULL;
+
+    if (!read_variable(L"NEXUS_PROFILE_SPIKE", value))
+        return;
+    for (wchar_t *at = value + 1; *at; at++)
+        colon = *at == L':' ? at : colon;
+    if (!colon || !(settings->spike_us = parse_time(colon + 1))) {
+        nxp_say("warning: NEXUS_PROFILE_SPIKE=%ls is not a name, a colon and " TIME_RULE
+                ", such as update:30ms, so it is ignored",
+                value);
+        return;
+    }
+    *colon = L'\0';
+    nxp_to_utf8(settings->spike_name, sizeof settings->spike_name, value);
+}
+
+static void read_keeping(nxp_settings *settings, wchar_t *value)
+{
+    enum { USUAL_KEEP_US = 10000000 };
+
+    if (read_variable(L"NEXUS_PROFILE_KEEP", value) && !(settings->keep_us = parse_time(value)))
+        nxp_say("warning: NEXUS_PROFILE_KEEP=%ls is not " TIME_RULE
+                ", such as 10s, so it is ignored",
+                value);
+    read_spike(settings, value);
+    if (settings->spike_us && !settings->keep_us)
+        settings->keep_us = USUAL_KEEP_US + settings->spike_us;
+    if (settings->keep_us && settings->mode == NXP_MODE_COUNT) {
+        nxp_say("warning: count mode times no call, so NEXUS_PROFILE_KEEP and NEXUS_PROFILE_SPIKE "
+                "are ignored");
+        settings->keep_us = settings->spike_us = 0;
+    }
+    /* A kept trace gives all that flight mode does. */
+    if (settings->keep_us && settings->mode == NXP_MODE_FLIGHT)
+        settings->mode = NXP_MODE_FULL;
+    settings->keep_budget =
+        read_number(L"NEXUS_PROFILE_KEEP_MEMORY", 512, 1, 65536, value) * NXP_MIB;
+}
+
 static unsigned read_trace_level(wchar_t *value)
 {
     if (!read_variable(L"NEXUS_PROFILE_TRACE", value) || (value[0] == L'0' && !value[1]))
@@ -96,5 +173,6 @@ void nxp_settings_read(nxp_settings *settings, wchar_t *scratch)
     settings->auto_calls = read_number(L"NEXUS_PROFILE_AUTO_CALLS", 5000, 1, 1000000000, scratch);
     settings->auto_ns = read_number(L"NEXUS_PROFILE_AUTO_NS", 1000, 1, 1000000000, scratch);
     settings->etw_us = read_number(L"NEXUS_PROFILE_ETW_US", 1000, 0, 1000000000, scratch);
+    read_keeping(settings, scratch);
     read_directory(settings->directory, scratch);
 }

@@ -25,6 +25,10 @@ typedef struct nxp_settings {
     uint64_t auto_calls;
     uint64_t auto_ns;
     uint64_t etw_us;
+    uint64_t keep_us;     /* 0 unless the trace is kept in memory */
+    uint64_t keep_budget; /* bytes */
+    uint64_t spike_us;    /* 0 unless slow calls of spike_name cause snapshots */
+    char spike_name[1024];
     wchar_t directory[NXP_PATH_LENGTH]; /* absolute, with a closing separator; empty if unknown */
 } nxp_settings;
 

@@ -38,6 +38,17 @@ NXP_INLINE bool nxp_in_flight(void)
     return nxp_base_state->settings.mode == NXP_MODE_FLIGHT;
 }
 
+/* Whether the trace stays in memory: see trace/shelf.h. */
+NXP_INLINE bool nxp_keeps(void)
+{
+    return nxp_base_state->settings.keep_us != 0;
+}
+
+NXP_INLINE bool nxp_writes_only_snapshots(void)
+{
+    return nxp_in_flight() || nxp_keeps();
+}
+
 NXP_INLINE bool nxp_only_counts(void)
 {
     return nxp_base_state->settings.mode == NXP_MODE_COUNT;

@@ -4,12 +4,13 @@
 #include "base/state.h"
 #include "base/text.h"
 #include "base/wake.h"
+#include "control/snapshot.h"
 #include "control/state.h"
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
 #include "drain/drain.h"
+#include "drain/spike.h"
 #include "drain/stacks.h"
-#include "hook/past.h"
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "modules/patch.h"
@@ -18,6 +19,7 @@
 #include "nxp_control.h"
 #include "observe/diagnostics.h"
 #include "observe/etw.h"
+#include "trace/closing.h"
 #include "trace/describe.h"
 #include "trace/output.h"
 #include "trace/state.h"
@@ -52,10 +54,18 @@ static bool switch_sites_on(void)
     return true;
 }
 
-static bool open_trace(void)
+static void describe_module(nxp_module *module)
+{
+    nxp_describe_module(module);
+    nxp_spike_watch(module);
+}
+
+bool nxp_capture_open_trace(void)
 {
     nxp_capture *capture = &nxp_trace_state->capture;
 
+    if (!update_sites())
+        return false;
     NXP_FOR_EACH_THREAD(thread)
     thread->track = (nxp_track){0};
     nxp_stacks_free();
@@ -64,21 +74,19 @@ static bool open_trace(void)
         return false;
     nxp_describe_header();
     NXP_FOR_EACH_MODULE(module)
-    nxp_describe_module(module);
+    describe_module(module);
     if (!nxp_output_flush()) {
-        nxp_output_abandon();
+        nxp_closing_abandon();
         return false;
     }
-    nxp_trace_state->totals.captures++;
+    nxp_trace_state->totals.captures += !nxp_keeps();
     return true;
 }
 
-static bool close_trace(nxp_end_reason reason)
+bool nxp_capture_close_trace(nxp_end_reason reason)
 {
-    NXP_FOR_EACH_THREAD(thread)
-    nxp_describe_thread_name(thread);
-    nxp_describe_clock();
-    return nxp_output_close(reason);
+    nxp_describe_latest();
+    return nxp_closing_finish(reason);
 }
 
 void nxp_capture_publish(void)
@@ -99,7 +107,8 @@ static void end_capture(nxp_end_reason reason)
             nxp_drain_discard(NXP_GAP_DISCARDED);
         else
             nxp_drain_all();
-        nxp_control_state->stop_failed = !close_trace(reason);
+        nxp_control_state->stop_failed = !nxp_capture_close_trace(reason);
+        nxp_snapshot_at_end();
     }
     if (!capture->active)
         return;
@@ -126,12 +135,12 @@ bool nxp_capture_start(nxp_start_reason reason)
     if (!update_sites())
         return false;
     nxp_clock_calibrate();
-    capture->start_reason = nxp_in_flight() ? NXP_START_MIDWAY : reason;
+    capture->start_reason = nxp_writes_only_snapshots() ? NXP_START_MIDWAY : reason;
     capture->number++;
     capture->start = nxp_clock_pair();
     capture->start_utc = nxp_clock_utc();
     nxp_counting_reset();
-    if (!switch_sites_on() || (!nxp_in_flight() && !open_trace())) {
+    if (!switch_sites_on() || (!nxp_in_flight() && !nxp_capture_open_trace())) {
         switch_sites_off();
         return false;
     }
@@ -168,46 +177,6 @@ bool nxp_capture_flush(void)
     return nxp_output_flush();
 }
 
-/* The rings are read in place. A thread that comes round to unread events waits, as in full mode.
- */
-static void drain_held_rings(void)
-{
-    /* Pairs with the load in try_grant: a thread sees this, or we see the past that it made before
-     * it overwrote anything. */
-    nxp_hook_state->rings_held = true;
-    NXP_FOR_EACH_THREAD(thread)
-    {
-        thread->past = nxp_past_current(&thread->pasts);
-        thread->read_base = thread->past->running_base;
-        thread->next_hold = 0;
-        thread->consumed = thread->past->position;
-    }
-    nxp_drain_all();
-    nxp_hook_state->rings_held = false;
-    NXP_FOR_EACH_THREAD(thread)
-    {
-        thread->consumed = 0;
-        thread->past = NULL;
-    }
-    nxp_writer_release_waiters();
-}
-
-bool nxp_capture_snapshot(nxp_end_reason reason, void (*describe_cause)(void))
-{
-    if (!nxp_in_flight() || !nxp_trace_state->capture.start_utc || !update_sites())
-        return false;
-    nxp_clock_calibrate();
-    if (!open_trace())
-        return false;
-    drain_held_rings();
-    if (describe_cause)
-        describe_cause();
-    bool ok = close_trace(reason);
-    nxp_base_state->beacon->snapshots++;
-    nxp_etw_snapshot();
-    return ok;
-}
-
 void nxp_capture_pass(void)
 {
     nxp_capture *capture = &nxp_trace_state->capture;
@@ -230,8 +199,10 @@ void nxp_capture_pass(void)
         return;
     if (chores) {
         nxp_describe_clock();
-        nxp_output_check_file();
+        nxp_closing_check_file();
     }
+    if (nxp_keeps())
+        nxp_snapshot_tend();
     if (now_ms >= nxp_control_state->next_flush_ms) {
         nxp_control_state->next_flush_ms = now_ms + FLUSH_MS;
         nxp_output_flush_routinely();
@@ -248,7 +219,7 @@ void nxp_capture_module_loaded(nxp_module *module)
 {
     nxp_capture_update_sites();
     if (nxp_trace_state->output.file)
-        nxp_describe_module(module);
+        describe_module(module);
     nxp_patch_module(module, nxp_trace_state->capture.active);
     nxp_etw_module(module, true);
 }

@@ -12,8 +12,9 @@ bool nxp_capture_start(nxp_start_reason reason);
 bool nxp_capture_stop(nxp_end_reason reason);
 bool nxp_capture_flush(void);
 
-/* `describe_cause` adds records after the events, and can be NULL. */
-bool nxp_capture_snapshot(nxp_end_reason reason, void (*describe_cause)(void));
+/* The trace of a capture, or of one snapshot in flight mode. */
+bool nxp_capture_open_trace(void);
+bool nxp_capture_close_trace(nxp_end_reason reason);
 
 /* Tells samplers whether capture is on. */
 void nxp_capture_publish(void);

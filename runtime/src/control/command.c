@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "control/capture.h"
+#include "control/snapshot.h"
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "nxp_control.h"
@@ -31,7 +32,7 @@ static bool carry_out(nxp_command command)
     case NXP_COMMAND_STOP:
         return nxp_capture_stop(NXP_END_STOP);
     case NXP_COMMAND_SNAPSHOT:
-        return nxp_capture_snapshot(NXP_END_SNAPSHOT, NULL);
+        return nxp_snapshot_take(NXP_END_SNAPSHOT, NULL);
     default:
         return nxp_capture_flush();
     }

@@ -1,10 +1,12 @@
 #include "control/recover.h"
 
 #include "drain/counting.h"
+#include "drain/inherit.h"
 #include "trace/output.h"
 
 void nxp_recover(void)
 {
     nxp_counting_recover();
     nxp_output_close_block(); /* its model has seen events that were not committed */
+    nxp_inherit_end_cut();
 }

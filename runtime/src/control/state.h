@@ -2,13 +2,14 @@
 #ifndef NXP_CONTROL_STATE_H
 #define NXP_CONTROL_STATE_H
 
-#include "base/base.h"
+#include "control/snapshot.h"
 
 struct nxp_control_state {
     bool resume;      /* a module that finds no other should start a capture */
     bool stop_failed; /* and nobody has been told */
     uint64_t next_flush_ms;
     uint64_t chores_ms;
+    nxp_snapshots snapshots;
 };
 
 extern struct nxp_control_state *nxp_control_state;

@@ -7,4 +7,10 @@
 /* From the past of a thread in flight mode, which has just been defined. */
 void nxp_inherit_past(nxp_thread *thread);
 
+/* Between passes: makes a cut in the shelf. */
+void nxp_inherit_cut(void);
+
+/* Ends the preamble, if one has been begun. A killed holder may have left one. */
+void nxp_inherit_end_cut(void);
+
 #endif

@@ -3,6 +3,7 @@
 #include "drain/counting.h"
 #include "drain/holds.h"
 #include "drain/run.h"
+#include "drain/spike.h"
 #include "drain/state.h"
 #include "hook/raw.h"
 #include "hook/thread.h"
@@ -34,7 +35,9 @@ NXP_INLINE int32_t height(uint32_t a, uint32_t b)
 NXP_INLINE void watch_call(nxp_procedure *procedure, uint64_t start, uint64_t end,
                            const nxp_thread *thread)
 {
-    if (nxp_drain_state->counting.on)
+    if (procedure->watched)
+        nxp_spike_note_call(thread, start, end);
+    else if (nxp_drain_state->counting.on)
         nxp_counting_observe(&nxp_drain_state->counting, procedure, start, end);
     if (end - start >= nxp_observe_state->etw.long_call_ticks && end >= start)
         nxp_etw_long_call(procedure, thread->system_id, start, end);
@@ -207,8 +210,8 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
 
 static const nxp_raw *take_all_plain(nxp_run *run, const nxp_raw *first, const nxp_raw *end)
 {
-    bool watching =
-        nxp_drain_state->counting.on || nxp_observe_state->etw.long_call_ticks != UINT64_MAX;
+    bool watching = nxp_drain_state->spike.limit_ticks || nxp_drain_state->counting.on ||
+                    nxp_observe_state->etw.long_call_ticks != UINT64_MAX;
 
     /* The sentinel matches no exit, and stands for the stack's own top frame in an entry's test. */
     nxp_drain_state->stacks.pushed[0].frame =

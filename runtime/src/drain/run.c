@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/state.h"
+#include "drain/spike.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
 #include "observe/state.h"
@@ -71,6 +72,8 @@ void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t ti
         nxp_run_emit(run, NXP_EVENT_BACKWARD, 0, run->time - time);
         run->time = time;
     }
+    if (kind == NXP_EVENT_STALL && nxp_drain_state->spike.limit_ticks)
+        nxp_spike_note_stall(run->thread, run->time, time);
     nxp_run_emit(run, kind, id, time - run->time);
     run->time = time;
 }

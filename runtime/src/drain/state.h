@@ -4,9 +4,11 @@
 
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
+#include "drain/spike.h"
 #include "drain/stacks.h"
 
 struct nxp_drain_state {
+    nxp_spike spike;
     nxp_stacks stacks;
     nxp_counting counting;
     nxp_tally_reader tally_reader;

@@ -1,5 +1,6 @@
 #include "hook/alarm.h"
 
+#include "base/clock.h"
 #include "base/state.h"
 #include "hook/await.h"
 #include "hook/record.h"
@@ -50,6 +51,7 @@ static void raise_alarm(const EXCEPTION_POINTERS *pointers, nxp_ending_record en
 {
     nxp_alarm *alarm = &nxp_hook_state->alarm;
     nxp_pause pause = nxp_pause_begin();
+    uint64_t time = nxp_clock_now();
     uint64_t waited_ms = 0;
     bool claimed = false;
 
@@ -62,11 +64,10 @@ static void raise_alarm(const EXCEPTION_POINTERS *pointers, nxp_ending_record en
 
         alarm->exception.code = 0;
         alarm->ending = ending;
-        alarm->ending.time = pause.start;
+        alarm->ending.time = time;
         if (record)
-            alarm->exception =
-                (nxp_exception_record){GetCurrentThreadId(), record->ExceptionCode,
-                                       (uintptr_t)record->ExceptionAddress, pause.start};
+            alarm->exception = (nxp_exception_record){GetCurrentThreadId(), record->ExceptionCode,
+                                                      (uintptr_t)record->ExceptionAddress, time};
         if (record && !in_fault)
             alarm->fault = (nxp_fault){alarm->exception, record, pointers->ContextRecord->Rip};
         if (!record && in_fault)

@@ -2,8 +2,10 @@
 
 #include "base/beacon.h"
 #include "base/clock.h"
+#include "base/state.h"
 #include "hook/ring.h"
 #include "hook/state.h"
+#include "hook/tally.h"
 #include "hook/thread.h"
 
 const _Atomic int64_t nxp_closed_gate = 0;

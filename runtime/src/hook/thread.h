@@ -25,6 +25,17 @@ typedef struct nxp_track {
     uint64_t name_hash;
 } nxp_track;
 
+enum { NXP_STALL_LOG_LENGTH = 64 };
+
+/* Its latest stalls, for drain/spike.h. */
+typedef struct nxp_stall_log {
+    uint64_t count;
+    struct {
+        uint64_t start;
+        uint64_t ticks;
+    } entries[NXP_STALL_LOG_LENGTH];
+} nxp_stall_log;
+
 typedef struct nxp_thread {
     /* Written by the thread. The hook appends at bias + position while position < limit. */
     _Atomic uint64_t position;
@@ -57,6 +68,7 @@ typedef struct nxp_thread {
     uint64_t next_hold;   /* the beacon's holds before this one are behind it, or other threads' */
     const nxp_past *past; /* during a snapshot of flight mode, until its frames are written */
     nxp_track track;
+    nxp_stall_log stalls;
     struct nxp_thread *next_waiting;
 
     /* Kept when the state is reused. */

@@ -3,12 +3,13 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/state.h"
-#include "control/capture.h"
+#include "control/snapshot.h"
 #include "control/state.h"
 #include "drain/drain.h"
 #include "hook/alarm.h"
 #include "hook/state.h"
 #include "host/state.h"
+#include "trace/closing.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -44,12 +45,12 @@ static void replace_snapshot(void)
     nxp_crash_snapshot *last = &nxp_host_state->crash_snapshot;
     const nxp_output *output = &nxp_trace_state->output;
 
-    if (!nxp_capture_snapshot(NXP_END_CRASH, describe_fault_and_cause))
+    if (!nxp_snapshot_take(NXP_END_CRASH, nxp_keeps() ? describe_cause : describe_fault_and_cause))
         return;
     if (last->number)
         nxp_file_delete(last->number, nxp_base_state->scratch);
     last->number = output->counter;
-    last->end_offset = output->offset;
+    last->end_offset = output->end_offset;
     last->end = output->end;
     last->certain = !nxp_hook_state->alarm.exception.code;
 }
@@ -60,7 +61,7 @@ void nxp_ending_serve(void)
 
     if (alarm->state != NXP_ALARM_PENDING)
         return;
-    if (nxp_in_flight()) {
+    if (nxp_writes_only_snapshots()) {
         /* Some programs end that way when all is well, to skip their clean-up. */
         if (alarm->ending.kind != NXP_ENDING_TERMINATED || alarm->ending.exit_code != 0)
             replace_snapshot();
@@ -116,5 +117,5 @@ void nxp_ending_at_exit(void)
         return;
     if (!last->certain && ending.kind != NXP_ENDING_EXCEPTION)
         last->end.reason = NXP_END_SNAPSHOT; /* the program handled the exception */
-    nxp_output_amend(last->number, last->end_offset, &ending, &last->end);
+    nxp_closing_amend(last->number, last->end_offset, &ending, &last->end);
 }

@@ -42,6 +42,8 @@ typedef struct nxp_shielded {
     X(WaitForMultipleObjects)                                                                      \
     X(GetTickCount64)                                                                              \
     X(GetCurrentThreadId)                                                                          \
+    X(GetCurrentProcess)                                                                           \
+    X(GetCurrentProcessId)                                                                         \
     X(SetEvent)                                                                                    \
     X(LoadLibraryExW)                                                                              \
     X(GetProcAddress)
@@ -55,7 +57,12 @@ typedef struct nxp_shielded {
     X(DefWindowProcW)                                                                              \
     X(MsgWaitForMultipleObjects)                                                                   \
     X(PeekMessageW)                                                                                \
-    X(DispatchMessageW)
+    X(DispatchMessageW)                                                                            \
+    X(EnumWindows)                                                                                 \
+    X(GetWindowThreadProcessId)                                                                    \
+    X(IsWindowVisible)                                                                             \
+    X(SetWinEventHook)                                                                             \
+    X(UnhookWinEvent)
 
 #define NXP_FUNCTION_FIELD(name) __typeof__(name) *(name);
 
@@ -81,7 +88,15 @@ typedef struct nxp_resident {
     wchar_t class_name[32];
     wchar_t title[32];
     wchar_t user_library[16];
-    char user_names[192];
+    char user_names[256];
+
+    struct {
+        /* GetProcessInformation and SetProcessInformation, or NULL. */
+        BOOL(WINAPI *get)(HANDLE process, int kind, void *value, DWORD size);
+        BOOL(WINAPI *set)(HANDLE process, int kind, void *value, DWORD size);
+        HWINEVENTHOOK watch;
+        bool exempt;
+    } scheduling;
 
     struct {
         NXP_KERNEL_FUNCTIONS(NXP_FUNCTION_FIELD)

@@ -37,6 +37,8 @@ static void furnish(nxp_resident *resident)
 
     nxp_resident_in_place = resident->self = resident;
     NXP_KERNEL_FUNCTIONS(SET_FUNCTION)
+    resident->scheduling.get = nxp_system_function(L"kernel32.dll", "GetProcessInformation");
+    resident->scheduling.set = nxp_system_function(L"kernel32.dll", "SetProcessInformation");
     COPY_TEXT(resident->user_names, NXP_USER_FUNCTIONS(NAME_OF));
     COPY_TEXT(resident->user_library, L"user32.dll");
     COPY_TEXT(resident->class_name, NXP_WINDOW_CLASS);

@@ -18,6 +18,7 @@ typedef struct nxp_procedure {
     uint32_t frame_size; /* from rsp at the entry site up to the procedure's return address */
     uint8_t timing;      /* nxp_timing */
     bool dynamic_stack;
+    bool watched;     /* for NEXUS_PROFILE_SPIKE */
     bool has_counter; /* in its entry site */
     uint8_t next_timing;
     uint32_t code_rva;

@@ -60,7 +60,7 @@ void nxp_diagnostics_started(void)
             nxp_clock_ns_of_ticks(cost->count_milliticks));
     nxp_say("start pid=%lu mode=%s file=%ls", GetCurrentProcessId(),
             modes[nxp_base_state->settings.mode],
-            nxp_in_flight() ? L"" : nxp_file_shown_path(nxp_trace_state->output.path));
+            nxp_writes_only_snapshots() ? L"" : nxp_file_shown_path(nxp_trace_state->output.path));
     nxp_diagnostics_counters(&nxp_observe_state->diagnostics.last);
     nxp_observe_state->diagnostics.last_time = nxp_clock_now();
 }

@@ -159,7 +159,7 @@ void nxp_etw_update(void)
 
     follow_long_calls();
     if (!etw->muted && etw->handle && atomic_exchange(&etw->rundown_wanted, false)) {
-        emit_capture(&capture_rundown, nxp_trace_state->output.file != NULL);
+        emit_capture(&capture_rundown, nxp_trace_state->output.file && !nxp_keeps());
         NXP_FOR_EACH_MODULE(module)
         emit_module(&module_rundown, module);
     }
@@ -169,13 +169,13 @@ void nxp_etw_update(void)
 void nxp_etw_capture_started(void)
 {
     follow_long_calls();
-    emit_capture(&capture_start, !nxp_in_flight());
+    emit_capture(&capture_start, !nxp_writes_only_snapshots());
 }
 
 void nxp_etw_capture_stopped(void)
 {
     emit_losses();
-    emit_capture(&capture_stop, !nxp_in_flight());
+    emit_capture(&capture_stop, !nxp_writes_only_snapshots());
 }
 
 void nxp_etw_snapshot(void)

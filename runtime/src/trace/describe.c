@@ -122,6 +122,15 @@ void nxp_describe_thread(nxp_thread *thread, uint64_t time)
     thread->track.id = record.thread;
 }
 
+void nxp_describe_thread_again(const nxp_thread *thread)
+{
+    char name[NXP_THREAD_NAME_SIZE];
+    size_t size = read_name(thread, name);
+    nxp_thread_record record = {(uint32_t)thread->track.id, thread->system_id, thread->track.time};
+
+    nxp_output_record(NXP_RECORD_THREAD, &record, sizeof record, name, size);
+}
+
 void nxp_describe_thread_name(nxp_thread *thread)
 {
     char name[NXP_THREAD_NAME_SIZE];
@@ -159,4 +168,11 @@ void nxp_describe_clock(void)
     nxp_clock_record record = nxp_clock_pair();
 
     nxp_output_record(NXP_RECORD_CLOCK, &record, sizeof record, NULL, 0);
+}
+
+void nxp_describe_latest(void)
+{
+    NXP_FOR_EACH_THREAD(thread)
+    nxp_describe_thread_name(thread);
+    nxp_describe_clock();
 }

@@ -14,10 +14,16 @@ void nxp_describe_unload(const nxp_module *module);
 /* Also gives the thread its track, which begins at `time`. */
 void nxp_describe_thread(nxp_thread *thread, uint64_t time);
 
+/* For a preamble, in which the thread begins at its latest event. */
+void nxp_describe_thread_again(const nxp_thread *thread);
+
 /* Each writes nothing if there is nothing new to say. */
 void nxp_describe_thread_name(nxp_thread *thread);
 void nxp_describe_losses(nxp_thread *thread);
 
 void nxp_describe_clock(void);
+
+/* The threads' names and the clock, as they are just before a trace ends. */
+void nxp_describe_latest(void);
 
 #endif

@@ -1,11 +1,12 @@
 #include "trace/output.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/text.h"
+#include "trace/seal.h"
+#include "trace/shelf.h"
 #include "trace/state.h"
 
 enum {
@@ -13,7 +14,6 @@ enum {
     MAX_BUFFER_SIZE = 256 * NXP_MIB,
     FULL_BLOCK_SIZE = 256 * NXP_KIB, /* larger blocks predict better, and lose more when damaged */
     BLOCK_HEADER_SIZE = sizeof(nxp_envelope) + sizeof(nxp_events_record),
-    RECORD_OVERHEAD = sizeof(nxp_envelope) + sizeof(nxp_checksum),
 };
 
 static bool grow(void)
@@ -50,6 +50,11 @@ bool nxp_output_open(void)
     output->size = output->offset = output->buffered_events = output->lost_events = 0;
     output->last_buffered.offset = output->last_written.offset = 0;
     output->failed = output->deletion_told = false;
+    if (nxp_keeps()) {
+        nxp_shelf_clear();
+        output->file = INVALID_HANDLE_VALUE;
+        return true;
+    }
     output->file = nxp_file_create(&output->counter, output->path);
     return output->file != NULL;
 }
@@ -58,26 +63,6 @@ void nxp_output_count_lost(uint64_t events)
 {
     nxp_trace_state->output.lost_events += events;
     nxp_trace_state->totals.lost_events += events;
-}
-
-/* Puts the envelope and the checksum around a payload. Returns the size of the record. */
-static size_t seal(uint8_t *record, nxp_record_kind kind, size_t payload_size)
-{
-    size_t size = payload_size + RECORD_OVERHEAD;
-    nxp_envelope envelope = {(uint16_t)kind, NXP_RECORD_MARKER, (uint32_t)size};
-
-    __builtin_memcpy(record, &envelope, sizeof envelope);
-    nxp_checksum checksum = nxp_record_checksum(record, size - sizeof checksum);
-    __builtin_memcpy(record + size - sizeof checksum, &checksum, sizeof checksum);
-    return size;
-}
-
-static size_t put_record(uint8_t *record, nxp_record_kind kind, const void *fields, size_t size,
-                         const char *text, size_t text_size)
-{
-    nxp_copy(record + sizeof(nxp_envelope), fields, size);
-    nxp_copy(record + sizeof(nxp_envelope) + size, text, text_size);
-    return seal(record, kind, size + text_size);
 }
 
 void nxp_output_close_block(void)
@@ -92,7 +77,7 @@ void nxp_output_close_block(void)
         nxp_events_record *header = (nxp_events_record *)(record + sizeof(nxp_envelope));
 
         header->count = (uint32_t)block->count;
-        size_t size = seal(record, NXP_RECORD_EVENTS, block->size - sizeof(nxp_envelope));
+        size_t size = nxp_seal(record, NXP_RECORD_EVENTS, block->size - sizeof(nxp_envelope));
         if (nxp_base_state->settings.trace_level >= 2)
             nxp_say("block thread=%llu sequence=%llu events=%llu bytes=%llu",
                     (uint64_t)header->thread, header->sequence, block->count, size);
@@ -110,8 +95,13 @@ static DWORD write_buffer(void)
 {
     nxp_output *output = &nxp_trace_state->output;
 
-    return output->failed ||
-                   nxp_file_write(output->file, output->offset, output->buffer, output->size)
+    if (output->failed)
+        return ERROR_SUCCESS;
+    if (nxp_keeps())
+        return nxp_shelf_add(output->offset, output->buffer, output->size)
+                   ? ERROR_SUCCESS
+                   : ERROR_NOT_ENOUGH_MEMORY;
+    return nxp_file_write(output->file, output->offset, output->buffer, output->size)
                ? ERROR_SUCCESS
                : GetLastError();
 }
@@ -121,8 +111,11 @@ static bool settle(DWORD error)
 {
     nxp_output *output = &nxp_trace_state->output;
 
-    if (error != ERROR_SUCCESS) {
-        output->failed = true;
+    output->failed |= error != ERROR_SUCCESS;
+    if (error != ERROR_SUCCESS && nxp_keeps()) {
+        nxp_say("error: there is no memory to keep the trace in, so the rest of this capture is "
+                "dropped and counted; lower NEXUS_PROFILE_KEEP_MEMORY");
+    } else if (error != ERROR_SUCCESS) {
         nxp_say("error: cannot write %ls: %s (error %lu), so the rest of this capture is dropped "
                 "and counted",
                 nxp_file_shown_path(output->path), nxp_file_error_text(error), error);
@@ -134,7 +127,7 @@ static bool settle(DWORD error)
         nxp_journal_store(&output->offset, output->offset + output->size);
         nxp_journal_copy(&output->last_written, &output->last_buffered,
                          sizeof output->last_written);
-        nxp_trace_state->totals.bytes += output->size;
+        nxp_trace_state->totals.bytes += nxp_keeps() ? 0 : output->size;
     }
     nxp_journal_store(&output->size, 0);
     nxp_journal_store(&output->buffered_events, 0);
@@ -194,8 +187,8 @@ static uint8_t *make_room(size_t size)
 void nxp_output_record(nxp_record_kind kind, const void *fields, size_t size, const char *text,
                        size_t text_size)
 {
-    uint8_t *record = make_room(size + text_size + RECORD_OVERHEAD);
-    size_t record_size = put_record(record, kind, fields, size, text, text_size);
+    uint8_t *record = make_room(size + text_size + NXP_SEAL_SIZE);
+    size_t record_size = nxp_seal_copy(record, kind, fields, size, text, text_size);
 
     nxp_order_stores();
     nxp_trace_state->output.size += record_size;
@@ -207,7 +200,7 @@ uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id)
     nxp_block *block = &output->block;
 
     if (block->thread != thread || block->stack_id != stack_id || block->size >= FULL_BLOCK_SIZE) {
-        uint8_t *record = make_room(FULL_BLOCK_SIZE + NXP_RUN_ROOM + RECORD_OVERHEAD);
+        uint8_t *record = make_room(FULL_BLOCK_SIZE + NXP_RUN_ROOM + NXP_SEAL_SIZE);
 
         *(nxp_events_record *)(record + sizeof(nxp_envelope)) = (nxp_events_record){
             .thread = (uint32_t)thread->track.id,
@@ -235,98 +228,12 @@ void nxp_output_extend_block(const uint8_t *end, uint64_t count, uint64_t progra
     nxp_journal_store(&block->program_events, block->program_events + program_events);
 }
 
-static bool write_end_at(uint64_t offset, nxp_end_record end)
-{
-    nxp_output *output = &nxp_trace_state->output;
-    size_t size = put_record(output->buffer, NXP_RECORD_END, &end, sizeof end, NULL, 0);
-
-    if (!nxp_file_write(output->file, offset, output->buffer, size))
-        return false;
-    nxp_file_cut(output->file, offset + size);
-    nxp_trace_state->totals.bytes += size;
-    return true;
-}
-
-/* On a full disk, the end takes the place of the last block, so that the trace states its loss. */
-static void write_end(nxp_end_reason reason)
-{
-    nxp_output *output = &nxp_trace_state->output;
-    nxp_end_record end = {nxp_clock_now(), output->lost_events, reason};
-
-    output->end = end;
-    if (write_end_at(output->offset, end))
-        return;
-    output->failed = true;
-    end.lost_events += output->last_written.events;
-    if (output->last_written.offset && write_end_at(output->last_written.offset, end))
-        nxp_output_count_lost(output->last_written.events);
-    else
-        nxp_say("error: cannot end %ls, which lost %llu events", nxp_file_shown_path(output->path),
-                output->lost_events);
-}
-
-static void close_file(void)
-{
-    HANDLE file = nxp_trace_state->output.file;
-
-    nxp_trace_state->output.file = NULL;
-    nxp_order_stores();
-    CloseHandle(file);
-}
-
-static void tell_of_deletion(void)
-{
-    nxp_output *output = &nxp_trace_state->output;
-
-    if (!output->deletion_told)
-        nxp_say("error: %ls was deleted or moved while it was being written; set NEXUS_PROFILE_DIR "
-                "to a folder that is left alone",
-                nxp_file_shown_path(output->path));
-    output->deletion_told = true;
-}
-
-void nxp_output_check_file(void)
-{
-    if (nxp_file_is_deleted(nxp_trace_state->output.file))
-        tell_of_deletion();
-}
-
-bool nxp_output_close(nxp_end_reason reason)
-{
-    nxp_output_flush();
-    write_end(reason);
-    nxp_output_check_file();
-    close_file();
-    if (!nxp_file_exists(nxp_trace_state->output.path))
-        tell_of_deletion();
-    return !nxp_trace_state->output.failed;
-}
-
-void nxp_output_amend(uint64_t number, uint64_t offset, const nxp_ending_record *ending,
-                      const nxp_end_record *end)
-{
-    uint8_t tail[sizeof *ending + sizeof *end + RECORD_OVERHEAD + RECORD_OVERHEAD];
-    size_t size = put_record(tail, NXP_RECORD_ENDING, ending, sizeof *ending, NULL, 0);
-    HANDLE file = nxp_file_reopen(number, nxp_base_state->scratch);
-
-    size += put_record(tail + size, NXP_RECORD_END, end, sizeof *end, NULL, 0);
-    if (!file)
-        return;
-    nxp_file_write(file, offset, tail, size);
-    CloseHandle(file);
-}
-
-void nxp_output_abandon(void)
-{
-    close_file();
-    nxp_file_delete(nxp_trace_state->output.counter, nxp_trace_state->output.path);
-}
-
 void nxp_output_free(void)
 {
     nxp_output *output = &nxp_trace_state->output;
 
     nxp_pages_free(output->buffer, output->capacity);
+    nxp_shelf_clear();
     output->buffer = NULL;
     output->capacity = 0;
 }

@@ -25,7 +25,7 @@ typedef struct nxp_block {
 } nxp_block;
 
 typedef struct nxp_output {
-    HANDLE file; /* NULL if no trace is open */
+    HANDLE file; /* NULL if no trace is open, and INVALID_HANDLE_VALUE if it is kept in memory */
     uint8_t *buffer;
     uint64_t size;   /* of the whole records in the buffer */
     uint64_t offset; /* of the buffer in the file */
@@ -44,11 +44,12 @@ typedef struct nxp_output {
         uint64_t events;
     } last_buffered, last_written;
     nxp_end_record end; /* of the last file */
+    uint64_t end_offset;
     nxp_block block;
     wchar_t path[NXP_PATH_LENGTH];
 } nxp_output;
 
-/* Creates the next trace file, or says why it cannot. */
+/* Creates the next trace file or empties the shelf, or says why it cannot. */
 bool nxp_output_open(void);
 
 /* Appends a record: `fields`, then `text_size` bytes of text. */
@@ -75,20 +76,7 @@ void nxp_output_flush_routinely(void);
 void nxp_output_postpone(bool postponed);
 void nxp_output_interrupt(void);
 
-/* Says so, once, if the open file has been deleted. */
-void nxp_output_check_file(void);
-
 void nxp_output_count_lost(uint64_t events);
-
-/* Writes TRACE_END if there is any way to, and closes the file. */
-bool nxp_output_close(nxp_end_reason reason);
-
-/* Gives a closed file, whose TRACE_END stands at `offset`, an ending and another TRACE_END. */
-void nxp_output_amend(uint64_t number, uint64_t offset, const nxp_ending_record *ending,
-                      const nxp_end_record *end);
-
-/* Deletes and closes the file, which holds nothing of use. */
-void nxp_output_abandon(void);
 
 void nxp_output_free(void);
 

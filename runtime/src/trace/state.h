@@ -3,6 +3,7 @@
 #define NXP_TRACE_STATE_H
 
 #include "trace/output.h"
+#include "trace/shelf.h"
 
 /* What a trace says of its capture. control/ starts and ends it. */
 typedef struct nxp_capture {
@@ -25,6 +26,7 @@ struct nxp_trace_state {
         _Atomic uint64_t captures;
     } totals;
     HRESULT(WINAPI *get_thread_description)(HANDLE, wchar_t **);
+    nxp_shelf shelf;
     nxp_output output;
 };
 

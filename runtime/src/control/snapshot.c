@@ -1,0 +1,134 @@
+#include "control/snapshot.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "base/wake.h"
+#include "control/capture.h"
+#include "control/state.h"
+#include "drain/drain.h"
+#include "drain/inherit.h"
+#include "drain/state.h"
+#include "hook/past.h"
+#include "hook/state.h"
+#include "observe/etw.h"
+#include "trace/describe.h"
+#include "trace/output.h"
+#include "trace/shelf.h"
+#include "trace/state.h"
+#include "trace/unshelve.h"
+
+enum { MOST_SPIKES = 100, LEAST_SPIKE_GAP_MS = 1000 };
+
+/* The rings are read in place. A thread that comes round to unread events waits, as in full mode.
+ */
+static void drain_held_rings(void)
+{
+    /* Pairs with the load in try_grant: a thread sees this, or we see the past that it made before
+     * it overwrote anything. */
+    nxp_hook_state->rings_held = true;
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        thread->past = nxp_past_current(&thread->pasts);
+        thread->read_base = thread->past->running_base;
+        thread->next_hold = 0;
+        thread->consumed = thread->past->position;
+    }
+    nxp_drain_all();
+    nxp_hook_state->rings_held = false;
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        thread->consumed = 0;
+        thread->past = NULL;
+    }
+    nxp_writer_release_waiters();
+}
+
+static bool write_rings(nxp_end_reason reason, void (*describe_cause)(void))
+{
+    nxp_clock_calibrate();
+    if (!nxp_capture_open_trace())
+        return false;
+    drain_held_rings();
+    if (describe_cause)
+        describe_cause();
+    return nxp_capture_close_trace(reason);
+}
+
+static bool write_shelf(nxp_end_reason reason, void (*describe_cause)(void))
+{
+    nxp_snapshots *snapshots = &nxp_control_state->snapshots;
+
+    if (nxp_trace_state->output.file) {
+        nxp_drain_all();
+        if (describe_cause)
+            describe_cause();
+        nxp_describe_latest();
+        nxp_output_flush();
+    }
+    if (!nxp_trace_state->shelf.first)
+        return false;
+    if (nxp_trace_state->shelf.cut_short && !snapshots->told_of_short_window) {
+        nxp_say(
+            "warning: NEXUS_PROFILE_KEEP_MEMORY holds only the last %llu ms, which is less than "
+            "NEXUS_PROFILE_KEEP asks for",
+            nxp_clock_ns_of_ticks(nxp_clock_now() - nxp_shelf_window_start()) / 1000000);
+        snapshots->told_of_short_window = true;
+    }
+    return nxp_unshelve(reason);
+}
+
+bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
+{
+    if (!nxp_writes_only_snapshots() || !nxp_trace_state->capture.start_utc ||
+        !(nxp_keeps() ? write_shelf : write_rings)(reason, describe_cause))
+        return false;
+    nxp_base_state->beacon->snapshots++;
+    nxp_etw_snapshot();
+    return true;
+}
+
+/* The snapshot holds every slow call that waits, and the message names the slowest. */
+static void serve_spike(void)
+{
+    const nxp_settings *settings = &nxp_base_state->settings;
+    nxp_snapshots *snapshots = &nxp_control_state->snapshots;
+    nxp_spike *spike = &nxp_drain_state->spike;
+    uint64_t gap_ms = settings->keep_us / 1000 / 2;
+
+    if (!spike->ticks || snapshots->spike_count == MOST_SPIKES)
+        return;
+    if (nxp_snapshot_take(NXP_END_SNAPSHOT, NULL))
+        nxp_say("a call of %s took %llu us, so %ls was written%s%s", settings->spike_name,
+                nxp_clock_ns_of_ticks(spike->ticks) / 1000,
+                nxp_file_shown_path(nxp_trace_state->output.path),
+                spike->start < nxp_shelf_window_start() ? "; the call began before what was kept"
+                                                        : "",
+                snapshots->spike_count == MOST_SPIKES - 1 ? "; no more will be" : "");
+    snapshots->spike_count++;
+    spike->ticks = 0;
+    snapshots->next_spike_ms =
+        GetTickCount64() + (gap_ms > LEAST_SPIKE_GAP_MS ? gap_ms : LEAST_SPIKE_GAP_MS);
+}
+
+void nxp_snapshot_tend(void)
+{
+    if (GetTickCount64() >= nxp_control_state->snapshots.next_spike_ms)
+        serve_spike();
+    if (!nxp_shelf_wants_cut())
+        return;
+    nxp_inherit_cut();
+    nxp_shelf_trim();
+}
+
+void nxp_snapshot_at_end(void)
+{
+    const nxp_settings *settings = &nxp_base_state->settings;
+
+    serve_spike();
+    if (settings->spike_us && !nxp_drain_state->spike.name_found)
+        nxp_say("warning: no instrumented procedure is called %s, so NEXUS_PROFILE_SPIKE watched "
+                "nothing; it may have been inlined",
+                settings->spike_name);
+}

@@ -1,0 +1,22 @@
+/* Writes the latest events as a trace, from flight mode's rings or from the shelf, and decides when
+ * a slow call gets that. For the holder of the lock. */
+#ifndef NXP_SNAPSHOT_H
+#define NXP_SNAPSHOT_H
+
+#include "base/base.h"
+#include "nxp_trace.h"
+
+typedef struct nxp_snapshots {
+    uint64_t next_spike_ms; /* no slow call gets one before this */
+    unsigned spike_count;
+    bool told_of_short_window;
+} nxp_snapshots;
+
+/* `describe_cause` adds records after the events, and can be NULL. */
+bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void));
+
+/* After each pass while the trace is kept in memory, and once a capture has ended. */
+void nxp_snapshot_tend(void);
+void nxp_snapshot_at_end(void);
+
+#endif
