@@ -11,8 +11,9 @@ demo_step() {
 
 demo_thumbs() {
     cp -r "$root/docs/examples/thumbs" .
-    demo_step 'nxcc -profile -O2 thumbs/*.c -o thumbs.exe'
-    demo_step 'wine thumbs.exe'
+    demo_step 'nxcc -profile -O2 -g thumbs/*.c -o thumbs.exe'
+    demo_step 'nxprof record -o traces -- thumbs.exe >profiled.txt'
+    head -n 1 profiled.txt
 }
 
 demo_lua() {
@@ -20,9 +21,10 @@ demo_lua() {
     rm src/luac.c # the bytecode compiler has a main of its own
     demo_step 'nxcc -O2 src/*.c -o lua-plain.exe'
     demo_step 'wine lua-plain.exe mixed.lua | tee plain.txt'
-    demo_step 'nxcc -profile -O2 src/*.c -o lua.exe'
-    demo_step 'wine lua.exe mixed.lua | tee profiled.txt'
-    cmp plain.txt profiled.txt || die "Lua's output differs from the plain build's"
+    demo_step 'nxcc -profile -O2 -g src/*.c -o lua.exe'
+    demo_step 'nxprof record -o traces -- lua.exe mixed.lua >profiled.txt'
+    head -n "$(wc -l <plain.txt)" profiled.txt | cmp plain.txt - ||
+        die "Lua's output differs from the plain build's"
     echo "The two builds printed the same."
 }
 
@@ -47,7 +49,7 @@ dev_demo() {
     unset "${!NEXUS_PROFILE_@}"
 
     "demo_$name"
-    demo_step "NexusProfilerImport import profile.sqlite . -run $name"
+    demo_step "NexusProfilerImport import profile.sqlite traces -run $name -calls packed"
     demo_step "sqlite3 -header -column profile.sqlite '$demo_query'"
     demo_step 'nxprof html profile.sqlite -o report.html'
     demo_step 'nxprof report profile.sqlite --limit 10'

@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include "base/state.h"
+#include "nxp_hash.h"
 
 /* A call that does not apply to the object fails, and leaves zeros. */
 static uint64_t identify(HANDLE handle)
@@ -15,9 +16,9 @@ static uint64_t identify(HANDLE handle)
     GetFileInformationByHandle(handle, &file);
     if (type == FILE_TYPE_PIPE)
         GetNamedPipeServerProcessId(handle, &pipe_maker);
-    DWORD facts[] = {type, pipe_maker, file.dwVolumeSerialNumber, file.nFileIndexHigh,
-                     file.nFileIndexLow};
-    return nxp_hash(0, facts, sizeof facts) | 1;
+    uint64_t index = (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow;
+    uint64_t place = (uint64_t)pipe_maker << 32 | file.dwVolumeSerialNumber;
+    return nxp_hash_word(nxp_hash_word(type, place), index) | 1;
 }
 
 void nxp_stream_remember(void)
