@@ -14,6 +14,12 @@ from harness.tools import BIN, ROOT, run
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
+# What a page's commands must find, beyond running.
+FINDINGS = {"tutorial.md": [
+    r" 51,192 .* curve_build ", r"-51,188 +curve_build",
+    r"^call 121 of update took .*\ncause: find_contacts took longer",
+    r"^ +[1-9]\d\.\d% +23 +swarm->contacts"]}
+
 
 def script(page):
     return "".join(text for kind, text in FENCE.findall(page.read_text()) if kind == "sh")
@@ -31,8 +37,10 @@ def anchors(page):
 @pytest.mark.parametrize("page", filter(script, PAGES), ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
-    run("bash", "-euxo", "pipefail", "-c", script(page), cwd=tmp_path,
-        env={"PATH": f"{BIN}:{os.environ['PATH']}"})
+    output = run("bash", "-euxo", "pipefail", "-c", script(page), cwd=tmp_path,
+                 env={"PATH": f"{BIN}:{os.environ['PATH']}"}).stdout
+    for finding in FINDINGS.get(page.name, []):
+        assert re.search(finding, output, re.MULTILINE), output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
