@@ -18,7 +18,8 @@ def environment(extra=None):
     """The caller's environment without its profiler settings, plus `extra`."""
     env = {k: v for k, v in os.environ.items() if not k.startswith("NEXUS_PROFILE_")}
     env.pop("DISPLAY", None)
-    env.update(WINEPREFIX=str(ROOT / "build/wine"), WINEDEBUG="-all", LC_ALL="C.UTF-8")
+    env.update(WINEPREFIX=str(ROOT / "build/wine"), WINEDEBUG="-all", LC_ALL="C.UTF-8",
+               NEXUS_CACHE_DIR=str(ROOT / "build/cache"))
     env.update({k: str(v) for k, v in (extra or {}).items()})
     return env
 
