@@ -46,14 +46,12 @@ uint64_t clock_ms(uint64_t milliseconds)
 
 void typical_add(uint64_t *typical, uint64_t value)
 {
-    uint64_t step = *typical / 16 + 1;
+    enum { MEMORY = 16 };
+    uint64_t least = clock_ms(1) / 10;
 
-    if (!*typical || value < *typical / 2)
-        *typical = *typical ? *typical / 2 : value;
-    else if (value > *typical)
-        *typical += step;
-    else
-        *typical -= step;
+    *typical =
+        ((MEMORY - 1) * *typical + smaller(value, MEMORY * larger(*typical, least)) + MEMORY / 2) /
+        MEMORY;
 }
 
 char *text_from_wide(const wchar_t *text)

@@ -24,7 +24,7 @@ uint64_t clock_now(void);
 uint64_t clock_frequency(void);
 uint64_t clock_ms(uint64_t milliseconds);
 
-/* Moves an estimate of the median towards `value`, so that one slow call changes it little. */
+/* Keeps a running mean of durations, which one very slow call cannot spoil. It starts as 0. */
 void typical_add(uint64_t *typical, uint64_t value);
 
 static inline uint64_t smaller(uint64_t a, uint64_t b)

@@ -35,11 +35,12 @@ typedef struct {
     bool has_started_any;
 } follower;
 
+/* An id that a handle keeps is enough, and Wine changes the creation time as a process starts. */
 static known_process *find(const follower *self, const listed_process *listed)
 {
     for (size_t i = 0; i < self->count; i++)
         if (self->known[i].listed.id == listed->id &&
-            self->known[i].listed.created == listed->created)
+            (self->known[i].process || self->known[i].listed.created == listed->created))
             return &self->known[i];
     return NULL;
 }

@@ -91,6 +91,16 @@ static void publish(nxp_beacon *beacon, nxp_hold hold)
     atomic_store_explicit(&beacon->hold_count, count + 1, memory_order_release);
 }
 
+/* Moves towards the median: when the call is slow, it is mostly after the thread has woken. */
+static void learn_resuming(holder *holds, uint64_t ticks)
+{
+    uint64_t step = holds->resume_ticks / 8 + 100;
+
+    holds->resume_ticks = ticks > holds->resume_ticks
+                              ? holds->resume_ticks + step
+                              : holds->resume_ticks - smaller(step, holds->resume_ticks);
+}
+
 static bool advance(guard_slot *slot, uint64_t from)
 {
     return atomic_compare_exchange_strong(&slot->progress, &from, from + 1);
@@ -131,8 +141,8 @@ bool hold_thread(holder *holds, sampled_thread *thread)
         publish(holds->beacon, hold);
     ResumeThread(thread->handle);
     slot->progress = free_step;
-    if (has_runtime)
-        typical_add(&holds->resume_ticks, beacon_now(uses_tsc) - resuming);
     holds->end = clock_now();
+    if (has_runtime)
+        learn_resuming(holds, beacon_now(uses_tsc) - resuming);
     return ok;
 }

@@ -9,11 +9,15 @@
 #include "state.h"
 
 enum {
-    HELD_ONE_PART_IN = 9,  /* of a busy thread's time, at most */
+    HELD_ONE_PART_IN = 9, /* of a busy thread's time, at most */
+    CROWDED_ONE_PART_IN = 3,
+    CROWDED_MS = 3,
+    LONGEST_ROUND_MS = 50,
+    MANY_HOLDS = 8,
     IDLE_ONE_PART_IN = 20, /* of the sampler's time for looks, and as much again for holds */
     BUSY_MS = 1000,
     EAGER_LOOKS = 3,
-    EAGER_THREADS = 16,
+    EAGER_THREADS = 6,
     SETTLING_CYCLES = 50000,
     STARVED_FACTOR = 4,
     LATE_MS = 250,
@@ -85,7 +89,10 @@ static bool is_busy(const sampled_thread *thread, uint64_t now)
 /* The interval that a busy thread would get if it were the only one. */
 static uint64_t own_interval(const sampler *state)
 {
-    return larger(state->period, HELD_ONE_PART_IN * state->hold_ticks);
+    /* A hold is slow where it has to queue for a processor, and then its thread would have too. */
+    uint64_t when_crowded = CROWDED_ONE_PART_IN * state->hold_ticks + clock_ms(CROWDED_MS);
+
+    return larger(state->period, smaller(HELD_ONE_PART_IN * state->hold_ticks, when_crowded));
 }
 
 /* Cuts from the coming sample's weight what it cannot stand for. */
@@ -98,7 +105,7 @@ static void bound_weight(sampler *state, sampled_thread *thread, const frame *to
     if (is_waiting(thread) && !state_is_wait(top) && elapsed > could_run &&
         !is_busy(thread, thread->covered))
         repeat_wait(state, thread, now - could_run);
-    if (is_busy(thread, thread->covered) &&
+    if (is_busy(thread, thread->covered) && !state->is_starved &&
         elapsed > STARVED_FACTOR * state->interval + clock_ms(LATE_MS) &&
         !(is_waiting(thread) && top == thread->stack)) {
         thread->covered = now - state->interval;
@@ -116,6 +123,7 @@ static bool take_sample(sampler *state, sampled_thread *thread, uint64_t growth)
 
     uint64_t now = holds->start;
     typical_add(&state->hold_ticks, holds->end - now);
+    state->round_holds++;
     if (!thread->stack && thread->program_suspensions && thread->eager_looks)
         return true; /* not yet started, and perhaps not yet known as the runtime's */
     unwind_stack(&state->modules, &holds->copy, now, &state->unwound);
@@ -215,18 +223,21 @@ static bool may_hold_now(const sampler *state)
     return guard_is_ready() && state->holds.beacon->status != NXP_STATUS_PAUSED;
 }
 
-uint64_t round_run(sampler *state)
+/* Returns the link to the first thread for which no time was left, or NULL. */
+static sampled_thread **visit_threads(sampler *state, uint64_t now)
 {
-    uint64_t start = clock_now(), now = 0;
+    uint64_t deadline = now + clock_ms(LONGEST_ROUND_MS);
+    sampled_thread **unvisited = NULL;
     size_t busy = 0, idle = 0;
 
-    adopt_threads(state, start);
-    now = clock_now();
     for (sampled_thread **link = &state->threads.living; *link;) {
         sampled_thread *thread = *link;
         bool is_kept = !is_runtimes_own(state, thread);
 
-        if (is_kept && (is_busy(thread, now) || now >= thread->look_due) && may_hold_now(state)) {
+        if (!unvisited && now > deadline)
+            unvisited = link;
+        if (is_kept && !unvisited && (is_busy(thread, now) || now >= thread->look_due) &&
+            may_hold_now(state)) {
             is_kept = look(state, thread, now);
             if (!is_kept)
                 settle(state, thread, thread->may_hold ? thread->unchanged : now);
@@ -241,19 +252,35 @@ uint64_t round_run(sampler *state)
     }
     state->busy_count = busy;
     state->idle_count = idle;
+    return unvisited;
+}
+
+uint64_t round_run(sampler *state)
+{
+    uint64_t start = clock_now();
+
+    state->round_holds = 0;
+    adopt_threads(state, start);
     state->last_round = start;
+
+    sampled_thread **unvisited = visit_threads(state, clock_now());
+    if (unvisited)
+        threads_rotate(&state->threads, unvisited);
 
     /* With many busy threads, the sampler still rests for half of the time. Where cycles tell which
      * of them have run, only the round itself shows how many need a hold. */
-    uint64_t work = smaller(busy * state->hold_ticks, now - start);
-    state->interval = larger(own_interval(state), 2 * work);
-    state->is_starved = state->interval > STARVED_FACTOR * own_interval(state);
+    uint64_t now = clock_now(), work = smaller(state->busy_count * state->hold_ticks, now - start);
+    uint64_t own = own_interval(state);
+    state->interval = larger(own, 2 * work);
+    state->is_starved = larger(state->busy_count, state->round_holds) >= MANY_HOLDS &&
+                        (unvisited || larger(state->interval, now - start) > STARVED_FACTOR * own);
     return larger(start + jitter(state, state->interval), now + work / 2);
 }
 
 void round_begin(sampler *state, uint64_t now)
 {
     state->last_round = now;
+    state->hold_ticks = larger(state->hold_ticks, clock_ms(1) / 10); /* until some are measured */
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
         thread->covered = thread->processor_changed = now;
         thread->stack = NULL;

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t last_round;             /* threads that are new now were born after this */
     uint64_t interval;               /* the mean from that round to the next */
     uint64_t hold_ticks, look_ticks; /* typical costs */
-    size_t busy_count, idle_count;
+    size_t busy_count, idle_count, round_holds;
     bool is_starved; /* busy threads are so many that each gets under a quarter of its rate */
     uint64_t running_samples;
 } sampler;

@@ -54,6 +54,17 @@ void threads_retire(thread_list *threads, sampled_thread **link)
     threads->ended = thread;
 }
 
+void threads_rotate(thread_list *threads, sampled_thread **link)
+{
+    sampled_thread *first = *link, **last = &first;
+
+    *link = NULL;
+    while (*last)
+        last = &(*last)->next;
+    *last = threads->living;
+    threads->living = first;
+}
+
 void threads_sweep(thread_list *threads)
 {
     for (sampled_thread *thread = threads->living; thread; thread = thread->next)

@@ -46,6 +46,8 @@ typedef struct {
 sampled_thread *threads_adopt(thread_list *threads);
 /* Moves *link from the living to the ended. */
 void threads_retire(thread_list *threads, sampled_thread **link);
+/* Makes *link the first of the living, and puts those before it last. */
+void threads_rotate(thread_list *threads, sampled_thread **link);
 /* Frees the ended threads that are not marked, and clears the marks. */
 void threads_sweep(thread_list *threads);
 void threads_free(thread_list *threads);

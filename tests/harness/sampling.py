@@ -15,7 +15,7 @@ from pathlib import Path, PureWindowsPath
 
 from harness.tools import BIN, environment, has_status
 
-TIMEOUT_S = 120
+TIMEOUT_S = 20
 RUNNING, WAITING, PROFILER = range(3)
 PARTIAL, REPEATED = 1, 2
 DENIED, LATE, STARVED = 1, 2, 3
@@ -42,10 +42,10 @@ def wait_for(condition, what):
 class Sampler:
     """`nxctl sample`, beside the test."""
 
-    def __init__(self, *arguments, program=BIN / "nxctl.exe"):
+    def __init__(self, *arguments, program=BIN / "nxctl.exe", under=("wine",), env=None):
         self.log = tempfile.NamedTemporaryFile()
         self.process = subprocess.Popen(
-            ["wine", program, "sample", *map(str, arguments)], env=environment(),
+            [*under, program, "sample", *map(str, arguments)], env=environment(env),
             stdin=subprocess.PIPE, stdout=self.log, stderr=self.log)
 
     def output(self):

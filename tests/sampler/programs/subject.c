@@ -1,6 +1,9 @@
 /* Prints its process id, and then does what its argument names until its input ends. Each line of
- * input is answered with the number of steps made so far. Functions are exported to give the
- * sampler their names. */
+ * input is a command, and is answered with a number. Functions are exported to give the sampler
+ * their names. */
+#include "suspension.h"
+
+#include <nxprof.h>
 #include <process.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +39,18 @@ static void shares(void)
 {
     one_part(100000);
     three_parts(300000);
+}
+
+NAMED void tiny(void)
+{
+    sink++;
+}
+
+static void calls(void)
+{
+    for (int i = 0; i < 1000; i++)
+        tiny();
+    spin(10000);
 }
 
 static int compare(const void *a, const void *b)
@@ -93,7 +108,7 @@ static DWORD WINAPI work_on(void *unused)
 
 static void throng(void)
 {
-    for (int i = 0; !steps && i < 40; i++)
+    for (int i = 0; !steps && i < 24; i++)
         CloseHandle(CreateThread(NULL, 1 << 16, work_on, NULL, 0, NULL));
     Sleep(10);
 }
@@ -188,16 +203,28 @@ static void plugs(void)
     FreeLibrary(library);
 }
 
-static DWORD WINAPI answer(void *unused)
+static long obey(char command, HANDLE main_thread)
+{
+    if (command == '!')
+        *(volatile int *)(size_t)finished = 1;
+    if (command == 'k')
+        TerminateProcess(GetCurrentProcess(), 77);
+    if (command == '?')
+        return suspensions_of(main_thread);
+    if (command == '+')
+        return nxp_start();
+    if (command == '-')
+        return nxp_stop();
+    return command == 'n' ? nxp_snapshot() : steps;
+}
+
+static DWORD WINAPI answer(void *main_thread)
 {
     char line[64];
 
-    (void)unused;
     for (DWORD size;
          ReadFile(GetStdHandle(STD_INPUT_HANDLE), line, sizeof line, &size, NULL) && size > 0;) {
-        if (line[0] == '!')
-            RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
-        printf("%ld\n", steps);
+        printf("%ld\n", obey(line[0], main_thread));
         fflush(stdout);
     }
     finished = TRUE;
@@ -213,19 +240,21 @@ int main(int argc, char **argv)
         void (*step)(void);
     } activities[] = {ACTIVITY(busy),  ACTIVITY(shares),    ACTIVITY(libraries), ACTIVITY(idle),
                       ACTIVITY(crowd), ACTIVITY(throng),    ACTIVITY(mayflies),  ACTIVITY(fibers),
-                      ACTIVITY(deep),  ACTIVITY(generated), ACTIVITY(endless),   ACTIVITY(plugs)};
+                      ACTIVITY(deep),  ACTIVITY(generated), ACTIVITY(endless),   ACTIVITY(plugs),
+                      ACTIVITY(calls)};
     size_t chosen = 0;
 
     printf("%lu\n", GetCurrentProcessId());
     fflush(stdout);
     if (argc > 2 && strcmp(argv[1], "parent") == 0)
-        return (int)_spawnv(_P_WAIT, argv[0], (const char *const *)argv + 1) + 1;
+        return (int)_spawnl(_P_WAIT, argv[0], "child", argv[2], NULL) + 1;
     while (chosen < ARRAYSIZE(activities) &&
            (argc < 2 || strcmp(argv[1], activities[chosen].name) != 0))
         chosen++;
     if (chosen == ARRAYSIZE(activities))
         return 99;
-    CloseHandle(CreateThread(NULL, 0, answer, NULL, 0, NULL));
+    CloseHandle(CreateThread(NULL, 0, answer,
+                             OpenThread(THREAD_ALL_ACCESS, FALSE, GetCurrentThreadId()), 0, NULL));
     for (; !finished; steps++)
         activities[chosen].step();
     return 0;

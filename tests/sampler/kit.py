@@ -1,0 +1,135 @@
+"""programs/subject.c and a terminal, running beside the test."""
+
+import functools
+import os
+import pty
+import re
+import subprocess
+import tempfile
+import termios
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from harness.cache import cached
+from harness.program import Toolchain
+from harness.sampling import RUNNING, TIMEOUT_S, Sampler, read_folder, wait_for
+from harness.tools import BIN, STAGE, environment, has_status
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@functools.cache
+def built():
+    """The folder of plain/subject.exe and its DLLs, profiled/subject.exe and enders.exe."""
+    def make(folder):
+        for name in "red", "sky":
+            Toolchain().image(folder / f"plain/{name}.dll", [PROGRAMS / "plug.c"], profile=False,
+                              flags=[f"-DNAME={name}"])
+        Toolchain().image(folder / "plain/subject.exe", [PROGRAMS / "subject.c"], profile=False)
+        Toolchain().image(folder / "profiled/subject.exe", [PROGRAMS / "subject.c"], profile=True)
+        Toolchain().image(folder / "enders.exe", [PROGRAMS / "enders.c"], profile=True)
+
+    tools = sorted([BIN / "nxcc", *(STAGE / "lib/nxprof").glob("*.so"),
+                    STAGE / "lib/nxprof/libnxprof.a"])
+    return cached("sampler", [*sorted(PROGRAMS.iterdir()), *tools], make)
+
+
+class Subject:
+    def __init__(self, process, errors):
+        self.process, self.errors_file = process, errors
+        self.pid = self.read()
+
+    def read(self):
+        return int(self.process.stdout.readline())
+
+    def send(self, command):
+        self.process.stdin.write(f"{command}\n")
+        self.process.stdin.flush()
+
+    def ask(self, command):
+        self.send(command)
+        return self.read()
+
+    def works(self, steps=2):
+        """Waits until its main thread has made that many more."""
+        goal = self.ask(".") + steps
+        wait_for(lambda: self.ask(".") >= goal, "the subject's steps")
+
+    def finish(self, status=0):
+        """Checks its exit code, and leaves what else it printed in `output` and `errors`."""
+        self.output = self.process.communicate(timeout=TIMEOUT_S)[0]
+        self.errors = Path(self.errors_file.name).read_text()
+        assert status is None or has_status(self.process, status), self.errors
+
+
+@contextmanager
+def subject(*arguments, build="plain", env=None, under=("wine",), **options):
+    command = [*map(str, under), built() / build / "subject.exe", *arguments]
+    with tempfile.NamedTemporaryFile() as errors, subprocess.Popen(
+            command, env=environment(env), text=True, stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE, stderr=errors, **options) as process:
+        try:
+            yield Subject(process, errors)
+        finally:
+            process.kill()
+
+
+def wait_for_samples(folder, enough):
+    """Until `enough` holds of a file, or it has that many running samples."""
+    holds = enough if callable(enough) else lambda file: len(file.of(RUNNING)) >= enough
+    wait_for(lambda: any(map(holds, read_folder(folder))), "samples")
+
+
+def sample(folder, activity, enough, *arguments, steps=1, program=BIN / "nxctl.exe", **options):
+    """Attaches to the subject once it is under way, and ends it when there are enough samples."""
+    with subject(activity, **options) as running:
+        running.works(steps)
+        with Sampler(running.pid, "--output", folder, *arguments, program=program) as sampler:
+            wait_for_samples(folder, enough)
+            running.finish()
+            sampler.finish()
+    file, = read_folder(folder)
+    return file
+
+
+class Terminal:
+    """A command in a pseudo-terminal of 24 rows."""
+
+    def __init__(self, *command, columns=100, env=None):
+        self.near, self.far = pty.openpty()
+        termios.tcsetwinsize(self.far, (24, columns))
+        os.set_blocking(self.near, False)
+        self.settings, self.unread = termios.tcgetattr(self.far), b""
+        self.process = subprocess.Popen(
+            ["setsid", "--ctty", *map(str, command)], stdin=self.far, stdout=self.far,
+            stderr=self.far, env=environment({"TERM": "xterm", "COLUMNS": "", **(env or {})}))
+
+    def expect(self, pattern):
+        """Waits for text that matches, and forgets all up to its end."""
+        def search():
+            with suppress(BlockingIOError):
+                self.unread += os.read(self.near, 1 << 16)
+            self.unread = re.sub(rb"\x1b\[[0-9;]*m", b"", self.unread)
+            return re.search(pattern.encode(), self.unread)
+
+        found = wait_for(search, pattern)
+        self.unread = self.unread[found.end():]
+        return found
+
+    def press(self, key):
+        os.write(self.near, key.encode())
+
+    def finish(self):
+        """Returns the exit code. The terminal must be as it was."""
+        wait_for(lambda: self.expect("") and self.process.poll() is not None, "the end")
+        assert termios.tcgetattr(self.far) == self.settings
+        return self.process.returncode
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.near)
+        os.close(self.far)
