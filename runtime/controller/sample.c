@@ -61,8 +61,8 @@ static int parse_option(const wchar_t *option, const wchar_t *value)
     } else if (word_is_option(option, L"seconds")) {
         double seconds = wcstod(value, &end);
 
-        if (*end || !(seconds >= 0.001 && seconds <= 1e7))
-            return words_misuse("--seconds takes a number from 0.001 to 10000000, not ", value);
+        if (*end || !(seconds >= 0.001 && seconds <= 1e6))
+            return words_misuse("--seconds takes a number from 0.001 to 1000000, not ", value);
         session.duration_ms = (uint64_t)(seconds * 1000);
     } else {
         session.folder = value;

@@ -194,6 +194,17 @@ RUNTIME_FUNCTION *image_function_before(remote_image *image, uint32_t rva)
                        table.Size / sizeof(RUNTIME_FUNCTION), sizeof(RUNTIME_FUNCTION), rva);
 }
 
+RUNTIME_FUNCTION *image_function_at(remote_image *image, uint32_t rva)
+{
+    RUNTIME_FUNCTION *entry = image_function_before(image, rva);
+
+    if (!entry || rva >= entry->EndAddress)
+        return NULL;
+    if (entry->UnwindData & RUNTIME_FUNCTION_INDIRECT)
+        return image_at(image, entry->UnwindData - RUNTIME_FUNCTION_INDIRECT, sizeof *entry);
+    return entry;
+}
+
 uint32_t image_function_start(remote_image *image, const RUNTIME_FUNCTION *entry)
 {
     /* UNWIND_INFO has flags in its first byte, and in its third the number of two-byte codes. */

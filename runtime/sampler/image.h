@@ -48,6 +48,8 @@ bool image_section_is(const IMAGE_SECTION_HEADER *section, const char *name);
 
 /* The last entry of .pdata that begins at or before `rva`. It need not cover it. */
 RUNTIME_FUNCTION *image_function_before(remote_image *image, uint32_t rva);
+/* The entry that has the unwind data for `rva`, or NULL. */
+RUNTIME_FUNCTION *image_function_at(remote_image *image, uint32_t rva);
 /* Where the function begins that `entry` is a part of, or 0 if its unwind data is bad. Fetches all
  * of that data. */
 uint32_t image_function_start(remote_image *image, const RUNTIME_FUNCTION *entry);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#define ACCESS_DENIED_STATUS ((NTSTATUS)0xC0000022)
 enum { FILETIME_PER_MS = 10000 };
 
 /* What NtQueryInformationThread gives for ThreadBasicInformation. */
@@ -14,13 +15,24 @@ typedef struct {
     LONG priority, base_priority;
 } thread_basics;
 
+static const DWORD to_look = THREAD_QUERY_LIMITED_INFORMATION | SYNCHRONIZE;
+static const DWORD to_hold = THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT | THREAD_QUERY_INFORMATION;
+
+/* Windows steps over a thread that allows nothing. Wine must be asked to. */
+static bool open_next(const thread_list *threads, HANDLE *next)
+{
+    NTSTATUS status = NtGetNextThread(threads->process, threads->newest, to_look, 0, 0, next);
+
+    if (status == ACCESS_DENIED_STATUS)
+        status = NtGetNextThread(threads->process, threads->newest, READ_CONTROL, 0, 0, next);
+    return NT_SUCCESS(status);
+}
+
 sampled_thread *threads_adopt(thread_list *threads)
 {
-    const DWORD to_look = THREAD_QUERY_LIMITED_INFORMATION | SYNCHRONIZE;
-    const DWORD to_hold = THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT | THREAD_QUERY_INFORMATION;
     HANDLE next = NULL;
 
-    while (NT_SUCCESS(NtGetNextThread(threads->process, threads->newest, to_look, 0, 0, &next))) {
+    while (open_next(threads, &next)) {
         DWORD id = GetThreadId(next);
 
         if (threads->newest)

@@ -58,8 +58,8 @@ static uint8_t *find_jump(remote_image *image, const unwound_frame *frame, uint8
 
     uint32_t target = (uint32_t)(code - image->copy) +
                       (code[0] == OP_JUMP ? 5 + (uint32_t)distance : 2 + (uint32_t)(int8_t)code[1]);
-    const RUNTIME_FUNCTION *entry = image_function_before(image, target);
-    if (code > first || !entry || target >= entry->EndAddress ||
+    const RUNTIME_FUNCTION *entry = image_function_at(image, target);
+    if (code > first || !entry ||
         (target == image_function_start(image, entry) && target != frame->function_rva))
         *replacement = OP_RETURN;
     return code;
@@ -117,9 +117,7 @@ static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound
     uint32_t rva = (uint32_t)(address - image->base);
     const IMAGE_SECTION_HEADER *section = image_section_at(image, rva);
     frame->rva = rva + frame->is_return;
-    *entry = image_function_before(image, rva);
-    if (*entry && rva >= (*entry)->EndAddress)
-        *entry = NULL;
+    *entry = image_function_at(image, rva);
     if (*entry)
         frame->function_rva = image_function_start(image, *entry);
     if (!frame->is_return)

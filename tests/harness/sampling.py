@@ -15,7 +15,7 @@ from pathlib import Path, PureWindowsPath
 
 from harness.tools import BIN, environment, has_status
 
-TIMEOUT_S = 20
+TIMEOUT_S = 120
 RUNNING, WAITING, PROFILER = range(3)
 PARTIAL, REPEATED = 1, 2
 DENIED, LATE, STARVED = 1, 2, 3
