@@ -62,6 +62,7 @@ CREATE TABLE nxp_sample_module (
     lines_note TEXT, -- A sentence for people, on why it has no lines. NULL if it has them.
     UNIQUE (file_id, source_module_id)
 );
+CREATE INDEX nxp_sample_module_by_build ON nxp_sample_module (build_id_hex, name);
 
 -- One export that the sampler read from the live process.
 CREATE TABLE nxp_sample_export (

@@ -19,7 +19,7 @@
 
 /* The loads of one build in one run, given ?1 to ?3. */
 #define BUILD_MODULES                                                                              \
-    "SELECT m.id FROM nxp_sample_file f JOIN nxp_sample_module m ON m.file_id = f.id"              \
+    "SELECT m.id FROM nxp_sample_module m CROSS JOIN nxp_sample_file f ON f.id = m.file_id"        \
     " WHERE f.run_id = ?1 AND m.build_id_hex = ?2 AND m.name = ?3"
 #define BUILD_VALUES(build) SQL_INT((build)->run_id), SQL_TEXT((build)->id), SQL_TEXT((build)->name)
 
@@ -32,7 +32,7 @@ typedef struct {
     trace_store *store;
     int64_t run_id;
     char *id, *name, *recorded_path, *sample_path;
-    bool is_system;
+    bool is_system, is_unread;
     char *path;
     image_file image;
     image_names names;
@@ -184,12 +184,15 @@ static bool read_build(image_build *build, const string_list *folders)
     search_status status = find_image(build, folders);
     const char *lines_status = NULL;
     char *note = NULL;
+    bool changed = false;
 
     if (status == SEARCH_FOUND) {
         names_collect(&build->image, &build->names);
         load_addresses(build);
         lines_status = find_lines(build, folders, &note);
-        store_addresses(build);
+        changed = build->is_unread || !note;
+        if (changed)
+            store_addresses(build);
     } else if (status == SEARCH_MISMATCH) {
         note = text_format("%s is not the build that was recorded", build->path);
     } else {
@@ -212,7 +215,7 @@ static bool read_build(image_build *build, const string_list *folders)
     free(stored_note);
     free(stored_path);
     free(note);
-    return status == SEARCH_FOUND;
+    return changed;
 }
 
 static void free_build(image_build *build)
@@ -243,7 +246,8 @@ bool join_images(trace_store *store, int64_t run_id, const string_list *symbol_f
                                              .name = text_copy(column_text(row, 1)),
                                              .recorded_path = text_copy(column_text(row, 3)),
                                              .sample_path = text_copy(column_text(row, 4)),
-                                             .is_system = sqlite3_column_int(row, 2)};
+                                             .is_system = sqlite3_column_int(row, 2),
+                                             .is_unread = sqlite3_column_int(row, 5)};
     for (size_t i = 0; i < builds.count; i++) {
         changed |= !store->failed && read_build(&builds.items[i], folders);
         free_build(&builds.items[i]);
