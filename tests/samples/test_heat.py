@@ -47,6 +47,7 @@ def test_each_instruction_and_line_has_its_own_heat(image, folder):
     assert re.search(rf"60\.0% +loops.c:{max(MARKS['stir'])} in stir +STEP", inlined)
     assert re.findall(r"([\d.]+)% .* (\w+) [ >] imul", machine) == [
         ("10.0", f"{first:x}"), ("30.0", f"{second:x}"), ("60.0", f"{third:x}")]
+    assert len(re.findall(r"nop .*; profiler counter", machine)) == 2
 
     text = annotate(folder, "main", "--no-code").stdout
     assert re.search(r"200 ms +7\.00 ms +\d+ +three_loops\(", text) and "imul" not in text

@@ -99,6 +99,22 @@ static void print_margin(listing *list, uint32_t end_rva, const source_place *pl
         style_printf(STYLE_DIM, "%7.0" PRIu32 " ", place ? place->outer_line : 0);
 }
 
+/* The nops before an entry site, over which the runtime writes its counter. */
+static bool is_room(const listing *list, const code_instruction *instruction)
+{
+    enum { TAIL_SIZE = sizeof NXP_ROOM_TAIL - 1 };
+    uint32_t size = instruction->size;
+
+    if (!list->procedure || instruction->flow != FLOW_PADDING ||
+        (size != TAIL_SIZE && size != NXP_ROOM_SIZE - TAIL_SIZE))
+        return false;
+
+    const image_site *site = image_site_at(
+        list->procedure, instruction->rva + (size == TAIL_SIZE ? size : NXP_ROOM_SIZE));
+
+    return site && site->type == NXP_ENTRY_ENTER;
+}
+
 static void print_instruction(const listing *list, const code_function *code,
                               const code_instruction *instruction)
 {
@@ -109,17 +125,20 @@ static void print_instruction(const listing *list, const code_function *code,
     bool inside = target > range->start_rva && target < range->end_rva;
     const image_name *name =
         inside || !target ? NULL : names_find(list->image, &list->names, target);
+    bool is_ours = site || is_room(list, instruction);
     byte_buffer text = {0};
 
     code_format(code, instruction, &text);
     style_printf(STYLE_DIM, "%7" PRIx32 " %c ", instruction->rva,
                  instruction->is_target ? '>' : ' ');
-    style_printf(site ? STYLE_DIM : STYLE_PLAIN, "%-*s", site || name ? INSTRUCTION_COLUMNS : 0,
-                 buffer_text(&text));
-    if (site || name)
+    style_printf(is_ours ? STYLE_DIM : STYLE_PLAIN, "%-*s",
+                 is_ours || name ? INSTRUCTION_COLUMNS : 0, buffer_text(&text));
+    if (is_ours || name)
         style_printf(STYLE_DIM, " ; ");
     if (site)
         style_printf(STYLE_DIM, "profiler %s site", image_site_name(site->type));
+    else if (is_ours)
+        style_printf(STYLE_DIM, "profiler counter, in count and auto modes");
     else if (name && instruction->flow > FLOW_PADDING)
         print_callee(list, name);
     else if (name)
