@@ -1,5 +1,5 @@
-/* The function table gives the range of every function but leaves, which lie in its gaps. There a
- * symbol table names every function, and without one the code itself shows where each ends. */
+/* The function table gives the range of every function but leaves, which lie in its gaps. There the
+ * code itself shows where each ends, since even a symbol table can lack the static ones. */
 #include "image/owner.h"
 
 #include "image/code.h"
@@ -23,8 +23,11 @@ static uint32_t skip_padding(const pe_image *pe, uint32_t rva, uint32_t limit)
     return rva;
 }
 
-/* A leaf ends where its flow does, if no jump leads further. Returns 0 if it does not decode. */
-static uint32_t leaf_end(const pe_image *pe, uint32_t rva, uint32_t limit)
+/* A leaf ends where its flow does, if no jump leads further. Returns 0 if it does not decode.
+ *
+ * A switch or a jump ahead leaves that in doubt. If the leaf is in a symbol table, it then goes on.
+ * If not, it ends where what follows is aligned as a function, and so is the jump's target. */
+static uint32_t leaf_end(const pe_image *pe, uint32_t rva, uint32_t limit, bool has_symbol)
 {
     uint32_t reach = rva;
     bool switches = false;
@@ -39,9 +42,9 @@ static uint32_t leaf_end(const pe_image *pe, uint32_t rva, uint32_t limit)
         bool stops = one.flow >= FLOW_JUMP && reach < rva;
         bool leads_on = one.target_rva >= rva && one.target_rva < limit && one.flow != FLOW_CALL;
 
-        /* After these, what follows is another function only if it is aligned as one. */
         if (stops && (switches || leads_on))
-            stops = skip_padding(pe, rva, limit) % FUNCTION_ALIGNMENT == 0;
+            stops = !has_symbol && skip_padding(pe, rva, limit) % FUNCTION_ALIGNMENT == 0 &&
+                    (!leads_on || one.target_rva % FUNCTION_ALIGNMENT == 0);
         if (stops)
             return rva;
         if (leads_on && one.target_rva > reach)
@@ -60,21 +63,21 @@ static bool find_leaf(const pe_image *pe, const image_names *names, pe_function 
 
     if (after < names->count && names->items[after].rva < end)
         end = names->items[after].rva;
-    if (before && before->rva >= start) {
+    if (before && before->rva >= start)
         start = before->rva;
-        *owner = (code_owner){start, end, start, NULL};
-        if (before->source == NAME_SYMBOL)
-            return true;
-    }
     if (rva - start > MOST_SWEPT_BYTES)
         return false;
     if (end - rva > MOST_SWEPT_BYTES)
         end = rva + MOST_SWEPT_BYTES;
     for (uint32_t next = start; next && next <= rva; next = owner->end_rva) {
-        start = before && before->rva == next ? next : skip_padding(pe, next, end);
+        bool is_named = before && before->rva == next;
+
+        start = is_named ? next : skip_padding(pe, next, end);
         if (start > rva)
             return false;
-        *owner = (code_owner){start, leaf_end(pe, start, end), start, NULL};
+        *owner =
+            (code_owner){start, leaf_end(pe, start, end, is_named && before->source == NAME_SYMBOL),
+                         start, NULL};
     }
     return owner->end_rva != 0;
 }

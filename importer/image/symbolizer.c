@@ -145,7 +145,7 @@ static bool read_place(char **text, source_place *place)
 
 /* Places that have a file stay as they are. */
 static bool resolve(const image_file *image, const char *image_path, const debug_file *debug,
-                    source_places *places, error_info *error)
+                    bool is_short, source_places *places, error_info *error)
 {
     string_list arguments = {0};
     byte_buffer addresses = {0}, answer = {0};
@@ -156,7 +156,8 @@ static bool resolve(const image_file *image, const char *image_path, const debug
         return false;
     strings_add_owned(&arguments, program);
     strings_split(&arguments, "--relative-address --inlines --no-demangle", ' ');
-    strings_add(&arguments, debug->kind == DEBUG_PDB ? "--functions=short" : "--functions=linkage");
+    strings_add(&arguments,
+                is_short || debug->kind == DEBUG_PDB ? "--functions=short" : "--functions=linkage");
     for (size_t i = 0; i < places->count; i++)
         buffer_printf(&addresses, "0x%" PRIx32 "\n", places->items[i].rva);
     if (!folder_make_temporary(NULL, "nxprof-lines", &folder, error) ||
@@ -183,14 +184,57 @@ done:
     return ok;
 }
 
-bool symbolizer_resolve(const image_file *image, const char *image_path, const debug_file *debug,
-                        source_places *places, error_info *error)
+static bool resolve_all(const image_file *image, const char *image_path, const debug_file *debug,
+                        bool is_short, source_places *places, error_info *error)
 {
     bool has_both = debug->kind == DEBUG_PDB && pe_section_named(&image->pe, ".debug_info");
 
-    return resolve(image, image_path, debug, places, error) &&
-           (!has_both ||
-            resolve(image, image_path, &(debug_file){.kind = DEBUG_INSIDE}, places, error));
+    return resolve(image, image_path, debug, is_short, places, error) &&
+           (!has_both || resolve(image, image_path, &(debug_file){.kind = DEBUG_INSIDE}, is_short,
+                                 places, error));
+}
+
+bool symbolizer_name(const image_file *image, const char *image_path, const debug_file *debug,
+                     source_places *places, error_info *error)
+{
+    return resolve_all(image, image_path, debug, true, places, error);
+}
+
+static bool can_lend(const source_place *earlier, const source_place *place)
+{
+    return earlier->line && earlier->function && place->function &&
+           strcmp(earlier->function, place->function) == 0 &&
+           (!place->outer_line || place->outer_line == earlier->outer_line);
+}
+
+/* The optimiser gives line 0 to instructions that it made or merged, often in the hottest loops.
+ * Each takes the line of the nearest code before it, as it does in a PDB. */
+bool symbolizer_resolve(const image_file *image, const char *image_path, const debug_file *debug,
+                        source_places *places, error_info *error)
+{
+    static const uint32_t steps[] = {1, 4, 8, 12, 16, 24, 32, 48, 64, 96};
+    source_places earlier = {0};
+    size_t next = 0;
+    bool ok = resolve_all(image, image_path, debug, false, places, error);
+
+    for (size_t i = 0; ok && i < places->count; i++)
+        for (size_t j = 0; places->items[i].file && !places->items[i].line && j < COUNT_OF(steps);
+             j++)
+            ARRAY_PUSH(&earlier)->rva = places->items[i].rva - steps[j];
+    ok = ok && (!earlier.count || resolve_all(image, image_path, debug, false, &earlier, error));
+    for (size_t i = 0; ok && i < places->count && next < earlier.count; i++) {
+        source_place *place = &places->items[i], own = *place;
+
+        for (size_t j = 0; own.file && !own.line && j < COUNT_OF(steps); j++, next++) {
+            if (!place->line && can_lend(&earlier.items[next], place)) {
+                *place = earlier.items[next];
+                place->rva = own.rva;
+                earlier.items[next] = own;
+            }
+        }
+    }
+    source_places_free(&earlier);
+    return ok;
 }
 
 void source_place_free(source_place *place)

@@ -13,7 +13,7 @@
 /* The strings are valid UTF-8. All are NULL if the debug information does not cover the address. */
 typedef struct {
     uint32_t rva;
-    char *function;     /* the symbol of the function that was compiled, or with a PDB its name */
+    char *function;     /* the one that was compiled: trust it only from symbolizer_name */
     char *inlined_name; /* demangled; NULL for the function's own code */
     char *file;
     char *outer_file; /* with outer_line, the function's own line: where an inlined call stands */
@@ -33,6 +33,10 @@ bool symbolizer_describe(byte_buffer *description, error_info *error);
 /* Fills in places of which only `rva` is set. `debug` is what debug_file_find found. */
 bool symbolizer_resolve(const image_file *image, const char *image_path, const debug_file *debug,
                         source_places *places, error_info *error);
+/* The same, with the plain names that the debug information has. Asked for symbols, LLVM gives the
+ * function the nearest one in the image's table, which can be another function's. */
+bool symbolizer_name(const image_file *image, const char *image_path, const debug_file *debug,
+                     source_places *places, error_info *error);
 void source_place_free(source_place *place);
 void source_places_free(source_places *places);
 

@@ -27,7 +27,8 @@ def check_lines(db, count):
     marks = marked_lines(PROGRAMS / "loops.c")
     rows = db.rows("select inlined_name, source_line from v_nxp_lines")
     assert {(None, line) for line in marks["first"] | marks["second"]} <= set(rows)
-    assert {line for name, line in rows if name == "stir"} - {0} == marks["stir"]
+    assert {line for name, line in rows if name == "stir"} == marks["stir"]
+    assert (None, 0) not in rows
     assert db.rows("select name, stable_id_hex not null, source_file, sum(samples),"
                    " round(1000 * sum(running_seconds)) from v_nxp_lines group by 1, 2, 3") == [
                        ("three_loops", 1, str(PROGRAMS / "loops.c"), count, count)]

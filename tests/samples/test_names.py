@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from harness.samples import Samples
+from harness.tools import run
 from samples.images import MSVC, addresses, build, build_id, instructions, sample_all
 from samples.kit import HOTSPOTS
 
@@ -56,6 +57,17 @@ def test_a_pdb_names_what_the_image_does_not(db, folder, tmp_path):
     samples, (leaf, area) = sample_all(image, "hidden_leaf", "?area@shapes@@YAHH@Z")
     db.load(samples.write(folder / "a.nxsample"))
     assert ran(db) == {"hidden_leaf": leaf, "shapes::area": area}
+
+
+@pytest.mark.parametrize("flags, name", [([], "app.exe+{:#x}"), (["-g"], "hidden_leaf")])
+def test_a_function_that_lost_its_symbol_does_not_take_the_one_before(db, folder, tmp_path, flags,
+                                                                      name):
+    image = build(tmp_path, "parts.cpp", *flags)
+    run("llvm-objcopy-19", "--strip-symbol=hidden_leaf", image)
+    samples, (exported, hidden) = sample_all(image, "exported_leaf", "hidden_leaf")
+    db.load(samples.write(folder / "a.nxsample"))
+    assert ran(db) == {"exported_leaf": exported,
+                       name.format(addresses(image)["hidden_leaf"]): hidden}
 
 
 def test_an_image_that_has_moved_is_found_later_and_another_build_never(db, folder, plain,

@@ -79,7 +79,7 @@ CREATE TABLE nxp_sample_symbol (
     id INTEGER PRIMARY KEY, -- The row.
     rva INTEGER NOT NULL, -- Its entry, relative to the module.
     name TEXT, -- Demangled. NULL if no symbol starts there.
-    linkage_name TEXT, -- The symbol. NULL too if the name is from a PDB.
+    linkage_name TEXT, -- The symbol. NULL too if the name is from debug information.
     stable_id_hex TEXT, -- NULL unless it is instrumented, as is the next.
     unit_name TEXT, -- The source file's name without folder or extension.
     source_file TEXT, -- The source file. NULL if no table and no debug information gives it.

@@ -71,6 +71,34 @@ static void load_addresses(image_build *build)
     }
 }
 
+/* Sets the entry's `function` for each address that has debug information and no symbol. */
+static bool name_functions(image_build *build, const debug_file *debug, error_info *error)
+{
+    source_places named = {0};
+    ARRAY_OF(source_place *) entries = {0};
+
+    for (size_t i = 0; i < build->addresses.count; i++) {
+        source_place *entry = &build->places.items[2 * i + 1];
+
+        free(entry->function);
+        entry->function = NULL;
+        if (entry->file && !build->addresses.items[i].owner.name) {
+            *ARRAY_PUSH(&entries) = entry;
+            ARRAY_PUSH(&named)->rva = entry->rva;
+        }
+    }
+
+    bool ok = !named.count || symbolizer_name(&build->image, build->path, debug, &named, error);
+
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        entries.items[i]->function = named.items[i].function;
+        named.items[i].function = NULL;
+    }
+    ARRAY_FREE(&entries);
+    source_places_free(&named);
+    return ok;
+}
+
 /* Returns the module's lines_status, and unless that is "found" sets the note. */
 static const char *find_lines(image_build *build, const string_list *folders, char **note)
 {
@@ -87,7 +115,12 @@ static const char *find_lines(image_build *build, const string_list *folders, ch
         *note =
             text_format("%s does not match %s: it is from another build", debug.path, build->path);
     } else if (debug.kind != DEBUG_NONE &&
-               !symbolizer_resolve(&build->image, build->path, &debug, &build->places, &failure)) {
+               !(symbolizer_resolve(&build->image, build->path, &debug, &build->places, &failure) &&
+                 name_functions(build, &debug, &failure))) {
+        for (size_t i = 0; i < build->places.count; i++) {
+            source_place_free(&build->places.items[i]);
+            build->places.items[i] = (source_place){0};
+        }
         status = "failed";
         *note = text_format("%s; " SYMBOLIZER_ADVICE, failure.message);
     }
