@@ -6,7 +6,7 @@ import pytest
 
 from frames.kit import as_json, lines, updates, write
 from harness.tools import ROOT, tool
-from harness.traces import Trace
+from harness.traces import ZONE, Trace
 
 
 def test_the_tables(tmp_path):
@@ -49,6 +49,25 @@ def test_a_drift_shows_in_the_course(tmp_path):
     trace = Trace().block(" ".join(f"+job {n} - {100 - n}" for n in range(1, 100)) + " +job 100 -")
     course = as_json("calls", write(tmp_path, trace), "job")["course"]
     assert [round(part["max_seconds"] * 1000) for part in course] == [*range(10, 101, 10)]
+
+
+def test_a_window_and_a_thread_choose_calls(tmp_path):
+    trace = Trace().block("+job 10 - +job 20 - +job 30 -").block("+job 99 -", thread=2)
+    data = as_json("calls", write(tmp_path, trace), "job", "--thread", 1001, "--from", "15ms")
+    assert [(call["call"], call["inclusive_seconds"]) for call in data["slowest"]] == [
+        (2, 0.03), (1, 0.02)]
+    found = as_json("why", tmp_path, "job", "--thread", 1001, "--from", "15ms", "--call", 1)
+    assert found["seconds"] == 0.02
+
+
+def test_frames_are_numbered_as_in_sql_and_zones_have_calls(tmp_path):
+    trace = Trace()
+    trace.procedure("physics", flags=ZONE)
+    folder = write(tmp_path, trace.block("+main 5 frame 16 frame +physics 40 - frame 16 frame -"))
+    slowest = as_json("calls", folder, "nxp_frame")["slowest"]
+    assert [(frame["call"], frame["inclusive_seconds"]) for frame in slowest] == [
+        (3, 0.04), (2, 0.016), (4, 0.016)]
+    assert as_json("calls", folder, "physics")["max_seconds"] == 0.04
 
 
 def test_calls_without_a_duration_do_not_pass_for_the_whole(tmp_path):

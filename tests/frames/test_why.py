@@ -65,6 +65,17 @@ def test_a_stall_is_not_the_programs_fault(tmp_path):
     assert lines("why", write(tmp_path, trace), "update")[0].startswith("call 22 of update took 30")
 
 
+def test_a_frame_gets_its_part_of_the_calls_around_it(tmp_path):
+    usual = "+tick 2 +draw 5 - frame 1 - 2 "
+    slow = "+tick 42 note:reloading +draw 5 - frame 1 - 2 "
+    folder = write(tmp_path, Trace().block(f"+main {usual * 6} {slow} {usual * 3} -"))
+    text = lines("why", folder, "nxp_frame")
+    assert text[:3] == ["frame 7 took 50.0 ms, 5 times the usual 10.0 ms",
+                        "cause: tick took longer: 43.0 ms in its own code, usually 3.00 ms "
+                        "(+40.0 ms)", "  in main > tick"]
+    assert "mark after 45.0 ms: reloading" in text
+
+
 def test_samples_tell_waiting_from_running_and_show_other_threads(tmp_path):
     trace = Trace().thread(1).thread(2, "loader")
     updates(trace, "+update 1 +physics 2 +solve 1 - +solve 1 - - +draw 65 - -")

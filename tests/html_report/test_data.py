@@ -1,9 +1,12 @@
 """The figures in the page's data, what it merges to stay small, and what it says about that."""
 
+import json
 from collections import Counter
 
 import pytest
 
+from harness.program import MATRIX
+from harness.samples import Samples
 from harness.tools import query, tool
 from harness.traces import OldTrace, Trace
 from html_report import samples
@@ -101,7 +104,8 @@ def test_ten_thousand_threads_keep_the_busiest(report_of):
     assert data["totals"]["threads"] == data["totals"]["calls"] == 10_000
 
 
-def test_everything_too_large_at_once_stays_under_10_mb(report_of, tmp_path):
+@pytest.mark.parametrize("sampled", [False, *[True] * MATRIX])
+def test_everything_too_large_at_once_stays_under_10_mb(report_of, tmp_path, sampled):
     trace = Trace(frequency=1_000_000)
     names = [f"f{n}" + "<" * (n % 3000 if n % 100 == 0 else 0) for n in range(15_000)]
     for name in names:
@@ -109,8 +113,14 @@ def test_everything_too_large_at_once_stays_under_10_mb(report_of, tmp_path):
     for thread in range(1, 601):
         trace.thread(thread, "<" * 250)
         trace.block(" ".join(
-            f"99999 +{names[n]} {n}000 +{names[-n]} 777 - 99999 +{names[n // 2]} 777 - -"
+            f"99999 +{names[n]} {n}000 +{names[-n]} 777 - 99999 +{names[n // 2]} 777 - - "
+            f"+{names[thread % 20]} 12345 - " * 2 + f"frame note:{n:080}"
             for n in range(thread, 15_000, 600)), thread=thread)
+    if sampled:
+        taken = Samples(trace)
+        for n in range(15_000):
+            taken.run([names[n], names[-n]], ms=777).wait([names[n], names[n // 2]], ms=777)
+        taken.end().write(tmp_path / "traces/a.nxsample")
     data = report_of(trace.end())
     assert (tmp_path / "report.html").stat().st_size < 10_000_000
     left_out = 15_000 - len(data["hotspots"]["procedures"])
@@ -147,6 +157,23 @@ def test_an_open_frame_gets_no_duration(report_of):
     assert spans_of(data)["thread 1001"] == [("main", 0, 0, 35, 1, OPEN), ("work", 1, 10, 20, 1, 0)]
     assert {"incomplete", "open_frames"} <= {note["kind"] for note in data["health"]["notes"]}
     assert [name_of(data, call["procedure"]) for call in data["slowest"]["calls"]] == ["work"]
+
+
+def test_cut_off_calls_are_drawn_as_the_exports_draw_them(report_of, tmp_path):
+    data = report_of(Trace().block("inherit:old 5 +a 9 - 2 - +main 10 +lost 20 +b 3 - 4 drop:1 "
+                                   "6 +again 7 +c 1 - 8 mark"))
+    tool("nxprof", "export", tmp_path / "traces", "--format", "chrome", "-o", tmp_path / "a.json")
+    events = json.loads((tmp_path / "a.json").read_text())["traceEvents"]
+    exported, stack = [], []
+    for event in events:
+        if event["ph"] == "B":
+            stack.append((event["name"], event["ts"] / 1000))
+        elif event["ph"] == "E":
+            name, start = stack.pop()
+            exported.append((name, start, event["ts"] / 1000 - start))
+    spans, = spans_of(data).values()
+    assert [(name, start, time) for name, _, start, time, *_ in spans] == sorted(exported)
+    assert len(exported) == 7
 
 
 def test_untimed_calls_get_no_time(report_of):

@@ -56,6 +56,21 @@ def test_source_text_can_be_left_out_and_missing_lines_are_explained(tmp_path):
     assert source["procedures"] == [] and "-g" in source["note"]
 
 
+def test_a_window_holds_its_calls_and_its_samples(tmp_path):
+    data = samples.report_of(tmp_path / "a", *samples.sampled(),
+                             flags=("--from", "250ms", "--to", "550ms"))
+    assert data["window"] == [250 * MS, 550 * MS]
+    assert data["sampled"]["running"] == by_name(data)["compute"]["self"] == 300 * MS
+    assert bars_of(series_of(data, "compute")) == [(200, 200), (400, 200)]
+
+
+def test_a_crash_shows_its_exit_code(tmp_path):
+    trace = Trace().block("+main 5 mark").ending("exception", 0xC0000005).end(reason=4)
+    health = samples.report_of(tmp_path / "a", trace)["health"]
+    assert "C0000005" in "".join(n["text"] for n in health["notes"] if n["level"] == "warning")
+    assert "exception 0xC0000005" in health["listings"][0]["rows"][0]
+
+
 def test_a_huge_name_costs_the_page_a_fixed_size(tmp_path):
     def report(name, folder):
         trace = Trace()
@@ -82,6 +97,13 @@ def test_too_many_bars_keep_the_longest(tmp_path):
     assert series["calls"] == 40_001 and series["each"] > 1
     assert len(bars_of(series)) == -(-40_001 // series["each"])
     assert max(bars_of(series), key=lambda bar: bar[1]) == (120, 50)
+
+
+def test_frames_marks_and_zones(tmp_path):
+    data = samples.report_of(tmp_path / "a", samples.game())
+    assert bars_of(data["bars"]["frames"]) == [(16, 16), (32, 16), (48, 60), (108, 16)]
+    assert [mark[1:] for mark in data["timeline"]["marks"]] == [[50 * MS, "<b>reload"]]
+    assert by_name(data)["physics"]["zone"]
 
 
 def test_samples_alone_and_counts_have_no_timeline(tmp_path):

@@ -16,11 +16,11 @@ static bar_series make_series(size_t room)
     return (bar_series){.room = room < 2 ? 2 : room + room % 2, .each = 1};
 }
 
-void bars_plan(const report_page *page, bar_chart *chart)
+void bars_plan(const report_page *page, size_t all, bar_chart *chart)
 {
     const run_profile *profile = &page->run->profile;
     procedure_list listed = {0};
-    size_t left = PAGE_BARS;
+    size_t left = all;
 
     for (size_t i = 0; i < profile->procedures.count; i++) {
         if (page->places[i] != NOT_LISTED)
@@ -33,7 +33,7 @@ void bars_plan(const report_page *page, bar_chart *chart)
         size_t calls = p->calls > p->untimed_calls ? (size_t)(p->calls - p->untimed_calls) : 0;
         size_t room = left / (listed.count - i);
 
-        if (left > PAGE_BARS / 2 && calls <= PAGE_BARS_EACH)
+        if (left >= all / 2 + calls && calls <= PAGE_BARS_EACH)
             room = calls;
         room = room < calls ? room : calls;
         room = room < PAGE_BARS_EACH ? room : PAGE_BARS_EACH;

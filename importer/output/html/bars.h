@@ -27,7 +27,8 @@ typedef struct {
     bar_series frames;
 } bar_chart;
 
-void bars_plan(const report_page *page, bar_chart *chart);
+/* Shares out `all` bars among the procedures. */
+void bars_plan(const report_page *page, size_t all, bar_chart *chart);
 /* Makes room for, and adds, an empty bar. */
 void bars_start_next(bar_series *series);
 void bars_write(report_page *page, bar_chart *chart);

@@ -62,7 +62,7 @@ static bool write_sampled(report_page *page, error_info *error)
 bool html_write(loaded_run *run, html_options options, FILE *stream, error_info *error)
 {
     const char *text = page_html, *marker = strstr(text, data_marker);
-    report_page page = {.run = run, .options = options, .json = {.stream = stream}};
+    report_page page = {.run = run, .options = options};
 
     fwrite(text, 1, (size_t)(marker - text), stream);
     fputs("<script id=\"data\" type=\"application/json\">\n", stream);
@@ -76,8 +76,9 @@ bool html_write(loaded_run *run, html_options options, FILE *stream, error_info 
               page_write_slowest(&page, error) && page_write_health(&page, error);
 
     json_end_object(&page.json);
-    json_finish(&page.json);
-    fprintf(stream, "</script>%s", marker + strlen(data_marker));
+    fwrite(page.json.out.data, 1, page.json.out.size, stream);
+    fprintf(stream, "\n</script>%s", marker + strlen(data_marker));
+    buffer_free(&page.json.out);
     free(page.places);
     buffer_free(&page.note);
     return ok;

@@ -66,7 +66,7 @@ static double shown_seconds(const loaded_run *run)
                 input->windowed ? (double)(input->to_ns - input->from_ns) / 1e9 : INFINITY);
 }
 
-bool levels_plan(const report_page *page, zoom_levels *levels, error_info *error)
+bool levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels, error_info *error)
 {
     run_query query = page_query(page, close_ups_sql);
     ARRAY_OF(slow_stretch) slow = {0};
@@ -82,7 +82,7 @@ bool levels_plan(const report_page *page, zoom_levels *levels, error_info *error
     }
     ARRAY_SORT(&slow, most_excess_first);
     levels->whole.budget = PAGE_SPANS;
-    for (size_t i = 0; i < slow.count && levels->close_ups.count < PAGE_CLOSE_UPS; i++)
+    for (size_t i = 0; i < slow.count && levels->close_ups.count < close_ups; i++)
         offer(levels, &slow.items[i]);
     make_grid(levels);
     ARRAY_FREE(&slow);

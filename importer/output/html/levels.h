@@ -22,8 +22,8 @@ typedef struct {
     unsigned cell_shift;
 } zoom_levels;
 
-/* Chooses the close-ups, from the slow calls that the import kept. */
-bool levels_plan(const report_page *page, zoom_levels *levels, error_info *error);
+/* Chooses so many close-ups, from the slow calls that the import kept. */
+bool levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels, error_info *error);
 /* As spans_add. */
 void levels_add(zoom_levels *levels, size_t lane, const span *call);
 /* Drops the close-ups that came out no finer than the whole. */

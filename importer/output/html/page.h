@@ -7,8 +7,11 @@
 #include "output/html/html.h"
 #include "output/text/summary.h"
 
-/* Together these keep the page under 10 MB. A tuple takes at most about 50 bytes. */
+/* These keep the page under 10 MB. A tuple takes at most about 50 bytes. The close-ups and the bars
+ * get less where the other sections leave too little room. */
 enum {
+    PAGE_DATA_BYTES = 9000000, /* without the slowest calls, the health and the marks */
+    PAGE_TUPLE_BYTES = 50,
     PAGE_PROCEDURE_BYTES = 2500000,
     PAGE_EDGES = 25000,
     PAGE_CALL_PATHS = 20000, /* over all graphs. Each can bring one frame of merged paths */
@@ -18,7 +21,7 @@ enum {
     PAGE_CUT_SPANS = 5000, /* of those, for calls whose start or end is not known */
     PAGE_CLOSE_UPS = 12,
     PAGE_CLOSE_UP_SPANS = 2500,
-    PAGE_BARS = 60000, /* a bar takes about 25 bytes */
+    PAGE_BARS = 60000,
     PAGE_BARS_EACH = 8000,
     PAGE_MARKS = 1000,
     PAGE_THREADS = 500,
@@ -38,7 +41,7 @@ enum { NOT_LISTED = -1 };
 typedef struct {
     const loaded_run *run;
     html_options options;
-    json_writer json;
+    json_writer json; /* keeps all the data in memory, so its size is known */
     byte_buffer note;
     int32_t *places; /* of each of the profile's procedures in the page's list, or NOT_LISTED */
 } report_page;

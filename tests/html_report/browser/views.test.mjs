@@ -93,6 +93,17 @@ async function aBarLeadsToItsCall(page) {
   assert.match(await timelineStatus(page), /lex · 150 ms from 160 ms/);
 }
 
+async function framesMarksAndZonesAreOnTheTimeline(page) {
+  assert.equal(await page.textContent("#bars-heading"), "Frames");
+  await clickBar(page, 2);
+  assert.match(await timelineStatus(page), /frame 4 · 60.0 ms from 48.0 ms/);
+  await press(page, "ArrowDown");
+  assert.match(await timelineStatus(page), /<b>reload · a mark at 50.000 ms/);
+  await press(page, "ArrowDown", "ArrowDown");
+  assert.match(await timelineStatus(page), /physics \(a zone\) · 58.0 ms/);
+  assert.equal(await page.textContent("#bars-heading"), "Calls of physics");
+}
+
 async function aZoomReachesTheCloseUp(page) {
   await page.locator("#slowest tr", { hasText: "step" }).first().click();
   assert.equal(await page.textContent("#timeline-closer"), "");
@@ -112,5 +123,6 @@ testPages("views", [
   ["auto", aFewTimedCallsDoNotPassForAll],
   ["lines", theHottestLineIsInSight],
   ["small", aBarLeadsToItsCall],
+  ["game", framesMarksAndZonesAreOnTheTimeline],
   ["spike", aZoomReachesTheCloseUp],
 ]);

@@ -108,7 +108,7 @@ class Bars {
   describe(index) {
     const call = this.calls[index];
     if (!call) return undefined;
-    const which = call.number ? `${this.noun} ${call.number}` : "the longest call here";
+    const which = call.number ? `${this.noun} ${call.number}` : "a call";
     return [
       which,
       `${formatTime(call.duration)} from ${formatMoment(call.start, call.duration / 100)}`,

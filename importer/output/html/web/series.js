@@ -23,27 +23,40 @@ export function seriesOf(procedure) {
 }
 
 /**
+ * Whether a bar's place is its call's number. A call without a duration has a number and no bar,
+ * which is harmless only if it is the last.
+ * @param {Series} series
+ */
+function isNumbered({ each, procedure: index }) {
+  const procedure = procedureAt(index);
+  if (!procedure || each > 1 || (procedure.untimed && !procedure.counted)) return false;
+  return (
+    !procedure.open || (procedure.open === 1 && procedure.threads === 1 && !procedure.recursive)
+  );
+}
+
+/**
  * @param {Series | undefined} series
  * @returns {Call[]}
  */
 export function callsOf(series) {
+  if (!series) return [];
+  const [procedure, numbered] = [procedureAt(series.procedure), isNumbered(series)];
   /** @type {Call[]} */
   const calls = [];
-  for (let at = 0, start = 0; series && at < series.bars.length; at += NUMBERS_A_BAR) {
-    const [later, duration, excluded, threadId, level] = series.bars.slice(at, at + NUMBERS_A_BAR);
+  for (let at = 0, start = 0; at < series.bars.length; at += NUMBERS_A_BAR) {
+    const [later, duration, excluded, threadId, last] = series.bars.slice(at, at + NUMBERS_A_BAR);
     start += later;
-    const procedure = procedureAt(series.procedure);
-    const isFrame = series === report.bars.frames;
-    const depth = isFrame ? FRAME_DEPTH : level;
-    const number = isFrame ? level : series.each === 1 ? calls.length + 1 : undefined;
+    const place = procedure
+      ? { depth: last, number: numbered ? calls.length + 1 : undefined }
+      : { depth: FRAME_DEPTH, number: last };
     calls.push({
       start,
       end: start + duration + excluded,
       duration,
       threadId,
-      depth,
       procedure,
-      number,
+      ...place,
     });
   }
   return calls;
