@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from harness.tools import query
-from harness.traces import UTC_2024, Trace
+from harness.traces import UTC_2024, ZONE, Trace
 from reports import scenes
 from reports.commands import imported, nxprof
 from reports.consumers import replay, speedscope_tracks
@@ -17,7 +17,8 @@ def chrome_tracks(document):
     for event in document["traceEvents"]:
         track = event["pid"], event["tid"]
         if event["ph"] != "M":
-            events[track].append((event["ph"] == "B", event["name"], round(event["ts"] * 1000)))
+            events[track] += [(is_entry, event["name"], round(event["ts"] * 1000)) for is_entry
+                              in {"B": [True], "E": [False], "i": [True, False]}[event["ph"]]]
         elif event["name"] == "process_name":
             names[track[0]] = f"{event['args']['name']} ({track[0]})"
         else:
@@ -135,6 +136,29 @@ def test_processes_share_an_axis(tmp_path):
     assert timeline(tmp_path) == {
         "thread 1001": [("main", 0, 100)], "app.exe (200): thread 1001": [("main", 250, 300)],
         "app.exe (300): thread 1001": [("main", 600_050, 600_150)]}
+
+
+def test_zones_frames_and_marks(tmp_path):
+    trace = Trace()
+    trace.procedure("physics", flags=ZONE)
+    trace.block('+main 2 frame +physics 3 note:"hit" 4 - frame 5 note:spawn 1 frame -')
+    source = trace.end().write(tmp_path / "a.nxtrace")
+    assert timeline(source) == {
+        "thread 1001": [("main", 0, 15), ("main;physics", 2, 9)],
+        "frames of thread 1001": [("frame 2", 2, 9), ("frame 3", 9, 15)],
+        "marks of thread 1001": [('"hit"', 5, 5), ("spawn", 14, 14)]}
+    assert list(timeline(source, "--from", "10ms", "--to", "12ms").values()) == [
+        [("main", 10, 12)], [("frame 3", 10, 12)]]
+    events = json.loads(nxprof("export", source, "--format", "chrome").stdout)["traceEvents"]
+    assert {event["name"]: event["cat"] for event in events if "cat" in event} == {
+        "physics": "zone", "frame 2": "frame", "frame 3": "frame", '"hit"': "mark", "spawn": "mark"}
+
+
+def test_a_call_that_began_before_a_snapshot_is_marked(tmp_path):
+    trace = Trace(mode=2).block("inherit:main inherit:load 5 - +draw 3 -")
+    assert main_track(trace, tmp_path) == [
+        ("main (open)", 0, 8), ("main (open);load (began earlier)", 0, 5),
+        ("main (open);draw", 5, 8)]
 
 
 def test_recursion_100000_deep(tmp_path):
