@@ -1,4 +1,4 @@
-/* The NEXUS_PROFILE_TRACE lines about child processes. Private to this library. */
+/* The NEXUS_PROFILE_TRACE lines about child processes. */
 #ifndef SUPPORT_LAUNCH_LOG_H
 #define SUPPORT_LAUNCH_LOG_H
 
