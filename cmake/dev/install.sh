@@ -9,5 +9,6 @@ dev_install() {
     prefix=$(cd "$caller_dir" && realpath -m -- "$1")
     build
     quietly cmake --install build/linux --prefix "$prefix"
+    runtime/selftest/build.sh "$prefix/bin/nxcc" "$prefix/lib/nxprof/selftest"
     say "installed: add $prefix/bin to PATH"
 }

@@ -112,11 +112,11 @@ dev_package() {
     version=$(sed -n 's/^project(.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
     local linux=nxprof-$version-linux-x86_64 windows=nxprof-$version-windows-x86_64
     local notices=(
-        "libzydis4.0:Zydis, linked into nxprof"
+        "libzydis4.0:Zydis, linked into nxprof and the importer"
         "libzycore1.4:Zycore, whose headers Zydis uses"
         "llvm-19-dev:LLVM, whose demangler is linked into the tools, and whose headers they use"
         "mingw-w64-common:the mingw-w64 start-up code, linked into each .exe"
-        "gcc-mingw-w64-base:libgcc, linked into each .exe under the GCC Runtime Library Exception"
+        "gcc-mingw-w64-base:libgcc and libstdc++, linked in under the GCC Runtime Library Exception"
     )
 
     assemble package-linux "$linux"
@@ -125,6 +125,8 @@ dev_package() {
     # Both packages hold the one build of the Win64 parts.
     (cd "$work/$windows" && cp -r --parents -t "../$linux" \
         bin/{nxctl,nxguard}.exe include share/nxprof lib/nxprof/{libnxprof.a,nxprof.lib})
+    runtime/selftest/build.sh "$work/$linux/bin/nxcc" "$work/$linux/lib/nxprof/selftest"
+    cp -r "$work/$linux/lib/nxprof/selftest" "$work/$windows/lib/nxprof"
     cp build/sources/sqlite-win64/Library/bin/sqlite3.dll "$work/$windows/bin"
     write_notices "$work/$windows" "${notices[@]}" "libz-mingw-w64:zlib, linked into nxprof.exe" \
         "libsqlite3-0:SQLite, which is sqlite3.dll and in the public domain"

@@ -33,7 +33,21 @@ char *run_demangler(const char *symbol)
 } // namespace
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+#ifdef _WIN32
+/* The linker also wraps the import that the real realloc jumps through, so it would never end. */
+static void *__real_realloc(void *block, size_t size)
+{
+    void *moved = std::malloc(size);
+
+    if (moved && block) {
+        std::memcpy(moved, block, size < _msize(block) ? size : _msize(block));
+        std::free(block);
+    }
+    return moved;
+}
+#else
 extern "C" void *__real_realloc(void *block, size_t size);
+#endif
 
 extern "C" void *__wrap_realloc(void *block, size_t size)
 {

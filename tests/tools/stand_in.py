@@ -34,7 +34,7 @@ class StandIn:
         self.bin, self.mail = folder / "LLVM 19 ü/bin", folder / "mail"
         self.bin.mkdir(parents=True)
         self.mail.mkdir()
-        for name in "clang", "ld.lld", "lld-link":
+        for name in "clang", "ld.lld", "lld-link", "llvm-symbolizer":
             shutil.copy(program, self.bin / f"{name}.exe")
         (self.bin / "LLVM-C.dll").touch()
         self.env = {"WINEPATH": windows_path(self.bin), "STAND_IN_FOLDER": windows_path(self.mail)}

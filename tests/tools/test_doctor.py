@@ -7,7 +7,8 @@ import pytest
 
 from harness.tools import STAGE, run
 
-CHECKS = ["Clang", "route", "LLD", "sysroot", "runtime", "Wine", "SQLite", "capture"]
+CHECKS = ["Clang", "route", "LLD", "sysroot", "runtime", "Wine", "SQLite", "capture",
+          "preloader", "sampler", "symbolizer"]
 
 
 def examine(stage=STAGE, status=1, **env):
@@ -31,13 +32,15 @@ def script(path, text):
 
 
 def test_a_sound_installation_passes_and_leaves_nothing(tmp_path):
-    assert examine(status=0, TMPDIR=tmp_path, NEXUS_PROFILE_START="paused") == {}
+    assert examine(status=0, TMPDIR=tmp_path, NEXUS_PROFILE_START="paused",
+                   NEXUS_CACHE_DIR=tmp_path / "nxprof-cache") == {}
     assert not list(tmp_path.glob("nxprof*"))
 
 
 def test_it_makes_no_wine_prefix(tmp_path):
     assert examine(status=0, WINEPREFIX=tmp_path / "new") == {
-        "capture": "skipped needs the Wine prefix"}
+        "capture": "skipped needs the Wine prefix", "preloader": "skipped needs capture",
+        "sampler": "skipped needs capture"}
     assert not (tmp_path / "new").exists()
 
 
@@ -68,3 +71,21 @@ def test_a_missing_or_useless_wine(tmp_path):
     check_only_failure(examine(NEXUS_WINE="no-wine"), "Wine", "no-wine", "correct it")
     wine = script(tmp_path / "wine", 'test "$1" = --version')
     check_only_failure(examine(NEXUS_WINE=wine), "capture", "ended with code 1", "wine64")
+
+
+def test_a_wine_without_its_preloader(tmp_path):
+    wine = script(tmp_path / "wine", 'test "$1" = --version || export WINELOADERNOEXEC=1\n'
+                                     'exec /usr/lib/wine/wine64 "$@"')
+    findings = examine(NEXUS_WINE=wine)
+    check_only_failure(findings, "preloader", "fails to start now and then", "wine64-preloader")
+
+
+def test_a_missing_sampler(tmp_path):
+    stage = shutil.copytree(STAGE, tmp_path / "stage", ignore=shutil.ignore_patterns("nxctl.exe"))
+    check_only_failure(examine(stage), "sampler", "nxctl.exe", "keep nxctl.exe beside nxprof")
+
+
+def test_a_missing_or_useless_symbolizer(tmp_path):
+    check_only_failure(examine(NEXUS_SYMBOLIZER="no-such"), "symbolizer", "no-such", "install LLVM")
+    blind = script(tmp_path / "blind", "llvm-symbolizer-19 \"$@\" | sed 's/:3:/:4:/'")
+    check_only_failure(examine(NEXUS_SYMBOLIZER=blind), "symbolizer", "the line", "install LLVM")

@@ -1,5 +1,6 @@
 """What ./dev package makes, unpacked elsewhere: the tarball on Linux and the zip under Wine."""
 
+import csv
 import os
 import re
 import shutil
@@ -17,7 +18,7 @@ TOOLS = ["nxcc", "nxc++", "nxcl", "nxprof", "NexusProfilerImport"]
 COMMON = ["bin/nxctl.exe", "bin/nxguard.exe", "share/nxprof/nxprof.props",
           "include/nxprof.h", "lib/nxprof/libnxprof.a", "lib/nxprof/nxprof.lib",
           "lib/cmake/NexusProfiler/NexusProfilerConfig.cmake", "share/doc/nxprof/docs/tools.md",
-          "share/nxprof/nxprof.wprp"]
+          "share/nxprof/nxprof.wprp", "lib/nxprof/selftest/profiled.exe"]
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +42,12 @@ def windows(unpacked):
 
 def test_each_package_is_whole_and_has_its_notices(linux, windows):
     for prefix, suffix, extra, bundled in [
-        (linux, "", "lib/nxprof/nxprof-llvm19.so", ["Zydis", "mingw-w64", "LLVM"]),
-        (windows, ".exe", "bin/sqlite3.dll", ["Zydis", "mingw-w64", "SQLite", "zlib"]),
+        (linux, "", ["bin/nxctl", "lib/nxprof/nxprof-llvm19.so", "lib/nxprof/nxprof_calls.so"],
+         ["Zydis", "mingw-w64", "LLVM"]),
+        (windows, ".exe", ["bin/sqlite3.dll", "lib/nxprof/nxprof_calls.dll"],
+         ["Zydis", "mingw-w64", "LLVM", "SQLite", "zlib"]),
     ]:
-        for name in [*COMMON, extra, f"lib/nxprof/nxprof-bitcode{suffix}",
+        for name in [*COMMON, *extra, f"lib/nxprof/nxprof-bitcode{suffix}",
                      *(f"bin/{name}{suffix}" for name in TOOLS)]:
             assert (prefix / name).is_file()
         notices = prefix / "share/doc/nxprof/notices"
@@ -62,9 +65,9 @@ def test_nothing_refers_to_the_checkout_or_to_an_unusual_library(linux, windows)
         assert not path.is_symlink()
         assert path.is_dir() or os.fsencode(ROOT) not in path.read_bytes(), path
     for programs, expected in [
-        ([linux / "bin" / name for name in TOOLS],
+        ([linux / "bin" / name for name in [*TOOLS, "nxctl"]],
          {"libc.so.6", "libm.so.6", "libz.so.1", "libsqlite3.so.0"}),
-        ([*windows.rglob("*.exe"), windows / "bin/sqlite3.dll"],
+        ([*windows.rglob("*.exe"), *windows.rglob("*.dll")],
          {"kernel32.dll", "msvcrt.dll", "shell32.dll", "user32.dll"}),
     ]:
         needed = run("llvm-readobj-19", "--needed-libs", *programs).stdout
@@ -133,7 +136,41 @@ def test_nxprof_exe_records(windows, work):
     result = wine(windows / "bin/nxprof.exe", "record", "-o", f"ü/{'a' * 150}/{'b' * 150}", "work",
                   "7", 'a "b"\\', status=7)
     assert result.stdout.startswith('[7][a "b"\\]')
-    assert re.search(r"s +7 .* step ", result.stdout)
+    assert re.search(r" 7 .* step ", result.stdout)
+    assert len(list(Path().glob("ü/*/*/work-1/*.nxsample"))) == 1
+
+
+GROUPS = ["threads", "exceptions", "fibers", "DLLs", "exits", "crashes", "control", "sampling"]
+
+
+def self_test(prefix, *groups, status=0, **env):
+    """The zip's verdicts, as (verdict, group), and all that it printed."""
+    result = wine(prefix / "bin/nxprof.exe", "selftest", *groups, env=env, status=status)
+    return re.findall(r"^(ok|FAILED) +(\w+)", result.stdout, re.M), result.stdout + result.stderr
+
+
+def test_the_self_test_passes_whatever_the_users_settings(windows):
+    verdicts, text = self_test(windows, NEXUS_PROFILE_START="paused", NEXUS_PROFILE_DIR="absent")
+    assert list(dict.fromkeys(verdicts)) == [("ok", group) for group in GROUPS]
+    assert f"{len(verdicts)} of {len(verdicts)} held" in text
+
+
+def test_the_tarball_has_the_self_test_too(linux, tmp_path):
+    output = run(linux / "bin/nxprof", "selftest", "crashes", env={"TMPDIR": tmp_path}).stdout
+    assert "3 of 3 held" in output and not list(tmp_path.glob("nxprof*"))
+
+
+def test_the_self_test_fails_for_what_is_broken(windows, tmp_path):
+    prefix = shutil.copytree(windows, tmp_path / "broken")
+    (prefix / "bin/nxctl.exe").unlink()
+    tool("nxcc", "-shared", ROOT / "runtime/selftest/plugin.c", "-o",
+         prefix / "lib/nxprof/selftest/second.dll")
+    verdicts, text = self_test(prefix, "dlls", "control", "sampling", status=1)
+    assert [verdict == "ok" for verdict, _ in verdicts] == [1, 0, 1, 0, 0, 0, 0]
+    assert "calls of leaf: 1000, not 3000" in text and "starting nxctl.exe failed" in text
+    kept = Path(linux_word(re.search(r"with what is in (.+)", text)[1]))
+    assert len(list(kept.glob("*/output.txt"))) == 5
+    shutil.rmtree(kept)
 
 
 def test_sqlite_comes_from_beside_the_program_or_from_path(windows, tmp_path):
@@ -208,7 +245,8 @@ def test_the_windows_drivers_issue_the_bitcode_route(relayed, llvm, driver, flag
     assert "-emit-obj" in generate and "-disable-llvm-passes" in generate
     assert link[0].endswith(f"{linker}.exe") and any(word.endswith(runtime) for word in link)
     assert not Path(linux_word(instrument[-1])).parent.exists()
-    assert re.search(r"s +1 .* main ", tool("nxprof", "record", "ü.exe", status=4).stdout)
+    assert re.search(r"s +1 .* main ",
+                     tool("nxprof", "record", "--sample-hz=0", "ü.exe", status=4).stdout)
 
 
 def test_the_bitcode_tool_loads_the_dll_beside_clang(windows, llvm):
@@ -221,4 +259,23 @@ def test_the_bitcode_tool_loads_the_dll_beside_clang(windows, llvm):
 
 def test_the_windows_doctor_passes(relayed, llvm):
     output = wine(relayed / "bin/nxprof.exe", "doctor", env=llvm.env).stdout
-    assert re.findall(r"^\w+", output, re.MULTILINE) == ["ok"] * 8
+    assert re.findall(r"^\w+", output, re.MULTILINE) == ["ok"] * 11
+
+
+@pytest.mark.parametrize("host", ["linux", "windows"])
+def test_from_a_recording_to_the_slow_frames_line(linux, windows, programs, llvm, host):
+    def nxprof(*arguments):
+        if host == "linux":
+            return run("nxprof", *arguments, env={"PATH": f"{linux}/bin:/usr/bin:/bin"}).stdout
+        return wine(windows / "bin/nxprof.exe", *arguments, env=llvm.env).stdout
+
+    shutil.copy(programs / "game.c", ".")
+    run(linux / "bin/nxcc", "-profile", "-O1", "-g", "game.c", "-o", "game.exe")
+    assert "samples)" in nxprof("record", "-o", ".", "game.exe")
+    top = next(csv.DictReader(nxprof("report", "game-1", "--format=csv").splitlines()))
+    assert (top["name"], top["calls"]) == ("rebuild", "1") and int(top["samples"]) > 0
+    query = "select count(*) from v_nxp_calls where name = 'draw'"
+    assert nxprof("sql", "game-1", query, "--format=csv").split()[-1] == "41"
+    assert "41 calls" in nxprof("calls", "game-1", "frame")
+    assert "rebuild" in "".join(nxprof("why", "game-1", "frame").splitlines()[:5])
+    assert re.search(r"\d%.*the hot line", nxprof("annotate", "game-1", "rebuild"))

@@ -18,5 +18,6 @@ bool command_top(int argc, char **argv, error_info *error);
 bool command_annotate(int argc, char **argv, error_info *error);
 bool command_inspect(int argc, char **argv, error_info *error);
 bool command_doctor(int argc, char **argv, error_info *error);
+bool command_selftest(int argc, char **argv, error_info *error);
 
 #endif

@@ -25,7 +25,8 @@ static const struct {
     {"sql", command_sql, "run an SQL query on traces or a database"},
     {"annotate", command_annotate, "show a procedure's source and machine code"},
     {"inspect", command_inspect, "list what is instrumented in an .exe or .dll"},
-    {"doctor", command_doctor, "check the compiler, Wine and SQLite"},
+    {"doctor", command_doctor, "check the compiler, Wine, SQLite and the sampler"},
+    {"selftest", command_selftest, "run prebuilt cases, to see what holds on this system"},
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,45 @@
+/* Instrumented DLLs that come and go. */
+#include "cases.h"
+
+static HMODULE load(const wchar_t *name)
+{
+    HMODULE module = LoadLibraryExW(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+
+    require(module != NULL, "loading a DLL");
+    return module;
+}
+
+static void use(HMODULE module)
+{
+    void (*plugin_work)(int) = (void (*)(int))(void *)GetProcAddress(module, "plugin_work");
+
+    plugin_work(1000);
+}
+
+static void unload(HMODULE module, const wchar_t *name)
+{
+    require(FreeLibrary(module) && !GetModuleHandleW(name), "unloading a DLL");
+}
+
+int reloads(void)
+{
+    for (int i = 0; i < 10; i++) {
+        HMODULE module = load(L"first.dll");
+
+        use(module);
+        unload(module, L"first.dll");
+    }
+    return 0;
+}
+
+/* In the plain program, the runtime lives in the first DLL until that one leaves. */
+int hands_over(void)
+{
+    HMODULE first = load(L"first.dll"), second = load(L"second.dll");
+
+    use(first);
+    use(second);
+    unload(first, L"first.dll");
+    use(second);
+    return 0;
+}
