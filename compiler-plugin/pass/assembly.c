@@ -36,16 +36,25 @@ static void append_escaped(byte_buffer *out, const char *text)
     }
 }
 
+static size_t unpadded_size(const procedure *subject)
+{
+    return sizeof(nxp_image_procedure) + strlen(subject->name) + strlen(subject->linkage_name) +
+           strlen(subject->unit) + strlen(subject->source_file) + 4;
+}
+
+size_t assembly_entry_end(const procedure *subject)
+{
+    return subject->entry_offset + (unpadded_size(subject) + 3) / 4 * 4;
+}
+
 /* `code` is the directive that gives code_rva. */
 static void append_procedure(byte_buffer *out, nxp_entry_type type, const procedure *subject,
                              const char *code)
 {
     const char *const strings[] = {subject->name, subject->linkage_name, subject->unit,
                                    subject->source_file};
-    size_t size = sizeof(nxp_image_procedure);
+    size_t size = unpadded_size(subject);
 
-    for (size_t i = 0; i < COUNT_OF(strings); i++)
-        size += strlen(strings[i]) + 1;
     buffer_printf(out, ".long %" PRIu32 "\n%s\n", entry_word(type, size + 3), code);
     buffer_printf(out, ".long %" PRIu32 ",%" PRIu32 ",%" PRIu32 ",0,%u\n.ascii \"",
                   (uint32_t)subject->stable_id, (uint32_t)(subject->stable_id >> 32), subject->line,
@@ -76,22 +85,56 @@ static void append_room(byte_buffer *out, const procedure *owner)
     append_bytes(out, NXP_ROOM_TAIL, sizeof NXP_ROOM_TAIL - 1);
 }
 
-void assembly_append_site(byte_buffer *out, nxp_entry_type type, const procedure *owner)
+static char *reference_to(const procedure *scope)
 {
-    if (type == NXP_ENTRY_ENTER)
-        append_room(out, owner);
+    return text_format(scope->entry_offset ? ".long %sb@IMGREL+%zu" : ".long %sb@IMGREL",
+                       PROCEDURE_LABEL, scope->entry_offset);
+}
+
+static void push_table_section(byte_buffer *out, const procedure *owner)
+{
+    buffer_printf(out, ".pushsection " NXP_IMAGE_SECTION ",\"dr\"%s\n",
+                  owner->in_comdat ? ",associative," ASSEMBLY_CODE : "");
+}
+
+/* The function's own entry, if it has hooks, and then those of its zones. */
+static void append_scopes(byte_buffer *out, const procedure *owner)
+{
+    buffer_append_text(out, ".p2align 2\n" PROCEDURE_LABEL ":\n");
+    if (!owner->skip_reason)
+        append_procedure(out, NXP_ENTRY_PROCEDURE, owner, ".rva " ASSEMBLY_CODE);
+    for (size_t i = 0; i < owner->zones.count; i++) {
+        const procedure *zone = &owner->zones.items[i];
+        const procedure *parent = procedure_scope(owner, zone->parent);
+        char *code = parent->skip_reason ? text_copy(".long 0") : reference_to(parent);
+
+        append_procedure(out, NXP_ENTRY_PROCEDURE, zone, code);
+        free(code);
+    }
+}
+
+void assembly_append_site(byte_buffer *out, nxp_entry_type type, const procedure *scope)
+{
+    char *reference = reference_to(scope);
+
+    if (type == NXP_ENTRY_ENTER || type == NXP_ENTRY_ZONE_ENTER)
+        append_room(out, scope);
     /* The label follows the call, because the assembler may pad before a branch. */
     buffer_printf(out, "call %s\n.Lnxp_site${:uid}:\n",
                   type == NXP_ENTRY_FLUSH ? NXP_FLUSH_HOOK_SYMBOL : NXP_HOOK_SYMBOL);
-    buffer_printf(out, ".pushsection " NXP_IMAGE_SECTION ",\"dr\"%s\n",
-                  owner->in_comdat ? ",associative," ASSEMBLY_CODE : "");
-    if (type == NXP_ENTRY_ENTER) {
-        buffer_append_text(out, ".p2align 2\n" PROCEDURE_LABEL ":\n");
-        append_procedure(out, NXP_ENTRY_PROCEDURE, owner, ".rva " ASSEMBLY_CODE);
-    }
-    buffer_printf(out, ".long %" PRIu32 "\n.rva .Lnxp_site${:uid}-%d\n",
-                  entry_word(type, sizeof(nxp_image_site)), NXP_SITE_SIZE);
-    buffer_append_text(out, ".long " PROCEDURE_LABEL "b@IMGREL\n.popsection");
+    push_table_section(out, scope);
+    if (type == NXP_ENTRY_ENTER)
+        append_scopes(out, scope);
+    buffer_printf(out, ".long %" PRIu32 "\n.rva .Lnxp_site${:uid}-%d\n%s\n.popsection",
+                  entry_word(type, sizeof(nxp_image_site)), NXP_SITE_SIZE, reference);
+    free(reference);
+}
+
+void assembly_append_zones(byte_buffer *out, const procedure *skipped)
+{
+    push_table_section(out, skipped);
+    append_scopes(out, skipped);
+    buffer_append_text(out, ".popsection");
 }
 
 void assembly_append_skipped(byte_buffer *out, const procedure *skipped)

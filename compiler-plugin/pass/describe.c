@@ -103,10 +103,40 @@ void procedure_describe(procedure *out, const ir_editor *editor, LLVMValueRef fu
         out->flags |= NXP_PROCEDURE_DYNAMIC_STACK;
 }
 
-void procedure_free(procedure *subject)
+/* Zones of one name are one zone, wherever they stand. */
+void procedure_describe_zone(procedure *out, const procedure *owner, LLVMValueRef marker,
+                             char *name)
+{
+    static const char kind[] = "NXP_ZONE";
+    LLVMMetadataRef place = llvm.InstructionGetDebugLoc(marker);
+    LLVMMetadataRef file = place ? llvm.DIScopeGetFile(llvm.DILocationGetScope(place)) : NULL;
+    char *path = file ? path_of_debug_file(file) : text_copy(owner->source_file);
+
+    *out = (procedure){
+        .function = owner->function,
+        .unit = fit_for_table(path_stem(path)),
+        .stable_id = nxp_hash(nxp_hash(0, kind, strlen(kind)), name, strlen(name)),
+        .line = place ? llvm.DILocationGetLine(place) : 0,
+        .flags = NXP_PROCEDURE_ZONE,
+        .in_comdat = owner->in_comdat,
+    };
+    out->name = fit_for_table(name);
+    out->linkage_name = text_copy(out->name);
+    out->source_file = fit_for_table(path);
+}
+
+static void free_strings(procedure *subject)
 {
     free(subject->name);
     free(subject->linkage_name);
     free(subject->unit);
     free(subject->source_file);
+}
+
+void procedure_free(procedure *subject)
+{
+    for (size_t i = 0; i < subject->zones.count; i++)
+        free_strings(&subject->zones.items[i]);
+    ARRAY_FREE(&subject->zones);
+    free_strings(subject);
 }

@@ -18,26 +18,28 @@
     X(BuildICmp) X(BuildInvoke2) X(BuildPhi) X(BuildRet) X(ConstInt) X(ConsumeError)               \
     X(CountBasicBlocks) X(CountIncoming) X(CreateBuilderInContext) X(CreateEnumAttribute)          \
     X(CreateOperandBundle) X(CreatePassBuilderOptions) X(CreateStringAttribute)                    \
-    X(DIFileGetDirectory) X(DIFileGetFilename) X(DIScopeGetFile) X(DISubprogramGetLine)            \
-    X(DisposeBuilder) X(DisposeOperandBundle) X(DisposePassBuilderOptions) X(FunctionType)         \
-    X(GetBasicBlockTerminator) X(GetBasicBlocks) X(GetCallSiteEnumAttribute) X(GetCalledValue)     \
+    X(DIFileGetDirectory) X(DIFileGetFilename) X(DILocationGetLine) X(DILocationGetScope)          \
+    X(DIScopeGetFile) X(DISubprogramGetLine) X(DisposeBuilder) X(DisposeOperandBundle)             \
+    X(DisposePassBuilderOptions) X(FunctionType) X(GetAsString) X(GetBasicBlockTerminator)         \
+    X(GetBasicBlocks) X(GetCallSiteEnumAttribute) X(GetCalledFunctionType) X(GetCalledValue)       \
     X(GetComdat) X(GetEntryBasicBlock) X(GetEnumAttributeAtIndex) X(GetEnumAttributeKindForName)   \
-    X(GetFirstFunction) X(GetFirstInstruction) X(GetIncomingBlock) X(GetIncomingValue)             \
-    X(GetInlineAsm) X(GetInlineAsmAsmString) X(GetInstructionOpcode) X(GetInstructionParent)       \
-    X(GetLinkage) X(GetModuleContext) X(GetNamedFunction) X(GetNextBasicBlock) X(GetNextFunction)  \
-    X(GetNextInstruction) X(GetNormalDest) X(GetNumOperandBundles) X(GetNumSuccessors)             \
+    X(GetFirstFunction) X(GetFirstInstruction) X(GetGlobalParent) X(GetIncomingBlock)              \
+    X(GetIncomingValue) X(GetInlineAsm) X(GetInlineAsmAsmString) X(GetInstructionOpcode)           \
+    X(GetInstructionParent) X(GetLinkage) X(GetModuleContext) X(GetNamedFunction)                  \
+    X(GetNextBasicBlock) X(GetNextFunction) X(GetNextInstruction) X(GetNormalDest)                 \
+    X(GetNumArgOperands) X(GetNumOperandBundles) X(GetNumOperands) X(GetNumSuccessors)             \
     X(GetOperand) X(GetOperandBundleAtIndex) X(GetOperandBundleTag) X(GetOrInsertComdat)           \
-    X(GetParams) X(GetPersonalityFn) X(GetSection) X(GetSourceFileName)                            \
+    X(GetParams) X(GetPersonalityFn) X(GetReturnType) X(GetSection) X(GetSourceFileName)           \
     X(GetStringAttributeAtIndex) X(GetSubprogram) X(GetSuccessor) X(GetTailCallKind) X(GetTarget)  \
-    X(GetValueName2) X(GlobalGetValueType) X(HasPersonalityFn) X(InsertBasicBlockInContext)        \
-    X(InsertIntoBuilder) X(InstructionEraseFromParent) X(InstructionRemoveFromParent)              \
-    X(Int32TypeInContext) X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration)        \
-    X(PointerTypeInContext) X(PositionBuilderAtEnd) X(PositionBuilderBefore)                       \
-    X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex)   \
-    X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage)      \
-    X(SetNormalDest) X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf)         \
-    X(VoidTypeInContext) \
-    X(GetNumArgOperands) X(GetReturnType) X(GetTypeKind) X(Int64TypeInContext)
+    X(GetTypeKind) X(GetValueName2) X(GlobalGetValueType) X(HasPersonalityFn)                      \
+    X(InsertBasicBlockInContext) X(InsertIntoBuilder) X(InstructionEraseFromParent)                \
+    X(InstructionGetDebugLoc) X(InstructionRemoveFromParent) X(Int32TypeInContext)                 \
+    X(Int64TypeInContext) X(IsAConstant) X(IsAConstantDataArray) X(IsAConstantInt) X(IsAFunction)  \
+    X(IsAInlineAsm) X(IsDeclaration) X(PointerTypeInContext) X(PositionBuilderAtEnd)               \
+    X(PositionBuilderBefore) X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex)          \
+    X(RemoveStringAttributeAtIndex) X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat)                \
+    X(SetCurrentDebugLocation2) X(SetLinkage) X(SetNormalDest) X(SetOperand) X(SetPersonalityFn)   \
+    X(SetVisibility) X(StructTypeInContext) X(TypeOf) X(VoidTypeInContext)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name. */

@@ -6,6 +6,7 @@
 #include "pass/assembly.h"
 #include "pass/sites.h"
 #include "pass/target.h"
+#include "pass/zones.h"
 #include "support/memory.h"
 
 typedef ARRAY_OF(LLVMValueRef) function_list;
@@ -55,9 +56,8 @@ static void instrument(const ir_editor *editor, const function_list *functions,
         procedure_describe(&subject, editor, functions->items[i]);
         subject.skip_reason = procedure_skip_reason(&subject, rules);
         forbid_forced_inlining(subject.function);
-        if (subject.skip_reason == NXP_SKIP_NONE)
-            sites_add(editor, &subject);
-        else
+        sites_add(editor, &subject);
+        if (subject.skip_reason != NXP_SKIP_NONE)
             assembly_append_skipped(&skipped, &subject);
         ir_add_tag(editor, subject.function, PROCEDURE_SEEN_TAG);
         procedure_free(&subject);
@@ -65,6 +65,18 @@ static void instrument(const ir_editor *editor, const function_list *functions,
     if (skipped.size > 0)
         llvm.AppendModuleInlineAsm(editor->module, skipped.data, skipped.size);
     buffer_free(&skipped);
+}
+
+/* A body that is only here to be inlined belongs to another object, which has its zones' sites. */
+static void leave_zones_to_their_owners(const ir_editor *editor)
+{
+    FOR_EACH_FUNCTION (function, editor->module) {
+        if (llvm.IsDeclaration(function) || !zones_has_markers(function))
+            continue;
+        zones_erase_markers(function);
+        if (!ir_has_attribute(function, "alwaysinline"))
+            ir_add_attribute(editor, function, "noinline");
+    }
 }
 
 /* Left on, RULES_WANTED_ATTRIBUTE would make the back end call __fentry__. Some of Clang's own
@@ -102,6 +114,7 @@ bool pass_run(LLVMModuleRef module, const char *const *rules, size_t rule_count,
         }
         editor.builder = llvm.CreateBuilderInContext(editor.context);
         instrument(&editor, &functions, &parsed);
+        leave_zones_to_their_owners(&editor);
         llvm.DisposeBuilder(editor.builder);
         remove_survey(module);
     }

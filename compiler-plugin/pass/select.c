@@ -1,4 +1,5 @@
 /* Decides which functions are left without hooks, and why. */
+#include "pass/blocks.h"
 #include "pass/names.h"
 #include "pass/procedure.h"
 #include "support/memory.h"
@@ -34,16 +35,8 @@ static bool writes_own_unwind_data(LLVMValueRef function)
     return false;
 }
 
-static int compare_blocks(const void *a, const void *b)
-{
-    uintptr_t left = (uintptr_t)*(const LLVMBasicBlockRef *)a;
-    uintptr_t right = (uintptr_t)*(const LLVMBasicBlockRef *)b;
-
-    return (left > right) - (left < right);
-}
-
 typedef struct {
-    ARRAY_OF(LLVMBasicBlockRef) blocks; /* sorted */
+    block_set blocks;
     ARRAY_OF(int) edges_in;
     ARRAY_OF(size_t) ready; /* blocks that no remaining edge enters */
 } flow_graph;
@@ -53,10 +46,7 @@ static void count_edges_from(flow_graph *graph, size_t block, int change)
     LLVMValueRef branch = llvm.GetBasicBlockTerminator(graph->blocks.items[block]);
 
     for (unsigned i = 0; i < llvm.GetNumSuccessors(branch); i++) {
-        LLVMBasicBlockRef target = llvm.GetSuccessor(branch, i);
-        LLVMBasicBlockRef *found = bsearch(&target, graph->blocks.items, graph->blocks.count,
-                                           ARRAY_ITEM_SIZE(&graph->blocks), compare_blocks);
-        size_t index = (size_t)(found - graph->blocks.items);
+        size_t index = blocks_index(&graph->blocks, llvm.GetSuccessor(branch, i));
 
         graph->edges_in.items[index] += change;
         if (graph->edges_in.items[index] == 0)
@@ -71,10 +61,8 @@ static bool has_loop(LLVMValueRef function)
     flow_graph graph = {0};
     bool found;
 
-    ARRAY_RESIZE(&graph.blocks, count);
+    blocks_collect(&graph.blocks, function);
     ARRAY_RESIZE(&graph.edges_in, count);
-    llvm.GetBasicBlocks(function, graph.blocks.items);
-    ARRAY_SORT(&graph.blocks, compare_blocks);
     for (size_t i = 0; i < count; i++)
         count_edges_from(&graph, i, 1);
     for (size_t i = 0; i < count; i++)

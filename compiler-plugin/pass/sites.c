@@ -6,6 +6,7 @@
 #include "pass/assembly.h"
 #include "pass/endings.h"
 #include "pass/unwind.h"
+#include "pass/zones.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     nxp_entry_type type;
     LLVMValueRef before;
+    size_t scope; /* as for procedure_scope */
 } site_place;
 
 typedef ARRAY_OF(site_place) place_list;
@@ -52,38 +54,40 @@ static bool is_musttail(LLVMValueRef instruction)
            llvm.GetTailCallKind(instruction) == LLVMTailCallKindMustTail;
 }
 
-static void place_around_call(const ir_editor *editor, place_list *places, LLVMValueRef call)
+static void place_around_call(const ir_editor *editor, place_list *places, LLVMValueRef call,
+                              size_t scope)
 {
     bool switches = strcmp(ir_callee(call), "SwitchToFiber") == 0;
 
     if (is_in_funclet(call))
         return;
     if (endings_aborts(call) || endings_terminates(call))
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_FLUSH, call};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_FLUSH, call, scope};
     if (switches)
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_MARK, call};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_MARK, call, scope};
     if (is_musttail(call))
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, call};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, call, 0};
     else if (switches)
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_WAKE, ir_after_call(editor, call)};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_WAKE, ir_after_call(editor, call), scope};
     else if (returns_twice(call))
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_RESUME, ir_after_call(editor, call)};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_RESUME, ir_after_call(editor, call), scope};
 }
 
 /* The exits come last, so that they follow any other site before the same return. */
-static void find_places(const ir_editor *editor, place_list *places, LLVMValueRef function)
+static void find_places(const ir_editor *editor, place_list *places, LLVMValueRef function,
+                        const zone_map *zones)
 {
     bool has_left = false;
 
     FOR_EACH_INSTRUCTION (instruction, function)
         if (ir_is_call(instruction))
-            place_around_call(editor, places, instruction);
+            place_around_call(editor, places, instruction, zones_scope_of(zones, instruction));
     FOR_EACH_INSTRUCTION (instruction, function) {
         has_left |= is_musttail(instruction);
         if (llvm.GetInstructionOpcode(instruction) != LLVMRet)
             continue;
         if (!has_left)
-            *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, instruction};
+            *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, instruction, 0};
         has_left = false;
     }
 }
@@ -97,7 +101,7 @@ static LLVMTypeRef site_type(const ir_editor *editor, unsigned operand_count)
                              operand_count, false);
 }
 
-static LLVMValueRef site_assembly(const site_maker *maker, nxp_entry_type type, bool names_handler)
+static LLVMValueRef site_assembly(const site_maker *maker, site_place place, bool names_handler)
 {
     const char *constraints = names_handler ? CONSTRAINTS("i,i") : CONSTRAINTS("i");
     byte_buffer text = {0};
@@ -105,7 +109,10 @@ static LLVMValueRef site_assembly(const site_maker *maker, nxp_entry_type type, 
 
     if (names_handler)
         buffer_append_text(&text, ".seh_handler " ASSEMBLY_HANDLER ", @unwind, @except\n");
-    assembly_append_site(&text, type, maker->owner);
+    if (place.type == NXP_ENTRY_ENTER && maker->owner->skip_reason)
+        assembly_append_zones(&text, maker->owner);
+    else
+        assembly_append_site(&text, place.type, procedure_scope(maker->owner, place.scope));
     assembly = llvm.GetInlineAsm(site_type(maker->editor, names_handler ? 2 : 1), text.data,
                                  text.size, constraints, strlen(constraints), true, false,
                                  LLVMInlineAsmDialectATT, names_handler);
@@ -114,8 +121,9 @@ static LLVMValueRef site_assembly(const site_maker *maker, nxp_entry_type type, 
 }
 
 /* Hands the runtime the call's arguments, as NXP_FLUSH_TERMINATES describes. */
-static LLVMValueRef build_terminating_site(const site_maker *maker, LLVMValueRef call)
+static LLVMValueRef build_terminating_site(const site_maker *maker, site_place place)
 {
+    LLVMValueRef call = place.before;
     static const char constraints[] = CONSTRAINTS("i,{rax},{rcx},{rdx}");
     const ir_editor *editor = maker->editor;
     LLVMValueRef operands[] = {
@@ -130,11 +138,26 @@ static LLVMValueRef build_terminating_site(const site_maker *maker, LLVMValueRef
         types[i] = llvm.TypeOf(operands[i]);
     type =
         llvm.FunctionType(llvm.GetReturnType(site_type(editor, 1)), types, COUNT_OF(types), false);
-    assembly_append_site(&text, NXP_ENTRY_FLUSH, maker->owner);
+    assembly_append_site(&text, NXP_ENTRY_FLUSH, procedure_scope(maker->owner, place.scope));
     assembly = llvm.GetInlineAsm(type, text.data, text.size, constraints, strlen(constraints), true,
                                  false, LLVMInlineAsmDialectATT, false);
     buffer_free(&text);
     return llvm.BuildCall2(editor->builder, type, assembly, operands, COUNT_OF(operands), "");
+}
+
+/* A call in a funclet must name it, as the zone's marker does. */
+static LLVMValueRef build_site(site_maker *maker, site_place place)
+{
+    bool in_funclet = place.type >= NXP_ENTRY_ZONE_ENTER && is_in_funclet(place.before);
+    LLVMOperandBundleRef funclet =
+        in_funclet ? llvm.GetOperandBundleAtIndex(place.before, 0) : NULL;
+    LLVMValueRef site = llvm.BuildCallWithOperandBundles(
+        maker->editor->builder, site_type(maker->editor, 1), site_assembly(maker, place, false),
+        maker->operands, 1, &funclet, in_funclet, "");
+
+    if (funclet)
+        llvm.DisposeOperandBundle(funclet);
+    return site;
 }
 
 static LLVMValueRef add_site(site_maker *maker, site_place place)
@@ -146,10 +169,9 @@ static LLVMValueRef add_site(site_maker *maker, site_place place)
     if (place.type == NXP_ENTRY_ENTER)
         llvm.SetCurrentDebugLocation2(editor->builder, NULL);
     if (place.type == NXP_ENTRY_FLUSH && endings_terminates(place.before))
-        site = build_terminating_site(maker, place.before);
+        site = build_terminating_site(maker, place);
     else
-        site = llvm.BuildCall2(editor->builder, site_type(editor, 1),
-                               site_assembly(maker, place.type, false), maker->operands, 1, "");
+        site = build_site(maker, place);
     ir_call_add_attribute(editor, site, "nounwind");
     return site;
 }
@@ -161,7 +183,7 @@ static LLVMValueRef add_entry(site_maker *maker)
 
     while (ir_is_static_alloca(first, function))
         first = llvm.GetNextInstruction(first);
-    return add_site(maker, (site_place){NXP_ENTRY_ENTER, first});
+    return add_site(maker, (site_place){NXP_ENTRY_ENTER, first, 0});
 }
 
 /* Starts a new entry block with what has to be in one, and leaves the builder at its end. */
@@ -195,8 +217,8 @@ static LLVMValueRef add_entry_with_handler(site_maker *maker)
     pad = unwind_add_lasting_pad(editor, function);
     start_entry_block(editor, function);
     return llvm.BuildInvoke2(editor->builder, site_type(editor, 2),
-                             site_assembly(maker, NXP_ENTRY_ENTER, true), maker->operands, 2, body,
-                             pad, "");
+                             site_assembly(maker, (site_place){.type = NXP_ENTRY_ENTER}, true),
+                             maker->operands, 2, body, pad, "");
 }
 
 /* The function, or a private alias where its own symbol would not do: a weak one may come to mean
@@ -215,14 +237,22 @@ static LLVMValueRef code_operand(const ir_editor *editor, LLVMValueRef function)
     return alias;
 }
 
-void sites_add(const ir_editor *editor, const procedure *owner)
+static void add_sites(const ir_editor *editor, const procedure *owner, const zone_map *zones)
 {
     LLVMValueRef function = owner->function, entry;
-    site_maker maker = {
-        editor, owner, {code_operand(editor, function), unwind_choose_handler(editor, function)}};
+    site_maker maker = {editor, owner, {code_operand(editor, function)}};
     place_list places = {0};
 
-    find_places(editor, &places, function);
+    if (!owner->skip_reason) {
+        maker.operands[1] = unwind_choose_handler(editor, function);
+        find_places(editor, &places, function, zones);
+    }
+    /* Last, so that a zone begins after the site that follows a setjmp. */
+    for (size_t i = 0; i < zones->markers.count; i++) {
+        const zone_call *marker = &zones->markers.items[i];
+
+        *ARRAY_PUSH(&places) = (site_place){marker->type, marker->call, marker->scope};
+    }
     entry = maker.operands[1] ? add_entry_with_handler(&maker) : add_entry(&maker);
     for (size_t i = 0; i < places.count; i++)
         add_site(&maker, places.items[i]);
@@ -234,4 +264,18 @@ void sites_add(const ir_editor *editor, const procedure *owner)
     ir_add_attribute(editor, function, "noinline");
     /* A sysv_abi function keeps data below rsp, where a site's return address goes. */
     ir_add_attribute(editor, function, "noredzone");
+}
+
+void sites_add(const ir_editor *editor, procedure *owner)
+{
+    bool has_zones = zones_has_markers(owner->function);
+    zone_map zones = {0};
+
+    if (has_zones && owner->skip_reason != NXP_SKIP_UNSUPPORTED)
+        zones_find(&zones, owner);
+    if (!owner->skip_reason || owner->zones.count > 0)
+        add_sites(editor, owner, &zones);
+    if (has_zones)
+        zones_erase_markers(owner->function);
+    zones_free(&zones);
 }

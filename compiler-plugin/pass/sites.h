@@ -4,6 +4,7 @@
 
 #include "pass/procedure.h"
 
-void sites_add(const ir_editor *editor, const procedure *owner);
+/* A skipped function gets those of its zones alone. */
+void sites_add(const ir_editor *editor, procedure *owner);
 
 #endif

@@ -16,14 +16,17 @@ static bool damaged(error_info *error, uint32_t rva, const char *problem)
 static bool read_procedure(byte_cursor entry, uint32_t rva, image_file *image, error_info *error)
 {
     nxp_image_procedure fields;
-    image_procedure *procedure = ARRAY_PUSH(&image->procedures);
+    image_procedure *procedure;
 
     cursor_read(&entry, &fields, sizeof fields);
+    procedure = fields.flags & NXP_PROCEDURE_ZONE ? ARRAY_PUSH(&image->zones)
+                                                  : ARRAY_PUSH(&image->procedures);
     *procedure = (image_procedure){
         .entry_rva = rva,
         .code_rva = fields.code_rva,
         .stable_id = fields.stable_id,
         .line = fields.line,
+        .flags = fields.flags,
         .skipped = fields.entry.type == NXP_ENTRY_SKIPPED,
         .skip_reason = fields.skip_reason,
     };
@@ -62,7 +65,7 @@ static bool read_entries(const pe_section *section, image_file *image, error_inf
                       entry->version, NXP_IMAGE_VERSION);
             return error_hint(error, "use the nxprof that came with the nxcc that built it");
         }
-        if (entry->type < NXP_ENTRY_PROCEDURE || entry->type > NXP_ENTRY_WAKE)
+        if (entry->type < NXP_ENTRY_PROCEDURE || entry->type > NXP_ENTRY_ZONE_UNWIND)
             return damaged(error, rva, "has an unknown type");
         if (!(entry->type < NXP_ENTRY_ENTER ? read_procedure : read_site)(bytes, rva, image, error))
             return false;
@@ -87,11 +90,73 @@ static int compare_procedures(const void *a, const void *b)
     return order ? order : COMPARE(first->entry_rva, second->entry_rva);
 }
 
+static int compare_entries(const void *a, const void *b)
+{
+    return COMPARE(((const image_procedure *)a)->entry_rva,
+                   ((const image_procedure *)b)->entry_rva);
+}
+
+/* If `entry_rva` is a zone's, returns what its code_rva names. */
+static uint32_t leave_zone(const image_file *image, uint32_t entry_rva)
+{
+    image_procedure key = {.entry_rva = entry_rva};
+    const image_procedure *zone =
+        image->zones.count == 0
+            ? NULL
+            : bsearch(&key, image->zones.items, image->zones.count, sizeof key, compare_entries);
+
+    return zone ? zone->code_rva : entry_rva;
+}
+
+/* Gives the sites within zones to their functions, and drops those in skipped functions. */
+static void look_through_zones(image_file *image)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < image->zones.count; i++)
+        image->zones.items[i].code_rva = leave_zone(image, image->zones.items[i].code_rva);
+    for (size_t i = 0; i < image->sites.count; i++) {
+        image_site site = image->sites.items[i];
+        uint32_t owner = leave_zone(image, site.procedure_rva);
+
+        if (owner != 0 || site.procedure_rva == 0)
+            image->sites.items[kept++] = (image_site){site.rva, owner, site.type};
+    }
+    image->sites.count = kept;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    int order =
+        COMPARE(((const image_procedure *)a)->stable_id, ((const image_procedure *)b)->stable_id);
+
+    return order ? order : compare_entries(a, b);
+}
+
+/* As the runtime does. Leaves the procedures in no useful order. */
+static void tell_namesakes_apart(image_file *image)
+{
+    uint64_t id = 0;
+    uint32_t number = 0;
+
+    ARRAY_SORT(&image->procedures, compare_ids);
+    for (size_t i = 0; i < image->procedures.count; i++) {
+        image_procedure *procedure = &image->procedures.items[i];
+
+        if (procedure->skipped || !(procedure->flags & NXP_PROCEDURE_LOCAL))
+            continue;
+        number = procedure->stable_id == id ? number : 0;
+        id = procedure->stable_id;
+        procedure->stable_id = nxp_namesake_id(id, number++, procedure->source_file);
+    }
+}
+
 /* The procedures are still in the table's order, which is the order of the sorted sites' owners. */
 static bool assign_sites(image_file *image, error_info *error)
 {
     size_t next = 0;
 
+    look_through_zones(image);
     ARRAY_SORT(&image->sites, compare_sites);
     for (size_t i = 0; i < image->procedures.count; i++) {
         image_procedure *procedure = &image->procedures.items[i];
@@ -105,6 +170,7 @@ static bool assign_sites(image_file *image, error_info *error)
     if (next < image->sites.count)
         return damaged(error, image->sites.items[next].procedure_rva,
                        "owns a site but is not an instrumented procedure");
+    tell_namesakes_apart(image);
     ARRAY_SORT(&image->procedures, compare_procedures);
     return true;
 }
@@ -153,6 +219,7 @@ void image_close(image_file *image)
 {
     ARRAY_FREE(&image->sites);
     ARRAY_FREE(&image->procedures);
+    ARRAY_FREE(&image->zones);
     pe_close(&image->pe);
     buffer_free(&image->contents);
     *image = (image_file){0};
@@ -170,8 +237,15 @@ const image_site *image_site_at(const image_procedure *procedure, uint32_t rva)
 const char *image_site_name(nxp_entry_type type)
 {
     static const char *const names[] = {
-        [NXP_ENTRY_ENTER] = "entry", [NXP_ENTRY_EXIT] = "exit",   [NXP_ENTRY_RESUME] = "resume",
-        [NXP_ENTRY_MARK] = "fiber",  [NXP_ENTRY_FLUSH] = "flush", [NXP_ENTRY_WAKE] = "wake",
+        [NXP_ENTRY_ENTER] = "entry",
+        [NXP_ENTRY_EXIT] = "exit",
+        [NXP_ENTRY_RESUME] = "resume",
+        [NXP_ENTRY_MARK] = "fiber",
+        [NXP_ENTRY_FLUSH] = "flush",
+        [NXP_ENTRY_WAKE] = "wake",
+        [NXP_ENTRY_ZONE_ENTER] = "zone entry",
+        [NXP_ENTRY_ZONE_EXIT] = "zone exit",
+        [NXP_ENTRY_ZONE_UNWIND] = "zone unwind",
     };
 
     return names[type];

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t entry_rva, code_rva;
     uint64_t stable_id;
     uint32_t line;
+    uint16_t flags;
     bool skipped;
     nxp_skip_reason skip_reason;
     const char *name, *linkage_name, *unit, *source_file;
@@ -31,6 +32,7 @@ typedef struct {
     uint64_t build_id;
     ARRAY_OF(image_procedure) procedures; /* by code address */
     ARRAY_OF(image_site) sites;
+    ARRAY_OF(image_procedure) zones; /* in the table's order; their sites are their functions' */
     size_t skipped_count;
 } image_file;
 

@@ -2,7 +2,7 @@
  * passing its entry site and then an exit site.
  *
  * The second check carries a phase along the control flow. Code that only a switch or an exception
- * reaches is taken to be in the body. Funclets are functions of their own, and have no sites. */
+ * reaches is taken to be in the body. Funclets are functions of their own, and are not checked. */
 #include "image/verify.h"
 
 #include "image/code.h"
@@ -72,8 +72,11 @@ static void check_site(verifier *check, const image_site *site)
     const code_instruction *call = code_at(&check->code, site->rva);
     const char *name = image_site_name(site->type);
     uint32_t hook = site->type == NXP_ENTRY_FLUSH ? check->flush_hook_rva : check->hook_rva;
+    bool outside = site->rva < range->start_rva || site->rva >= range->end_rva;
 
-    if (site->rva < range->start_rva || site->rva >= range->end_rva)
+    if (outside && site->type >= NXP_ENTRY_ZONE_ENTER)
+        return; /* in a funclet */
+    if (outside)
         problem(check, site->rva, "the %s site lies outside the procedure", name);
     else if (!call)
         problem(check, site->rva, "the %s site is not the start of an instruction", name);

@@ -27,9 +27,10 @@
 /* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. */
 enum { NXP_SITE_SIZE = 5, NXP_SITE_ON = 0xE8, NXP_SITE_OFF = 0xA9 };
 
-/* An entry site follows two nops, which make room for the runtime to write a counter there. They
- * are the head, the low 32 bits of the stable id, and the tail. The id keeps a linker from folding
- * functions whose code is otherwise equal. Objects from before there was room have just the call.
+/* A procedure's or zone's entry site follows two nops, which make room for the runtime to write a
+ * counter there. They are the head, the low 32 bits of the stable id, and the tail. The id keeps a
+ * linker from folding functions whose code is otherwise equal. Objects from before there was room
+ * have just the call.
  *
  * A running thread can be at any instruction of that counter, so at places that the file shows as
  * the middle of a nop. A detour of the function's first bytes takes the room, and leaves the site.
@@ -48,13 +49,16 @@ enum { NXP_IMAGE_MAX_STRING = 32767 };
 typedef enum nxp_entry_type {
     NXP_ENTRY_PROCEDURE = 1, /* nxp_image_procedure, instrumented */
     NXP_ENTRY_SKIPPED = 2,   /* nxp_image_procedure, left alone for skip_reason */
-    /* The rest are nxp_image_site. No site stands in a funclet. */
+    /* The rest are nxp_image_site. Only a zone's sites stand in funclets. */
     NXP_ENTRY_ENTER = 3,  /* once, after the prologue and before any dynamic allocation */
     NXP_ENTRY_EXIT = 4,   /* before each return and each musttail call */
     NXP_ENTRY_RESUME = 5, /* after a call that returns twice: deeper frames have just ended */
     NXP_ENTRY_MARK = 6,   /* before a fiber switch: this stack ran until now */
     NXP_ENTRY_FLUSH = 7,  /* before a call that ends the process unannounced; the flush hook */
     NXP_ENTRY_WAKE = 8,   /* after a fiber switch: this stack was suspended until now */
+    NXP_ENTRY_ZONE_ENTER = 9,
+    NXP_ENTRY_ZONE_EXIT = 10,
+    NXP_ENTRY_ZONE_UNWIND = 11, /* an exception ends the zone */
 } nxp_entry_type;
 
 typedef enum nxp_skip_reason {
@@ -79,7 +83,11 @@ typedef struct nxp_image_entry {
 } nxp_image_entry;
 
 /* Four NUL-terminated UTF-8 strings follow: name, linkage name, unit and source file. The code
- * ends where the image's function table (.pdata) says. */
+ * ends where the image's function table (.pdata) says.
+ *
+ * A zone has an entry for each place in the code where it begins. In place of code_rva, that has
+ * the RVA of an earlier entry: of the zone around it, or else of its function, or 0 if that is
+ * skipped. */
 typedef struct __attribute__((packed, aligned(4))) nxp_image_procedure {
     nxp_image_entry entry;
     uint32_t code_rva; /* 0 in a skipped entry that must not keep its code alive */
@@ -93,7 +101,7 @@ typedef struct __attribute__((packed, aligned(4))) nxp_image_procedure {
 typedef struct nxp_image_site {
     nxp_image_entry entry;
     uint32_t site_rva;      /* first byte of the call */
-    uint32_t procedure_rva; /* the owner's nxp_image_procedure, not its code */
+    uint32_t procedure_rva; /* the nxp_image_procedure of the innermost zone, or of the function */
 } nxp_image_site;
 
 /* Returns the entry at or after *offset and steps past it. Returns NULL at the end, where *offset
@@ -115,6 +123,22 @@ static inline const nxp_image_entry *nxp_image_next(const uint8_t *table, size_t
     }
     *offset = size;
     return NULL;
+}
+
+/* Static functions can have the same stable id in one image: their source was compiled twice, or
+ * two sources had the same relative path. The compiler cannot see that, so readers tell them apart.
+ * The Nth in the table, from 0, has this id. Copies of a header's function remain one procedure. */
+static inline uint64_t nxp_namesake_id(uint64_t stable_id, uint32_t number, const char *source_file)
+{
+    const char *extension = "h";
+
+    for (const char *at = source_file; *at; at++) {
+        if (*at == '.' || *at == '/' || *at == '\\')
+            extension = *at == '.' ? at + 1 : "h";
+    }
+    if (number == 0 || *extension == 'h' || *extension == 'H')
+        return stable_id;
+    return nxp_hash(stable_id, &number, sizeof number);
 }
 
 /* Identifies one link. `guid` is the 16 bytes of the first CodeView (RSDS) debug record, or NULL;

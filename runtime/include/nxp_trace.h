@@ -221,7 +221,7 @@ typedef struct nxp_notice_record {
     uint64_t time;
 } nxp_notice_record;
 
-/* Followed by the text of NXP_EVENT_NOTE events. Ids count from 1 in each file. */
+/* Followed by the text of NXP_EVENT_NOTE events. Ids rise, and a snapshot can lack the first. */
 typedef struct nxp_text_record {
     uint32_t text;
 } nxp_text_record;

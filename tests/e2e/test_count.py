@@ -19,10 +19,10 @@ PROCEDURES = 9000  # more than the writer takes in two runs
 WORKERS = [("leaf", 10_000 * number) for number in range(1, 17)] + [("worker", 1)] * 16
 
 # Cases that make the same calls in every run.
-CASES = ["fibers", "registers", "seh", "walk_from_hook"]
+CASES = ["fibers", "registers", "seh", "walk_from_hook", "zones"]
 MORE_CASES = ["calls", "coroutines", "handlers", "longjmp", "modules", "reload",
               "reload_in_profiled_host", "startup", "tail_calls", "throw", "throw_mixed",
-              "tls_callbacks"]
+              "tls_callbacks", "zones_seh", "zones_thrown"]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness.capture import import_traces, messages, run_both
-from harness.program import COMPILERS, Toolchain, build_program
+from harness.program import COMPILERS, MATRIX, Toolchain, build_program
 from harness.random_program import generate
 from harness.tools import wine
 
@@ -33,13 +33,15 @@ def read_tally(output):
     return edges, {name: (returns[name], count - returns[name]) for name, count in calls.items()}
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
-def test_the_tally_agrees(tmp_path, seed):
+@pytest.mark.parametrize("seed, sampled", [
+    (seed, sampled) for seed in range(FIRST, LAST + 1)
+    for sampled in ([False, True] if MATRIX else [seed % 5 == 0])])
+def test_the_tally_agrees(tmp_path, seed, sampled):
     source = tmp_path / "random.cpp"
     source.write_text(generate(seed))
     program = build_program(tmp_path, source, toolchain=TOOLCHAINS[seed % len(TOOLCHAINS)],
                             flags=[f"-I{Path(__file__).with_name('programs')}"])
-    result = run_both(program, tmp_path / "run")
+    result = run_both(program, tmp_path / "run", sampled=sampled)
     edges, totals = read_tally(result.stdout)
     assert totals and not messages(result)
 

@@ -1,14 +1,22 @@
 """Runs a profiled program, imports its traces, and checks what must hold of every capture."""
 
+import re
 import sqlite3
-from contextlib import closing
+from collections import Counter
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import tree
+from harness.sampling import read_folder, watching
 from harness.tools import query, tool, wine
 
 TIMEOUT_S = 120
+
+# Wine swallows an exception in a TLS callback or DllMain, which on Windows ends the process. With
+# this it at least prints each one.
+SHOW_EXCEPTIONS = {"WINEDEBUG": "-all,trace+seh"}
+SINGLE_STEP = "80000004"
 
 # Stacks whose self time and children do not add up to their inclusive time. If there are none, the
 # self times under each root add up to the root's. Snapshots that overlap share their frames, so a
@@ -106,13 +114,28 @@ def own_errors(result):
             if not line.startswith(("nxprof: ", "wine: ", "wine client error:"))]
 
 
-def run_both(program, folder, *arguments, status=0, env=None):
+def take_exceptions(result):
+    """Removes Wine's log from standard error, and counts the exceptions in it by their codes."""
+    codes = Counter(re.findall(r":seh:dispatch_exception code=(\w+)", result.stderr))
+    result.stderr = re.sub(r"[0-9a-f]{4,}:trace:seh:.*\n?", "", result.stderr)
+    del codes[SINGLE_STEP]  # a program that steps through a call also steps through its hooks
+    return codes
+
+
+def run_both(program, folder, *arguments, status=0, env=None, sampled=False):
     """Runs the plain build, then the profiled one in the new `folder`, and compares them."""
     folder.mkdir(parents=True)
-    options = dict(cwd=folder, env=env, status=status, timeout=TIMEOUT_S)
-    plain = wine(program.plain, *arguments, **options)
+    env = {**SHOW_EXCEPTIONS, **(env or {})}
+    options = dict(cwd=folder, status=status, timeout=TIMEOUT_S)
+    plain = wine(program.plain, *arguments, env=env, **options)
     assert not traces_in(folder), "the plain build wrote a trace"
-    profiled = wine(program.profiled, *arguments, **options)
+    if sampled:
+        env["NEXUS_PROFILE_DIR"] = folder
+    with watching(folder) if sampled else nullcontext():
+        profiled = wine(program.profiled, *arguments, env=env, **options)
+    assert not sampled or read_folder(folder), "the sampler missed the program"
+    more = take_exceptions(profiled) - take_exceptions(plain)
+    assert not more, f"only the profiled build had these exceptions: {dict(more)}"
     assert profiled.stdout == plain.stdout, f"{profiled.stdout}\nis not\n{plain.stdout}"
     assert own_errors(profiled) == own_errors(plain), f"{profiled.stderr}\nis not\n{plain.stderr}"
     return profiled

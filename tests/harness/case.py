@@ -114,10 +114,10 @@ class Case:
         return Program(self.build_one(folder / "plain", toolchain, False),
                        self.build_one(folder / "profiled", toolchain, True))
 
-    def check(self, program, name, folder):
+    def check(self, program, name, folder, sampled=False):
         """Does the run called `name` in the new `folder`. Returns its Profile, if it has one."""
         run = self.runs[name]
-        result = run_both(program, folder, *filter(None, [name]),
+        result = run_both(program, folder, *filter(None, [name]), sampled=sampled,
                           status=run.number("exit", 0) % 256,
                           env=dict(word.split("=", 1) for word in run.words("env")))
         said, patterns = messages(result), run.lines("message")
@@ -131,6 +131,6 @@ class Case:
                            fold_recursion=run.words("fold") == ["recursion"])
         profile.check_health(run.words("ending") != ["cut"], run.words("lost") == ["some"],
                              run.words("issues"), run.words("may-have-issues"))
-        for expression in run.lines("check"):
+        for expression in [] if sampled else run.lines("check"):  # some are about time
             assert profile.value(expression), f"false of {profile.database}: {expression}"
         return profile

@@ -63,6 +63,23 @@ int nxp_set_thread_name(const char *utf8_name)
     return ok;
 }
 
+int nxp_frame(void)
+{
+    if (!*nxp_gate)
+        return 0;
+    nxp_record_event(NXP_RAW_FRAME_END, NULL);
+    return 1;
+}
+
+int nxp_mark(const char *utf8_text)
+{
+    if (!*nxp_gate || !utf8_text)
+        return 0;
+    uint64_t length = nxp_utf8_prefix(utf8_text, NXP_NOTE_MAX_LENGTH);
+    nxp_record_event(length << 32 | NXP_RAW_NOTE, utf8_text);
+    return 1;
+}
+
 int nxp_get_counters_sized(nxp_counters *counters, unsigned size)
 {
     nxp_counters all;

@@ -21,6 +21,7 @@
 #include "observe/etw.h"
 #include "trace/closing.h"
 #include "trace/describe.h"
+#include "trace/notices.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -70,6 +71,7 @@ bool nxp_capture_open_trace(void)
     thread->track = (nxp_track){0};
     nxp_stacks_free();
     capture->last_module_id = capture->last_procedure_id = capture->last_thread_id = 0;
+    capture->last_text_id = 0;
     if (!nxp_output_open())
         return false;
     nxp_describe_header();
@@ -85,6 +87,8 @@ bool nxp_capture_open_trace(void)
 
 bool nxp_capture_close_trace(nxp_end_reason reason)
 {
+    NXP_FOR_EACH_MODULE(module)
+    nxp_notice_detours(module);
     nxp_describe_latest();
     return nxp_closing_finish(reason);
 }

@@ -38,7 +38,7 @@ void nxp_counting_reset(void)
 }
 
 /* A procedure that moves rsp is never chosen: the exit of a counted call could pass for that of a
- * timed call further out. */
+ * timed call further out. Nor is a zone, whose time somebody has asked for. */
 void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
 {
     nxp_counting *counting = &nxp_drain_state->counting;
@@ -47,7 +47,8 @@ void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
     procedure->judged_calls += procedure->window_calls;
     procedure->window_calls = 0;
     bool tiny = procedure->total_ticks / procedure->judged_calls <= counting->average_ticks;
-    if (frequent && tiny && !procedure->dynamic_stack && counting->chosen_count < NXP_MAX_CHOSEN)
+    if (frequent && tiny && !procedure->dynamic_stack && !procedure->is_zone &&
+        counting->chosen_count < NXP_MAX_CHOSEN)
         counting->chosen[counting->chosen_count++] = procedure;
 }
 

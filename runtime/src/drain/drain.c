@@ -6,6 +6,7 @@
 #include "drain/counting_tallies.h"
 #include "drain/inherit.h"
 #include "drain/match.h"
+#include "drain/notes.h"
 #include "drain/run.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
@@ -14,6 +15,7 @@
 #include "hook/thread.h"
 #include "modules/state.h"
 #include "trace/describe.h"
+#include "trace/notices.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -141,6 +143,7 @@ static bool advance(nxp_thread *thread)
     while (thread->consumed < thread->read_end) {
         if (nxp_match_is_boundary(next_raw(thread)))
             return true;
+        nxp_notes_prepare(thread);
         if (!nxp_run_begin(&run, thread, thread->read_base)) {
             lose_until(thread, thread->consumed + NXP_RAW_SIZE, NXP_GAP_NO_MEMORY);
             continue;
@@ -148,6 +151,7 @@ static bool advance(nxp_thread *thread)
         nxp_match(&run);
         nxp_run_commit(&run);
         nxp_counting_announce();
+        nxp_notice_stack_switch(thread);
     }
     return false;
 }

@@ -2,9 +2,11 @@
 
 #include "drain/counting.h"
 #include "drain/holds.h"
+#include "drain/notes.h"
 #include "drain/run.h"
 #include "drain/spike.h"
 #include "drain/state.h"
+#include "drain/zones.h"
 #include "hook/raw.h"
 #include "hook/thread.h"
 #include "modules/sites.h"
@@ -54,7 +56,7 @@ static bool step_enter(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedur
         return true;
     }
     if (!top || height(top->frame, raw->frame + procedure->frame_size) > 0) {
-        nxp_run_push(run, raw, procedure->id);
+        nxp_run_push(run, (nxp_call){raw->frame, procedure->id, raw->time});
         return true;
     }
     /* A fiber resumes where it stopped, so this is a new one in a deleted one's memory. */
@@ -79,7 +81,7 @@ static bool has_frame(const nxp_run *run, const nxp_procedure *procedure)
 static bool step_exit(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedure)
 {
     const nxp_call *top = nxp_run_frame(run, 0);
-    int32_t above = top ? height(top->frame, raw->frame) : -1;
+    int32_t above = top ? height(nxp_call_frame(top), raw->frame) : -1;
     bool moved = above > 0 && procedure->dynamic_stack;
 
     if (top && top->procedure == procedure->id && (above == 0 || moved)) {
@@ -106,6 +108,10 @@ static bool step_unwind(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedu
 
     if (!top || height(top->frame, frame) > 0)
         return true;
+    if (nxp_call_is_zone(top)) {
+        nxp_run_pop(run, NXP_EVENT_UNWIND, raw->time);
+        return false;
+    }
     if (top->procedure != procedure->id || (next && height(next->frame, frame) <= 0)) {
         nxp_run_pop(run, NXP_EVENT_ABANDON, raw->time);
         return false;
@@ -115,17 +121,50 @@ static bool step_unwind(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedu
     return true;
 }
 
-/* The site's own frame is running, so any deeper one has ended as `kind` says. */
-static bool step_running(nxp_run *run, const nxp_raw *raw, nxp_event_kind kind)
+/* Pops the top call as `kind`, if it cannot be open while code of this scope runs. */
+static bool pop_if_over(nxp_run *run, const nxp_raw *raw, const nxp_procedure *scope,
+                        nxp_event_kind kind)
 {
     const nxp_call *top = nxp_run_frame(run, 0);
 
-    if (top && height(top->frame, raw->frame) < 0) {
-        nxp_run_pop(run, kind, raw->time);
+    if (!top || !nxp_call_is_over(top, raw->frame, scope))
         return false;
+    nxp_run_pop(run, kind, raw->time);
+    return true;
+}
+
+static bool step_mark(nxp_run *run, const nxp_raw *raw, const nxp_procedure *scope)
+{
+    if (pop_if_over(run, raw, scope, NXP_EVENT_ABANDON))
+        return false;
+    nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
+    return true;
+}
+
+static bool step_enter_zone(nxp_run *run, const nxp_raw *raw, nxp_procedure *zone)
+{
+    if (zone->timing != NXP_TIMED)
+        return step_enter(run, raw, zone);
+    if (pop_if_over(run, raw, zone->parent, NXP_EVENT_ABANDON))
+        return false;
+    nxp_run_push(run, nxp_zone_call(zone, raw));
+    return true;
+}
+
+/* In a funclet, rsp is below the zone's frame. */
+static bool step_leave_zone(nxp_run *run, const nxp_raw *raw, nxp_procedure *zone,
+                            nxp_event_kind kind)
+{
+    const nxp_call *top = nxp_run_frame(run, 0);
+
+    if (pop_if_over(run, raw, zone, NXP_EVENT_ABANDON))
+        return false;
+    if (top && top->procedure == zone->first_copy->id) {
+        watch_call(zone->first_copy, top->time, raw->time, run->thread);
+        nxp_run_pop(run, kind, raw->time);
+    } else if (zone->timing == NXP_TIMED && kind == NXP_EVENT_EXIT) {
+        nxp_run_emit_at(run, NXP_EVENT_ORPHAN, zone->first_copy->id, raw->time);
     }
-    if (kind == NXP_EVENT_ABANDON)
-        nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
     return true;
 }
 
@@ -139,10 +178,38 @@ static bool step_site(nxp_run *run, const nxp_raw *raw, const nxp_site *site)
     case NXP_ENTRY_PROCEDURE:
         return step_unwind(run, raw, site->procedure);
     case NXP_ENTRY_RESUME:
-        return step_running(run, raw, NXP_EVENT_UNWIND);
+        return !pop_if_over(run, raw, site->procedure, NXP_EVENT_UNWIND);
+    case NXP_ENTRY_ZONE_ENTER:
+        return step_enter_zone(run, raw, site->procedure);
+    case NXP_ENTRY_ZONE_EXIT:
+        return step_leave_zone(run, raw, site->procedure, NXP_EVENT_EXIT);
+    case NXP_ENTRY_ZONE_UNWIND:
+        return step_leave_zone(run, raw, site->procedure, NXP_EVENT_UNWIND);
     default:
-        return step_running(run, raw, NXP_EVENT_ABANDON);
+        return step_mark(run, raw, site->procedure);
     }
+}
+
+static void step_other(nxp_run *run, const nxp_raw *raw, nxp_raw_kind kind)
+{
+    if (kind == NXP_RAW_PAUSE)
+        nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
+    else if (kind == NXP_RAW_RESUME)
+        nxp_run_emit_at(run, NXP_EVENT_STALL, 0, raw->time);
+    else if (kind == NXP_RAW_FRAME_END)
+        nxp_run_emit_at(run, NXP_EVENT_FRAME, 0, raw->time);
+    else if (kind == NXP_RAW_NOTE)
+        nxp_notes_emit(run, raw);
+}
+
+/* How far below its base the run's stack reaches, as far as is known. */
+static uint32_t stack_size(const nxp_run *run)
+{
+    const nxp_thread *thread = run->thread;
+
+    if (run->stack->base != thread->own_base || thread->track.left_stack)
+        return UINT32_MAX;
+    return (uint32_t)nxp_min(thread->own_base - thread->own_limit, UINT32_MAX);
 }
 
 static bool step(nxp_run *run, const nxp_raw *raw)
@@ -150,10 +217,11 @@ static bool step(nxp_run *run, const nxp_raw *raw)
     nxp_raw_kind kind = nxp_raw_kind_of(raw);
 
     if (!nxp_raw_is_programs(kind)) {
-        nxp_run_emit_at(run, kind == NXP_RAW_PAUSE ? NXP_EVENT_MARK : NXP_EVENT_STALL, 0,
-                        raw->time);
+        step_other(run, raw, kind);
         return true;
     }
+    if ((uint32_t)run->stack->base - raw->frame > stack_size(run))
+        run->thread->track.left_stack = true;
     const nxp_site *site = find_site(raw->key);
     if (!site->procedure) {
         run->thread->lost[NXP_GAP_UNKNOWN_SITE]++;
@@ -173,6 +241,7 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
     nxp_model *model = &nxp_trace_state->output.block.model;
     nxp_site *slots = nxp_modules_state->sites.slots;
     uint32_t mask = nxp_modules_state->sites.mask;
+    uint32_t base = (uint32_t)run->stack->base, size = stack_size(run);
     nxp_call *top = run->top;
     uint8_t *out = run->out;
     uint64_t time = run->time;
@@ -187,7 +256,7 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
         if ((frame & NXP_RAW_KIND_MASK) != NXP_RAW_SITE || now < time)
             break;
         if (site->type == NXP_ENTRY_ENTER && procedure->timing == NXP_TIMED &&
-            height(top->frame, frame + procedure->frame_size) > 0) {
+            height(top->frame, frame + procedure->frame_size) > 0 && base - frame <= size) {
             *++top = (nxp_call){frame, procedure->id, now};
             out = nxp_event_encode(model, out,
                                    (nxp_event){NXP_EVENT_ENTER, procedure->id, now - time});
@@ -238,7 +307,9 @@ void nxp_match(nxp_run *run)
     /* One raw event can close any number of frames, so the output needs a bound of its own. */
     while (raw < end && run->count < NXP_RUN_LENGTH) {
         raw = take_all_plain(run, raw, end);
-        if (raw == end || nxp_match_is_boundary(raw))
+        /* A note's text is written between runs. */
+        if (raw == end || nxp_match_is_boundary(raw) ||
+            (raw != first && nxp_raw_kind_of(raw) == NXP_RAW_NOTE))
             break;
         raw += step(run, raw);
     }

@@ -87,10 +87,10 @@ const nxp_call *nxp_run_frame(const nxp_run *run, uint64_t below)
     return below < depth - run->kept ? run->top - below : &run->stack->frames[depth - below - 1];
 }
 
-void nxp_run_push(nxp_run *run, const nxp_raw *raw, uint32_t procedure)
+void nxp_run_push(nxp_run *run, nxp_call call)
 {
-    *++run->top = (nxp_call){raw->frame, procedure, raw->time};
-    nxp_run_emit_at(run, NXP_EVENT_ENTER, procedure, raw->time);
+    *++run->top = call;
+    nxp_run_emit_at(run, NXP_EVENT_ENTER, call.procedure, call.time);
 }
 
 void nxp_run_pop(nxp_run *run, nxp_event_kind kind, uint64_t time)

@@ -14,15 +14,18 @@ typedef enum nxp_raw_kind {
 
     NXP_RAW_SWITCH = 3, /* the word is the base of the stack that now runs */
 
-    /* The rest have a 32-bit key, or nothing. Their three low bits are NXP_RAW_WIDE, and the bits
-     * above those tell them apart, so any number of kinds can follow. */
+    /* The rest have a 32-bit key, or nothing. Their three low bits are NXP_RAW_WIDE, and the
+     * rest of that byte tells them apart. */
     NXP_RAW_WIDE = 7,
-    NXP_RAW_PAUSE = 1 << 3 | NXP_RAW_WIDE,  /* the thread entered the runtime... */
-    NXP_RAW_RESUME = 2 << 3 | NXP_RAW_WIDE, /* ...and left it */
-    NXP_RAW_BREAK = 3 << 3 | NXP_RAW_WIDE,  /* events were dropped here */
+    NXP_RAW_PAUSE = 1 << 3 | NXP_RAW_WIDE,     /* the thread entered the runtime... */
+    NXP_RAW_RESUME = 2 << 3 | NXP_RAW_WIDE,    /* ...and left it */
+    NXP_RAW_BREAK = 3 << 3 | NXP_RAW_WIDE,     /* events were dropped here */
+    NXP_RAW_FRAME_END = 4 << 3 | NXP_RAW_WIDE, /* nxp_frame */
+    NXP_RAW_NOTE = 5 << 3 | NXP_RAW_WIDE,      /* nxp_mark; the key is the length of its text... */
+    NXP_RAW_TEXT = 6 << 3 | NXP_RAW_WIDE,      /* ...which follows at once, in these */
 } nxp_raw_kind;
 
-enum { NXP_RAW_KIND_MASK = 7 };
+enum { NXP_RAW_KIND_MASK = 7, NXP_RAW_TEXT_LENGTH = 7, NXP_NOTE_MAX_LENGTH = 255 };
 
 typedef struct nxp_raw {
     uint64_t time;
@@ -31,6 +34,10 @@ typedef struct nxp_raw {
         struct {
             uint32_t frame; /* the low half of rsp, as the hook saw it */
             uint32_t key;   /* the low half of the return address, plus the module's bias */
+        };
+        struct {
+            uint8_t wide_kind;
+            char text[NXP_RAW_TEXT_LENGTH];
         };
     };
 } nxp_raw;
@@ -43,7 +50,7 @@ NXP_INLINE nxp_raw_kind nxp_raw_kind_of(const nxp_raw *raw)
 {
     uint32_t low = raw->frame & NXP_RAW_KIND_MASK;
 
-    return (nxp_raw_kind)(low == NXP_RAW_WIDE ? raw->frame : low);
+    return (nxp_raw_kind)(low == NXP_RAW_WIDE ? raw->wide_kind : low);
 }
 
 NXP_INLINE bool nxp_raw_is_programs(nxp_raw_kind kind)

@@ -27,6 +27,22 @@ static void append(nxp_thread *thread, uint64_t time, uint64_t word)
     atomic_store_explicit(&thread->position, position + NXP_RAW_SIZE, memory_order_release);
 }
 
+/* The text goes in first, behind the place of its note, so that the writer sees both or neither. */
+static void append_note(nxp_thread *thread, uint64_t time, uint64_t word, const char *text)
+{
+    uint64_t position = atomic_load_explicit(&thread->position, memory_order_relaxed);
+    size_t length = word >> 32;
+
+    *nxp_thread_raw(thread, position) = (nxp_raw){.time = time, .word = word};
+    for (size_t offset = 0; offset < length; offset += NXP_RAW_TEXT_LENGTH) {
+        nxp_raw *raw = nxp_thread_raw(thread, position += NXP_RAW_SIZE);
+
+        *raw = (nxp_raw){.time = time, .word = NXP_RAW_TEXT};
+        nxp_copy(raw->text, text + offset, nxp_min(length - offset, NXP_RAW_TEXT_LENGTH));
+    }
+    atomic_store_explicit(&thread->position, position + NXP_RAW_SIZE, memory_order_release);
+}
+
 static void note_stack(nxp_thread *thread, uint64_t time)
 {
     uintptr_t base = nxp_stack_base();
@@ -38,10 +54,12 @@ static void note_stack(nxp_thread *thread, uint64_t time)
 }
 
 /* Appends `word` and whatever must come before it. `paused` says that the time since `start` was
- * the runtime's. */
-static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t word)
+ * the runtime's. Only a note has a `text`. */
+static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t word,
+                      const char *text)
 {
-    nxp_room room = nxp_ring_make_room(thread);
+    size_t text_events = text ? (word >> 32) / NXP_RAW_TEXT_LENGTH + 1 : 0;
+    nxp_room room = nxp_ring_make_room(thread, text_events * NXP_RAW_SIZE);
 
     if (nxp_hook_state->tallies.wanted && !thread->tally && word != NO_EVENT &&
         nxp_tally_create(thread))
@@ -63,24 +81,30 @@ static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t 
         start = nxp_clock_now();
         append(thread, start, NXP_RAW_RESUME);
     }
-    if (word != NO_EVENT)
+    if (text)
+        append_note(thread, start, word, text);
+    else if (word != NO_EVENT)
         append(thread, start, word);
     nxp_ring_open(thread);
 }
 
-static void record(uintptr_t address, uint32_t frame)
+void nxp_record_event(uint64_t word, const char *text)
 {
     nxp_visit visit = nxp_visit_begin();
     nxp_thread *nobody = &nxp_hook_state->threads.muted;
-    uint32_t key = (uint32_t)address + nxp_key_bias;
 
     if (visit.nested || (!visit.thread && nxp_beacon_is_own_thread()))
         nobody->lost[NXP_GAP_REENTERED]++;
     else if (visit.thread || (visit.thread = nxp_thread_create()))
-        record_on(visit.thread, nxp_clock_now(), false, (uint64_t)key << 32 | frame);
+        record_on(visit.thread, nxp_clock_now(), false, word, text);
     else
         nobody->lost[NXP_GAP_NO_MEMORY]++;
     nxp_visit_end(&visit);
+}
+
+static void record(uintptr_t address, uint32_t frame)
+{
+    nxp_record_event((uint64_t)((uint32_t)address + nxp_key_bias) << 32 | frame, NULL);
 }
 
 void nxp_record_site(const uintptr_t *slot)
@@ -113,6 +137,6 @@ nxp_pause nxp_pause_begin(void)
 void nxp_pause_end(nxp_pause *pause)
 {
     if (pause->start && pause->visit.thread && nxp_hook_state->gate)
-        record_on(pause->visit.thread, pause->start, true, NO_EVENT);
+        record_on(pause->visit.thread, pause->start, true, NO_EVENT, NULL);
     nxp_visit_end(&pause->visit);
 }

@@ -13,8 +13,9 @@ typedef enum nxp_room {
     NXP_ROOM_NONE,
 } nxp_room;
 
-/* Grants at least NXP_RING_VISIT_SIZE bytes past the position, unless the writer has stalled. */
-nxp_room nxp_ring_make_room(nxp_thread *thread);
+/* Grants a visit's bytes past the position, and `extra` for a note's text, unless the writer has
+ * stalled. */
+nxp_room nxp_ring_make_room(nxp_thread *thread, size_t extra);
 
 /* Lets the hook write up to the grant or the end of the ring. */
 void nxp_ring_open(nxp_thread *thread);

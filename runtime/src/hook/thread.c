@@ -163,6 +163,7 @@ nxp_thread *nxp_thread_create(void)
     thread->ring_size = NXP_RING_MIN_SIZE;
     thread->own_base = IsThreadAFiber() ? 0 : nxp_stack_base();
     thread->next_hold = nxp_base_state->beacon->hold_count;
+    GetCurrentThreadStackLimits(&thread->own_limit, &(ULONG_PTR){0});
     thread->system_id = GetCurrentThreadId();
     /* Without a handle the thread is still recorded, but its state is never reused. */
     if (!DuplicateHandle(self, GetCurrentThread(), self, &thread->handle,

@@ -23,6 +23,8 @@ typedef struct nxp_track {
     uint64_t time;
     uint64_t just_switched;
     uint64_t name_hash;
+    bool left_stack; /* it has run outside its own stack, with no switch that the system knew of */
+    bool told_of_stack;
 } nxp_track;
 
 enum { NXP_STALL_LOG_LENGTH = 64 };
@@ -47,6 +49,7 @@ typedef struct nxp_thread {
     _Atomic size_t tally_size;       /* the bytes of counters that are committed */
     struct nxp_tally *_Atomic reserved_tally;
     uintptr_t own_base;       /* the stack that it was born with, or 0 if first seen on a fiber */
+    uintptr_t own_limit;      /* the lowest address of that stack */
     _Atomic uint64_t granted; /* how far the thread may write without asking again */
     _Atomic size_t ring_size; /* a power of two */
     uint8_t *ring;

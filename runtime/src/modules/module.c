@@ -5,6 +5,7 @@
 #include "base/state.h"
 #include "base/text.h"
 #include "modules/image.h"
+#include "modules/namesakes.h"
 #include "modules/state.h"
 
 static const nxp_module *find_overlap(uint64_t first_key, uint32_t size)
@@ -103,13 +104,30 @@ const nxp_image_site *nxp_module_next_site(const nxp_module *module, size_t *off
     return (const nxp_image_site *)entry;
 }
 
+static nxp_procedure *find_procedure(nxp_procedure *first, size_t count, const void *entry)
+{
+    for (; count > 1; count -= count / 2) {
+        if ((const void *)first[count / 2].entry <= entry)
+            first += count / 2;
+    }
+    return count && first->entry == entry ? first : NULL;
+}
+
 static void describe(const nxp_module *module, const nxp_image_procedure *entry,
                      nxp_procedure *procedure)
 {
-    const RUNTIME_FUNCTION *function = nxp_image_function(module->base, entry->code_rva);
-
     procedure->entry = entry;
+    procedure->stable_id = entry->stable_id;
     procedure->timing = nxp_only_counts() ? NXP_COUNTED : NXP_TIMED;
+    procedure->is_zone = entry->flags & NXP_PROCEDURE_ZONE;
+    if (procedure->is_zone) {
+        procedure->first_copy = procedure;
+        procedure->parent =
+            find_procedure(module->procedures, (size_t)(procedure - module->procedures),
+                           module->base + entry->code_rva);
+        return;
+    }
+    const RUNTIME_FUNCTION *function = nxp_image_function(module->base, entry->code_rva);
     procedure->code_rva = entry->code_rva;
     procedure->dynamic_stack = entry->flags & NXP_PROCEDURE_DYNAMIC_STACK;
     if (function) {
@@ -138,6 +156,11 @@ bool nxp_module_prepare(nxp_module *module)
         if (entry->type == NXP_ENTRY_PROCEDURE)
             describe(module, (const nxp_image_procedure *)entry, procedure++);
     }
+    if (!nxp_namesakes_settle(module->procedures, count)) {
+        nxp_piece_free(module->procedures, count * sizeof *procedure);
+        module->procedures = NULL;
+        return false;
+    }
     module->procedure_count = count;
     module->site_count = site_count;
     module->build_id = nxp_image_build_id(module->base);
@@ -157,9 +180,5 @@ nxp_procedure *nxp_module_owner(const nxp_module *module, const nxp_image_site *
         return previous;
     if (previous && previous + 1 < first + count && previous[1].entry == wanted)
         return previous + 1;
-    for (; count > 1; count -= count / 2) {
-        if (first[count / 2].entry <= wanted)
-            first += count / 2;
-    }
-    return count && first->entry == wanted ? first : NULL;
+    return find_procedure(first, count, wanted);
 }

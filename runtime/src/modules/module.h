@@ -21,9 +21,16 @@ typedef struct nxp_procedure {
     bool watched;     /* for NEXUS_PROFILE_SPIKE */
     bool has_counter; /* in its entry site */
     uint8_t next_timing;
+    bool is_zone;
+    bool detoured; /* the open trace has been told so */
     uint32_t code_rva;
     uint32_t code_size;
     const nxp_image_procedure *entry;
+    uint64_t stable_id;
+
+    /* A zone's. */
+    struct nxp_procedure *parent;     /* the zone or function around it, or NULL */
+    struct nxp_procedure *first_copy; /* of those with its name: the one that events name */
 
     /* Auto mode. */
     uint32_t window_calls;
@@ -88,11 +95,11 @@ const nxp_image_site *nxp_module_next_site(const nxp_module *module, size_t *off
 
 NXP_INLINE bool nxp_site_is_entry(const nxp_image_site *site)
 {
-    return site->entry.type == NXP_ENTRY_ENTER;
+    return site->entry.type == NXP_ENTRY_ENTER || site->entry.type == NXP_ENTRY_ZONE_ENTER;
 }
 
-/* The owner of a site in a prepared module, or NULL. It is usually `previous`, the owner of the
- * site before, or the next procedure. `previous` can be NULL. */
+/* The function or zone that owns a site in a prepared module, or NULL. It is usually `previous`,
+ * the owner of the site before, or the next procedure. `previous` can be NULL. */
 nxp_procedure *nxp_module_owner(const nxp_module *module, const nxp_image_site *site,
                                 nxp_procedure *previous);
 

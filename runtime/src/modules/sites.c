@@ -46,6 +46,8 @@ static void add_module(nxp_sites *sites, const nxp_module *module)
     /* No site returns to a procedure's second byte. */
     for (size_t i = 0; i < module->procedure_count; i++) {
         owner = &module->procedures[i];
+        if (owner->is_zone)
+            continue;
         add(sites, &waiting,
             (nxp_site){module->first_key + owner->code_rva + 1, NXP_ENTRY_PROCEDURE, owner});
     }

@@ -206,7 +206,7 @@ static uint64_t qpc_of(uint64_t time)
 void nxp_etw_long_call(const nxp_procedure *procedure, DWORD thread_id, uint64_t start,
                        uint64_t end)
 {
-    uint64_t stable_id = procedure->entry->stable_id;
+    uint64_t stable_id = procedure->stable_id;
     uint64_t start_qpc = qpc_of(start);
     uint64_t duration_ns = nxp_clock_ns_of_ticks(end - start);
     field pieces[] = {text_piece((const char *)(procedure->entry + 1)),

@@ -4,6 +4,7 @@
 #include "base/state.h"
 #include "base/text.h"
 #include "hook/state.h"
+#include "trace/notices.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -50,12 +51,12 @@ static void describe_procedure(const nxp_module *module, const nxp_procedure *pr
 {
     const nxp_image_procedure *entry = procedure->entry;
     const char *strings = (const char *)(entry + 1);
-    uint64_t start = (uintptr_t)module->base + entry->code_rva;
+    uint64_t start = (uintptr_t)module->base + procedure->code_rva;
     nxp_procedure_record record = {
         .procedure = procedure->id,
         .module = module->id,
         .flags = entry->flags,
-        .stable_id = entry->stable_id,
+        .stable_id = procedure->stable_id,
         .code_start = start,
         .code_end = start + procedure->code_size,
         .line = entry->line,
@@ -82,14 +83,18 @@ void nxp_describe_module(nxp_module *module)
     nxp_output_record(NXP_RECORD_MODULE, &record, sizeof record, path, nxp_length(path) + 1);
     for (size_t i = 0; i < module->procedure_count; i++) {
         module->procedures[i].id = ++capture->last_procedure_id;
+        module->procedures[i].detoured = false;
         describe_procedure(module, &module->procedures[i]);
     }
+    if (module->overwritten)
+        nxp_notice_detours(module);
 }
 
 void nxp_describe_unload(const nxp_module *module)
 {
     nxp_unload_record record = {.module = module->id, .time = nxp_clock_now()};
 
+    nxp_notice_detours(module);
     nxp_output_record(NXP_RECORD_UNLOAD, &record, sizeof record, NULL, 0);
 }
 

@@ -66,12 +66,12 @@ bool nxp_shelf_wants_cut(void)
                nxp_base_state->settings.keep_budget / CUTS_PER_WINDOW;
 }
 
+/* A text does not: it serves only the note that follows it. */
 static bool lasts(const nxp_envelope *record)
 {
     enum {
         KINDS = 1 << NXP_RECORD_HEADER | 1 << NXP_RECORD_PROCESS | 1 << NXP_RECORD_MODULE |
-                1 << NXP_RECORD_UNLOAD | 1 << NXP_RECORD_PROCEDURE | 1 << NXP_RECORD_COUNTING |
-                1 << NXP_RECORD_TEXT
+                1 << NXP_RECORD_UNLOAD | 1 << NXP_RECORD_PROCEDURE | 1 << NXP_RECORD_COUNTING
     };
     const nxp_notice_record *notice = (const nxp_notice_record *)(record + 1);
 

@@ -16,6 +16,7 @@ typedef struct nxp_capture {
     uint32_t last_module_id;
     uint32_t last_procedure_id;
     uint32_t last_thread_id;
+    uint32_t last_text_id;
 } nxp_capture;
 
 struct nxp_trace_state {
@@ -25,6 +26,7 @@ struct nxp_trace_state {
         _Atomic uint64_t lost_events;
         _Atomic uint64_t captures;
     } totals;
+    bool told_of_stack; /* the user, of a thread that left its stack */
     HRESULT(WINAPI *get_thread_description)(HANDLE, wchar_t **);
     nxp_shelf shelf;
     nxp_output output;

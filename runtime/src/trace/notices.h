@@ -1,0 +1,15 @@
+/* Tells the trace and the user of what makes figures less than whole, though no event was dropped.
+ * For the holder of the lock, between runs. */
+#ifndef NXP_NOTICES_H
+#define NXP_NOTICES_H
+
+#include "hook/thread.h"
+#include "modules/module.h"
+
+/* Names each procedure that has a site which others have overwritten, once in a trace. */
+void nxp_notice_detours(const nxp_module *module);
+
+/* Once in a trace, if the writer has seen the thread off its stack. */
+void nxp_notice_stack_switch(nxp_thread *thread);
+
+#endif

@@ -1,0 +1,23 @@
+/* Zones that began before anything that the flight ring still holds. */
+#include "case.h"
+
+LEAF(leaf)
+
+KEPT static void frame(void)
+{
+    NXP_ZONE("physics");
+    {
+        NXP_ZONE("over by then");
+        leaf();
+    }
+    REPEAT (100000)
+        leaf();
+    nxp_snapshot();
+}
+
+int main(void)
+{
+    NXP_ZONE("level");
+    frame();
+    return 0;
+}
