@@ -120,3 +120,16 @@ fetch_source() {
     mv "$work"/*/ "build/sources/$name"
     rm -r "$work"
 }
+
+# Installs conda-forge's packages, for what Debian lacks, into build/FOLDER.
+fetch_conda() {
+    local place=$root/build/$1
+    [[ ! -f $place/ready ]] || return 0
+    command -v micromamba >/dev/null ||
+        die "${*: -1} comes from conda-forge: put micromamba on PATH, and run this again"
+    say "fetching ${*: -1}"
+    rm -rf "$place"
+    quietly micromamba create -y --no-rc -r "$root/build/sources/.mamba" -p "$place" \
+        --override-channels -c conda-forge "${@:2}"
+    touch "$place/ready"
+}

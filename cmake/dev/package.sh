@@ -1,41 +1,5 @@
 # shellcheck shell=bash disable=SC2154
 
-sqlite_release=3.53.4
-
-# Puts sqlite3.dll, its header and its import library in build/sources/sqlite-win64/Library.
-fetch_windows_sqlite() {
-    local place=$root/build/sources/sqlite-win64
-    [[ ! -f $place/ready ]] || return 0
-    rm -rf "$place"
-    if command -v micromamba >/dev/null; then
-        say "fetching SQLite $sqlite_release for Windows"
-        quietly micromamba create -y --no-rc -r "$root/build/sources/.mamba" -p "$place" \
-            --platform win-64 --no-deps --override-channels -c conda-forge \
-            "libsqlite=$sqlite_release"
-    else
-        build_windows_sqlite "$place/Library"
-    fi
-    touch "$place/ready"
-}
-
-build_windows_sqlite() {
-    local place=$1
-    need make tcl
-    fetch_source sqlite3
-    say "there is no micromamba, so building sqlite3.dll from Debian's source"
-    mkdir -p "$place"/{bin,include,lib,work}
-    (
-        cd "$place/work" || exit
-        quietly "$root/build/sources/sqlite3/configure"
-        quietly make sqlite3.c
-        quietly clang-19 --target=x86_64-w64-mingw32 -fuse-ld=lld -O2 -s -shared sqlite3.c \
-            '-DSQLITE_API=__declspec(dllexport)' -o ../bin/sqlite3.dll \
-            -Wl,--out-implib,../lib/sqlite3.lib
-        cp sqlite3.h ../include
-    )
-    rm -r "$place/work"
-}
-
 # Puts the source of LLVM's demangler in build/sources/llvm-demangle. Debian has no Win64 build of
 # it. This uses the list of sources that fetch_source made, and unpacks only two folders.
 fetch_demangler_source() {
@@ -106,7 +70,7 @@ dev_package() {
     need "${build_packages[@]}" libz-mingw-w64-dev zip git
     fetch_source zydis
     fetch_demangler_source
-    fetch_windows_sqlite
+    fetch_conda sources/sqlite-win64 --platform win-64 --no-deps libsqlite=3.53.4
 
     local version work=build/packages/work
     version=$(sed -n 's/^project(.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)

@@ -5,10 +5,9 @@ import shutil
 
 import pytest
 
-from builds.workspace import TREE, needs_micromamba
+from builds.workspace import TREE
 from harness.tools import ROOT, STAGE
 
-pytestmark = needs_micromamba
 DOTNET = ROOT / "build/tools/dotnet/lib/dotnet/dotnet"
 
 

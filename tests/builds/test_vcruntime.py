@@ -7,12 +7,10 @@ import shutil
 
 import pytest
 
-from builds.workspace import needs_micromamba
 from harness.case import Case
 from harness.program import MATRIX
 from harness.tools import ROOT, wine
 
-pytestmark = needs_micromamba
 VCRUNTIME = ROOT / "build/tools/vcruntime/vcruntime140.dll"
 KINDS = r"\bcatch \(", r"\b__try\b", r"\blongjmp\(", r"\bRaiseException\("
 CASES = [Case(path) for path in sorted((ROOT / "tests/e2e/cases").glob("*.tree"))]

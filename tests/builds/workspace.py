@@ -16,8 +16,6 @@ from harness.tools import BIN, run, wine
 MSVC = f"--target={msvc.TARGET}"
 each_route = pytest.mark.parametrize("route", ["-profile-route=plugin", "-profile-route=bitcode"])
 each_abi = pytest.mark.parametrize("abi", ["--target=x86_64-w64-mingw32", MSVC])
-needs_micromamba = pytest.mark.skipif(not shutil.which("micromamba"),
-                                      reason="setup.sh needs micromamba to fetch this tool")
 
 # Of main.c and helper.c.
 TREE = """

@@ -3,9 +3,6 @@ each. A query names a table as {totals}, which stands for that file in every run
 
 import json
 import re
-import shutil
-
-import pytest
 
 from harness.program import MATRIX
 from harness.tools import ROOT, run
@@ -14,9 +11,7 @@ TOOLS = ROOT / "build/tools"
 
 
 def need(name):
-    if not (TOOLS / name / "ready").exists():
-        assert not shutil.which("micromamba"), f"{TOOLS / name} is missing: ./dev test fetches it"
-        pytest.skip(f"{name} comes from conda-forge, and there is no micromamba")
+    assert (TOOLS / name / "ready").exists(), f"{TOOLS / name} is missing: ./dev test fetches it"
     return TOOLS / name
 
 
