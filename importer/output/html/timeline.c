@@ -207,10 +207,11 @@ static void note_limits(const timeline *line)
 /* The part of the close-ups and the bars that the page still has room for. */
 static double affordable_part(const report_page *page)
 {
-    double tuples = ((double)PAGE_DATA_BYTES - (double)page->json.out.size) / PAGE_TUPLE_BYTES;
-    double wanted = PAGE_CLOSE_UPS * PAGE_CLOSE_UP_SPANS + PAGE_BARS;
+    int64_t tuples = (PAGE_DATA_BYTES - (int64_t)page->json.out.size) / PAGE_TUPLE_BYTES;
+    int64_t spare = tuples - PAGE_SPANS - PAGE_BARS_EACH;
+    int wanted = PAGE_CLOSE_UPS * PAGE_CLOSE_UP_SPANS + PAGE_BARS;
 
-    return fmin(fmax((tuples - PAGE_SPANS - PAGE_BARS_EACH) / wanted, 0), 1);
+    return fmin(fmax((double)spare / wanted, 0), 1);
 }
 
 bool page_write_timeline(report_page *page, error_info *error)
@@ -220,9 +221,9 @@ bool page_write_timeline(report_page *page, error_info *error)
     bool wanted = !page->options.no_timeline;
     bool ok = !wanted || lanes_load(page, &line.lanes, error);
 
-    bars_plan(page, (size_t)(part * PAGE_BARS), &line.chart);
+    bars_plan(page, (size_t)(part * (int)PAGE_BARS), &line.chart);
     if (ok && line.lanes.threads)
-        ok = levels_plan(page, (size_t)(part * PAGE_CLOSE_UPS), &line.levels, error) &&
+        ok = levels_plan(page, (size_t)(part * (int)PAGE_CLOSE_UPS), &line.levels, error) &&
              add_calls(&line, error) && add_frames(&line, error);
     json_begin_object(&page->json, "timeline");
     ok = ok && write_marks(&line, error);
