@@ -25,15 +25,17 @@ def as_code(text):
 
 
 def page():
-    lines = [PAGE.read_text().partition("\n## Views\n")[0]]
-    for part in "views", "tables":
-        lines += [f"## {part.title()}", ""]
-        for name, (description, columns) in objects(part).items():
-            lines += [f"### {name}", "", as_code(description), "", "| column | meaning |",
-                      "| --- | --- |"]
-            lines += [f"| `{column}` | {as_code(text)} |" for column, text in columns.items()]
-            lines.append("")
-    return "\n".join(lines)
+    lines = [PAGE.read_text().partition("\n## Views\n")[0], "## Views", ""]
+    for name, (description, columns) in objects("views").items():
+        lines += [f"### {name}", "", as_code(description), "", "| column | meaning |",
+                  "| --- | --- |"]
+        lines += [f"| `{column}` | {as_code(text)} |" for column, text in columns.items()]
+        lines.append("")
+    lines += ["## Tables", "", "`.schema TABLE` describes each column.", "", "| table | a row is |",
+              "| --- | --- |"]
+    lines += [f"| `{name}` | {as_code(' '.join(description.split()))} |"
+              for name, (description, _) in objects("tables").items()]
+    return "\n".join([*lines, ""])
 
 
 if __name__ == "__main__":
