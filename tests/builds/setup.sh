@@ -2,5 +2,4 @@
 need clang-22 lld-22 llvm-22-dev ccache make git autoconf automake libtool rustc \
     libstd-rust-dev-windows
 fetch_source googletest
-fetch_conda tools/vcruntime --platform win-64 --no-deps vc14_runtime=14.44
 fetch_conda tools/dotnet dotnet-sdk=8

@@ -7,11 +7,10 @@ import shutil
 
 import pytest
 
-from harness.case import Case
+from harness.case import ONLY_MICROSOFTS, VCRUNTIME, Case
 from harness.program import MATRIX
 from harness.tools import ROOT, wine
 
-VCRUNTIME = ROOT / "build/tools/vcruntime/vcruntime140.dll"
 KINDS = r"\bcatch \(", r"\b__try\b", r"\blongjmp\(", r"\bRaiseException\("
 CASES = [Case(path) for path in sorted((ROOT / "tests/e2e/cases").glob("*.tree"))]
 
@@ -31,19 +30,15 @@ def builds_that_use(kind):
 @pytest.mark.parametrize("case, toolchain", [
     pytest.param(case, toolchain, id=f"{case.name}-{toolchain}") for case, toolchain in
     dict.fromkeys(build for kind in KINDS for build in builds_that_use(kind))])
-def test_case(case, toolchain, tmp_path, monkeypatch):
+def test_case(case, toolchain, tmp_path):
     program = case.build(tmp_path, toolchain)
-    monkeypatch.setenv("WINEDLLOVERRIDES", "vcruntime140=n")  # never Wine's own
-    for exe in program.plain, program.profiled:
-        shutil.copy(VCRUNTIME, exe.parent)
     for number, name in enumerate(case.runs):
-        case.check(program, name, tmp_path / f"run{number}")
+        case.check(program, name, tmp_path / f"run{number}", on_microsofts=True)
 
 
 def test_the_override_leaves_wine_no_other_dll(here):
     here.write("throws.cpp", "int main() { try { throw 3; } catch (int n) { return n; } }")
     here.run("nxcl /EHsc throws.cpp")
-    env = {"WINEDLLOVERRIDES": "vcruntime140=n"}
-    wine(here / "throws.exe", env=env, status=0xC0000135 % 256)
+    wine(here / "throws.exe", env=ONLY_MICROSOFTS, status=0xC0000135 % 256)
     shutil.copy(VCRUNTIME, here.folder)
-    wine(here / "throws.exe", env=env, status=3)
+    wine(here / "throws.exe", env=ONLY_MICROSOFTS, status=3)

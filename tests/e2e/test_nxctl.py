@@ -62,7 +62,7 @@ def test_snapshots_of_a_busy_process(puppet_image, tmp_path):
         for _ in range(2):
             nxctl("snapshot", target.pid)
     profile = import_traces(folder, "-totals-only")
-    profile.check_tree("first 2\n  leaf 6\nspin 1+ open=0+")
+    profile.check_tree("first 1\n  leaf 3\nspin 1+ open=0+ untimed=0+")
     profile.check_health(may_have_issues=["unmatched_terminal"])
 
 

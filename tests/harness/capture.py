@@ -16,6 +16,7 @@ TIMEOUT_S = 120
 # Wine swallows an exception in a TLS callback or DllMain, which on Windows ends the process. With
 # this it at least prints each one.
 SHOW_EXCEPTIONS = {"WINEDEBUG": "-all,trace+seh"}
+GCC_CLEANUP = "21474343"
 SINGLE_STEP = "80000004"
 
 # Stacks whose self time and children do not add up to their inclusive time. If there are none, the
@@ -119,6 +120,7 @@ def take_exceptions(result):
     codes = Counter(re.findall(r":seh:dispatch_exception code=(\w+)", result.stderr))
     result.stderr = re.sub(r"[0-9a-f]{4,}:trace:seh:.*\n?", "", result.stderr)
     del codes[SINGLE_STEP]  # a program that steps through a call also steps through its hooks
+    del codes[GCC_CLEANUP]  # a step of an exception that is counted already; zones add cleanups
     return codes
 
 

@@ -16,6 +16,7 @@ Building:
   levels: LEVEL...    in place of -O0 -O2
 Running:
   env: NAME=VALUE...
+  vcruntime: microsoft  on Microsoft's vcruntime140.dll, and not Wine's
   exit: CODE          of both builds, modulo 256; the default is 0
   import: FLAG...
 Expecting:
@@ -30,13 +31,17 @@ Expecting:
 """
 
 import re
+import shutil
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.capture import import_traces, messages, run_both, traces_in
 from harness.program import COMPILERS, MATRIX, Program, Toolchain
+from harness.tools import ROOT
 
+VCRUNTIME = ROOT / "build/tools/vcruntime/vcruntime140.dll"
+ONLY_MICROSOFTS = {"WINEDLLOVERRIDES": "vcruntime140=n"}
 KEYS = set(re.findall(r"^  ([a-z]+):", __doc__, re.MULTILINE)) | {"may-have-issues"}
 
 
@@ -114,12 +119,16 @@ class Case:
         return Program(self.build_one(folder / "plain", toolchain, False),
                        self.build_one(folder / "profiled", toolchain, True))
 
-    def check(self, program, name, folder, sampled=False):
+    def check(self, program, name, folder, sampled=False, on_microsofts=False):
         """Does the run called `name` in the new `folder`. Returns its Profile, if it has one."""
         run = self.runs[name]
+        env = dict(word.split("=", 1) for word in run.words("env"))
+        if on_microsofts or run.words("vcruntime") == ["microsoft"]:
+            env.update(ONLY_MICROSOFTS)
+            for exe in program.plain, program.profiled:
+                shutil.copy(VCRUNTIME, exe.parent)
         result = run_both(program, folder, *filter(None, [name]), sampled=sampled,
-                          status=run.number("exit", 0) % 256,
-                          env=dict(word.split("=", 1) for word in run.words("env")))
+                          status=run.number("exit", 0) % 256, env=env)
         said, patterns = messages(result), run.lines("message")
         assert len(said) == len(patterns) and all(map(re.search, patterns, said)), f"it said {said}"
         traces = traces_in(folder)

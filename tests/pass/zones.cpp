@@ -10,6 +10,7 @@ extern "C" void work();
 
 // The zone's entry follows its function's, and names it.
 // CHECK-LABEL: {{^}}zoned:
+// CHECK:      .nxprof
 // CHECK:      [[PROCEDURE:.Ltmp[0-9]+]]:
 // CHECK:      "zoned\000
 // CHECK-NEXT: .long
@@ -18,7 +19,7 @@ extern "C" void work();
 // CHECK-DAG:  .long [[#0x30109]]
 // CHECK-DAG:  .long [[#0x3010A]]
 // CHECK-DAG:  .long [[#0x3010B]]
-// CHECK-NOT:  nxp_zone_
+// CHECK-NOT:  nxp_zone_{{begin|end}}
 extern "C" void zoned()
 {
     NXP_ZONE("100% {of} $it");
