@@ -42,13 +42,26 @@ static HANDLE choose(void)
     return GetConsoleMode(current, &mode) ? current : NULL;
 }
 
+/* A console would read bytes in its own code page. */
+static bool write_to_console(HANDLE handle, const char *line, size_t length)
+{
+    wchar_t wide[NXP_STREAM_LINE_SIZE];
+    DWORD mode = 0, written = 0;
+
+    if (!GetConsoleMode(handle, &mode))
+        return false;
+    int count = MultiByteToWideChar(CP_UTF8, 0, line, (int)length, wide, NXP_STREAM_LINE_SIZE);
+    return WriteConsoleW(handle, wide, (DWORD)count, &written, NULL);
+}
+
 void nxp_stream_write(const char *line, size_t length)
 {
     HANDLE handle = choose();
     DWORD written = 0;
 
-    if (handle)
+    if (handle && !write_to_console(handle, line, length))
         WriteFile(handle, line, (DWORD)length, &written, NULL);
-    else
+    /* Without a debugger, this raises an exception that the program's handlers would see. */
+    if (!handle && IsDebuggerPresent())
         OutputDebugStringA(line);
 }

@@ -8,6 +8,8 @@
 
 #include "base/base.h"
 
+enum { NXP_STREAM_LINE_SIZE = 960 };
+
 typedef struct nxp_stream {
     HANDLE handle;
     uint64_t identity;
@@ -15,7 +17,8 @@ typedef struct nxp_stream {
 
 void nxp_stream_remember(void);
 
-/* `line` ends in NUL. Without that stream or a console, it goes to the debugger. */
+/* `line` is UTF-8, and ends in NUL within NXP_STREAM_LINE_SIZE. Without that stream or a console,
+ * it goes to a debugger, if there is one. */
 void nxp_stream_write(const char *line, size_t length);
 
 #endif

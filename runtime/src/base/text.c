@@ -119,7 +119,7 @@ void nxp_format_wide(wchar_t *out, size_t size, const char *text, uint64_t numbe
 
 void nxp_say(const char *format, ...)
 {
-    char line[1024];
+    char line[NXP_STREAM_LINE_SIZE];
     size_t length = nxp_format(line, sizeof line, "nxprof: ");
     va_list arguments;
 
