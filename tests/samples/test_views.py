@@ -128,11 +128,11 @@ def test_samples_share_the_time_axis_of_calls(db, folder):
         pytest.approx((start + end) / 2), qpc + FREQUENCY // 200)
 
 
-def test_each_launch_opens_a_repetition_that_its_children_share(db, folder):
-    def process(number, **options):
-        return Samples(process=number, created=UTC_2024 + number, **options).run("a.dll!f").end()
-
-    load(db, folder, process(4, flags=1), process(3), process(2, flags=1), process(1))
+def test_a_file_belongs_to_the_repetition_that_its_folder_names(db, folder):
+    for number in 1, 2, 3, 4:
+        samples = Samples(process=number, created=UTC_2024 + number).run("a.dll!f").end()
+        samples.write(folder / f"repeat-{(number + 1) // 2}/{number}.nxsample")
+    db.load(folder)
     assert db.by_name("repetition", "v_nxp_sample_files", "process_id") == {1: 1, 2: 1, 3: 2, 4: 2}
     assert db.row("select files, repetitions from v_nxp_sample_summary") == (4, 2)
     assert db.by_name("samples", HOTSPOTS) == {"f": 4}

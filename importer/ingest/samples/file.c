@@ -65,7 +65,8 @@ static void add_file(file_import *import)
                          SQL_INT((header->flags & NXP_SAMPLED_FROM_START) != 0),
                          SQL_INT(header->session_id), SQL_INT(header->format), SQL_INT(header->hz),
                          SQL_NUMBER(header->qpc_frequency), SQL_NUMBER(header->start_time),
-                         SQL_NUMBER(header->start_utc), SQL_NUMBER(header->window_start)));
+                         SQL_NUMBER(header->start_utc), SQL_NUMBER(header->window_start),
+                         SQL_INT(store_repetition_of(request->names.file_name))));
     import->records.file_id = sqlite3_last_insert_rowid(import->store->database);
     import->outcome->changed = true;
 }

@@ -30,10 +30,9 @@ static void place_files(trace_store *store, int64_t run_id, int64_t imported_byt
 
     for (bool more = row; more; more = store_next(store, row))
         store_run(store,
-                  "UPDATE nxp_sample_file SET offset_seconds = ifnull(?, 0), repetition = ?,"
-                  " named_bytes = ? WHERE id = ?",
-                  SQL_VALUES(SQL_REAL(sqlite3_column_double(row, 1)),
-                             SQL_INT(sqlite3_column_int64(row, 2)), SQL_INT(imported_bytes),
+                  "UPDATE nxp_sample_file SET offset_seconds = ifnull(?, 0), named_bytes = ? WHERE "
+                  "id = ?",
+                  SQL_VALUES(SQL_REAL(sqlite3_column_double(row, 1)), SQL_INT(imported_bytes),
                              SQL_INT(sqlite3_column_int64(row, 0))));
 }
 

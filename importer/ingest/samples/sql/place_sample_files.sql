@@ -1,18 +1,16 @@
--- Each sample file of a run, with where it starts on the run's axis and its repetition.
+-- Each sample file of a run, with where it starts on the run's axis.
 --
 -- The axis starts at the earliest time in a trace, or with none at the start of the earliest file.
 -- QueryPerformanceCounter is one clock until the machine restarts. Where it disagrees with the date
--- by over a second, the date serves. Each process that the sampler launched opens a repetition.
+-- by over a second, the date serves.
 WITH started AS (
     SELECT id AS file_id, 1.0 * start_qpc / qpc_frequency AS qpc_seconds,
-        julianday(start_utc) * 86400 AS utc_seconds, 0 AS lead_seconds, process_created,
-        launched AND row_number() OVER (
-            PARTITION BY process_id, process_created ORDER BY id) = 1 AS opens
+        julianday(start_utc) * 86400 AS utc_seconds, 0 AS lead_seconds
     FROM nxp_sample_file
     WHERE run_id = ?1
     UNION ALL
     SELECT NULL, 1.0 * start_qpc / qpc_frequency, julianday(start_utc) * 86400,
-        1.0 * (first_timestamp - start_timestamp) / clock_frequency, NULL, 0
+        1.0 * (first_timestamp - start_timestamp) / clock_frequency
     FROM nxp_trace
     WHERE run_id = ?1 AND format_version > 2 AND first_timestamp IS NOT NULL
 ), compared AS (
@@ -27,7 +25,6 @@ WITH started AS (
 )
 SELECT file_id,
     seconds - coalesce((SELECT min(seconds) FROM placed WHERE file_id IS NULL),
-        (SELECT min(seconds) FROM placed)),
-    max(1, sum(opens) OVER (ORDER BY process_created))
+        (SELECT min(seconds) FROM placed))
 FROM placed
 WHERE file_id IS NOT NULL;
