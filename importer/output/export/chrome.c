@@ -137,10 +137,12 @@ bool export_chrome(loaded_run *run, const export_options *options, FILE *out, er
     json_begin_array(&writer.json, "traceEvents");
 
     bool ok = timeline_replay(run, &options->window, &sink, error);
-    json_end_array(&writer.json);
-    json_new_line(&writer.json);
-    run_write_json(run, &writer.json, "otherData");
-    json_end_object(&writer.json);
+    if (ok) { /* a part must not parse as the whole */
+        json_end_array(&writer.json);
+        json_new_line(&writer.json);
+        run_write_json(run, &writer.json, "otherData");
+        json_end_object(&writer.json);
+    }
     json_finish(&writer.json);
     strings_free(&writer.names);
     id_map_free(&writer.tracks);

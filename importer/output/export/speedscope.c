@@ -138,13 +138,17 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
     speedscope_begin(&writer.json, run);
 
     bool ok = timeline_replay(run, &options->window, &sink, error);
-    speedscope_begin_frames(&writer.json);
-    for (size_t i = 0; i < writer.frames.count; i++) {
-        speedscope_write_frame(&writer.json, writer.frames.items[i].name,
-                               writer.frames.items[i].procedure);
-        free(writer.frames.items[i].name);
+    if (ok) { /* a part must not parse as the whole */
+        speedscope_begin_frames(&writer.json);
+        for (size_t i = 0; i < writer.frames.count; i++)
+            speedscope_write_frame(&writer.json, writer.frames.items[i].name,
+                                   writer.frames.items[i].procedure);
+        speedscope_finish(&writer.json);
+    } else {
+        json_finish(&writer.json);
     }
-    speedscope_finish(&writer.json);
+    for (size_t i = 0; i < writer.frames.count; i++)
+        free(writer.frames.items[i].name);
     ARRAY_FREE(&writer.frames);
     free(writer.frame_of);
     return ok;
