@@ -18,7 +18,7 @@ typedef struct {
 } ending_group;
 
 typedef struct {
-    ending_group crashed, terminated, interrupted, unknown;
+    ending_group crashed, terminated, killed, interrupted, unknown;
 } ending_groups;
 
 /* What Windows ends a process with for an exception: a system error, a breakpoint, or the throw of
@@ -52,10 +52,15 @@ static void add_ending(run_health *health, ending_groups *groups, run_query *que
     if (is_crash || is_abort || strcmp(ending, "exception") == 0 || is_exception_code(code)) {
         group = &groups->crashed;
         cause = is_abort ? "an abort or a failed assertion" : "an exception";
+    } else if (strcmp(ending, "fault") == 0) {
+        group = &groups->crashed;
+        cause = "an exception that nothing was seen to handle";
     } else if (strcmp(ending, "interrupt") == 0 || code == STATUS_CONTROL_C_EXIT) {
         group = &groups->interrupted;
     } else if (strcmp(ending, "terminated") == 0) {
         group = &groups->terminated;
+    } else if (strcmp(ending, "killed") == 0) {
+        group = &groups->killed;
     } else if (strcmp(ending, "unknown") == 0) {
         group = &groups->unknown;
     } else {
@@ -92,6 +97,11 @@ bool health_check_endings(const run_input *input, run_health *health, error_info
         health_add_note(health, "terminated", true,
                         "%s ended in TerminateProcess%s, so work may be missing",
                         count_of(&groups.terminated).text, groups.terminated.code.text);
+    }
+    if (groups.killed.cause) {
+        health->bad_ending = "was killed";
+        health_add_note(health, "killed", true, "the program of %s ended without notice%s",
+                        count_of(&groups.killed).text, groups.killed.code.text);
     }
     if (groups.interrupted.cause) {
         health->bad_ending = "was interrupted";

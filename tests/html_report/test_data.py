@@ -167,10 +167,10 @@ def test_cut_off_calls_are_drawn_as_the_exports_draw_them(report_of, tmp_path):
     exported, stack = [], []
     for event in events:
         if event["ph"] == "B":
-            stack.append((event["name"], event["ts"] / 1000))
+            stack.append((event["name"].partition(" (")[0], event["ts"] / 1000))
         elif event["ph"] == "E":
             name, start = stack.pop()
-            exported.append((name, start, event["ts"] / 1000 - start))
+            exported.append((name, round(start, 6), round(event["ts"] / 1000 - start, 6)))
     spans, = spans_of(data).values()
     assert [(name, start, time) for name, _, start, time, *_ in spans] == sorted(exported)
     assert len(exported) == 7

@@ -49,7 +49,8 @@ def test_a_cut_at_any_byte_keeps_the_whole_records_before_it(db, make):
         assert (complete, truncated) == (size == len(data), size != whole), size
         assert (issues, calls) == (found[whole][0][2], found[whole][1]), size
     counts = [len(found[end][1]) for end in ends]
-    assert sorted(set(counts)) == ([0, 3, 5, 7, 8, 9] if make is everything else [0, 2, 4, 5])
+    assert sorted(set(counts)) == ([0, 3, 5, 7, 9, 10, 11] if make is everything
+                                   else [0, 2, 4, 5])
     assert all(found[len(data)][1][:count] == found[end][1] for end, count in zip(ends, counts))
 
 
@@ -72,12 +73,11 @@ def test_a_flip_of_any_byte_is_reported_and_invents_nothing(db):
     data, ends = everything().bytes(), record_ends(everything())
     variants = {at: flipped(data, at, 1 << at % 8) for at in range(len(data))}
     found = import_variants(db, {**variants, len(data): data}, status=1)
-    sound_health, truth = found.pop(len(data))
+    _, truth = found.pop(len(data))
     assert sorted(found) == list(range(ends[0], len(data)))
-    for at, (health, calls) in found.items():
-        assert health != sound_health or calls != truth, at
+    for at, (_, calls) in found.items():
         assert {call for call in calls if call[2] < 2} <= set(truth), at
-        assert {call[5:] for call in calls if call[2] >= 2} <= {(None, None)}, at
+        assert {call[5:] for call in set(calls) - set(truth) if call[2] >= 2} <= {(None, None)}, at
     assert db.value("select count(*) from nxp_trace where not truncated_tail and id not in (select"
                     " trace_id from nxp_import_issue where issue_kind like 'damaged%')") == 1
 

@@ -31,8 +31,8 @@ def test_modules_threads_gaps_and_exceptions_are_kept(db):
     assert db.by_name("linkage_name, module_name, code_rva, code_size, source_line",
                       "v_nxp_procedures")["a"] == ("a", "app.exe", 0x1080, 0x30, 20)
     assert db.rows("select system_thread_id, name, fiber, lost_events, ended, first_timestamp,"
-                   " last_timestamp from nxp_thread") == [(1001, "", 1, 3, 0, 0, 357),
-                                                          (1002, "pool", 2, 0, 1, 0, 22)]
+                   " last_timestamp from nxp_thread") == [
+        (1001, "", 1, 3, 0, 0, 357), (1002, "pool", 2, 0, 1, 0, 22), (1003, "", 3, 0, 0, 0, 10)]
     assert db.row("select source_thread_id, sequence, lost_event_count, reason"
                   " from nxp_trace_gap") == (1, 1, 3, "stalled")
     assert db.row("select system_thread_id, code from nxp_exception") == (1001, 0xC0000005)

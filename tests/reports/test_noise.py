@@ -22,7 +22,7 @@ def repeated(folder, runs, sampled=False):
         trace.block(" ".join(f"+{name} {round(cost)} -" for name, cost in costs.items()))
         samples = Samples(trace, session=number) if sampled else None
         for name, cost in costs.items() if sampled else ():
-            samples.run(name, round(cost / 1000))
+            samples.run(name, round(cost / 200), ms=0.2)
         write_run(folder / f"repeat-{number}", trace.end(), samples and samples.end())
     return folder
 

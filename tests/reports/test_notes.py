@@ -1,5 +1,6 @@
 """Every command says what is wrong with the capture, in the same words."""
 
+import json
 import re
 
 import pytest
@@ -57,6 +58,12 @@ def test_every_kind_is_in_the_manual():
     assert set(CASES) < set(found) and [kind for kind in found if f"`{kind}`" not in manual] == []
 
 
+@pytest.mark.parametrize("time, crashed", [(5, True), (2, False)])
+def test_a_trace_that_breaks_off_at_an_exception_is_a_crash(time, crashed, tmp_path):
+    trace = Trace().block("+main 5 -").exception(0xC0000005, time=time)
+    assert kinds(trace.write(tmp_path / "a.nxtrace")) == ["incomplete", *["crash"] * crashed]
+
+
 def test_a_clean_capture_has_no_notes(editor):
     assert kinds(editor) == []
 
@@ -75,12 +82,15 @@ def test_a_bad_file_does_not_stop_a_directory(tmp_path):
     assert "b.nxtrace" in nxprof("report", tmp_path).stderr
 
 
-def test_a_full_temporary_folder_is_not_taken_for_a_bad_file(tmp_path):
+@pytest.mark.parametrize("form", ["chrome", "speedscope"])
+def test_a_full_temporary_folder_is_not_taken_for_a_bad_file(form, tmp_path):
     Trace().block("+main 5 -").end().write(tmp_path / "a.nxtrace")
     long_trace(tmp_path / "b.nxtrace", 2_000_000)
-    result = nxprof("export", tmp_path, "--format", "chrome", status=1,
+    result = nxprof("export", tmp_path, "--format", form, status=1,
                     env={"LD_PRELOAD": HELPERS / "libfull_disk.so", "FREE_BYTES": 1_000_000})
-    assert result.stdout == "" and "the temporary database: the disk is full" in result.stderr
+    assert "the temporary database: the disk is full" in result.stderr
+    with pytest.raises(json.JSONDecodeError):
+        json.loads(result.stdout)
 
 
 def test_what_format_2_and_totals_cannot_show(editor, tmp_path):

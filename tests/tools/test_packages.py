@@ -68,7 +68,7 @@ def test_nothing_refers_to_the_checkout_or_to_an_unusual_library(linux, windows)
         ([linux / "bin" / name for name in [*TOOLS, "nxctl"]],
          {"libc.so.6", "libm.so.6", "libz.so.1", "libsqlite3.so.0"}),
         ([*windows.rglob("*.exe"), *windows.rglob("*.dll")],
-         {"kernel32.dll", "msvcrt.dll", "shell32.dll", "user32.dll"}),
+         {"kernel32.dll", "msvcrt.dll", "ntdll.dll", "shell32.dll", "user32.dll"}),
     ]:
         needed = run("llvm-readobj-19", "--needed-libs", *programs).stdout
         assert set(re.findall(r"^  (\S+)$", needed.lower(), re.MULTILINE)) <= expected

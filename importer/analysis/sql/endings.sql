@@ -1,9 +1,18 @@
 -- How the process of each trace ended, and then that of each sample file that has no trace.
 --
 -- An ending is `unrecorded` where the trace could not have one: it was stopped or cut before its
--- process ended, or comes from a runtime that recorded none.
+-- process ended, or comes from a runtime that recorded none. Nothing tells the runtime of a
+-- kill, or that an exception was not handled. A trace that breaks off is `killed` if the sampler saw
+-- its process end, and otherwise a `fault` if a thread's last act was an exception.
 SELECT 1, CASE WHEN s.ending <> 'unknown' THEN s.ending WHEN s.end_reason = 'crash' THEN 'exception'
         WHEN s.end_reason = 'exit' AND t.process_created IS NOT NULL THEN 'unknown'
+        WHEN s.complete OR s.interrupted THEN 'unrecorded'
+        WHEN s.exit_code IS NOT NULL THEN 'killed'
+        WHEN EXISTS (
+            SELECT 1 FROM nxp_exception e
+            WHERE e.trace_id = t.id AND e.timestamp >= (
+                SELECT max(h.last_timestamp) FROM nxp_thread h
+                WHERE h.trace_id = t.id AND h.system_thread_id = e.system_thread_id)) THEN 'fault'
         ELSE 'unrecorded' END,
     s.end_reason = 'crash', s.exit_code
 FROM v_nxp_trace_summary s

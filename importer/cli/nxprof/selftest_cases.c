@@ -19,6 +19,9 @@
 #define ENDING(kind)                                                                               \
     {"traces that end with `" kind "`",                                                            \
      "SELECT count(*) FROM v_nxp_trace_summary WHERE ending = '" kind "'", 1}
+#define RAISED(code)                                                                               \
+    {"records of the exception " #code,                                                            \
+     "SELECT count(*) > 0 FROM nxp_exception WHERE code = " #code, 1}
 
 #define MODE(name) "NEXUS_PROFILE_MODE=" name
 #define PAUSED "NEXUS_PROFILE_START=paused"
@@ -55,9 +58,9 @@ const selftest_case selftest_cases[] = {
      .facts = {CALLS("leaf", 10), ENDING("terminated")}},
 
     {"crashes", "an access violation keeps its code, and shows where", "crashes",
-     .exit_code = 0xC0000005, .facts = {CALLS("leaf", 10), OPEN("culprit"), ENDING("exception")}},
+     .exit_code = 0xC0000005, .facts = {CALLS("leaf", 10), OPEN("culprit"), RAISED(0xC0000005)}},
     {"crashes", "a stack overflow keeps its code, and the trace", "overflows",
-     .exit_code = 0xC00000FD, .facts = {CALLS("leaf", 10), ENDING("exception")}},
+     .exit_code = 0xC00000FD, .facts = {CALLS("leaf", 10), RAISED(0xC00000FD)}},
     {"crashes", "abort is recorded", "aborts", .exit_code = 3,
      .facts = {CALLS("leaf", 10), OPEN("aborts"), ENDING("abort")}},
 
