@@ -26,10 +26,8 @@ static bool await_writer(void)
     writer->awaited = true;
     /* If the writer is in a pass, this does nothing, and the end of that pass sets `passed`. */
     nxp_writer_hurry();
-    if (WaitForSingleObject(writer->passed, WAIT_MS) == WAIT_OBJECT_0)
-        return true;
     nxp_writer_thaw();
-    return false;
+    return WaitForSingleObject(writer->passed, WAIT_MS) == WAIT_OBJECT_0;
 }
 
 uint64_t nxp_await_pass(void)
