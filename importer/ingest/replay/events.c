@@ -23,8 +23,13 @@ static uint32_t apply_all(block_state *block, byte_cursor bytes, uint32_t count)
         } else if (event.kind == NXP_EVENT_EXIT && !event.id &&
                    block->fiber->top->origin == usual_origin) {
             block_run_for(block, event.value);
+            replay_fiber *fiber = block->fiber;
+            call_frame *frame = fiber->top;
+            const stack_node *node = frame->node;
+            uint64_t ticks = fiber->clock - frame->entered;
+
             block_count_call(block, NXP_EVENT_EXIT, true);
-            fiber_pop(block->fiber);
+            fiber_pop_known(fiber, frame, node, ticks);
         } else {
             block->event_index = i;
             if (!block_apply(block, event))

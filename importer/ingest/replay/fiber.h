@@ -66,16 +66,21 @@ static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t
     return true;
 }
 
+/* fiber_pop, for a caller that has these at hand. */
+static inline void fiber_pop_known(replay_fiber *fiber, call_frame *frame, const stack_node *node,
+                                   uint64_t ticks)
+{
+    /* With no recursion these two add to the dead frame itself, which saves a branch. */
+    (frame - node->recursion)->nested_ticks += ticks;
+    (frame - node->edge_recursion)->edge_nested_ticks += ticks;
+    frame[-1].child_ticks += ticks;
+    fiber->top = frame - 1;
+}
+
 /* Takes the top frame off, and passes its time to those below. */
 static inline void fiber_pop(replay_fiber *fiber)
 {
-    call_frame *frame = fiber->top--;
-    uint64_t ticks = fiber->clock - frame->entered;
-
-    /* With no recursion these two add to the dead frame itself, which saves a branch. */
-    (frame - frame->node->recursion)->nested_ticks += ticks;
-    (frame - frame->node->edge_recursion)->edge_nested_ticks += ticks;
-    frame[-1].child_ticks += ticks;
+    fiber_pop_known(fiber, fiber->top, fiber->top->node, fiber->clock - fiber->top->entered);
 }
 
 /* Stores its frames as open ones, and leaves it empty. */

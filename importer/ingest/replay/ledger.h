@@ -19,9 +19,12 @@ typedef struct {
 
 typedef struct thread_tally thread_tally;
 
+enum { RECENT_CHILDREN = 4 };
+
 /* A call stack. A call whose stack is not known uses a node of id 0, with at most a caller. */
-typedef struct {
+typedef struct stack_node {
     stack_key key;
+    struct stack_node *recent[RECENT_CHILDREN]; /* by procedure, to spare most lookups the hash */
     ledger_procedure *procedure;
     thread_tally *tally; /* the latest one used, or NULL */
     /* The frames down to the nearest of the same procedure, and to the nearest that also has the
@@ -64,10 +67,14 @@ static inline uint64_t ledger_child_key(const stack_node *parent, uint32_t proce
 }
 
 /* NULL if it is not in the cache: then add it, and set its recursion. */
-static inline stack_node *ledger_child(const call_ledger *ledger, const stack_node *parent,
+static inline stack_node *ledger_child(const call_ledger *ledger, stack_node *parent,
                                        uint32_t procedure)
 {
-    return map_get(&ledger->children, ledger_child_key(parent, procedure));
+    stack_node **recent = &parent->recent[procedure % RECENT_CHILDREN];
+
+    if (!*recent || (*recent)->key.procedure != procedure)
+        *recent = map_get(&ledger->children, ledger_child_key(parent, procedure));
+    return *recent;
 }
 
 stack_node *ledger_add_child(call_ledger *ledger, const stack_node *parent, uint32_t procedure);
