@@ -37,11 +37,6 @@ void buffer_append_text(byte_buffer *buffer, const char *text)
     buffer_append(buffer, text, strlen(text));
 }
 
-void buffer_append_char(byte_buffer *buffer, char c)
-{
-    *buffer_extend(buffer, 1) = c;
-}
-
 void buffer_printf(byte_buffer *buffer, const char *format, ...)
 {
     va_list arguments;

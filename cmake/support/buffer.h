@@ -16,7 +16,6 @@ typedef struct {
 char *buffer_extend(byte_buffer *buffer, size_t size);
 void buffer_append(byte_buffer *buffer, const void *bytes, size_t size);
 void buffer_append_text(byte_buffer *buffer, const char *text);
-void buffer_append_char(byte_buffer *buffer, char c);
 void buffer_printf(byte_buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(byte_buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
@@ -27,5 +26,19 @@ const char *buffer_text(const byte_buffer *buffer) __attribute__((returns_nonnul
 /* Hands the contents to the caller to free, and leaves the buffer empty. */
 char *buffer_take(byte_buffer *buffer) __attribute__((returns_nonnull));
 void buffer_free(byte_buffer *buffer);
+
+/* Inline, since the exports call it many times for each call of a timeline. */
+static inline void buffer_append_char(byte_buffer *buffer, char c)
+{
+    if (!buffer->data || buffer->size + 1 >= buffer->capacity) {
+        *buffer_extend(buffer, 1) = c;
+        return;
+    }
+
+    char *end = buffer->data + buffer->size++;
+
+    end[0] = c;
+    end[1] = '\0';
+}
 
 #endif

@@ -1,9 +1,9 @@
 /* Walks the traces, and turns each row that passes the filter into a run_call. */
 #include "analysis/calls_source.h"
 
-#include "analysis/quantity.h"
-
 #include "calls_open.sql.h"
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 typedef enum { NEXT_TRACE, COMPLETED, OPEN, SORTED, FINISHED } cursor_phase;
 
@@ -24,7 +24,7 @@ struct call_cursor {
     call_sorter sorter;
 
     source_names names;
-    double ns_per_tick, offset_ns;
+    int64_t from, to; /* the filter's, as timestamps, with some to spare */
     int64_t thread_row;
     const source_thread *thread; /* of thread_row; NULL if it is not chosen */
     pointer_map reaches;         /* by fiber, if abandoned calls are wanted */
@@ -35,21 +35,9 @@ struct call_cursor {
     error_info error;
 };
 
-static inline int64_t whole_ns(double ns)
-{
-    return ns <= 0 ? 0 : ns >= (double)LATEST_NS ? LATEST_NS : (int64_t)(ns + 0.5); /* NOLINT */
-}
-
 static inline int64_t duration_ns(const call_cursor *cursor, int64_t ticks)
 {
-    return ticks == STORE_NULL ? -1 : whole_ns((double)ticks * cursor->ns_per_tick);
-}
-
-static inline int64_t axis_ns(const call_cursor *cursor, int64_t start, double later_ticks)
-{
-    double ticks = (double)(start - cursor->call.trace->first_timestamp) + later_ticks;
-
-    return whole_ns(cursor->offset_ns + ticks * cursor->ns_per_tick);
+    return ticks == STORE_NULL ? -1 : ticks_to_ns(cursor->call.trace->scale, (uint64_t)ticks);
 }
 
 static inline bool find_owners(call_cursor *cursor, const call_row *row)
@@ -63,7 +51,7 @@ static inline bool find_owners(call_cursor *cursor, const call_row *row)
            (!cursor->filter.procedure || cursor->call.procedure == cursor->filter.procedure);
 }
 
-static inline void copy_row(call_cursor *cursor, const call_row *row)
+static ALWAYS_INLINE void copy_row(call_cursor *cursor, const call_row *row)
 {
     run_call *call = &cursor->call;
 
@@ -72,7 +60,14 @@ static inline void copy_row(call_cursor *cursor, const call_row *row)
     call->fiber = row->fiber;
     call->depth = row->depth;
     call->stack_id = row->stack_id;
-    call->start_ns = row->start_time == STORE_NULL ? -1 : axis_ns(cursor, row->start_time, 0);
+}
+
+static ALWAYS_INLINE void copy_times(call_cursor *cursor, const call_row *row)
+{
+    run_call *call = &cursor->call;
+
+    call->start_ns =
+        row->start_time == STORE_NULL ? -1 : calls_axis_ns(call->trace, row->start_time, 0);
     call->inclusive_ns = duration_ns(cursor, row->inclusive_ticks);
     call->self_ns = duration_ns(cursor, row->self_ticks);
 }
@@ -94,14 +89,32 @@ static void end_abandoned(call_cursor *cursor)
     run_call *call = &cursor->call;
     const fiber_reach *last = reach_of(cursor);
 
-    call->end_ns = axis_ns(cursor, call->row->start_time, (double)call->row->self_ticks);
+    call->end_ns =
+        calls_axis_ns(call->trace, call->row->start_time, (uint64_t)call->row->self_ticks);
     if (last->depth > call->depth && last->start_ns >= call->start_ns &&
         last->end_ns > call->end_ns)
         call->end_ns = last->end_ns;
 }
 
+/* A block that ends one call of a window can hold a great many others. */
+static inline bool is_far_outside(const call_cursor *cursor, const call_row *row)
+{
+    if (row->start_time == STORE_NULL || row->inclusive_ticks == STORE_NULL ||
+        row->excluded_ticks != 0)
+        return false;
+    return row->start_time > cursor->to ||
+           (row->start_time < cursor->from &&
+            (uint64_t)row->inclusive_ticks < (uint64_t)cursor->from - (uint64_t)row->start_time);
+}
+
+static inline unsigned completed_flags(const call_cursor *cursor, const call_row *row)
+{
+    return ((unsigned)row->flags & (CALL_UNWIND | CALL_UNMATCHED | CALL_INHERITED)) |
+           (row->fiber != cursor->thread->own_fiber ? CALL_ON_FIBER : 0);
+}
+
 /* Fills in the call, and returns whether the filter wants it. */
-static inline bool accept(call_cursor *cursor, const call_row *row, unsigned flags)
+static ALWAYS_INLINE bool accept(call_cursor *cursor, const call_row *row, unsigned flags)
 {
     const call_filter *filter = &cursor->filter;
     run_call *call = &cursor->call;
@@ -110,18 +123,22 @@ static inline bool accept(call_cursor *cursor, const call_row *row, unsigned fla
     if (!find_owners(cursor, row))
         return false;
     copy_row(cursor, row);
+    if (filter->in_ticks && timed && row->excluded_ticks == 0 && row->start_time != STORE_NULL) {
+        call->flags = flags | completed_flags(cursor, row) | CALL_IN_TICKS;
+        return true;
+    }
+    copy_times(cursor, row);
     call->flags = flags | (timed ? 0 : CALL_UNTIMED);
     if (row->start_time == STORE_NULL) {
         call->flags |= (unsigned)row->flags & (CALL_UNWIND | CALL_UNMATCHED);
         call->end_ns = -1;
         return filter->startless;
     }
-    call->flags |=
-        (unsigned)row->flags | (row->fiber != cursor->thread->own_fiber ? CALL_ON_FIBER : 0);
+    call->flags |= completed_flags(cursor, row);
     if (row->excluded_ticks != STORE_NULL)
-        call->end_ns =
-            axis_ns(cursor, row->start_time,
-                    (double)row->excluded_ticks + (double)(timed ? row->inclusive_ticks : 0));
+        call->end_ns = calls_axis_ns(call->trace, row->start_time,
+                                     (uint64_t)row->excluded_ticks +
+                                         (uint64_t)(timed ? row->inclusive_ticks : 0));
     else if (filter->abandoned)
         end_abandoned(cursor);
     else
@@ -140,7 +157,7 @@ static void fail(call_cursor *cursor)
     cursor->phase = FINISHED;
 }
 
-static void start_trace(call_cursor *cursor, const source_trace *trace)
+static __attribute__((noinline)) void start_trace(call_cursor *cursor, const source_trace *trace)
 {
     const call_filter *filter = &cursor->filter;
     const call_trace *facts = cursor->call.trace = &trace->facts;
@@ -174,8 +191,8 @@ static void start_trace(call_cursor *cursor, const source_trace *trace)
         .no_stacks = filter->no_stacks,
     };
 
-    cursor->ns_per_tick = 1e9 / facts->ticks_per_second;
-    cursor->offset_ns = facts->offset_seconds * 1e9;
+    cursor->from = range.from;
+    cursor->to = range.to;
     cursor->thread_row = 0;
     if (filter->only_open)
         range.last_id = -1;
@@ -183,10 +200,10 @@ static void start_trace(call_cursor *cursor, const source_trace *trace)
     cursor->phase = COMPLETED;
 }
 
-static inline bool next_completed(call_cursor *cursor)
+static ALWAYS_INLINE bool next_completed(call_cursor *cursor)
 {
     for (const call_row *row; (row = scan_next(cursor->scan, &cursor->call.id));)
-        if (accept(cursor, row, 0))
+        if (!is_far_outside(cursor, row) && accept(cursor, row, 0))
             return true;
     if (scan_status_code(cursor->scan) != SQLITE_OK) {
         input_fail(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
@@ -199,7 +216,7 @@ static inline bool next_completed(call_cursor *cursor)
     return false;
 }
 
-static bool next_open(call_cursor *cursor)
+static __attribute__((noinline)) bool next_open(call_cursor *cursor)
 {
     cursor->call.id = 0;
     while (!cursor->filter.no_open && query_next(&cursor->open_frames)) {
@@ -213,12 +230,13 @@ static bool next_open(call_cursor *cursor)
     return false;
 }
 
-static bool next_sorted(call_cursor *cursor)
+static __attribute__((noinline)) bool next_sorted(call_cursor *cursor)
 {
     if (sorter_next(&cursor->sorter, &cursor->call, &cursor->row, &cursor->failed,
                     &cursor->error)) {
         find_owners(cursor, &cursor->row);
         copy_row(cursor, &cursor->row);
+        copy_times(cursor, &cursor->row);
         return true;
     }
     sorter_free(&cursor->sorter);
@@ -258,6 +276,10 @@ call_cursor *calls_open(const run_input *input, const run_profile *profile,
         cursor->filter.from_ns = input->from_ns;
     if (input->windowed && input->to_ns < cursor->filter.to_ns)
         cursor->filter.to_ns = input->to_ns;
+    /* These have to know the times. */
+    if (cursor->filter.from_ns || cursor->filter.to_ns < LATEST_NS || filter->min_ns ||
+        filter->abandoned || filter->by_start)
+        cursor->filter.in_ticks = false;
     if (!calls_list_traces(input, filter->trace_id, &cursor->traces, &cursor->error))
         fail(cursor);
     return cursor;

@@ -15,6 +15,7 @@
 #define ANALYSIS_CALLS_H
 
 #include "analysis/profile.h"
+#include "analysis/ticks.h"
 #include "ingest/store/calls.h"
 
 typedef struct {
@@ -22,8 +23,25 @@ typedef struct {
     const char *process_name; /* its executable, or "" */
     int64_t first_timestamp;  /* which lies at offset_seconds on the run's axis */
     double offset_seconds, ticks_per_second;
+    tick_scale scale; /* those two again, for calls_axis_ns */
+    int64_t offset_ns;
     bool packed, format2;
 } call_trace;
+
+/* Where a timestamp, and some ticks more, lie on the run's axis. */
+static inline int64_t calls_axis_ns(const call_trace *trace, int64_t timestamp, uint64_t ticks)
+{
+    uint64_t first = (uint64_t)trace->first_timestamp, time = 0;
+
+    if (__builtin_add_overflow((uint64_t)timestamp, ticks, &time))
+        return LATEST_NS;
+
+    /* Only a clock that stepped back puts a time before the trace's first. */
+    int64_t ns = trace->offset_ns + (time >= first ? ticks_to_ns(trace->scale, time - first)
+                                                   : -ticks_to_ns(trace->scale, first - time));
+
+    return ns < 0 ? 0 : ns > LATEST_NS ? LATEST_NS : ns;
+}
 
 /* The flags of a run_call, beside CALL_UNWIND, CALL_UNMATCHED and CALL_INHERITED. An inherited call
  * began before its snapshot's window, and its start is where it was first seen. */
@@ -31,6 +49,8 @@ enum {
     CALL_OPEN = 8,      /* never seen to end */
     CALL_UNTIMED = 16,  /* it has no duration: inherited, open, or left at an unknown time */
     CALL_ON_FIBER = 32, /* its fiber is not the one that its thread began on */
+    CALL_IN_TICKS =
+        64, /* it is timed, none of its time is excluded, and only `row` has its times */
 };
 
 typedef struct {
@@ -56,8 +76,9 @@ typedef struct {
     bool startless; /* also unmatched returns and format 2's calls, whose start and end are -1 */
     bool no_open, only_open;
     bool no_stacks; /* faster: stack_id may then be -1 */
+    bool in_ticks;  /* faster: a call may then be CALL_IN_TICKS */
     /* Each trace's calls fiber by fiber, in order of start, and where that ties in the usual order.
-     * They are sorted on disk. */
+     * Many are sorted on disk. */
     bool by_start;
 } call_filter;
 

@@ -1,9 +1,13 @@
-/* SQLite does the sorting, and spills to the temporary folder. */
+/* Once the calls outgrow memory, SQLite does the sorting, and spills to the temporary folder. */
 #include "analysis/calls_source.h"
+
+enum { MOST_HELD = 1 << 18 };
 
 static bool open_sorter(call_sorter *sorter)
 {
-    return sqlite3_open("", &sorter->database) == SQLITE_OK &&
+    return sqlite3_open_v2("", &sorter->database,
+                           SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                           NULL) == SQLITE_OK &&
            sqlite3_exec(sorter->database,
                         "PRAGMA journal_mode = OFF; BEGIN;"
                         "CREATE TABLE calls (id, marks, end_ns, a, b, c, d, e, f, g, h, i, j, k,"
@@ -16,23 +20,74 @@ static bool open_sorter(call_sorter *sorter)
                               -1, &sorter->sorted, NULL) == SQLITE_OK;
 }
 
-bool sorter_add(call_sorter *sorter, const run_call *call, error_info *error)
+static bool insert(call_sorter *sorter, const unsorted_call *call)
 {
-    if (!sorter->database && !open_sorter(sorter))
-        return database_fail(sorter->database, error);
     sqlite3_reset(sorter->insert);
     sqlite3_bind_int64(sorter->insert, 1, call->id);
     sqlite3_bind_int64(sorter->insert, 2, call->flags);
     sqlite3_bind_int64(sorter->insert, 3, call->end_ns);
     for (int i = 0; i < CALL_COLUMNS; i++)
-        sqlite3_bind_int64(sorter->insert, 4 + i, ((const int64_t *)call->row)[i]);
-    return sqlite3_step(sorter->insert) == SQLITE_DONE || database_fail(sorter->database, error);
+        sqlite3_bind_int64(sorter->insert, 4 + i, ((const int64_t *)&call->row)[i]);
+    return sqlite3_step(sorter->insert) == SQLITE_DONE;
+}
+
+static bool spill(call_sorter *sorter)
+{
+    bool ok = open_sorter(sorter);
+
+    for (size_t i = 0; ok && i < sorter->held.count; i++)
+        ok = insert(sorter, &sorter->held.items[i]);
+    ARRAY_FREE(&sorter->held);
+    return ok;
+}
+
+bool sorter_add(call_sorter *sorter, const run_call *call, error_info *error)
+{
+    const unsorted_call added = {call->id, call->end_ns, call->flags, *call->row};
+
+    if (sorter->database)
+        return insert(sorter, &added) || database_fail(sorter->database, error);
+    *ARRAY_PUSH(&sorter->held) = added;
+    return sorter->held.count < MOST_HELD || spill(sorter) ||
+           database_fail(sorter->database, error);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const sort_key *a = left, *b = right;
+
+    if (a->fiber != b->fiber)
+        return COMPARE(a->fiber, b->fiber);
+    return a->start_time != b->start_time ? COMPARE(a->start_time, b->start_time)
+                                          : COMPARE(a->index, b->index);
+}
+
+static bool next_held(call_sorter *sorter, run_call *call, call_row *row)
+{
+    const unsorted_call *held = sorter->held.items;
+
+    if (sorter->given == sorter->held.count)
+        return false;
+    if (sorter->given == 0) {
+        for (size_t i = 0; i < sorter->held.count; i++)
+            *ARRAY_PUSH(&sorter->order) = (sort_key){held[i].row.fiber, held[i].row.start_time, i};
+        ARRAY_SORT(&sorter->order, compare_keys);
+    }
+    held += sorter->order.items[sorter->given++].index;
+    call->id = held->id;
+    call->flags = held->flags;
+    call->end_ns = held->end_ns;
+    *row = held->row;
+    return true;
 }
 
 bool sorter_next(call_sorter *sorter, run_call *call, call_row *row, bool *failed,
                  error_info *error)
 {
-    int status = sorter->sorted ? sqlite3_step(sorter->sorted) : SQLITE_DONE;
+    if (!sorter->database)
+        return next_held(sorter, call, row);
+
+    int status = sqlite3_step(sorter->sorted);
 
     if (status != SQLITE_ROW) {
         *failed = status != SQLITE_DONE && !database_fail(sorter->database, error);
@@ -47,6 +102,8 @@ bool sorter_next(call_sorter *sorter, run_call *call, call_row *row, bool *faile
 
 void sorter_free(call_sorter *sorter)
 {
+    ARRAY_FREE(&sorter->held);
+    ARRAY_FREE(&sorter->order);
     sqlite3_finalize(sorter->insert);
     sqlite3_finalize(sorter->sorted);
     sqlite3_close(sorter->database);

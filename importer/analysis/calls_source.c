@@ -22,6 +22,8 @@ bool calls_list_traces(const run_input *input, int64_t trace_id, source_traces *
         trace->facts.first_timestamp = query_integer(&query);
         trace->facts.offset_seconds = query_number(&query);
         trace->facts.ticks_per_second = query_number(&query);
+        trace->facts.scale = tick_scale_of(trace->facts.ticks_per_second);
+        trace->facts.offset_ns = seconds_to_ns(trace->facts.offset_seconds);
         trace->facts.packed = query_integer(&query);
         trace->facts.format2 = query_integer(&query);
         trace->first_call_id = query_integer(&query);

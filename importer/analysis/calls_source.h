@@ -45,8 +45,23 @@ static inline const profile_procedure *calls_find_procedure(const source_names *
 /* The trace's timestamp that is nearest to a time on the run's axis. */
 int64_t calls_timestamp_at(const call_trace *trace, double seconds);
 
-/* Sorts calls by fiber and start in a private database. Starts as {0}. */
 typedef struct {
+    int64_t id, end_ns;
+    unsigned flags;
+    call_row row;
+} unsorted_call;
+
+typedef struct {
+    int64_t fiber, start_time;
+    size_t index;
+} sort_key;
+
+/* Sorts calls by fiber and start: in memory, or if they are many, in a private database. Starts as
+ * {0}. */
+typedef struct {
+    ARRAY_OF(unsorted_call) held;
+    ARRAY_OF(sort_key) order;
+    size_t given;
     sqlite3 *database;
     sqlite3_stmt *insert, *sorted;
 } call_sorter;

@@ -18,7 +18,7 @@ endif()
 
 # nxp_database opens databases. The schema goes into it as text, comments and all, so that `.schema`
 # explains itself.
-add_library(nxp_database STATIC database.c schema.c sharing.c)
+add_library(nxp_database STATIC database.c schema.c log_copier.c sharing.c)
 nxp_strict(nxp_database)
 nxp_embed_sql(nxp_database)
 target_link_libraries(nxp_database PUBLIC nxp_sqlite)

@@ -36,7 +36,7 @@ def compare_commands(bench, trace):
 
     time_nxprof(cache, "report", trace)
     middle = float(run(BIN / "nxprof", "sql", trace, "--format", "csv",
-                       "select elapsed_seconds * 500 from v_nxp_trace_summary",
+                       "select elapsed_seconds * 500 as ms from v_nxp_trace_summary",
                        env={"NEXUS_CACHE_DIR": cache}).stdout.split()[1])
     window = "--from", f"{middle}ms", "--to", f"{middle + 3}ms"
     kinds = {

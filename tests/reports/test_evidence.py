@@ -33,14 +33,15 @@ def sampled_exit(code):
     (work(100).ending("interrupt", None).end(), None, "ctrl_c", "Ctrl+C", "was interrupted"),
     (work(100).end(), None, "unknown_ending", "not known how", "unknown way"),
     (work(100).end(), sampled_exit(0), "unknown_ending", "not known how", "unknown way"),
-    (work(100), sampled_exit(0), "incomplete", "was killed", "misses calls"),
+    (work(100), None, "incomplete", "was killed", "misses calls"),
+    (work(100), sampled_exit(137), "incomplete killed", "notice, with exit code 137", "was killed"),
     (work(100, mode=2).end(reason=3), None, "flight", "latest calls", "latest calls"),
     (work(100).notice(1, 2).ending().end(), None, "detoured", "step", "misses calls"),
     (work(100).notice(2, 1).ending().end(), None, "stack_switch", "by hand", "by hand"),
 ])
 def test_a_run_that_may_have_done_less_is_no_gain(trace, samples, kind, text, reason, whole):
     after = write_run(whole.with_name("after"), trace, samples)
-    assert list(notes(after)) == [kind] and text in notes(after)[kind]["text"]
+    assert list(notes(after)) == kind.split() and text in notes(after)[kind.split()[-1]]["text"]
     for pair in (whole, after), (after, whole):
         error = nxprof("diff", *pair, "--fail-over", "1000", status=1).stderr
         assert text in error and reason in error and "cannot judge" in error

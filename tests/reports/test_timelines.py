@@ -7,6 +7,7 @@ import pytest
 
 from harness.tools import query
 from harness.traces import UTC_2024, ZONE, Trace
+from importer.kit import long_trace
 from reports import scenes
 from reports.commands import imported, nxprof
 from reports.consumers import replay, speedscope_tracks
@@ -166,3 +167,16 @@ def test_recursion_100000_deep(tmp_path):
     text = nxprof("export", source, "--format", "speedscope").stdout
     events = json.loads(text)["profiles"][0]["events"]
     assert "".join(event["type"] for event in events) == "O" * 100_001 + "C" * 100_001
+
+
+def test_calls_too_many_for_memory_come_in_the_same_order(tmp_path):
+    trace = long_trace(tmp_path / "a.nxtrace", 300_000)
+
+    def entries(*options):
+        text = nxprof("export", trace, "--format", "chrome", *options).stdout
+        return [line for line in text.splitlines() if line.startswith('{"ph":"B"')]
+
+    whole = entries()
+    early = entries("--to", "1ms")
+    assert len(whole) >= 300_000 and 10_000 < len(early) < 200_000
+    assert early == [line for line in whole if float(line.split('"ts":')[1].split(",")[0]) < 1000]

@@ -4,6 +4,7 @@
  * and changes nothing. */
 #include "ingest/import/import.h"
 
+#include "database/log_copier.h"
 #include "database/sharing.h"
 #include "ingest/calls/table.h"
 #include "ingest/import/inputs.h"
@@ -28,6 +29,7 @@ typedef struct {
     trace_store *store;
     call_storage storage;
     database_turn turn;
+    log_copier *copier;
 } run_import;
 
 static char *storable(const char *text)
@@ -165,6 +167,8 @@ static bool open_database(run_import *run, error_info *error)
         (!run->store->shared && !database_take_turn(result->database, &run->turn, error)) ||
         (call_table_register(result->database) != SQLITE_OK &&
          !database_fail(result->database, error));
+    if (!result->database_failed && !run->store->shared)
+        run->copier = log_copier_start(result->database);
     return !result->database_failed;
 }
 
@@ -250,6 +254,7 @@ bool import_path(const import_request *request, import_result *result, error_inf
     ok = join_samples(&run, error) && ok;
 done:
     store_close(run.store);
+    log_copier_stop(run.copier);
     if (run.turn.lock && run.store->shared)
         database_unshare(result->database);
     database_end_turn(&run.turn);

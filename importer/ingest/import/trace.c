@@ -15,6 +15,9 @@ enum {
     COMMIT_CALL_ROWS = 4000000, /* rows are slow, and a kill should not cost minutes */
     COMMIT_EVENTS = 1 << 30,    /* keeps the histograms' counters from overflowing */
     CACHE_BYTES = 112 << 20,
+    /* While totals are few a commit is cheap, and lets the disk work on packed blocks meanwhile. */
+    SMALL_LEDGER_BYTES = 8 << 20,
+    PACKED_COMMIT_BYTES = 16 << 20,
 };
 
 typedef struct {
@@ -90,6 +93,9 @@ static void commit_if_due(trace_import *import)
     uint64_t rows = import->sink.add_call ? import->replay->call_number - import->earlier_rows : 0;
     bool cache_is_full = import->replay->ledger.bytes > import->cache_limit;
 
+    if (import->sink.add_block && import->replay->ledger.bytes < SMALL_LEDGER_BYTES &&
+        bytes > PACKED_COMMIT_BYTES)
+        bytes = PACKED_COMMIT_BYTES;
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
         rows < COMMIT_CALL_ROWS && checkpoint->events - import->earlier_events < COMMIT_EVENTS)
         return;

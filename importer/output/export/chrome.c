@@ -11,6 +11,8 @@
 /* Times are microseconds. Windows's thread ids are far below the made-up ones. */
 enum { NS_DECIMALS = 3, PS_DECIMALS = 6, PS_PER_NS = 1000, FIRST_MADE_UP_ID = 1000000001 };
 
+typedef enum { PHASE_BEGIN, PHASE_END, PHASE_INSTANT, PHASE_NAME, PHASES } event_phase;
+
 typedef struct {
     json_writer json;
     const run_profile *profile;
@@ -18,20 +20,34 @@ typedef struct {
     id_map tracks;     /* by process and thread id, and for a process by thread 0 */
     int64_t process_id, track_id, next_made_up_id;
     int64_t last_ns, ties;
+    byte_buffer members[PHASES]; /* with which each phase's events on this track begin */
 } chrome_writer;
 
-static void begin_event(chrome_writer *writer, const char *phase)
+static void prepare_members(chrome_writer *writer)
+{
+    static const char *const letters[PHASES] = {"B", "E", "i", "M"};
+
+    for (size_t phase = 0; phase < PHASES; phase++) {
+        json_writer members = {0};
+
+        json_text(&members, "ph", letters[phase]);
+        json_integer(&members, "pid", writer->process_id);
+        json_integer(&members, "tid", writer->track_id);
+        buffer_free(&writer->members[phase]);
+        writer->members[phase] = members.out;
+    }
+}
+
+static void begin_event(chrome_writer *writer, event_phase phase)
 {
     json_new_line(&writer->json);
     json_begin_object(&writer->json, NULL);
-    json_text(&writer->json, "ph", phase);
-    json_integer(&writer->json, "pid", writer->process_id);
-    json_integer(&writer->json, "tid", writer->track_id);
+    json_raw(&writer->json, NULL, buffer_text(&writer->members[phase]));
 }
 
 static void write_name(chrome_writer *writer, const char *kind, const char *name)
 {
-    begin_event(writer, "M");
+    begin_event(writer, PHASE_NAME);
     json_text(&writer->json, "name", kind);
     json_begin_object(&writer->json, "args");
     json_text(&writer->json, "name", name);
@@ -55,6 +71,7 @@ static void begin_track(void *context, const timeline_track *track)
     writer->last_ns = -1;
     while (!writer->track_id || !claim(writer, writer->track_id))
         writer->track_id = writer->next_made_up_id++;
+    prepare_members(writer);
     if (claim(writer, 0))
         write_name(writer, "process_name", track->process_name);
     write_name(writer, "thread_name", track->name);
@@ -84,7 +101,7 @@ static const char *category_of(const timeline_call *call)
 }
 
 /* speedscope pairs events by name, so an end repeats it. */
-static void write_call(chrome_writer *writer, const char *phase, const timeline_call *call,
+static void write_call(chrome_writer *writer, event_phase phase, const timeline_call *call,
                        int64_t time_ns)
 {
     begin_event(writer, phase);
@@ -101,13 +118,13 @@ static void write_call(chrome_writer *writer, const char *phase, const timeline_
 
 static void enter(void *context, const timeline_call *call, int64_t time_ns)
 {
-    write_call(context, call->is_mark ? "i" : "B", call, time_ns);
+    write_call(context, call->is_mark ? PHASE_INSTANT : PHASE_BEGIN, call, time_ns);
 }
 
 static void leave(void *context, const timeline_call *call, int64_t time_ns)
 {
     if (!call->is_mark)
-        write_call(context, "E", call, time_ns);
+        write_call(context, PHASE_END, call, time_ns);
 }
 
 static void quote_names(chrome_writer *writer)
@@ -144,6 +161,8 @@ bool export_chrome(loaded_run *run, const export_options *options, FILE *out, er
         json_end_object(&writer.json);
     }
     json_finish(&writer.json);
+    for (size_t phase = 0; phase < PHASES; phase++)
+        buffer_free(&writer.members[phase]);
     strings_free(&writer.names);
     id_map_free(&writer.tracks);
     return ok;

@@ -1,0 +1,71 @@
+/* SQLite starts a log afresh only if all of it was copied when a transaction begins. So once the
+ * log is long, the import does wait. A copy that fails loses nothing, and the next one makes it up.
+ */
+#include "database/log_copier.h"
+
+#include "database/database.h"
+#include "support/memory.h"
+#include "support/worker.h"
+
+enum { SHORT_LOG_BYTES = 4 << 20, LONG_LOG_BYTES = 128 << 20, USUAL_LOG_PAGES = 1000 };
+
+struct log_copier {
+    sqlite3 *database; /* the import's */
+    char *path;
+    int page_bytes;
+    worker *helper;
+    sqlite3 *own; /* the helper's */
+};
+
+static void copy(void *context)
+{
+    log_copier *copier = context;
+
+    /* A connection learns of the log when it first reads. */
+    if (!copier->own &&
+        sqlite3_open_v2(copier->path, &copier->own, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK)
+        sqlite3_exec(copier->own, "PRAGMA schema_version", NULL, NULL, NULL);
+    if (copier->own)
+        sqlite3_wal_checkpoint_v2(copier->own, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+}
+
+static int on_commit(void *context, sqlite3 *database, const char *schema, int log_pages)
+{
+    log_copier *copier = context;
+    int64_t bytes = (int64_t)log_pages * copier->page_bytes;
+
+    (void)database;
+    (void)schema;
+    if (bytes >= SHORT_LOG_BYTES)
+        worker_give(copier->helper, copy, copier);
+    if (bytes >= LONG_LOG_BYTES)
+        worker_wait(copier->helper);
+    return SQLITE_OK;
+}
+
+log_copier *log_copier_start(sqlite3 *database)
+{
+    int page_bytes = 0;
+
+    if (!sqlite3_threadsafe() ||
+        !database_read_number(database, "PRAGMA page_size", &page_bytes, &(error_info){0}))
+        return NULL;
+
+    log_copier *copier = memory_alloc(1, sizeof *copier);
+
+    *copier = (log_copier){database, text_copy(sqlite3_db_filename(database, "main")), page_bytes,
+                           worker_start(), NULL};
+    sqlite3_wal_hook(database, on_commit, copier);
+    return copier;
+}
+
+void log_copier_stop(log_copier *copier)
+{
+    if (!copier)
+        return;
+    sqlite3_wal_autocheckpoint(copier->database, USUAL_LOG_PAGES);
+    worker_stop(copier->helper);
+    database_close(copier->own);
+    free(copier->path);
+    free(copier);
+}
