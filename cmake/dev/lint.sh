@@ -34,6 +34,7 @@ lint_web() {
 dev_lint() {
     local file status=0 code=() units=() scripts=() python=() web=()
     need clang-format-19 clang-tidy-19 flake8 shellcheck git
+    fetch_source box2d
     build
     while IFS= read -r file; do
         [[ -f $file ]] || continue

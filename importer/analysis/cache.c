@@ -53,7 +53,8 @@ static uint64_t hash_file(uint64_t hash, const char *path, uint64_t pieces)
     hash = nxp_hash(hash, facts, sizeof facts);
     if (pieces > last / sizeof piece + 2)
         pieces = last / sizeof piece + 2;
-    for (uint64_t i = 0; file && i < pieces && file_seek(file, last * i / (pieces - 1)); i++)
+    for (uint64_t i = 0; file && i < pieces && file_seek(file, i ? last * i / (pieces - 1) : 0);
+         i++)
         hash = nxp_hash(hash, piece, fread(piece, 1, sizeof piece, file));
     if (file)
         fclose(file);

@@ -77,7 +77,7 @@ def perf(bench, workload):
 
 
 def sampled(bench, workload, mode):
-    """The same in seconds, and the number of samples. The image names them, so the traces can go."""
+    """The same in seconds, and how many samples. The image names them, so the traces can go."""
     folder, image, seconds = bench.new_folder(), bench.image(workload, "profiled"), Counter()
 
     def run_once():

@@ -35,8 +35,8 @@ def measure_cost(bench, name):
                  at_most=TARGETS[name])
     files = [read_folder(folder)[0] for _, folder in sampled]
     bench.report(f"{name}: samples, of 1,000 asked for",
-                 [len(file.of(RUNNING)) / timed.seconds for file, (timed, _) in zip(files, sampled)],
-                 "a s")
+                 [len(file.of(RUNNING)) / timed.seconds
+                  for file, (timed, _) in zip(files, sampled)], "a s")
     bench.report(f"{name}: a hold",
                  [median(sample.hold for sample in file.of(RUNNING)) / file.header.frequency * 1e6
                   for file in files], "µs")
@@ -60,5 +60,5 @@ def measure(bench):
     for name in "works", "spins", "sleeps":
         changes = ratios([run[name] for run in sampled], [run[name] for run in alone])
         bench.report(f"a call that {name} 1 ms: sampled / not", changes, "x")
-        bench.report(f"a call that {name} 1 ms: the difference", 100 * abs(median(changes) - 1), "%",
-                     at_most=10)
+        bench.report(f"a call that {name} 1 ms: the difference", 100 * abs(median(changes) - 1),
+                     "%", at_most=10)

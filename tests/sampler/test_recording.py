@@ -40,7 +40,8 @@ def test_a_program_without_hooks_still_gets_its_table():
         wait_for_samples(FOLDER, 120)
         running.finish(1)
     assert re.search(r"procedure.*\n.* spin", running.output)
-    assert "link it with -profile" in running.errors and f"samples are in {FOLDER}" in running.errors
+    assert "link it with -profile" in running.errors
+    assert f"samples are in {FOLDER}" in running.errors
 
 
 def test_children_are_sampled_and_their_endings_kept():
@@ -94,7 +95,8 @@ def test_without_the_sampler_it_goes_on_with_hooks_alone():
 def test_repetitions_are_one_run():
     record("--repeat", 3, "--database", "p.sqlite")
     assert sorted((path.parent.name, path.suffix) for path in FOLDER.glob("*/*")) == [
-        (f"repeat-{number}", suffix) for number in (1, 2, 3) for suffix in (".nxsample", ".nxtrace")]
+        (f"repeat-{number}", suffix) for number in (1, 2, 3)
+        for suffix in (".nxsample", ".nxtrace")]
     for table in "nxp_trace", "nxp_sample_file":
         assert query("p.sqlite", f"select run_id, repetition from {table} order by 2") == [
             (1, 1), (1, 2), (1, 3)]

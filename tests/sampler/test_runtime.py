@@ -31,7 +31,7 @@ def test_its_threads_are_left_out_and_its_hooks_are_the_profilers(tmp_path):
     profile = import_traces(tmp_path, "-totals-only")
     program, = (module for module in file.modules.values() if module and module.flags & 1)
     assert struct.pack("<Q", program.build_id) in next(tmp_path.glob("*.nxtrace")).read_bytes()
-    assert profile.rows("select calls > 0 from v_nxp_sampled_hotspots where name = 'spin'") == [(1,)]
+    assert profile.value("(select calls from v_nxp_sampled_hotspots where name = 'spin')") > 0
 
 
 def test_holds_are_taken_out_of_traced_calls(tmp_path):
@@ -61,7 +61,8 @@ def test_nothing_is_held_while_paused(tmp_path):
     file, = read_folder(tmp_path)
     assert len(file.pauses) == 3 and file.pauses[0][0] - file.header.start < file.header.frequency
     for start, end in file.pauses:
-        assert all(found.time <= start or found.time - found.weight >= end for found in file.samples)
+        assert all(found.time <= start or found.time - found.weight >= end
+                   for found in file.samples)
 
 
 def test_kept_samples_are_written_at_a_snapshot_and_at_a_crash(tmp_path):

@@ -73,7 +73,8 @@ def test_hundreds_of_idle_threads_leave_the_busy_one_its_samples(tmp_path):
         since = max((missed.time for missed in file.missed if missed.reason == STARVED), default=0)
         return [one for one in found if one.time > since]
 
-    file = sample(tmp_path, "crowd", lambda file: len(since_starved(file, under(file, "spin"))) > 300)
+    file = sample(tmp_path, "crowd",
+                  lambda file: len(since_starved(file, under(file, "spin"))) > 300)
     holds = [found for found in under(file, "wait_for_job", WAITING) if found.hold]
     assert len(under(file, "spin")) > 0.5 * len(holds)
     assert len(file.threads) == 302  # those without a sample have a record of what was missed

@@ -110,7 +110,7 @@ void fiber_drop(replay_fiber *fiber, trace_store *store, open_reason reason)
             .self_ticks = store_number(until - frame->entered - frame->child_ticks),
             .reason = reason,
             .child_calls = store_number(frame->child_calls),
-            .inherited = frame->origin & FRAME_INHERITED,
+            .inherited = (frame->origin & FRAME_INHERITED) != 0,
             .last_time = fiber->last_time ? store_number(fiber->last_time) : STORE_NULL,
         };
 

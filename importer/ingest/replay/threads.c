@@ -54,8 +54,8 @@ bool replay_was_counted(const replay_thread *thread, uint64_t start, uint64_t en
 {
     const counted_span *spans = thread->counted.items;
 
-    for (size_t i = thread->counted.count; i-- > 0 && spans[i].to >= end;)
-        if (spans[i].from <= (spans[i].inherits ? end : start))
+    for (size_t i = thread->counted.count; i > 0 && spans[i - 1].to >= end; i--)
+        if (spans[i - 1].from <= (spans[i - 1].inherits ? end : start))
             return true;
     return false;
 }

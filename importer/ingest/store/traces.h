@@ -26,9 +26,6 @@ int64_t store_find_run(trace_store *store, const trace_names *names);
 /* The same, but makes the run if there is none. */
 int64_t store_add_run(trace_store *store, const trace_names *names);
 
-/* Adds the run if need be. */
-int64_t store_add_run(trace_store *store, const trace_names *names);
-
 /* N if the file's folder is `repeat-N`, as `record --repeat` names them, and otherwise 1. */
 int64_t store_repetition_of(const char *path);
 

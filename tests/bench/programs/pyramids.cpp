@@ -1,4 +1,5 @@
 // Box2D: stacks of boxes, under a rain of balls and fast bullets.
+/* lint-flags: -isystem build/sources/box2d/include */
 #include <box2d/box2d.h>
 
 #include <cstdio>

@@ -1,4 +1,5 @@
 /* Zones within and around __try. */
+/* lint-flags: -fms-extensions */
 #include "case_win32.h"
 
 LEAF(leaf)
