@@ -5,7 +5,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   include(cmake/subproject.cmake)
   return()
 endif()
-project(NexusProfiler VERSION 0.1.0 LANGUAGES C CXX)
+project(NexusProfiler VERSION 0.2.0 LANGUAGES C CXX)
 
 option(NXPROF_RUNTIME "Build the runtime and nxctl.exe" ON)
 option(NXPROF_TOOLS "Build the drivers, the pass and the importer" ON)

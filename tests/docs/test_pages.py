@@ -16,7 +16,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 # What a page's commands must find, beyond running.
 FINDINGS = {"tutorial.md": [
-    r" 51,192 .* curve_build ", r"-51,188 +curve_build",
+    r"libraries called by curve_build, in its 51,192 calls", r"-51,188 +curve_build",
     r"^call 121 of update took .*\ncause: find_contacts took longer",
     r"^ +[1-9]\d\.\d% +23 +swarm->contacts"]}
 

@@ -24,7 +24,7 @@ def the_example_shows_its_hotspot():
     output, queried, reported, report = run_demo()
     assert "96 thumbnails, checksum" in output
     assert queried[:3] == ["curve_build", "curve", "51192"]
-    assert re.search(r" 51,192 .* curve_build ", reported) and "[thumbs.exe]" in reported
+    assert "called by curve_build, in its 51,192 calls" in output and "[thumbs.exe]" in reported
     data = read_data(report)
     assert "curve_build" in [row["name"] for row in data["hotspots"]["procedures"]]
     assert len(data["timeline"]["lanes"]) == 4

@@ -40,6 +40,7 @@ def test_the_table(game):
         "~0.5% 5.00 ms ±4.38 ms 1 5.00 ms 1.00 s 1.10 s main app.c:10",
         "0.0% 0 2 340 ms 400 ms 200 ms sort app.c:30",
         "0.0% 0 1 0 1.10 s wait_for_job app.c:50",
+        "34.0% of the time is in libraries called by sort, in its 2 calls",
         "~ rests on under 10 samples, which is too few"]
 
 
@@ -232,7 +233,8 @@ def test_samples_without_a_trace(tmp_path):
     lines = table_lines("report", run)
     assert lines[0] == "plain: 200 ms running (200 samples) on 1 thread"
     assert lines[3:] == ["75.0% 150 ms ±24.0 ms 150 ms work [c.dll]",
-                         "25.0% 50.0 ms ±13.9 ms 150 ms 200 ms run"]
+                         "25.0% 50.0 ms ±13.9 ms 150 ms 200 ms run",
+                         "75.0% of the time is in libraries called by run"]
     assert list(paths(run, "--thread", "1001")) == ["run", "run;work"]
     assert hotspots(run)["run"]["calls"] is None and "no_calls" not in notes(run)
     assert "+0.0%" in nxprof("diff", run, run, "--fail-over", "30").stdout
@@ -280,3 +282,11 @@ def test_each_flaw_of_the_samples_is_told(kind, tmp_path):
 def test_sampled_tables_fit_the_terminal(command, columns, game):
     rows = nxprof(*command.split(), game, columns=columns).stdout.split("\n\n")[1].splitlines()
     assert len(rows) > 1 and max(map(len, rows)) <= columns
+
+
+def test_a_procedure_that_does_little_but_call_a_library_is_named(tmp_path):
+    trace = Trace().block("+main +fill 400 - +fill 400 - 200 -")
+    samples = Samples(trace).run("main;fill;msvcrt.dll!pow", 800).run("main", 200)
+    run = write_run(tmp_path / "run", trace.end(), samples.end())
+    lines = table_lines("report", run, "--limit", 1)
+    assert "80.0% of the time is in libraries called by fill, in its 2 calls" in lines

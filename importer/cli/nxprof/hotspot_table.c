@@ -103,6 +103,28 @@ static void add_waiting_row(hotspot_printer *printer, const profile_procedure *p
     table_add(table, STYLE_PLAIN, p->waited_in ? p->waited_in->name : "");
 }
 
+/* The procedure to mend may be far down the table, if it does little but call a library. */
+static void name_library_user(hotspot_printer *printer)
+{
+    static const double notable_share = 0.25;
+    const profile_procedure *most = NULL;
+
+    for (size_t i = 0; i < printer->list->rows.count; i++) {
+        const profile_procedure *p = printer->list->rows.items[i].procedure;
+
+        if (!most || p->library_running_seconds > most->library_running_seconds)
+            most = p;
+    }
+
+    double seconds = most ? most->library_running_seconds : 0;
+    double share = profile_share_of(printer->profile, TIME_RUNNING, seconds);
+
+    if (most && share >= notable_share && seconds > most->running_seconds)
+        table_footnote(&printer->table, "%s of the time is in libraries called by %s%s%s",
+                       format_share(share).text, most->label, most->calls ? ", in its " : "",
+                       most->calls ? format_counted(most->calls, "call").text : "");
+}
+
 static void print_footer(hotspot_printer *printer)
 {
     const hotspot_list *list = printer->list;
@@ -115,6 +137,8 @@ static void print_footer(hotspot_printer *printer)
         rest_seconds += procedure_seconds(list->rows.items[i].procedure, list->time);
         is_whole &= list->time != TIME_TRACED || !list->rows.items[i].procedure->is_counted;
     }
+    if (list->time == TIME_RUNNING)
+        name_library_user(printer);
     if (printer->has_overhead)
         table_footnote(table, "* most of its self time is the profiler's own");
     if (printer->has_bounds)

@@ -53,7 +53,7 @@ function availableViews() {
       kind: "running",
       title: "Running",
       noun: "running time",
-      help: "Sampled running time: where threads used a processor, without the profiler's part.",
+      help: "Sampled running time: where threads worked, without waits or the profiler's part.",
       whole: sampled.running,
       timeOf: (procedure) => procedure.sampled?.running ?? 0,
       lists: (procedure) => procedure.calls !== null || Boolean(procedure.sampled?.inclusive),
