@@ -7,6 +7,8 @@
 #include "support/memory.h"
 #include "support/worker.h"
 
+#include <stdint.h>
+
 enum { SHORT_LOG_BYTES = 4 << 20, LONG_LOG_BYTES = 128 << 20, USUAL_LOG_PAGES = 1000 };
 
 struct log_copier {
