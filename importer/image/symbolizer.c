@@ -111,8 +111,24 @@ static char *repaired(const char *text)
     return buffer_take(&out);
 }
 
+/* Whether the next line ends in ":LINE:COLUMN", as no name does. */
+static bool is_at_location(const char *text)
+{
+    size_t end = text ? strcspn(text, "\r\n") : 0;
+
+    for (int i = 0; i < 2; i++) {
+        size_t digits = 0;
+
+        for (; end > 0 && text[end - 1] >= '0' && text[end - 1] <= '9'; end--)
+            digits++;
+        if (!digits || end == 0 || text[--end] != ':')
+            return false;
+    }
+    return true;
+}
+
 /* An answer is a name and a location for each inlined call, innermost first, and an empty line.
- * Where there is no location, the name is only the nearest symbol's. */
+ * Where there is no location, the name is only the nearest symbol's, and a PDB leaves it empty. */
 static bool read_place(char **text, source_place *place)
 {
     const char *names[2] = {0}, *files[2] = {0}; /* the innermost and the outermost */
@@ -120,7 +136,9 @@ static bool read_place(char **text, source_place *place)
     size_t frames = 0;
     char *name, *location;
 
-    for (; (name = take_line(text)) && *name && (location = take_line(text)); frames++) {
+    for (; (name = take_line(text)) && (*name || is_at_location(*text)) &&
+           (location = take_line(text));
+         frames++) {
         lines[1] = take_position(location);
         names[1] = name;
         files[1] = location;
@@ -134,7 +152,7 @@ static bool read_place(char **text, source_place *place)
         return false;
     if (place->file || strcmp(files[1], "??") == 0 || !*files[1])
         return true;
-    place->function = strcmp(names[1], "??") ? repaired(names[1]) : NULL;
+    place->function = *names[1] && strcmp(names[1], "??") ? repaired(names[1]) : NULL;
     place->inlined_name = frames > 1 ? demangle_symbol(names[0]) : NULL;
     place->file = repaired(strcmp(files[0], "??") ? files[0] : files[1]);
     place->line = lines[0];

@@ -37,12 +37,12 @@ def image(tmp_path_factory):
     return Toolchain().image(folder / "counted.exe", [SOURCE], profile=True)
 
 
-def count(image, folder, *arguments, env=(), status=0):
+def count(image, folder, *arguments, env=(), status=0, complete=False):
     folder.mkdir()
     result = wine(image, *arguments, cwd=folder, env={**COUNT, **dict(env)}, status=status)
     assert not messages(result)
     profile = import_traces(folder, "-totals-only")
-    profile.check_health(complete=status == 0)
+    profile.check_health(complete=complete or status == 0)
     assert profile.value("(select count(*) from nxp_stack where calls > 0)") == 0, "a call is timed"
     return profile, result.stdout
 
@@ -67,12 +67,13 @@ def calls_begun(node, totals):
 def test_a_case_has_the_calls_of_full_mode(tmp_path, name):
     case = Case(HERE / f"cases/{name}.tree")
     image = case.build_one(tmp_path, case.toolchains()[-1], True)
-    for run in case.runs:
-        arguments = [run] if run else []
+    for run, expected in case.runs.items():
+        arguments, status = [run] if run else [], expected.number("exit", 0)
         (tmp_path / f"full-{run}").mkdir()
-        output = wine(image, *arguments, cwd=tmp_path / f"full-{run}").stdout
+        output = wine(image, *arguments, cwd=tmp_path / f"full-{run}", status=status).stdout
         full = import_traces(tmp_path / f"full-{run}", "-totals-only")
-        counted, counted_output = count(image, tmp_path / f"count-{run}", *arguments)
+        counted, counted_output = count(image, tmp_path / f"count-{run}", *arguments,
+                                        status=status, complete=True)
         found = Counter()
         for *names, number in counted.rows(
                 "select name, linkage_name, calls from v_nxp_procedure_totals where calls > 0"):

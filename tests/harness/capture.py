@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import tree
-from harness.sampling import read_folder, watching
+from harness.sampling import watching
 from harness.tools import query, tool, wine
 
 TIMEOUT_S = 120
@@ -133,9 +133,9 @@ def run_both(program, folder, *arguments, status=0, env=None, sampled=False):
     assert not traces_in(folder), "the plain build wrote a trace"
     if sampled:
         env["NEXUS_PROFILE_DIR"] = folder
-    with watching(folder) if sampled else nullcontext():
+    with watching(folder) if sampled else nullcontext() as sampler:
         profiled = wine(program.profiled, *arguments, env=env, **options)
-    assert not sampled or read_folder(folder), "the sampler missed the program"
+    assert not sampled or "process id=" in sampler.output(), "the sampler missed the program"
     more = take_exceptions(profiled) - take_exceptions(plain)
     assert not more, f"only the profiled build had these exceptions: {dict(more)}"
     assert profiled.stdout == plain.stdout, f"{profiled.stdout}\nis not\n{plain.stdout}"

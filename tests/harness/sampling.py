@@ -54,7 +54,7 @@ class Sampler:
     def finish(self, status=0):
         self.process.stdin.close()
         self.process.wait(TIMEOUT_S)
-        assert has_status(self.process, status), self.output()
+        assert has_status(self.process, status), f"{self.process.returncode}: {self.output()}"
 
     def __enter__(self):
         return self

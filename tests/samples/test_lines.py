@@ -47,6 +47,15 @@ def test_lines_come_with_their_inlined_functions(db, folder, tmp_path, kind):
         source_file source_line samples running_seconds""".split()
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_code_without_debug_information_takes_no_lines_from_the_rest(db, folder, tmp_path, kind):
+    image = build_loops(tmp_path, kind)
+    samples, (count, _) = sample_all(image, "three_loops", "mainCRTStartup")
+    db.load(samples.write(folder / "a.nxsample"))
+    assert status(db) == ("found", None)
+    assert db.value("select sum(samples) from v_nxp_lines where name = 'three_loops'") == count
+
+
 @pytest.mark.parametrize("kind", ["pdb", "dwarf"])
 def test_a_debug_file_of_another_build_is_refused(db, folder, tmp_path, kind):
     image, other = build_loops(tmp_path / "a", kind), build_loops(tmp_path / "b", kind, "-O1")
