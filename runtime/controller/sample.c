@@ -40,6 +40,7 @@ static DWORD WINAPI stop_at_end_of_input(void *unused)
             session.killed_code = strtoul(line + strlen(killed), NULL, 10);
     }
     SetEvent(session.stop);
+    Sleep(INFINITE); /* so that this thread's end does not race with the process's */
     return 0;
 }
 
