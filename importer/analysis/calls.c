@@ -96,11 +96,16 @@ static void end_abandoned(call_cursor *cursor)
         call->end_ns = last->end_ns;
 }
 
+static inline bool is_plain(const call_row *row)
+{
+    return row->start_time != STORE_NULL && row->inclusive_ticks != STORE_NULL &&
+           row->excluded_ticks == 0;
+}
+
 /* A block that ends one call of a window can hold a great many others. */
 static inline bool is_far_outside(const call_cursor *cursor, const call_row *row)
 {
-    if (row->start_time == STORE_NULL || row->inclusive_ticks == STORE_NULL ||
-        row->excluded_ticks != 0)
+    if (!is_plain(row))
         return false;
     return row->start_time > cursor->to ||
            (row->start_time < cursor->from &&
@@ -123,10 +128,6 @@ static ALWAYS_INLINE bool accept(call_cursor *cursor, const call_row *row, unsig
     if (!find_owners(cursor, row))
         return false;
     copy_row(cursor, row);
-    if (filter->in_ticks && timed && row->excluded_ticks == 0 && row->start_time != STORE_NULL) {
-        call->flags = flags | completed_flags(cursor, row) | CALL_IN_TICKS;
-        return true;
-    }
     copy_times(cursor, row);
     call->flags = flags | (timed ? 0 : CALL_UNTIMED);
     if (row->start_time == STORE_NULL) {
@@ -200,19 +201,24 @@ static __attribute__((noinline)) void start_trace(call_cursor *cursor, const sou
     cursor->phase = COMPLETED;
 }
 
+static void end_completed(call_cursor *cursor)
+{
+    if (scan_status_code(cursor->scan) != SQLITE_OK) {
+        input_fail(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
+        fail(cursor);
+        return;
+    }
+    cursor->open_frames = query_start(cursor->input, calls_open_sql);
+    query_bind_integer(&cursor->open_frames, ":trace", cursor->call.trace->id);
+    cursor->phase = OPEN;
+}
+
 static ALWAYS_INLINE bool next_completed(call_cursor *cursor)
 {
     for (const call_row *row; (row = scan_next(cursor->scan, &cursor->call.id));)
         if (!is_far_outside(cursor, row) && accept(cursor, row, 0))
             return true;
-    if (scan_status_code(cursor->scan) != SQLITE_OK) {
-        input_fail(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
-        fail(cursor);
-        return false;
-    }
-    cursor->open_frames = query_start(cursor->input, calls_open_sql);
-    query_bind_integer(&cursor->open_frames, ":trace", cursor->call.trace->id);
-    cursor->phase = OPEN;
+    end_completed(cursor);
     return false;
 }
 
@@ -244,7 +250,7 @@ static __attribute__((noinline)) bool next_sorted(call_cursor *cursor)
     return false;
 }
 
-const run_call *calls_next(call_cursor *cursor)
+static __attribute__((noinline)) const run_call *next_of_any_kind(call_cursor *cursor)
 {
     for (;;) {
         if (cursor->phase == COMPLETED ? next_completed(cursor)
@@ -261,6 +267,31 @@ const run_call *calls_next(call_cursor *cursor)
             return NULL;
         }
     }
+}
+
+/* Goes on from a row that the scan has given, or from its end. */
+static __attribute__((noinline)) const run_call *next_after(call_cursor *cursor,
+                                                            const call_row *row)
+{
+    if (!row)
+        end_completed(cursor);
+    return row && accept(cursor, row, 0) ? &cursor->call : next_of_any_kind(cursor);
+}
+
+/* Most calls of a pass in ticks, with nothing in the way of them. */
+const run_call *calls_next(call_cursor *cursor)
+{
+    if (cursor->phase != COMPLETED || !cursor->filter.in_ticks)
+        return next_of_any_kind(cursor);
+
+    const call_row *row = scan_next(cursor->scan, &cursor->call.id);
+
+    if (row && is_plain(row) && find_owners(cursor, row)) {
+        copy_row(cursor, row);
+        cursor->call.flags = completed_flags(cursor, row) | CALL_IN_TICKS;
+        return &cursor->call;
+    }
+    return next_after(cursor, row);
 }
 
 call_cursor *calls_open(const run_input *input, const run_profile *profile,

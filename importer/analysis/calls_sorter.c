@@ -1,6 +1,8 @@
 /* Once the calls outgrow memory, SQLite does the sorting, and spills to the temporary folder. */
 #include "analysis/calls_source.h"
 
+#include <string.h>
+
 enum { MOST_HELD = 1 << 18 };
 
 static bool open_sorter(call_sorter *sorter)
@@ -52,14 +54,28 @@ bool sorter_add(call_sorter *sorter, const run_call *call, error_info *error)
            database_fail(sorter->database, error);
 }
 
-static int compare_keys(const void *left, const void *right)
+static inline bool is_before(const sort_key *a, const sort_key *b)
 {
-    const sort_key *a = left, *b = right;
+    return a->fiber != b->fiber ? a->fiber < b->fiber : a->start_time < b->start_time;
+}
 
-    if (a->fiber != b->fiber)
-        return COMPARE(a->fiber, b->fiber);
-    return a->start_time != b->start_time ? COMPARE(a->start_time, b->start_time)
-                                          : COMPARE(a->index, b->index);
+/* A stable merge sort. Only a caller stands out of order, after its callees, so each merge moves
+ * little but the few that span its two halves. qsort took a sixth of a short timeline's time. */
+static void sort_keys(sort_key *keys, size_t count, sort_key *spare)
+{
+    for (size_t width = 1; width < count; width *= 2) {
+        for (size_t first = 0; first + width < count; first += 2 * width) {
+            size_t left = first + width, right = count - left < width ? count - left : width;
+
+            while (right > 0 && !is_before(&keys[left + right - 1], &keys[left - 1]))
+                right--;
+            memcpy(spare, &keys[left], right * sizeof *spare);
+            for (size_t end = left + right; right > 0;)
+                keys[--end] = left > first && is_before(&spare[right - 1], &keys[left - 1])
+                                  ? keys[--left]
+                                  : spare[--right];
+        }
+    }
 }
 
 static bool next_held(call_sorter *sorter, run_call *call, call_row *row)
@@ -71,7 +87,11 @@ static bool next_held(call_sorter *sorter, run_call *call, call_row *row)
     if (sorter->given == 0) {
         for (size_t i = 0; i < sorter->held.count; i++)
             *ARRAY_PUSH(&sorter->order) = (sort_key){held[i].row.fiber, held[i].row.start_time, i};
-        ARRAY_SORT(&sorter->order, compare_keys);
+
+        sort_key *spare = memory_alloc(sorter->order.count, sizeof *spare);
+
+        sort_keys(sorter->order.items, sorter->order.count, spare);
+        free(spare);
     }
     held += sorter->order.items[sorter->given++].index;
     call->id = held->id;

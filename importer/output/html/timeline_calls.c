@@ -86,8 +86,10 @@ static void add_batch(void *context)
          */
         for (size_t i = 0; i < count; i++)
             to_nanoseconds(&batch->calls[first + i], &calls[i]);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(&batch->calls[(first + NEAR_CALLS + i) % BATCH_CALLS]);
             add_call(batch->line, &calls[i]);
+        }
     }
 }
 
