@@ -15,9 +15,10 @@ enum {
     COMMIT_CALL_ROWS = 4000000, /* rows are slow, and a kill should not cost minutes */
     COMMIT_EVENTS = 1 << 30,    /* keeps the histograms' counters from overflowing */
     CACHE_BYTES = 112 << 20,
-    /* While totals are few a commit is cheap, and lets the disk work on packed blocks meanwhile. */
+    /* While totals are few a commit is cheap, and lets the disk work on the calls meanwhile. */
     SMALL_LEDGER_BYTES = 8 << 20,
-    PACKED_COMMIT_BYTES = 16 << 20,
+    CHEAP_COMMIT_PACKED_BYTES = 16 << 20,
+    CHEAP_COMMIT_ROWS = 500000,
 };
 
 typedef struct {
@@ -91,13 +92,14 @@ static void commit_if_due(trace_import *import)
     uint64_t bytes =
         import->request->commit_bytes ? import->request->commit_bytes : IMPORT_COMMIT_BYTES;
     uint64_t rows = import->sink.add_call ? import->replay->call_number - import->earlier_rows : 0;
+    bool is_cheap = import->replay->ledger.bytes < SMALL_LEDGER_BYTES;
     bool cache_is_full = import->replay->ledger.bytes > import->cache_limit;
 
-    if (import->sink.add_block && import->replay->ledger.bytes < SMALL_LEDGER_BYTES &&
-        bytes > PACKED_COMMIT_BYTES)
-        bytes = PACKED_COMMIT_BYTES;
+    if (import->sink.add_block && is_cheap && bytes > CHEAP_COMMIT_PACKED_BYTES)
+        bytes = CHEAP_COMMIT_PACKED_BYTES;
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
-        rows < COMMIT_CALL_ROWS && checkpoint->events - import->earlier_events < COMMIT_EVENTS)
+        rows < (is_cheap ? CHEAP_COMMIT_ROWS : COMMIT_CALL_ROWS) &&
+        checkpoint->events - import->earlier_events < COMMIT_EVENTS)
         return;
     commit(import, false);
     store_begin(import->store);
