@@ -121,8 +121,9 @@ static bool is_at_location(const char *text)
 
         for (; end > 0 && text[end - 1] >= '0' && text[end - 1] <= '9'; end--)
             digits++;
-        if (!digits || end == 0 || text[--end] != ':')
+        if (!digits || end == 0 || text[end - 1] != ':')
             return false;
+        end--;
     }
     return true;
 }
@@ -152,7 +153,7 @@ static bool read_place(char **text, source_place *place)
         return false;
     if (place->file || strcmp(files[1], "??") == 0 || !*files[1])
         return true;
-    place->function = *names[1] && strcmp(names[1], "??") ? repaired(names[1]) : NULL;
+    place->function = *names[1] && strcmp(names[1], "??") != 0 ? repaired(names[1]) : NULL;
     place->inlined_name = frames > 1 ? demangle_symbol(names[0]) : NULL;
     place->file = repaired(strcmp(files[0], "??") ? files[0] : files[1]);
     place->line = lines[0];

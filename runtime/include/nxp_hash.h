@@ -6,7 +6,7 @@
 #define NXP_HASH_H
 
 #include <stddef.h>
-#include <stdint.h>
+#include <stdint.h> /* NOLINT(readability-duplicate-include): a false alarm under -fms-extensions */
 
 static inline uint64_t nxp_hash_word(uint64_t state, uint64_t word)
 {

@@ -114,6 +114,21 @@ def test_the_windows_importer_agrees_with_the_linux_one(windows, capture):
     assert contents(capture / "ü.sqlite") == contents("linux.sqlite")
 
 
+def test_the_windows_extension_serves_packed_calls(windows, capture):
+    sqlite = ROOT / "build/sources/sqlite-win64/Library"
+    tool("nxcc", Path(__file__).with_name("programs") / "uses_extension.c", f"-I{sqlite}/include",
+         sqlite / "lib/sqlite3.lib", "-o", "uses.exe")
+    for file in "bin/sqlite3.dll", "lib/nxprof/nxprof_calls.dll":
+        shutil.copy(windows / file, ".")
+    for storage in "rows", "packed":
+        wine(windows / "bin/NexusProfilerImport.exe", "import", storage,
+             windows_path(capture.resolve()), "-calls", storage)
+    rows, packed = (wine("uses.exe", storage, "nxprof_calls",
+                         "select name || start_seconds from v_nxp_calls").stdout.split()
+                    for storage in ("rows", "packed"))
+    assert len(rows) > 20 and packed == rows
+
+
 def test_nxprof_exe_agrees_with_the_linux_one(windows, capture):
     database = capture / "ü.sqlite"
     tool("NexusProfilerImport", "import", database, capture, "-run", "ü")
