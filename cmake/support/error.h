@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 enum { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_MISUSE = 2 };

@@ -3,8 +3,6 @@
 
 #include "calls_open.sql.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 typedef enum { NEXT_TRACE, COMPLETED, OPEN, SORTED, FINISHED } cursor_phase;
 
 /* The latest call that was given on a fiber. */

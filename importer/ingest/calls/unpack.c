@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 enum { FIRST_FRAMES = 16 };
 
 static uint64_t read_note(block_unpacker *unpacker)

@@ -7,7 +7,6 @@
 
 #include "ingest/replay/call.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define RARELY(condition) __builtin_expect((condition), 0)
 
 typedef struct {
@@ -65,8 +64,7 @@ static ALWAYS_INLINE void block_count_call(block_state *block, nxp_event_kind ki
     totals->child_calls += frame->child_calls;
     totals->once_ticks += ticks - frame->nested_ticks;
     totals->edge_once_ticks += ticks - frame->edge_nested_ticks;
-    if (replay->sink->add_block)
-        call_list_procedure(replay, node->procedure);
+    call_list_procedure(replay, node->procedure);
     if (slow || replay->sink->add_call)
         block_write_call(block, kind, slow);
     replay->call_number++;

@@ -36,10 +36,11 @@ static inline void call_end_block(trace_replay *replay)
         replay->sink->add_block(replay->sink, block);
 }
 
-/* Lists the procedure among those of the block's calls. */
+/* Lists the procedure among those of the block's calls, if the block is to be kept. */
 static inline void call_list_procedure(trace_replay *replay, ledger_procedure *procedure)
 {
-    if (__builtin_expect(procedure->block_number != replay->block_number, 0)) {
+    if (replay->sink->add_block &&
+        __builtin_expect(procedure->block_number != replay->block_number, 0)) {
         procedure->block_number = replay->block_number;
         block_put(&replay->block.procedures, procedure->source_id);
     }
