@@ -10,6 +10,7 @@ from harness.traces import ENTER, EXIT, OldTrace, Trace
 from importer.kit import SHIPPED
 from importer.samples import everything, old_everything, random_trace
 
+NOTICE = 17
 CALL = """source_thread_id, block_sequence, flags, source_procedure_id, start_timestamp,
           inclusive_ticks, self_ticks"""
 
@@ -73,9 +74,12 @@ def test_a_flip_of_any_byte_is_reported_and_invents_nothing(db):
     data, ends = everything().bytes(), record_ends(everything())
     variants = {at: flipped(data, at, 1 << at % 8) for at in range(len(data))}
     found = import_variants(db, {**variants, len(data): data}, status=1)
-    _, truth = found.pop(len(data))
+    sound_health, truth = found.pop(len(data))
+    # Losing the notice trades its issue for one of damage, which the last assertion sees.
+    notice, = (range(start, end) for start, end in zip([0, *ends], ends) if data[start] == NOTICE)
     assert sorted(found) == list(range(ends[0], len(data)))
-    for at, (_, calls) in found.items():
+    for at, (health, calls) in found.items():
+        assert health != sound_health or calls != truth or at in notice, at
         assert {call for call in calls if call[2] < 2} <= set(truth), at
         assert {call[5:] for call in set(calls) - set(truth) if call[2] >= 2} <= {(None, None)}, at
     assert db.value("select count(*) from nxp_trace where not truncated_tail and id not in (select"
