@@ -101,22 +101,30 @@ foreach(driver mode IN ZIP_LISTS drivers modes)
   add_dependencies(nxp_compiler ${driver})
 endforeach()
 
+function(nxp_plugin plugin headers)
+  add_library(${plugin} MODULE ${ARGN})
+  target_include_directories(${plugin} SYSTEM PRIVATE "${headers}")
+  target_compile_options(${plugin} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-g0>")
+  # A Clang that lacks a function must refuse the plugin at once, not in the middle of a compile.
+  target_link_options(${plugin} PRIVATE LINKER:-z,now)
+  # Clang has a demangler of its own, with the same symbols.
+  target_link_options(${plugin} PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(${plugin} PROPERTIES PREFIX "")
+  nxp_compiler_part(${plugin})
+  nxp_stage(${plugin} lib/nxprof)
+  add_dependencies(nxp_compiler ${plugin})
+endfunction()
+
 option(NXPROF_PLUGINS "Build the plugins, without which every compile takes the bitcode route" ON)
 if(NXPROF_PLUGINS AND NOT WIN32)
   foreach(version headers IN ZIP_LISTS plugin_versions llvm_headers)
-    set(plugin nxprof-llvm${version})
-    add_library(${plugin} MODULE plugin.cpp pass/linked_api.c)
-    target_link_libraries(${plugin} PRIVATE nxp_pass)
-    target_include_directories(${plugin} SYSTEM PRIVATE "${headers}")
-    target_compile_options(${plugin} PRIVATE
-      "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-g0>")
-    # A Clang that lacks a function must refuse the plugin at once, not in the middle of a compile.
-    target_link_options(${plugin} PRIVATE LINKER:-z,now)
-    # Clang has a demangler of its own, with the same symbols.
-    target_link_options(${plugin} PRIVATE LINKER:--exclude-libs,ALL)
-    set_target_properties(${plugin} PROPERTIES PREFIX "")
-    nxp_compiler_part(${plugin})
-    nxp_stage(${plugin} lib/nxprof)
-    add_dependencies(nxp_compiler ${plugin})
+    nxp_plugin(nxprof-llvm${version} "${headers}" plugin.cpp pass/linked_api.c)
+    target_link_libraries(nxprof-llvm${version} PRIVATE nxp_pass)
+    # A library of its own, since `opt` and LLD load the pass too, and have none of Clang's code.
+    if(EXISTS "${headers}/clang/AST/Attr.h")
+      nxp_plugin(nxprof-clang${version} "${headers}"
+        front_end/long_names.cpp front_end/spelling.cpp)
+    endif()
   endforeach()
 endif()

@@ -2,7 +2,7 @@
 # Set-up that the ./dev commands share: packages, the build, the Wine prefix and Debian's sources.
 
 build_packages=(
-    cmake ninja-build g++ clang-19 lld-19 llvm-19 llvm-19-dev libclang-rt-19-dev
+    cmake ninja-build g++ clang-19 lld-19 llvm-19 llvm-19-dev libclang-19-dev libclang-rt-19-dev
     g++-mingw-w64-x86-64-posix libsqlite3-dev libzydis-dev libzycore-dev zlib1g-dev
     libcmocka-dev python3-pytest
 )

@@ -100,6 +100,11 @@ void compose_compile_options(string_list *extra, const request *command, const t
         add_for_compiler(extra, "-opt-record-format", "");
         add_for_compiler(extra, "yaml", "");
     }
+    /* Tracking lines makes Clang spell names, and this spares it the endless ones. */
+    if (tools->front_end) {
+        add_for_compiler(extra, "-load", "");
+        add_for_compiler(extra, tools->front_end, "");
+    }
 
     /* See RULES_SURVEYED_ATTRIBUTE. The pass takes both marks off again. */
     add_for_compiler(extra, "-pg", "");

@@ -154,18 +154,35 @@ static bool loads_plugin(const toolchain *tools, const char *plugin)
     return ok;
 }
 
-/* NXP_PLUGIN_HOMES lists, as "|FOLDER|...|", the Clangs that the plugins were built against. Any
- * other build of the same version gets a trial. */
+/* NXP_PLUGIN_HOMES lists, as "|FOLDER|...|", the Clangs that the plugins were built against. */
+static bool is_home_of_plugins(const toolchain *tools)
+{
+    char *home = text_format("|%s|", tools->clang_folder);
+    bool found = strstr(NXP_PLUGIN_HOMES, home) != NULL;
+
+    free(home);
+    return found;
+}
+
+/* Any other build of the same version gets a trial. */
 static bool find_plugin(toolchain *tools)
 {
     char *plugin = text_format("%s/lib/nxprof/nxprof-llvm%u.so", tools->prefix, tools->version);
-    char *home = text_format("|%s|", tools->clang_folder);
 
-    if (file_exists(plugin) && (strstr(NXP_PLUGIN_HOMES, home) || loads_plugin(tools, plugin)))
+    if (file_exists(plugin) && (is_home_of_plugins(tools) || loads_plugin(tools, plugin)))
         tools->plugin = text_copy(plugin);
-    free(home);
     free(plugin);
     return tools->plugin != NULL;
+}
+
+/* It depends on the layout of Clang's syntax tree, which no trial could check. */
+static void find_front_end(toolchain *tools)
+{
+    char *plugin = text_format("%s/lib/nxprof/nxprof-clang%u.so", tools->prefix, tools->version);
+
+    if (file_exists(plugin) && is_home_of_plugins(tools))
+        tools->front_end = text_copy(plugin);
+    free(plugin);
 }
 
 static bool find_llvm_library(toolchain *tools, error_info *error)
@@ -202,6 +219,7 @@ bool toolchain_choose_route(toolchain *tools, const request *command, error_info
 {
     if (!find_version(tools, error))
         return false;
+    find_front_end(tools);
     if (command->route != ROUTE_BITCODE && find_plugin(tools)) {
         tools->route = ROUTE_PLUGIN;
         return true;
@@ -230,6 +248,7 @@ void toolchain_free(toolchain *tools)
     free(tools->clang);
     free(tools->prefix);
     free(tools->clang_folder);
+    free(tools->front_end);
     free(tools->plugin);
     free(tools->llvm_library);
 }

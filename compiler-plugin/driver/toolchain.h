@@ -11,6 +11,7 @@ typedef struct {
     char *clang_folder; /* where the compiler really is, behind any link or wrapper */
     unsigned version;   /* major */
     pass_route route;
+    char *front_end;    /* the plugin for long names, on either route, if one fits */
     char *plugin;       /* on the plugin route */
     char *llvm_library; /* on the bitcode route */
 } toolchain;

@@ -1,12 +1,14 @@
 /* Works out a function's names, place and stable id.
  *
  * Stable ids are stored in databases and compared between builds, so their recipe cannot change. */
+#include "front_end/place.h"
 #include "pass/names.h"
 #include "pass/procedure.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/utf8.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Takes `text`, and returns it as valid UTF-8 that fits an entry. */
@@ -49,6 +51,37 @@ static char *path_of_module(LLVMModuleRef module)
     return path_absolute(llvm.GetSourceFileName(module, &size));
 }
 
+/* See front_end/place.h. */
+static char *assumed_place(LLVMValueRef function, unsigned *line)
+{
+    char *assumptions = ir_tag_value(function, PLACE_TAG);
+    char *at = strstr(assumptions, PLACE_ASSUMPTION), *path = NULL;
+    byte_buffer decoded = {0};
+
+    if (at)
+        *line = (unsigned)strtoul(at + strlen(PLACE_ASSUMPTION), &at, 10);
+    if (at && *at++ == ':') {
+        for (; isxdigit((unsigned char)at[0]) && isxdigit((unsigned char)at[1]); at += 2)
+            buffer_append_char(&decoded, (char)strtoul((char[]){at[0], at[1], 0}, NULL, 16));
+        path = path_normalise(buffer_text(&decoded));
+    }
+    buffer_free(&decoded);
+    free(assumptions);
+    return path;
+}
+
+/* The path of the function's source, or NULL if the compiler gave none. */
+static char *place_of(LLVMValueRef function, unsigned *line)
+{
+    LLVMMetadataRef subprogram = llvm.GetSubprogram(function), file;
+
+    if (!subprogram)
+        return assumed_place(function, line);
+    *line = llvm.DISubprogramGetLine(subprogram);
+    file = llvm.DIScopeGetFile(subprogram);
+    return file ? path_of_debug_file(file) : NULL;
+}
+
 static bool has_dynamic_stack(LLVMValueRef function)
 {
     FOR_EACH_INSTRUCTION (instruction, function) {
@@ -82,9 +115,9 @@ void procedure_describe(procedure *out, const ir_editor *editor, LLVMValueRef fu
     const char *symbol = ir_symbol(function);
     LLVMLinkage linkage = llvm.GetLinkage(function);
     bool is_local = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-    LLVMMetadataRef subprogram = llvm.GetSubprogram(function);
-    LLVMMetadataRef file = subprogram ? llvm.DIScopeGetFile(subprogram) : NULL;
-    char *path = file ? path_of_debug_file(file) : path_of_module(editor->module);
+    unsigned line = 0;
+    char *file = place_of(function, &line);
+    char *path = file ? file : path_of_module(editor->module);
 
     *out = (procedure){
         .function = function,
@@ -94,7 +127,7 @@ void procedure_describe(procedure *out, const ir_editor *editor, LLVMValueRef fu
         /* Without a line table, a shared function's file is just the one that the linker picks. */
         .stable_id = stable_id_of(symbol, file || is_local ? path : "", is_local),
         .in_comdat = is_in_comdat(function, editor->sections_are_shared),
-        .line = subprogram ? llvm.DISubprogramGetLine(subprogram) : 0,
+        .line = line,
     };
     out->source_file = fit_for_table(path);
     if (is_local)

@@ -1,6 +1,8 @@
 /* Thin wrappers that make LLVM-C read like the questions being asked. */
 #include "pass/ir.h"
 
+#include "support/memory.h"
+
 #include <string.h>
 
 #define ON_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
@@ -140,6 +142,16 @@ bool ir_has_tag(LLVMValueRef function, const char *tag)
 {
     return llvm.GetStringAttributeAtIndex(function, ON_FUNCTION, tag, (unsigned)strlen(tag)) !=
            NULL;
+}
+
+char *ir_tag_value(LLVMValueRef function, const char *tag)
+{
+    LLVMAttributeRef found =
+        llvm.GetStringAttributeAtIndex(function, ON_FUNCTION, tag, (unsigned)strlen(tag));
+    unsigned size = 0;
+    const char *value = found ? llvm.GetStringAttributeValue(found, &size) : NULL;
+
+    return text_copy_n(size ? value : "", size);
 }
 
 void ir_add_tag(const ir_editor *editor, LLVMValueRef function, const char *tag)

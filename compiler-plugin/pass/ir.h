@@ -42,6 +42,8 @@ bool ir_call_has_attribute(LLVMValueRef call, const char *name);
 void ir_call_add_attribute(const ir_editor *editor, LLVMValueRef call, const char *name);
 void ir_call_remove_attribute(LLVMValueRef call, const char *name);
 bool ir_has_tag(LLVMValueRef function, const char *tag);
+/* The caller frees it. It is "" if there is no such tag. */
+char *ir_tag_value(LLVMValueRef function, const char *tag);
 void ir_add_tag(const ir_editor *editor, LLVMValueRef function, const char *tag);
 void ir_remove_tag(LLVMValueRef function, const char *tag);
 

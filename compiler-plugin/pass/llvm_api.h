@@ -30,16 +30,17 @@
     X(GetNumArgOperands) X(GetNumOperandBundles) X(GetNumOperands) X(GetNumSuccessors)             \
     X(GetOperand) X(GetOperandBundleAtIndex) X(GetOperandBundleTag) X(GetOrInsertComdat)           \
     X(GetParams) X(GetPersonalityFn) X(GetReturnType) X(GetSection) X(GetSourceFileName)           \
-    X(GetStringAttributeAtIndex) X(GetSubprogram) X(GetSuccessor) X(GetTailCallKind) X(GetTarget)  \
-    X(GetTypeKind) X(GetValueName2) X(GlobalGetValueType) X(HasPersonalityFn)                      \
-    X(InsertBasicBlockInContext) X(InsertIntoBuilder) X(InstructionEraseFromParent)                \
-    X(InstructionGetDebugLoc) X(InstructionRemoveFromParent) X(Int32TypeInContext)                 \
-    X(Int64TypeInContext) X(IsAConstant) X(IsAConstantDataArray) X(IsAConstantInt) X(IsAFunction)  \
-    X(IsAInlineAsm) X(IsDeclaration) X(PointerTypeInContext) X(PositionBuilderAtEnd)               \
-    X(PositionBuilderBefore) X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex)          \
-    X(RemoveStringAttributeAtIndex) X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat)                \
-    X(SetCurrentDebugLocation2) X(SetLinkage) X(SetNormalDest) X(SetOperand) X(SetPersonalityFn)   \
-    X(SetVisibility) X(StructTypeInContext) X(TypeOf) X(VoidTypeInContext)
+    X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetSubprogram) X(GetSuccessor)       \
+    X(GetTailCallKind) X(GetTarget) X(GetTypeKind) X(GetValueName2) X(GlobalGetValueType)          \
+    X(HasPersonalityFn) X(InsertBasicBlockInContext) X(InsertIntoBuilder)                          \
+    X(InstructionEraseFromParent) X(InstructionGetDebugLoc) X(InstructionRemoveFromParent)         \
+    X(Int32TypeInContext) X(Int64TypeInContext) X(IsAConstant) X(IsAConstantDataArray)             \
+    X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration) X(PointerTypeInContext)      \
+    X(PositionBuilderAtEnd) X(PositionBuilderBefore) X(RemoveCallSiteEnumAttribute)                \
+    X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex) X(ReplaceAllUsesWith)            \
+    X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage) X(SetNormalDest)           \
+    X(SetOperand) X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf)            \
+    X(VoidTypeInContext)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name. */
