@@ -78,7 +78,7 @@ dev_package() {
     local notices=(
         "libzydis4.0:Zydis, linked into nxprof and the importer"
         "libzycore1.4:Zycore, whose headers Zydis uses"
-        "llvm-19-dev:LLVM, whose demangler is linked into the tools, and whose headers they use"
+        "llvm-19-dev:LLVM and Clang, whose demangler and headers are built into the tools"
         "mingw-w64-common:the mingw-w64 start-up code, linked into each .exe"
         "gcc-mingw-w64-base:libgcc and libstdc++, linked in under the GCC Runtime Library Exception"
     )

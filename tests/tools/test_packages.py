@@ -42,7 +42,8 @@ def windows(unpacked):
 
 def test_each_package_is_whole_and_has_its_notices(linux, windows):
     for prefix, suffix, extra, bundled in [
-        (linux, "", ["bin/nxctl", "lib/nxprof/nxprof-llvm19.so", "lib/nxprof/nxprof_calls.so"],
+        (linux, "", ["bin/nxctl", "lib/nxprof/nxprof-llvm19.so", "lib/nxprof/nxprof-clang19.so",
+                     "lib/nxprof/nxprof_calls.so"],
          ["Zydis", "mingw-w64", "LLVM"]),
         (windows, ".exe", ["bin/sqlite3.dll", "lib/nxprof/nxprof_calls.dll"],
          ["Zydis", "mingw-w64", "LLVM", "SQLite", "zlib"]),

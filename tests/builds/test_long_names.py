@@ -1,0 +1,72 @@
+"""A name that grows exponentially costs a build nothing, and its function keeps its place and id."""
+
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from builds.workspace import MSVC
+from harness.program import COMPILERS
+from harness.tools import STAGE, environment
+
+FUNCTIONS = 15  # in endless.cpp, with main
+PAST_THE_LIMIT = "-DLEVELS=14"
+
+
+def peak_memory(here, line):
+    """Of the largest process that the command starts."""
+    process = subprocess.Popen(shlex.split(line), cwd=here.folder, env=environment(here.env))
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0
+    return usage.ru_maxrss
+
+
+def places(here, line):
+    here.run(line)
+    rows = [row for row in here.procedures() if "endless" in row["source_file"]]
+    assert len(rows) == FUNCTIONS and all(row["line"] for row in rows)
+    return sorted((row["linkage_name"], row["source_file"], row["line"], row["stable_id"])
+                  for row in rows)
+
+
+@pytest.mark.parametrize("clang, route", COMPILERS)
+def test_the_compile_takes_about_the_plain_memory(here, clang, route):
+    here.env["NEXUS_CLANG"] = f"clang-{clang}"
+    line = "nxc++ -c -DLEVELS=23 endless.cpp"
+    assert peak_memory(here, f"{line} -profile -profile-route={route}") < 1.25 * peak_memory(
+        here, line)
+
+
+@pytest.mark.parametrize("clang, route", COMPILERS)
+@pytest.mark.parametrize("source", [
+    "endless.cpp", "{here}/endless.cpp", "-ffile-prefix-map={here}=/elsewhere endless.cpp",
+    "-ffile-prefix-map={here}=. {here}/endless.cpp", "'ü, x/../ü, x/endless.cpp'",
+    f"{MSVC} endless.cpp"])
+def test_places_and_ids_are_those_of_a_line_table(here, clang, route, source):
+    here.env["NEXUS_CLANG"] = f"clang-{clang}"
+    for name in ("endless.cpp", "endless.h"):
+        here.write(f"ü, x/{name}", (here / name).read_bytes())
+    line = f"nxc++ -profile -profile-route={route} {PAST_THE_LIMIT} -o a.exe " + source.format(
+        here=here.folder)
+    assert places(here, line) == places(here, f"{line} -gline-tables-only")
+
+
+def test_each_call_is_counted(here):
+    here.run(f"nxc++ -profile -static {PAST_THE_LIMIT} endless.cpp")
+    assert here.capture().value("(select sum(calls) from v_nxp_hotspots)") == FUNCTIONS
+
+
+def test_debug_information_that_was_asked_for_stays_whole(here):
+    code = here.run(f"nxc++ -profile -g {PAST_THE_LIMIT} -S -emit-llvm -o - endless.cpp").stdout
+    defined = [line for line in code.splitlines() if line.startswith("define ")]
+    assert len(defined) == FUNCTIONS and all("!dbg" in line for line in defined)
+
+
+def test_a_package_without_the_front_end_gives_the_same_places(here):
+    shutil.copytree(STAGE, here / "prefix",
+                    ignore=shutil.ignore_patterns("Nexus*", "*.exe", "nxprof-clang*"))
+    line = f"nxc++ -profile {PAST_THE_LIMIT} endless.cpp"
+    assert places(here, f"prefix/bin/{line}") == places(here, line)
