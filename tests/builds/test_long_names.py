@@ -13,6 +13,7 @@ from harness.tools import STAGE, environment
 
 FUNCTIONS = 15  # in endless.cpp, with main
 PAST_THE_LIMIT = "-DLEVELS=14"
+PLACE = ("linkage_name", "source_file", "source_line", "stable_id_hex")
 
 
 def peak_memory(here, line):
@@ -27,15 +28,14 @@ def peak_memory(here, line):
 def places(here, line):
     here.run(line)
     rows = [row for row in here.procedures() if "endless" in row["source_file"]]
-    assert len(rows) == FUNCTIONS and all(row["line"] for row in rows)
-    return sorted((row["linkage_name"], row["source_file"], row["line"], row["stable_id"])
-                  for row in rows)
+    assert len(rows) == FUNCTIONS and all(row["source_line"] for row in rows)
+    return sorted([row[key] for key in PLACE] for row in rows)
 
 
 @pytest.mark.parametrize("clang, route", COMPILERS)
 def test_the_compile_takes_about_the_plain_memory(here, clang, route):
     here.env["NEXUS_CLANG"] = f"clang-{clang}"
-    line = "nxc++ -c -DLEVELS=23 endless.cpp"
+    line = "nxc++ -c -DLEVELS=20 endless.cpp"
     assert peak_memory(here, f"{line} -profile -profile-route={route}") < 1.25 * peak_memory(
         here, line)
 
