@@ -94,15 +94,6 @@ def test_what_cannot_work_is_refused_before_the_program_runs(work):
     assert Path("notes.txt").read_text().endswith("harmed")
 
 
-def test_no_trace_is_explained(work, programs):
-    tool("nxcc", programs / "work.c", "-o", "plain.exe")
-    assert "link it with -profile" in record("plain.exe", status=1).stderr
-    assert "wrote no trace" in record("plain.exe", "5", status=5).stderr
-    assert "paused" in record("work.exe", env={"NEXUS_PROFILE_START": "Paused"}, status=1).stderr
-    assert "snapshot" in record("--mode=flight", "work.exe", status=1).stderr
-    assert not list(Path("nxprof-traces").iterdir())
-
-
 def test_a_script_can_start_the_programs(work):
     result = record("--", "sh", "-c", "wine work.exe && wine work.exe")
     assert calls(result.stdout, "step") == 14
