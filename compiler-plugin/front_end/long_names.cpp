@@ -8,6 +8,7 @@
 #include "pass/demangle.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -19,7 +20,7 @@ using namespace clang;
 namespace
 {
 
-class LongNames : public ASTConsumer
+class LongNames : public ASTConsumer, ASTMutationListener
 {
   public:
     explicit LongNames(CompilerInstance &compiler) : compiler(compiler)
@@ -34,7 +35,27 @@ class LongNames : public ASTConsumer
         return true;
     }
 
+    ASTMutationListener *GetASTMutationListener() override
+    {
+        return this;
+    }
+
+    /* Clang copies assumptions when code first names a function, which can be before its body. */
+    void DeclarationMarkedUsed(const Decl *declaration) override
+    {
+        const auto *function = dyn_cast<FunctionDecl>(declaration);
+
+        if (function && is_endless(*function))
+            note_place(const_cast<FunctionDecl &>(*function));
+    }
+
   private:
+    bool is_endless(const FunctionDecl &function)
+    {
+        return !function.isTemplated() && !function.hasAttr<NoDebugAttr>() &&
+               spelling.of_function(function) > static_cast<double>(DEMANGLE_MAX_SIZE);
+    }
+
     void visit(Decl &declaration)
     {
         auto *function = dyn_cast<FunctionDecl>(&declaration);
@@ -42,27 +63,29 @@ class LongNames : public ASTConsumer
         if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(declaration)) {
             for (Decl *member : cast<DeclContext>(declaration).noload_decls())
                 visit(*member);
-        } else if (function && function->doesThisDeclarationHaveABody() &&
-                   !function->isTemplated() && !function->hasAttr<NoDebugAttr>() &&
-                   spelling.of_function(*function) > static_cast<double>(DEMANGLE_MAX_SIZE)) {
+        } else if (function && function->doesThisDeclarationHaveABody() && is_endless(*function) &&
+                   note_place(*function)) {
             function->addAttr(NoDebugAttr::CreateImplicit(compiler.getASTContext()));
-            note_place(*function);
         }
     }
 
-    /* The line and the path that the line table would have had. */
-    void note_place(FunctionDecl &function) const
+    /* Notes the line and the path that the line table would have had, or those of the declaration
+     * while there is no body. Returns whether the first note has the same path: stable ids depend
+     * on it. */
+    bool note_place(FunctionDecl &function)
     {
         const FunctionDecl *written = function.getTemplateInstantiationPattern();
 
-        if (!written || !written->hasBody(written))
+        if (!written)
             written = &function;
+        if (const FunctionDecl *definition = written->getDefinition())
+            written = definition;
 
         PresumedLoc place = compiler.getSourceManager().getPresumedLoc(written->getLocation());
         llvm::SmallString<256> path;
 
         if (place.isInvalid())
-            return;
+            return false;
         if (!llvm::sys::path::is_absolute(place.getFilename()) &&
             !llvm::sys::path::is_absolute(mapped(place.getFilename())))
             path = mapped(compiler.getCodeGenOpts().DebugCompilationDir);
@@ -70,6 +93,7 @@ class LongNames : public ASTConsumer
         function.addAttr(OMPAssumeAttr::CreateImplicit(
             compiler.getASTContext(),
             PLACE_ASSUMPTION + std::to_string(place.getLine()) + ":" + llvm::toHex(path)));
+        return first_paths.try_emplace(function.getCanonicalDecl(), path).first->second == path;
     }
 
     /* As -ffile-prefix-map asks. The last option that fits wins. */
@@ -85,6 +109,7 @@ class LongNames : public ASTConsumer
 
     CompilerInstance &compiler;
     Spelling spelling;
+    llvm::DenseMap<const Decl *, std::string> first_paths;
 };
 
 struct LongNamesAction : PluginASTAction {

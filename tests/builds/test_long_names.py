@@ -12,6 +12,7 @@ from harness.program import COMPILERS
 from harness.tools import STAGE, environment
 
 FUNCTIONS = 15  # in endless.cpp, with main
+DECLARED_AT = 4  # declared_first
 PAST_THE_LIMIT = "-DLEVELS=14"
 PLACE = ("linkage_name", "source_file", "source_line", "stable_id_hex")
 
@@ -30,6 +31,12 @@ def places(here, line):
     rows = [row for row in here.procedures() if "endless" in row["source_file"]]
     assert len(rows) == FUNCTIONS and all(row["source_line"] for row in rows)
     return sorted([row[key] for key in PLACE] for row in rows)
+
+
+def as_declared(rows):
+    """The one function that is used before its definition gets its declaration's line."""
+    return [[symbol, path, DECLARED_AT if "declared_first" in symbol else line, stable_id]
+            for symbol, path, line, stable_id in rows]
 
 
 @pytest.mark.parametrize("clang, route", COMPILERS)
@@ -51,7 +58,19 @@ def test_places_and_ids_are_those_of_a_line_table(here, clang, route, source):
         here.write(f"ü, x/{name}", (here / name).read_bytes())
     line = f"nxc++ -profile -profile-route={route} {PAST_THE_LIMIT} -o a.exe " + source.format(
         here=here.folder)
-    assert places(here, line) == places(here, f"{line} -gline-tables-only")
+    assert places(here, line) == as_declared(places(here, f"{line} -gline-tables-only"))
+
+
+def test_a_definition_in_another_file_than_the_declaration_keeps_its_id(here):
+    here.write("declared.h", '#include "endless.h"\nint later(Endless);\n')
+    here.write("defined.cpp", '#include "declared.h"\nint main() { return later({}); }\n'
+                              'int later(Endless) { return 0; }\n')
+    found = []
+    for more in ("", "-gline-tables-only"):
+        here.run(f"nxc++ -profile {PAST_THE_LIMIT} defined.cpp {more}")
+        found += [[row[key] for key in PLACE] for row in here.procedures()
+                  if "later" in row["linkage_name"]]
+    assert len(found) == 2 and found[0] == found[1] and found[0][2] == 3
 
 
 def test_each_call_is_counted(here):
@@ -69,4 +88,4 @@ def test_a_package_without_the_front_end_gives_the_same_places(here):
     shutil.copytree(STAGE, here / "prefix",
                     ignore=shutil.ignore_patterns("Nexus*", "*.exe", "nxprof-clang*"))
     line = f"nxc++ -profile {PAST_THE_LIMIT} endless.cpp"
-    assert places(here, f"prefix/bin/{line}") == places(here, line)
+    assert as_declared(places(here, f"prefix/bin/{line}")) == places(here, line)
