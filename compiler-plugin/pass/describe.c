@@ -60,8 +60,8 @@ static char *assumed_place(LLVMValueRef function, unsigned *line)
 
     if (at)
         *line = (unsigned)strtoul(at + strlen(PLACE_ASSUMPTION), &at, 10);
-    if (at && *at++ == ':') {
-        for (; isxdigit((unsigned char)at[0]) && isxdigit((unsigned char)at[1]); at += 2)
+    if (at && *at == ':') {
+        for (at++; isxdigit((unsigned char)at[0]) && isxdigit((unsigned char)at[1]); at += 2)
             buffer_append_char(&decoded, (char)strtoul((char[]){at[0], at[1], 0}, NULL, 16));
         path = path_normalise(buffer_text(&decoded));
     }

@@ -12,7 +12,7 @@ from harness.program import COMPILERS
 from harness.tools import STAGE, environment
 
 FUNCTIONS = 15  # in endless.cpp, with main
-DECLARED_AT = 4  # declared_first
+DECLARED_AT = 5  # declared_first
 PAST_THE_LIMIT = "-DLEVELS=14"
 PLACE = ("linkage_name", "source_file", "source_line", "stable_id_hex")
 

@@ -1,4 +1,5 @@
 /* Each way in which an endless type gets into a function's name. */
+/* lint-flags: -DLEVELS=2 */
 #include "endless.h"
 
 template <class T> int declared_first(T *);
