@@ -26,11 +26,20 @@ def builds(request, tmp_path_factory):
     return folders
 
 
+def output_with(profiled, builds, folder):
+    for image, name in FILES.items():
+        shutil.copy(builds[image == profiled] / name, folder)
+    return wine("program.exe", "wait", cwd=folder, timeout=TIMEOUT_S).stdout
+
+
 @pytest.mark.parametrize("profiled", FILES)
 def test_no_image_hears_of_them(builds, tmp_path, profiled):
-    for image, name in FILES.items():
-        shutil.copy(builds[image == profiled] / name, tmp_path)
     plain = wine(builds[False] / "program.exe", cwd=tmp_path, timeout=TIMEOUT_S).stdout
     assert plain.count("0 too early, 2 callbacks") == 3 and plain.count("2 entries") == 2
-    assert wine("program.exe", "wait", cwd=tmp_path, timeout=TIMEOUT_S).stdout == plain
+    assert output_with(profiled, builds, tmp_path) == plain
+
+
+@pytest.mark.parametrize("profiled", FILES)
+def test_they_are_not_listed_among_the_program_s(builds, tmp_path, profiled):
+    output_with(profiled, builds, tmp_path)
     assert import_traces(tmp_path).value("(select count(*) from nxp_thread)") == 2
