@@ -5,6 +5,8 @@
 static HANDLE silent_pipe;
 static volatile BOOL disk_is_slow;
 static LONG slow_writes;
+/* Looked up first: a lookup takes the loader lock, whose holder here waits for the writer. */
+static __typeof__(WriteFile) *real_write_file;
 
 LEAF(leaf)
 
@@ -19,11 +21,12 @@ HIDDEN static BOOL WINAPI write_file(HANDLE file, const void *data, DWORD size, 
             GetLastError() == ERROR_OPERATION_ABORTED)
             return FALSE;
     }
-    return REAL(WriteFile)(file, data, size, written, overlapped);
+    return real_write_file(file, data, size, written, overlapped);
 }
 
 HIDDEN static void patch_imports(void)
 {
+    real_write_file = REAL(WriteFile);
     PATCH(WriteFile, write_file);
 }
 
