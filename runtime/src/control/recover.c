@@ -1,5 +1,6 @@
 #include "control/recover.h"
 
+#include "control/snapshot.h"
 #include "drain/counting.h"
 #include "drain/inherit.h"
 #include "trace/output.h"
@@ -9,4 +10,5 @@ void nxp_recover(void)
     nxp_counting_recover();
     nxp_output_close_block(); /* its model has seen events that were not committed */
     nxp_inherit_end_cut();
+    nxp_snapshot_recover();
 }

@@ -89,6 +89,11 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
     return true;
 }
 
+static bool spike_waits(void)
+{
+    return nxp_drain_state->spike.ticks && nxp_control_state->snapshots.spike_count < MOST_SPIKES;
+}
+
 /* The snapshot holds every slow call that waits, and the message names the slowest. */
 static void serve_spike(void)
 {
@@ -97,7 +102,7 @@ static void serve_spike(void)
     nxp_spike *spike = &nxp_drain_state->spike;
     uint64_t gap_ms = settings->keep_us / 1000 / 2;
 
-    if (!spike->ticks || snapshots->spike_count == MOST_SPIKES)
+    if (!spike_waits())
         return;
     if (nxp_snapshot_take(NXP_END_SNAPSHOT, NULL))
         nxp_say("a call of %s took %llu us, so %ls was written%s%s", settings->spike_name,
@@ -120,6 +125,15 @@ void nxp_snapshot_tend(void)
         return;
     nxp_inherit_cut();
     nxp_shelf_trim();
+}
+
+void nxp_snapshot_recover(void)
+{
+    nxp_shelf *shelf = &nxp_trace_state->shelf;
+
+    if (shelf->unfinished && spike_waits())
+        nxp_file_delete(shelf->unfinished, nxp_base_state->scratch);
+    shelf->unfinished = 0;
 }
 
 void nxp_snapshot_at_end(void)

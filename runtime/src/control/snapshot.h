@@ -19,4 +19,7 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void));
 void nxp_snapshot_tend(void);
 void nxp_snapshot_at_end(void);
 
+/* Deletes a file that a killed thread left unfinished, if a slow call will get a whole one. */
+void nxp_snapshot_recover(void);
+
 #endif

@@ -31,6 +31,7 @@ HIDDEN int main(int argc, char **argv)
 #ifdef NXP_PROFILE
     while ((RUN_IS("one") || RUN_IS("many")) && read_counters().captures == 0)
         Sleep(1);
+    nxp_flush(); // waits until that file is whole
 #endif
     REPEAT (RUN_IS("many") ? 3 : 0)
         world.update(350);
