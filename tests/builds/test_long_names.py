@@ -1,4 +1,4 @@
-"""A name that grows exponentially costs a build nothing, and its function keeps its place and id."""
+"""A name that grows exponentially costs a build nothing, and its function keeps its id."""
 
 import os
 import shlex
