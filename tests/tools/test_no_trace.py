@@ -25,7 +25,7 @@ def test_a_plain_program(work, programs, hz):
 @with_and_without_samples
 def test_settings_that_write_none(work, hz):
     assert "started paused" in advice(hz, "work.exe", NEXUS_PROFILE_START="Paused")
-    assert "in flight mode" in advice(hz, "--mode=flight", "work.exe")
+    assert "in flight mode, only a snapshot" in advice(hz, "--mode=flight", "work.exe")
     assert "with NEXUS_PROFILE_KEEP" in advice(hz, "work.exe", NEXUS_PROFILE_KEEP="1s")
 
 
