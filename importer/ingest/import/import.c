@@ -18,7 +18,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LARGE_INPUT_BYTES = 8 << 20 };
+/* The input that fills about 8 MB of a database. A call's row is some 16 times its events. */
+enum { LARGE_PACKED_BYTES = 8 << 20, LARGE_ROWS_BYTES = LARGE_PACKED_BYTES / 16 };
 
 typedef struct {
     const import_request *request;
@@ -152,11 +153,10 @@ static bool join_samples(run_import *run, error_info *error)
 static bool open_database(run_import *run, error_info *error)
 {
     import_result *result = run->result;
-
     const char *path = run->request->database;
-    unsigned hints =
-        (run->request->scratch ? DATABASE_SCRATCH : 0) |
-        (run->storage != CALLS_NONE && run->inputs.bytes > LARGE_INPUT_BYTES ? DATABASE_LARGE : 0);
+    uint64_t large = run->storage == CALLS_AS_ROWS ? LARGE_ROWS_BYTES : LARGE_PACKED_BYTES;
+    unsigned hints = (run->request->scratch ? DATABASE_SCRATCH : 0) |
+                     (run->storage != CALLS_NONE && run->inputs.bytes > large ? DATABASE_LARGE : 0);
 
     if (result->database)
         return true;
