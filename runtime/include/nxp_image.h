@@ -24,7 +24,8 @@
 #define NXP_FLUSH_HOOK_SYMBOL "nxp_flush_hook_v1"
 #define NXP_PERSONALITY_SYMBOL "nxp_personality_v1"
 
-/* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. */
+/* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. While
+ * paused, an exit site can also be five prefixes of the next instruction. */
 enum { NXP_SITE_SIZE = 5, NXP_SITE_ON = 0xE8, NXP_SITE_OFF = 0xA9 };
 
 /* A procedure's or zone's entry site follows two nops, which make room for the runtime to write a

@@ -13,6 +13,7 @@
 #include "drain/stacks.h"
 #include "hook/state.h"
 #include "hook/thread.h"
+#include "modules/fold.h"
 #include "modules/patch.h"
 #include "modules/sites.h"
 #include "modules/state.h"
@@ -35,17 +36,23 @@ static bool update_sites(void)
     return false;
 }
 
+void nxp_capture_pause_module(nxp_module *module)
+{
+    nxp_patch_module(module, false);
+    nxp_exits_fold(module);
+}
+
 static void switch_sites_off(void)
 {
     NXP_FOR_EACH_MODULE(module)
-    nxp_patch_module(module, false);
+    nxp_capture_pause_module(module);
 }
 
 static bool switch_sites_on(void)
 {
     NXP_FOR_EACH_MODULE(module)
     {
-        if (!nxp_patch_module(module, true)) {
+        if (!nxp_exits_unfold(module) || !nxp_patch_module(module, true)) {
             nxp_say("error: the code of %s can no longer be made writable, so its hooks stay off "
                     "and nothing is captured",
                     module->path ? module->path : "a module");
@@ -224,7 +231,10 @@ void nxp_capture_module_loaded(nxp_module *module)
     nxp_capture_update_sites();
     if (nxp_trace_state->output.file)
         describe_module(module);
-    nxp_patch_module(module, nxp_trace_state->capture.active);
+    if (nxp_trace_state->capture.active)
+        nxp_patch_module(module, true);
+    else
+        nxp_capture_pause_module(module);
     nxp_etw_module(module, true);
 }
 

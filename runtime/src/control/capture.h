@@ -26,6 +26,9 @@ void nxp_capture_pass(void);
 void nxp_capture_module_loaded(nxp_module *module);
 void nxp_capture_module_leaving(nxp_module *module);
 
+/* Switches the module's sites off, at the least cost to the program. */
+void nxp_capture_pause_module(nxp_module *module);
+
 /* After any change to the modules. Ends the capture if their sites find no memory. */
 void nxp_capture_update_sites(void);
 

@@ -25,7 +25,6 @@
 #include "host/state.h"
 #include "modules/image.h"
 #include "modules/module.h"
-#include "modules/patch.h"
 #include "modules/sites.h"
 #include "modules/state.h"
 #include "observe/etw.h"
@@ -91,7 +90,7 @@ static void begin(void)
 {
     insist_on_lock();
     if (!nxp_control_state->resume || !nxp_capture_start(NXP_START_LOAD))
-        nxp_patch_module(&this_module, false);
+        nxp_capture_pause_module(&this_module);
     nxp_capture_publish();
     nxp_beacon_greet_watcher();
     nxp_lock_release();

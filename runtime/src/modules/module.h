@@ -63,6 +63,7 @@ typedef struct nxp_module {
     size_t path_size;
     bool awaited_at_exit; /* it has yet to hear that the process is exiting */
     bool cannot_patch;
+    bool may_be_folded; /* see fold.h */
     bool counting_changed;
     bool overwritten;   /* some site has been found changed by others */
     bool has_counters;  /* one for each procedure, in every tally */

@@ -19,4 +19,16 @@ void nxp_code_close(nxp_code_pages *pages);
 /* Opens nothing if the byte already has the value. */
 bool nxp_code_set(nxp_code_pages *pages, uint8_t *address, uint8_t value);
 
+/* In an open run. Does nothing if others have changed the byte, as a debugger can at any time. */
+NXP_INLINE void nxp_code_swap(uint8_t *address, uint8_t from, uint8_t to)
+{
+    __sync_bool_compare_and_swap(address, from, to);
+}
+
+/* Returns once no processor can still run code as it was before the call. */
+NXP_INLINE void nxp_code_settle(void)
+{
+    FlushProcessWriteBuffers();
+}
+
 #endif

@@ -10,7 +10,7 @@
  * on and its code could not be made writable. Sites that stay on are paused by the gate alone. */
 bool nxp_patch_module(nxp_module *module, bool on);
 
-/* Whether the site is as the compiler or the runtime left it. */
+/* Whether the site is on or off, and neither folded (see fold.h) nor changed by others. */
 bool nxp_site_is_intact(const nxp_module *module, const nxp_image_site *site);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "modules/fold.h"
 #include "modules/patch.h"
 #include "trace/output.h"
 #include "trace/state.h"
@@ -20,8 +21,9 @@ void nxp_notice_detours(const nxp_module *module)
     unsigned long long count = 0;
 
     for (size_t offset = 0; module->prepared && (site = nxp_module_next_site(module, &offset));) {
-        nxp_procedure *owner =
-            nxp_site_is_intact(module, site) ? NULL : nxp_module_owner(module, site, NULL);
+        bool is_ours = nxp_site_is_intact(module, site) ||
+                       (!nxp_trace_state->capture.active && nxp_site_is_folded(module, site));
+        nxp_procedure *owner = is_ours ? NULL : nxp_module_owner(module, site, NULL);
 
         if (!owner || owner->detoured)
             continue;
