@@ -117,9 +117,12 @@ def test_a_locked_database_is_reported(db):
 @contextmanager
 def paused_import(db, trace, **options):
     """An import that has written rows, and that goes on afterwards."""
+    def has_rows():  # the empty tables take a page each, under 3 MB in all
+        return db.path.exists() and db.path.stat().st_size > 4_000_000
+
     with subprocess.Popen([SHIPPED, "import", db.path, trace, "-commit-bytes", "200000"],
                           stdout=subprocess.DEVNULL, **options) as importer:
-        while importer.poll() is None and not (db.path.exists() and db.path.stat().st_size > 10**6):
+        while importer.poll() is None and not has_rows():
             time.sleep(0.002)
         importer.send_signal(signal.SIGSTOP)
         try:
@@ -169,9 +172,18 @@ def test_a_terminal_shows_progress_and_is_left_clean(db, tmp_path):
                         shown), shown
 
 
-@pytest.mark.parametrize("free_bytes", [1_500_000, 4_000_000])
-def test_a_full_disk_harms_nothing_and_the_import_continues(db, other, tmp_path, free_bytes):
-    trace = long_trace(tmp_path / "in/a.nxtrace", 100_000)
+@pytest.mark.parametrize("calls, options, page_bytes", [
+    (1000, [], 4096), (200_000, [], 32768), (200_000, ["-calls", "packed"], 4096),
+    (200_000, ["-totals-only"], 4096)])
+def test_only_a_database_that_will_be_large_gets_large_pages(db, tmp_path, calls, options,
+                                                             page_bytes):
+    run(SHIPPED, "import", db.path, long_trace(tmp_path / "a.nxtrace", calls), *options)
+    assert db.value("pragma page_size") == page_bytes
+
+
+@pytest.mark.parametrize("calls, free_bytes", [(50_000, 1_500_000), (100_000, 4_000_000)])
+def test_a_full_disk_harms_nothing_and_the_import_continues(db, other, tmp_path, calls, free_bytes):
+    trace = long_trace(tmp_path / "in/a.nxtrace", calls)
     small().write(tmp_path / "in/b.nxtrace")
     result = run(SHIPPED, "import", db.path, trace.parent, "-commit-bytes", 30_000, status=1,
                  env={"LD_PRELOAD": HELPERS / "libfull_disk.so", "FREE_BYTES": free_bytes})
