@@ -1,15 +1,20 @@
 # shellcheck shell=bash disable=SC2154
 
+# The build compiles some files for two ABIs or two Clangs, and clang-tidy would check each twice.
+list_each_file_once() {
+    mkdir -p build/lint
+    jq --slurp 'add | unique_by(.file)' build/linux/{.,win64}/compile_commands.json \
+        >build/lint/compile_commands.json
+}
+
 # Prints clang-tidy's arguments for one file: the build's own flags where it compiles the file, and
 # otherwise those of a Win64 program, plus any on a `lint-flags:` line in the file.
 tidy_arguments() {
-    local file=$1 folder flags
-    for folder in build/linux build/linux/win64; do
-        if grep -qsF "\"file\": \"$root/$file\"" "$folder/compile_commands.json"; then
-            echo "-p $folder $file"
-            return
-        fi
-    done
+    local file=$1 flags
+    if grep -qF "\"file\": \"$root/$file\"" build/lint/compile_commands.json; then
+        echo "-p build/lint $file"
+        return
+    fi
     flags=$(sed -n 's/.*lint-flags: \(.*\) \*\/$/ \1/p' "$file")
     [[ $file != *.cpp ]] || flags=" -std=c++20$flags"
     echo "$file -- --target=x86_64-w64-mingw32 -DNXP_PROFILE -D__USE_MINGW_ANSI_STDIO" \
@@ -33,9 +38,10 @@ lint_web() {
 # With arguments, checks only the files under those paths.
 dev_lint() {
     local file status=0 code=() units=() scripts=() python=() web=()
-    need clang-format-19 clang-tidy-19 flake8 shellcheck git
+    need clang-format-19 clang-tidy-19 flake8 shellcheck git jq
     fetch_source box2d
     build
+    list_each_file_once
     while IFS= read -r file; do
         [[ -f $file ]] || continue
         case $file in
