@@ -13,6 +13,9 @@ endforeach()
 # The longest start first, so that no core idles at the end.
 set_tests_properties(e2e/cases tools/packages html_report/demo e2e/real_programs PROPERTIES COST 1000)
 
+# Two more whole builds, so only `./dev test --matrix` runs it.
+set_tests_properties(tools/packages PROPERTIES LABELS matrix)
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)

@@ -7,6 +7,8 @@ dev_test() {
     if [[ ${1:-} == --matrix ]]; then
         export NXPROF_TEST_MATRIX=1
         set -- --timeout 7200 "${@:2}"
+    else
+        set -- --label-exclude matrix "$@"
     fi
     need "${build_packages[@]}" "${wine_packages[@]}"
     for script in tests/*/setup.sh; do
