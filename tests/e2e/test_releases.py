@@ -52,7 +52,9 @@ def test_every_call_is_counted_once(tmp_path, build, commit):
     traces = build(tmp_path / "built", commit and earlier_nxcc(commit))
     verify(tmp_path / "built/alpha.dll")
     host = Toolchain().image(tmp_path / "built/host.exe", [CASES / "reload.c"], profile=True)
-    assert messages(wine(host, "still_loaded", cwd=tmp_path, timeout=TIMEOUT_S)) == []
+    # The second of two releases would warn that the window is taken, if it tried before the exit.
+    assert messages(wine(host, "still_loaded", cwd=tmp_path, timeout=TIMEOUT_S,
+                         env={"NEXUS_PROFILE_WINDOW": "off"})) == []
     assert len(traces_in(tmp_path)) == traces
     profile = import_traces(tmp_path)
     profile.check_health()

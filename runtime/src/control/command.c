@@ -5,6 +5,7 @@
 #include "base/wake.h"
 #include "control/capture.h"
 #include "control/snapshot.h"
+#include "control/state.h"
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "nxp_control.h"
@@ -38,6 +39,19 @@ static bool carry_out(nxp_command command)
     }
 }
 
+/* Each module that loads tries for the window again. */
+static void miss_window(DWORD error)
+{
+    if (atomic_exchange(&nxp_control_state->window_missed, true))
+        return;
+    if (error == ERROR_CLASS_ALREADY_EXISTS)
+        nxp_say("warning: modules built with another release of nxprof have the control window, so "
+                "its commands reach only them; build every module with one release");
+    else
+        nxp_say("warning: cannot make the control window, so only nxprof.h can start and stop "
+                "captures; NEXUS_PROFILE_WINDOW=off silences this");
+}
+
 LRESULT nxp_command_obey(nxp_command command, WPARAM parameter)
 {
     LRESULT reply = NXP_REPLY_BUSY;
@@ -45,8 +59,7 @@ LRESULT nxp_command_obey(nxp_command command, WPARAM parameter)
     if (command == NXP_COMMAND_STATUS)
         return status(parameter);
     if (command == NXP_COMMAND_NO_WINDOW) {
-        nxp_say("warning: cannot make the control window, so only nxprof.h can start and stop "
-                "captures; NEXUS_PROFILE_WINDOW=off silences this");
+        miss_window((DWORD)parameter);
         return 0;
     }
     if (command == NXP_COMMAND_STOP) {

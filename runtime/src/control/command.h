@@ -11,7 +11,7 @@ typedef enum nxp_command {
     NXP_COMMAND_STATUS,
     NXP_MESSAGE_COUNT, /* the commands above are window messages */
     NXP_COMMAND_FLUSH,
-    NXP_COMMAND_NO_WINDOW,
+    NXP_COMMAND_NO_WINDOW, /* its parameter is the system's error code, or 0 */
 } nxp_command;
 
 /* The reply that asks for the command again, because the lock was not to be had. */

@@ -44,6 +44,7 @@ typedef struct nxp_shielded {
     X(GetCurrentThreadId)                                                                          \
     X(GetCurrentProcess)                                                                           \
     X(GetCurrentProcessId)                                                                         \
+    X(GetLastError)                                                                                \
     X(SetEvent)                                                                                    \
     X(LoadLibraryExW)                                                                              \
     X(GetProcAddress)

@@ -84,7 +84,7 @@ RESIDENT DWORD WINAPI nxp_resident_window(void *resident)
                                  : NULL;
 
         if (!window)
-            call_host(r, NXP_COMMAND_NO_WINDOW, 0);
+            call_host(r, NXP_COMMAND_NO_WINDOW, r->kernel.GetLastError());
         else
             nxp_resident_exempt(r);
         r->kernel.SetEvent(r->window_tried);
