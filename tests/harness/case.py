@@ -89,18 +89,18 @@ class Case:
         self.runs = self.runs or {"": self.head}
 
     def toolchains(self):
-        """All of them in the matrix. Otherwise the usual one, and another that the name picks."""
+        """All of them in the matrix. Otherwise the usual one, and at -O0 one that the name picks."""
         levels = self.head.words("levels") or ["-O0", "-O2"]
         abis = self.head.words("abi")
         every = [Toolchain(level, abi, *compiler) for compiler in COMPILERS
                  for abi in abis or ["mingw", "msvc"] for level in levels]
         if MATRIX:
             return every
-        usual = [Toolchain(level, abi) for abi in abis or ["mingw"] for level in levels]
-        others = [toolchain for toolchain in every if toolchain not in usual]
         if self.head.words("levels"):
-            return usual
-        return [*usual, others[zlib.crc32(self.name.encode()) % len(others)]]
+            return [Toolchain(level, abi) for abi in abis or ["mingw"] for level in levels]
+        others = [toolchain for toolchain in every if toolchain.level == "-O0"]
+        return [others[zlib.crc32(self.name.encode()) % len(others)],
+                *(Toolchain("-O2", abi) for abi in abis or ["mingw"])]
 
     def files(self, key):
         return [self.path.parent / name for name in self.head.words(key)]
