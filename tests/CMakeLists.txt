@@ -13,8 +13,8 @@ endforeach()
 # The longest start first, so that no core idles at the end.
 set_tests_properties(e2e/cases tools/packages html_report/demo e2e/real_programs PROPERTIES COST 1000)
 
-# Two more whole builds, so only `./dev test --matrix` runs it.
-set_tests_properties(tools/packages PROPERTIES LABELS matrix)
+# These build the whole project again, so only `./dev test --matrix` runs them.
+set_tests_properties(builds/fetch_content tools/packages PROPERTIES LABELS matrix)
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

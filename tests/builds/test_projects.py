@@ -1,4 +1,4 @@
-"""Whole projects under CMake and Make: the drivers as compilers, the package, and FetchContent."""
+"""Whole projects under CMake and Make: the drivers as compilers, and the package."""
 
 import os
 import shutil
@@ -6,35 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from builds.cmake_project import WITH_CLANG, build, write_project
 from builds.workspace import TREE
 from harness.program import MATRIX
 from harness.projects import source_package
-from harness.tools import ROOT, STAGE, run
+from harness.tools import STAGE
 
 WITH_DRIVERS = "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=nxcc"
-WITH_CLANG = ("-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang-22 "
-              "-DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32")
 LLVM = Path(shutil.which("clang-22")).resolve().parent
 MICROSOFT = (f"-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_LINKER={LLVM}/lld-link "
              f"-DCMAKE_AR={LLVM}/llvm-lib -DCMAKE_RC_COMPILER={LLVM}/llvm-rc "
              "-DCMAKE_EXE_LINKER_FLAGS=/manifest:no -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY "
              "-DCMAKE_BUILD_TYPE=Release -DCMAKE_C_STANDARD_LIBRARIES=kernel32.lib")
-
-
-def write_project(here, ending):
-    here.write("CMakeLists.txt", f"""
-cmake_minimum_required(VERSION 3.20)
-project(sample C)
-add_library(helper STATIC helper.c)
-add_executable(app main.c)
-target_link_libraries(app helper)
-{ending}
-""")
-
-
-def build(here, options=""):
-    here.run(f"cmake -B out {options}")
-    here.run("cmake --build out")
 
 
 def test_make(here):
@@ -81,28 +64,6 @@ def test_a_static_library_brings_the_runtime(here):
 def test_nxprof_instrument_explains_a_mistake(here, options, arguments, message):
     write_project(here, f"find_package(NexusProfiler REQUIRED)\nnxprof_instrument({arguments})")
     assert message in here.run(f"cmake -B out -G Ninja {options}", status=1).stderr
-
-
-@pytest.mark.parametrize("arguments", [
-    "-DCMAKE_BUILD_TYPE=None;-DNXPROF_PLUGINS=OFF;-DNXPROF_IMPORTER=OFF", *[""] * MATRIX])
-def test_fetch_content(here, arguments):
-    files = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in files.stdout.split("\0"):
-        if (ROOT / name).is_file():
-            here.write(f"origin/{name}", (ROOT / name).read_bytes())
-    for step in "init -b main", "add .", "-c user.name=test -c user.email=test@invalid commit -m x":
-        here.run(f"git -C origin {step}")
-    write_project(here, f"""
-include(FetchContent)
-FetchContent_Declare(NexusProfiler GIT_REPOSITORY "file://{here / 'origin'}" GIT_TAG main)
-FetchContent_MakeAvailable(NexusProfiler)
-nxprof_instrument(helper)
-nxprof_instrument(app)""")
-    # The parent's flags must not reach the tools' own build.
-    here.env["LDFLAGS"] = "-Wl,--major-os-version,6"
-    build(here, f"-G Ninja {WITH_CLANG} '-DNXPROF_CMAKE_ARGS={arguments}'")
-    assert "_deps/nexusprofiler-build/stage/bin/nxcc" in here.run("ninja -C out -t commands").stdout
-    here.capture("out/app.exe").check_tree(TREE)
 
 
 def test_googletest(here):

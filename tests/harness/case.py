@@ -89,7 +89,7 @@ class Case:
         self.runs = self.runs or {"": self.head}
 
     def toolchains(self):
-        """All of them in the matrix. Otherwise the usual one, and at -O0 one that the name picks."""
+        """All of them in the matrix. Otherwise the usual one, and one at -O0 picked by name."""
         levels = self.head.words("levels") or ["-O0", "-O2"]
         abis = self.head.words("abi")
         every = [Toolchain(level, abi, *compiler) for compiler in COMPILERS
