@@ -16,7 +16,11 @@ from sampler.kit import built, subject, wait_for_samples
 def freeze_in_a_hold(sampler, running):
     def is_caught():
         sampler.process.send_signal(signal.SIGSTOP)
-        os.waitid(os.P_PID, sampler.process.pid, os.WSTOPPED)
+        try:
+            os.waitid(os.P_PID, sampler.process.pid, os.WSTOPPED)
+        except ChildProcessError:
+            pytest.fail(f"the sampler ended with {sampler.process.wait()}, and the subject with "
+                        f"{running.process.poll()}: {sampler.output()}")
         if running.ask("?") == 1:
             return True
         sampler.process.send_signal(signal.SIGCONT)
@@ -30,7 +34,7 @@ def guardians(mark):
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         try:
-            if ((process / "comm").read_text() == "nxguard\n"
+            if ((process / "comm").read_bytes() == b"nxguard\n"
                     and f"MARK={mark}\0".encode() in (process / "environ").read_bytes()):
                 found.append(int(process.name))
         except OSError:
