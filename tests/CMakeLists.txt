@@ -16,6 +16,10 @@ set_tests_properties(e2e/cases tools/packages html_report/demo e2e/real_programs
 # These build the whole project again, so only `./dev test --matrix` runs them.
 set_tests_properties(builds/fetch_content tools/packages PROPERTIES LABELS matrix)
 
+# It freezes samplers with SIGSTOP. Another test's sampler would read their environment, which Wine
+# does through ptrace, and that can swallow the signal.
+set_tests_properties(sampler/safety PROPERTIES RUN_SERIAL ON)
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
