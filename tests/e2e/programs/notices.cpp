@@ -1,8 +1,6 @@
 // Counts what the loader runs in this image for threads. It is built as a program, as a DLL that
 // the program imports, and as one that it loads and frees.
-#include "case_win32.h"
-
-#include <tlhelp32.h>
+#include "case_threads.h"
 
 static LONG constructed, too_early, callbacks, entries;
 
@@ -54,19 +52,6 @@ extern "C" BOOL WINAPI DllMain(HINSTANCE, DWORD reason, void *)
 #else
 extern "C" __declspec(dllimport) void tell_of_library();
 
-static int count_threads()
-{
-    HANDLE list = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
-    THREADENTRY32 thread = {};
-    int count = 0;
-
-    thread.dwSize = sizeof thread;
-    for (BOOL more = Thread32First(list, &thread); more; more = Thread32Next(list, &thread))
-        count += thread.th32OwnerProcessID == GetCurrentProcessId();
-    CloseHandle(list);
-    return count;
-}
-
 static DWORD WINAPI idle(void *)
 {
     return 0;
@@ -84,8 +69,7 @@ int main(int argc, char **)
     join_thread(start_thread(idle, nullptr));
     reinterpret_cast<void (*)()>(GetProcAddress(plugin, "tell_of_library"))();
     FreeLibrary(plugin);
-    while (count_threads() > threads)
-        Sleep(1);
+    await_threads(threads);
     tell_of_library();
     tell("program");
 }
