@@ -130,8 +130,18 @@ static void replace(schema_change *change, const schema_object *object)
                   object->definition);
 }
 
+/* The first packed trace puts others in the place of these two: see packed_schema.sql. */
+static bool was_replaced(const schema_change *change, const schema_object *object)
+{
+    return (strcmp(object->table, "nxp_call") == 0 || strcmp(object->name, "v_nxp_calls") == 0) &&
+           is_stored(change, "nxp_call_row");
+}
+
 static void plan_object(schema_change *change, const schema_object *object)
 {
+    if (!change->hidden && was_replaced(change, object))
+        return;
+
     bool new_table =
         change->hidden ? is_hidden(change, object->table) : !is_stored(change, object->table);
 

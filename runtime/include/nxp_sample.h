@@ -10,7 +10,9 @@
 
 #define NXP_SAMPLE_MAGIC "NXPS"
 #define NXP_SAMPLE_EXTENSION ".nxsample"
-enum { NXP_SAMPLE_FORMAT = 1 };
+/* In format 1 an nxp_sample ends before `spread`, and its weight is elapsed time, with no clock
+ * behind its state. */
+enum { NXP_SAMPLE_FORMAT = 2 };
 
 /* No stack has more frames. A deeper one keeps its innermost, and is partial. */
 enum { NXP_SAMPLE_MAX_DEPTH = 4096 };
@@ -29,12 +31,14 @@ typedef enum nxp_sample_record_kind {
     NXP_SAMPLE_PAUSE = 11,
     NXP_SAMPLE_MISSED = 12,
     NXP_SAMPLE_END = 13,
+    NXP_SAMPLE_WRITER_TIME = 14,
 } nxp_sample_record_kind;
 
 enum {
     NXP_SAMPLED_FROM_START = 1, /* the sampler was there before the program's first instruction */
-    NXP_SAMPLED_CYCLES = 2,     /* threads' cycle counts told running from waiting; not on Wine */
+    NXP_SAMPLED_CYCLES = 2,     /* threads' cycle counts were their clocks; not on Wine */
     NXP_SAMPLED_LAUNCHED = 4,   /* this process was asked for, and is not just a child of one */
+    NXP_SAMPLED_BY_KERNEL = 8,  /* running code was sampled by Linux, and not by holds */
 };
 
 enum {
@@ -54,6 +58,10 @@ typedef enum nxp_naming {
     /* Unnamed code, somewhere beneath the export by which this stack entered the module: the
      * helpers of qsort. The time belongs to that export, but the code is not the export's own. */
     NXP_NAMING_BENEATH = 3,
+    /* The rest are in no module. Each is a whole stack, for measured time that no sample places. */
+    NXP_NAMING_NOT_SAMPLED = 4, /* in any code */
+    NXP_NAMING_SYSTEM = 5,      /* in the kernel or in Wine's Unix side, for an unknown caller */
+    NXP_NAMING_START_UP = 6,    /* before the sampler found the process */
 } nxp_naming;
 
 enum {
@@ -62,14 +70,14 @@ enum {
 };
 
 typedef enum nxp_sample_state {
-    NXP_STATE_RUNNING = 0,
+    NXP_STATE_RUNNING = 0, /* on a processor, also in the kernel */
     NXP_STATE_WAITING = 1,
-    NXP_STATE_PROFILER = 2, /* some frame has NXP_FRAME_PROFILER: a hook, or a stall */
+    NXP_STATE_PROFILER = 2, /* a hold; or some frame has NXP_FRAME_PROFILER: a hook, or a stall */
+    NXP_STATE_QUEUED = 3,   /* ready to run, and without a processor */
 } nxp_sample_state;
 
 enum {
-    NXP_SAMPLE_PARTIAL = 1,  /* the walk did not reach the thread's or fiber's first frame */
-    NXP_SAMPLE_REPEATED = 2, /* the thread had not run, so its last stack stands without a hold */
+    NXP_SAMPLE_PARTIAL = 1, /* the walk did not reach the thread's or fiber's first frame */
 };
 
 typedef enum nxp_missed_reason {
@@ -151,8 +159,9 @@ typedef struct nxp_frames_record {
     uint32_t count;
 } nxp_frames_record;
 
-/* Stands for the `weight` ticks of its thread that end at `time`. The weights of a thread never
- * overlap, and leave out pauses and the sampler's own holds. */
+/* The `weight` ticks of a thread that end at `time`. A thread's entries never overlap, and but for
+ * pauses and missed time they cover its life. Clocks give the time in each state, and samples only
+ * the stacks. One sample can take several entries, where the thread was interrupted. */
 typedef struct nxp_sample {
     uint64_t time;
     uint64_t weight;
@@ -160,7 +169,10 @@ typedef struct nxp_sample {
     uint32_t stack; /* a frame's id, never 0 */
     uint32_t hold;  /* ticks for which taking it kept the thread suspended */
     uint8_t state;  /* nxp_sample_state */
-    uint8_t flags;  /* NXP_SAMPLE_PARTIAL, NXP_SAMPLE_REPEATED */
+    uint8_t flags;  /* NXP_SAMPLE_PARTIAL */
+    /* In a sample's first entry, the ticks whose square it adds to the variance of its stack's
+     * time: usually all that it stands for. In other entries 0. */
+    uint32_t spread;
 } nxp_sample;
 
 /* Followed by `count` nxp_samples. Those of one thread are in order of time. */
@@ -182,6 +194,11 @@ typedef struct nxp_missed_record {
     uint64_t time;
     uint64_t ticks;
 } nxp_missed_record;
+
+/* The processor time of the runtime's own threads since the last such record. */
+typedef struct nxp_writer_time_record {
+    uint64_t ticks;
+} nxp_writer_time_record;
 
 /* A file without one was cut short: its sampler was killed, or is still at work. */
 typedef struct nxp_sample_end {

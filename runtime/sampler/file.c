@@ -138,8 +138,9 @@ static void add_entry(sample_file *file, const log_entry *entry)
 
         add_record(file, NXP_SAMPLE_MISSED, &missed, sizeof missed, NULL, 0);
     } else {
-        nxp_sample sample = {entry->time, entry->ticks, thread,      stack_id(file, entry->stack),
-                             entry->hold, entry->state, entry->flags};
+        nxp_sample sample = {
+            entry->time, entry->ticks, thread,       stack_id(file, entry->stack),
+            entry->hold, entry->state, entry->flags, (uint32_t)smaller(entry->ticks, UINT32_MAX)};
 
         append(&file->new_samples, &sample, sizeof sample);
         if (file->new_frames.size + file->new_samples.size > BATCH_SIZE)

@@ -59,7 +59,7 @@ static bool is_waiting(const sampled_thread *thread)
 static void repeat_wait(sampler *state, sampled_thread *thread, uint64_t until)
 {
     if (is_waiting(thread))
-        add_sample(state, thread, until, 0, NXP_SAMPLE_REPEATED);
+        add_sample(state, thread, until, 0, 0);
 }
 
 static bool is_runtimes_own(const sampler *state, const sampled_thread *thread)

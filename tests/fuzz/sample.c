@@ -67,7 +67,7 @@ static bool loses_samples(int64_t run_id)
                          "SELECT 1 FROM v_nxp_sample_summary WHERE run_id = ?1 AND (samples <>"
                          " (SELECT total(samples) FROM v_nxp_sampled_hotspots WHERE run_id = ?1)"
                          " OR samples + waiting_samples + profiler_samples <>"
-                         " (SELECT count(*) FROM v_nxp_samples WHERE run_id = ?1))",
+                         " (SELECT total(samples) FROM v_nxp_samples WHERE run_id = ?1))",
                          SQL_VALUES(SQL_INT(run_id)));
 }
 

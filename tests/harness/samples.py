@@ -6,6 +6,8 @@
     samples.run("main;msvcrt.dll!qsort;compare", 5)
     samples.wait("main;ntdll.dll!NtDelayExecution", 10)
     samples.hook("main;parse", 2)                              the profiler's time
+    samples.queue("main;parse", 3)                             ready, and without a processor
+    samples.unplaced("[not sampled]", 4)                       4 ms that no sample places
     samples.end().write(folder / "a.nxsample")
 
 A stack runs from its root, with `;` between frames. A frame is one of:
@@ -25,7 +27,7 @@ import zlib
 
 from harness.traces import BASE, UTC_2024, Trace, strings
 
-RUNNING, WAITING, PROFILER = range(3)
+RUNNING, WAITING, PROFILER, QUEUED = range(4)
 FROM_START, LAUNCHED = 1, 4
 PROGRAM, INSTRUMENTED = 1, 2
 COVERS, JUMPED, BENEATH = 1, 2, 3
@@ -40,9 +42,9 @@ class Samples:
     record, bytes, write = Trace.record, Trace.bytes, Trace.write
 
     def __init__(self, trace=None, hz=1000, process=100, created=UTC_2024, session=2, start_qpc=0,
-                 utc=UTC_2024, flags=FROM_START | LAUNCHED, parent=0, window_start=0, version=1,
+                 utc=UTC_2024, flags=FROM_START | LAUNCHED, parent=0, window_start=0, version=2,
                  image="C:\\bin\\app.exe", build_id=0xB1D):
-        self.trace, self.start, self.count = trace, start_qpc, 0
+        self.trace, self.start, self.count, self.version = trace, start_qpc, 0, version
         self.records, self.modules, self.exports, self.frames, self.times = [], {}, {}, {}, {}
         self.record(1, struct.pack("<4sHHIIIIQQQQQQQ", b"NXPS", version, flags, 0x04030201, process,
                                    parent, hz, session, created, FREQUENCY, start_qpc, 0, utc,
@@ -116,7 +118,8 @@ class Samples:
             number = self.frame(number, module, rva + calls, *rest, RETURN if calls else 0)
         return self.frame(number, 1, 0xF0000, 0xF0000, flags=IN_HOOK) if in_hook else number
 
-    def run(self, stack, count=1, ms=1, thread=1, partial=False, hold_ms=0, state=RUNNING):
+    def run(self, stack, count=1, ms=1, thread=1, partial=False, hold_ms=0, state=RUNNING,
+            is_sample=True):
         """Adds `count` samples that stand for `ms` each. `stack` can also be a frame's id."""
         number = stack if isinstance(stack, int) else self.stack(stack, state == PROFILER)
         weight, hold = round(ms * FREQUENCY / 1000), round(hold_ms * FREQUENCY / 1000)
@@ -128,6 +131,8 @@ class Samples:
                 self.times[thread] += weight
                 body += struct.pack("<QQIIIBB", self.times[thread], weight, thread, number, hold,
                                     state, partial)
+                if self.version > 1:
+                    body += struct.pack("<I", min(weight, 0xFFFFFFFF) * is_sample)
             self.record(9, struct.pack("<QI", self.count, size) + body)
             self.count += size
         return self
@@ -137,6 +142,13 @@ class Samples:
 
     def hook(self, stack, count=1, **options):
         return self.run(stack, count, state=PROFILER, **options)
+
+    def queue(self, stack, ms, **options):
+        return self.run(stack, ms=ms, state=QUEUED, is_sample=False, **options)
+
+    def unplaced(self, name, ms, **options):
+        naming = 4 + ["[not sampled]", "[system]", "[start-up]"].index(name)
+        return self.run(self.frame(0, 0, 0, naming=naming), ms=ms, is_sample=False, **options)
 
     def now(self):
         return max(self.times.values(), default=self.start)

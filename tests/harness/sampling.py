@@ -16,7 +16,7 @@ from pathlib import Path, PureWindowsPath
 from harness.tools import BIN, environment, has_status
 
 TIMEOUT_S = 120
-RUNNING, WAITING, PROFILER = range(3)
+RUNNING, WAITING, PROFILER, QUEUED = range(4)
 PARTIAL, REPEATED = 1, 2
 DENIED, LATE, STARVED = 1, 2, 3
 EXIT, TIME, INTERRUPTED, SNAPSHOT = range(4)
@@ -25,7 +25,7 @@ Header = namedtuple("Header", "magic format flags byte_order pid parent hz sessi
                               "frequency start start_tsc start_utc window_start")
 Module = namedtuple("Module", "name flags build_id address")
 Frame = namedtuple("Frame", "caller module rva function name naming flags")
-Sample = namedtuple("Sample", "time weight thread stack hold state flags")
+Sample = namedtuple("Sample", "time weight thread stack hold state flags spread")
 Missed = namedtuple("Missed", "thread reason time ticks")
 End = namedtuple("End", "time samples reason exit_code")
 
@@ -128,7 +128,7 @@ class SampleFile:
                                                       rva, function, self.names[name], *rest)
         elif kind == 9:
             assert struct.unpack_from("<Q", payload)[0] == len(self.samples)
-            for fields in struct.iter_unpack("<QQIIIBB", payload[12:]):
+            for fields in struct.iter_unpack("<QQIIIBBI", payload[12:]):
                 self.take_sample(Sample(*fields))
         elif kind == 11:
             self.pauses.append(struct.unpack("<QQ", payload))

@@ -109,7 +109,7 @@ bool command_record(int argc, char **argv, error_info *error)
     const option_spec options[] = {
         {"output|o", "FOLDER", "where each recording's folder goes (default: " RECORD_PARENT ")",
          .text = &record.parent},
-        {"mode", RECORD_MODES, "what to capture (default: full)", .choice = &record.mode},
+        {"mode", RECORD_MODES, "what to capture (default: auto)", .choice = &record.mode},
         {"sample-hz", "N", "samples a second, or none with 0 (default: 1000)",
          .count = &record.sample_hz},
         {"repeat", "N", "run it N times, so that `diff` knows the noise", .count = &record.repeat},

@@ -8,6 +8,7 @@
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
+#include "support/system.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,6 +50,8 @@ static bool run_once(recording *record, const string_list *arguments, const stri
     strings_split(&modes, RECORD_MODES, '|');
     if (record->mode != MODE_INHERITED)
         strings_addf(&variables, "NEXUS_PROFILE_MODE=%s", modes.items[record->mode]);
+    else if (!environment_is_on("NEXUS_PROFILE_MODE"))
+        strings_add(&variables, "NEXUS_PROFILE_MODE=auto");
 
     bool ok = folder_make(folder, error);
     if (ok) {

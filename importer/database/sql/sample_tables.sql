@@ -40,7 +40,9 @@ CREATE TABLE nxp_sample_file (
     source_offset INTEGER NOT NULL DEFAULT 0, -- The first byte not yet imported.
     next_sequence INTEGER NOT NULL DEFAULT 0, -- The samples before that byte, read or missed.
     fingerprint_hex TEXT NOT NULL DEFAULT '', -- Tells this file from another of the same name.
-    named_bytes INTEGER -- How much of the run was imported when its names were last made.
+    named_bytes INTEGER, -- How much of the run was imported when its names were last made.
+    source TEXT NOT NULL DEFAULT 'hold', -- Where samples of running code came from, or `kernel`.
+    writer_ticks INTEGER NOT NULL DEFAULT 0 -- The processor time of the runtime's own threads.
 );
 CREATE INDEX nxp_sample_file_by_run ON nxp_sample_file (run_id, file_name);
 
@@ -104,7 +106,7 @@ CREATE TABLE nxp_sample_address (
     rva INTEGER NOT NULL, -- Relative to the module. For a call, its last byte.
     function_rva INTEGER NOT NULL, -- Where its function starts, or 0 if the sampler did not know.
     export_id INTEGER REFERENCES nxp_sample_export, -- The name that the sampler gave it, if any.
-    naming INTEGER NOT NULL, -- 1: that export covers it. 2: jumped to it. 3: called it. 0: none.
+    naming INTEGER NOT NULL, -- That export 1: covers it, 2: jumped to it, 3: called it. Or none.
     symbol_id INTEGER REFERENCES nxp_sample_symbol, -- NULL until its image has been read.
     is_part INTEGER NOT NULL DEFAULT 0, -- 1 in a cold part or a funclet of that symbol.
     code_id INTEGER, -- Its row of nxp_sample_code. NULL for the profiler's own code.
@@ -129,15 +131,16 @@ CREATE TABLE nxp_sample_frame (
 );
 CREATE INDEX nxp_sample_frame_by_file ON nxp_sample_frame (file_id);
 
--- One sample. It has no index, which keeps imports fast.
+-- One stretch of a thread, in one state and stack. It has no index, which keeps imports fast.
 CREATE TABLE nxp_sample (
     id INTEGER PRIMARY KEY, -- Rises with time in each thread.
     sample_thread_id INTEGER NOT NULL, -- Its thread.
     frame_id INTEGER NOT NULL, -- Its top frame.
-    qpc INTEGER NOT NULL, -- When it was taken.
-    ticks INTEGER NOT NULL, -- The time before then that it stands for.
-    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: in a hook or a stall of the profiler.
-    partial INTEGER NOT NULL -- 1 if its stack does not reach the thread's root.
+    qpc INTEGER NOT NULL, -- When it ended.
+    ticks INTEGER NOT NULL, -- Its length.
+    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: the profiler's. 3: queued.
+    partial INTEGER NOT NULL, -- 1 if its stack does not reach the thread's root.
+    spread_ticks INTEGER -- Its weight in margins, if not `ticks`. With 0 it is no new sample.
 );
 
 -- The samples of one thread that have one top frame and one state.
@@ -148,7 +151,7 @@ CREATE TABLE nxp_sample_frame_total (
     samples INTEGER NOT NULL, -- How many.
     partial_samples INTEGER NOT NULL, -- Those whose stack does not reach the root.
     ticks INTEGER NOT NULL, -- The time that they stand for.
-    squared_ticks REAL NOT NULL, -- The sum of the squares of their ticks, for margins.
+    squared_ticks REAL NOT NULL, -- The sum of the squares of their weights in margins.
     PRIMARY KEY (sample_thread_id, frame_id, state)
 ) WITHOUT ROWID;
 
@@ -156,7 +159,7 @@ CREATE TABLE nxp_sample_frame_total (
 CREATE TABLE nxp_sample_code (
     id INTEGER PRIMARY KEY, -- The code.
     run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
-    kind TEXT NOT NULL, -- `procedure`, `symbol`, `address` or `partial`, as in the views.
+    kind TEXT NOT NULL, -- As in v_nxp_sampled_hotspots.
     name TEXT NOT NULL, -- Demangled.
     linkage_name TEXT, -- The symbol. NULL if it has none.
     module_name TEXT, -- The file names of the images that hold it, with commas between.

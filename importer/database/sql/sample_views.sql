@@ -1,8 +1,9 @@
 -- The views of samples. They are public interface, as those of views.sql are.
 --
 -- Only v_nxp_samples reads nxp_sample, so the others are quick. A sample in the profiler's own code
--- counts in the columns named `profiler`, and in no others. A margin is 1.96 times the root of the
--- sum of the samples' squared times, so margins add as the root of the sum of their squares.
+-- counts in the columns named `profiler`, and in no others. A thread's margin is 1.96 times the root
+-- of the sum of the samples' squared times, so those add as the root of the sum of their squares. A
+-- run's margin also holds the running time of `[not sampled]`, which could be any code's.
 
 -- One procedure or library function in one run that has samples.
 CREATE VIEW v_nxp_sampled_hotspots (
@@ -23,7 +24,7 @@ CREATE VIEW v_nxp_sampled_hotspots (
     library_waiting_seconds, -- Waiting there: the waits that this procedure asked for.
     inclusive_samples, -- Running samples that have it anywhere on the stack.
     code_id, -- Its row of nxp_sample_code, which the other views of samples refer to.
-    kind, -- `procedure` (instrumented), `symbol`, `address`, or `partial` (unknown callers).
+    kind, -- `procedure` (instrumented), `symbol`, `address`, `partial` (unknown callers), `unplaced`.
     own, -- 1 if instrumented or, in a process with no such code, in the executable.
     unit_name, -- The source file's name without folder or extension. NULL unless instrumented.
     source_file, -- The source file. NULL if it is not known, as is the next.
@@ -56,19 +57,42 @@ CREATE VIEW v_nxp_sampled_threads (
     partial_samples, -- Samples of any state whose stack does not reach the root.
     running_seconds, -- The time that the running samples stand for.
     waiting_seconds, -- Likewise for the waiting ones.
-    profiler_seconds -- Likewise for the profiler's.
+    profiler_seconds, -- Likewise for the profiler's.
+    queued_seconds -- Time in which it was ready to run, and had no processor.
 ) AS
 SELECT f.run_id, r.name, f.id, f.process_id, f.repetition, h.id, h.system_thread_id, h.name,
     ifnull(sum(x.samples * (x.state = 0)), 0), ifnull(sum(x.samples * (x.state = 1)), 0),
     ifnull(sum(x.samples * (x.state = 2)), 0), ifnull(sum(x.partial_samples), 0),
     total(x.ticks * (x.state = 0)) / f.qpc_frequency,
     total(x.ticks * (x.state = 1)) / f.qpc_frequency,
-    total(x.ticks * (x.state = 2)) / f.qpc_frequency
+    total(x.ticks * (x.state = 2)) / f.qpc_frequency,
+    total(x.ticks * (x.state = 3)) / f.qpc_frequency
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 JOIN nxp_sample_thread h ON h.file_id = f.id
 LEFT JOIN nxp_sample_frame_total x ON x.sample_thread_id = h.id
 GROUP BY f.run_id, f.id, h.id;
+
+-- How one thread spent its life while it was watched. Clocks give these totals, also for a thread
+-- that was too short to be sampled. In a sample file of format 1, running time includes the queue.
+CREATE VIEW v_nxp_thread_times (
+    run_id, -- The run.
+    run_name, -- Its name.
+    thread_id, -- Windows's id, which it reuses. NULL if the thread ended before that was learnt.
+    thread_name, -- Its latest name, which can be empty.
+    elapsed_seconds, -- The sum of the next four.
+    running_seconds, -- On a processor, also in the kernel.
+    queued_seconds, -- Ready to run, and without a processor.
+    waiting_seconds, -- Asleep, or blocked.
+    profiler_seconds, -- In hooks and stalls, or held by the sampler.
+    process_id, -- Its process.
+    repetition, -- Which run of `record --repeat`, from 1.
+    sample_thread_id -- The thread, in the other views of samples.
+) AS
+SELECT run_id, run_name, system_thread_id, thread_name,
+    running_seconds + queued_seconds + waiting_seconds + profiler_seconds, running_seconds,
+    queued_seconds, waiting_seconds, profiler_seconds, process_id, repetition, sample_thread_id
+FROM v_nxp_sampled_threads;
 
 -- One thread's share of a row of v_nxp_sampled_hotspots.
 CREATE VIEW v_nxp_sampled_thread_hotspots (
@@ -164,7 +188,8 @@ JOIN nxp_sample_edge e ON e.caller_code_id = a.id
 JOIN nxp_sample_code b ON b.id = e.callee_code_id
 JOIN nxp_sample_thread h ON h.id = e.sample_thread_id;
 
--- One sample. It stands for the `seconds` that end at its time.
+-- The `seconds` of a thread that end at a time, in one state and stack. A sample is one such row, or
+-- several where its thread was interrupted.
 CREATE VIEW v_nxp_samples (
     run_id, -- The run.
     run_name, -- Its name.
@@ -177,7 +202,7 @@ CREATE VIEW v_nxp_samples (
     time_seconds, -- Counted from the earliest time in the run's traces, or else in its samples.
     qpc, -- The same moment on `QueryPerformanceCounter`, as v_nxp_calls.start_qpc is.
     seconds, -- The time that it stands for.
-    state, -- `running`, `waiting` or `profiler`.
+    state, -- `running`, `waiting`, `queued` or `profiler`.
     partial, -- 1 if its stack does not reach the thread's root.
     stack_id, -- Its stack, without the profiler's own frames.
     code_id, -- The procedure or library function at the top.
@@ -185,13 +210,16 @@ CREATE VIEW v_nxp_samples (
     module_name, -- The file names of the images that hold it.
     stable_id_hex, -- NULL where the code is not instrumented.
     owner_code_id, -- The topmost own code on the stack. NULL if there is none.
-    address_id -- The instruction: a row of nxp_sample_address.
+    address_id, -- The instruction: a row of nxp_sample_address.
+    samples -- 1 in the first row of a sample, and 0 in other rows.
 ) AS
 SELECT f.run_id, r.name, x.id, f.process_id, f.repetition, h.id, h.system_thread_id, h.name,
     f.offset_seconds + 1.0 * (x.qpc - f.start_qpc) / f.qpc_frequency, x.qpc,
     1.0 * x.ticks / f.qpc_frequency,
-    CASE x.state WHEN 0 THEN 'running' WHEN 1 THEN 'waiting' ELSE 'profiler' END,
-    x.partial, s.id, c.id, c.name, c.module_name, c.stable_id_hex, s.owner_code_id, a.address_id
+    CASE x.state WHEN 0 THEN 'running' WHEN 1 THEN 'waiting' WHEN 3 THEN 'queued'
+        ELSE 'profiler' END,
+    x.partial, s.id, c.id, c.name, c.module_name, c.stable_id_hex, s.owner_code_id, a.address_id,
+    x.spread_ticks IS NOT 0
 FROM nxp_sample x
 CROSS JOIN nxp_sample_thread h ON h.id = x.sample_thread_id
 CROSS JOIN nxp_sample_file f ON f.id = h.file_id
@@ -229,7 +257,10 @@ CREATE VIEW v_nxp_sample_files (
     missed_seconds, -- Threads' time that no sample stands for: denied, late or not written.
     launched, -- 1 if the sampler started the process, and not one of its parents.
     from_start, -- 1 if the sampler was there before the first instruction.
-    end_reason -- `exit`, `time`, `interrupted`, `snapshot` or `failed`. NULL unless complete.
+    end_reason, -- `exit`, `time`, `interrupted`, `snapshot` or `failed`. NULL unless complete.
+    source, -- Where samples of running code came from: `hold` or `kernel`.
+    queued_seconds, -- Time in which threads were ready to run, and had no processor.
+    writer_seconds -- The processor time of the runtime's own threads, which is in no other column.
 ) AS
 SELECT f.run_id, r.name, f.id, f.file_name, f.process_id, f.process_name, f.repetition,
     f.exit_code, f.requested_hz,
@@ -242,7 +273,8 @@ SELECT f.run_id, r.name, f.id, f.file_name, f.process_id, f.process_name, f.repe
     1.0 * f.held_ticks / f.qpc_frequency,
     20.0 * f.starved_ticks / f.qpc_frequency > total(h.running_seconds + h.profiler_seconds),
     f.complete, f.truncated_tail, f.damaged_bytes + f.damaged_tail_bytes,
-    1.0 * f.missed_ticks / f.qpc_frequency, f.launched, f.from_start, f.end_reason
+    1.0 * f.missed_ticks / f.qpc_frequency, f.launched, f.from_start, f.end_reason, f.source,
+    total(h.queued_seconds), 1.0 * f.writer_ticks / f.qpc_frequency
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 LEFT JOIN v_nxp_sampled_threads h ON h.file_id = f.id
@@ -272,7 +304,9 @@ CREATE VIEW v_nxp_sample_summary (
     missing_images, -- Sampled images that were not found, so that some code has no name.
     mismatched_images, -- Those of which only another build was found.
     missed_seconds, -- Threads' time that no sample stands for: denied, late or not written.
-    failed_files -- Files whose sampler failed before the process ended.
+    failed_files, -- Files whose sampler failed before the process ended.
+    queued_seconds, -- Time in which threads were ready to run, and had no processor.
+    writer_seconds -- The processor time of the runtime's own threads, which is in no other column.
 ) AS
 SELECT run_id, run_name, count(*), count(DISTINCT repetition), max(requested_hz),
     sum(samples + profiler_samples) / total(running_seconds + profiler_seconds), sum(samples),
@@ -286,7 +320,8 @@ SELECT run_id, run_name, count(*), count(DISTINCT repetition), max(requested_hz)
     (SELECT count(DISTINCT m.image_path) FROM nxp_sample_file g
         JOIN nxp_sample_module m ON m.file_id = g.id
         WHERE g.run_id = f.run_id AND m.image_status = 'mismatch'),
-    total(missed_seconds), sum(end_reason IS 'failed')
+    total(missed_seconds), sum(end_reason IS 'failed'), total(queued_seconds),
+    total(writer_seconds)
 FROM v_nxp_sample_files f
 WHERE requested_hz > 0
 GROUP BY run_id;

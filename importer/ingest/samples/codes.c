@@ -6,7 +6,7 @@
 #include "ingest/samples/join.h"
 
 #include "image/demangle.h"
-#include "nxp_sample.h"
+#include "ingest/samples/samples.h"
 
 #include "called_procedures.sql.h"
 #include "coded_addresses.sql.h"
@@ -167,6 +167,18 @@ static sample_code *traced_code(sample_join *join, traced_range *range, const ch
     return range->code;
 }
 
+/* The row for measured time that no sample places, or NULL for any other naming. */
+static sample_code *unplaced_code(sample_join *join, int naming)
+{
+    static const char *const names[] = {[NXP_NAMING_NOT_SAMPLED] = NOT_SAMPLED_NAME,
+                                        [NXP_NAMING_SYSTEM] = "[system]",
+                                        [NXP_NAMING_START_UP] = "[start-up]"};
+    code_facts facts = nameless("unplaced", NULL);
+
+    facts.name = (size_t)naming < COUNT_OF(names) ? names[naming] : NULL;
+    return facts.name ? find_code(join, &facts) : NULL;
+}
+
 static coded_address name_address(sample_join *join, sqlite3_stmt *row, const traced_ranges *ranges)
 {
     code_facts facts = nameless("symbol", column_text(row, MODULE_NAME));
@@ -181,6 +193,8 @@ static coded_address name_address(sample_join *join, sqlite3_stmt *row, const tr
 
     traced_range *range = ARRAY_FIND(ranges, &facts.rva, compare_range);
 
+    if (!facts.module_name && (coded.code = unplaced_code(join, naming)))
+        return coded;
     if (range) {
         coded.code = traced_code(join, range, facts.module_name);
         return coded;

@@ -66,7 +66,8 @@ static void add_file(file_import *import)
                          SQL_INT(header->session_id), SQL_INT(header->format), SQL_INT(header->hz),
                          SQL_NUMBER(header->qpc_frequency), SQL_NUMBER(header->start_time),
                          SQL_NUMBER(header->start_utc), SQL_NUMBER(header->window_start),
-                         SQL_INT(store_repetition_of(request->names.file_name))));
+                         SQL_INT(store_repetition_of(request->names.file_name)),
+                         SQL_INT(header->flags & NXP_SAMPLED_BY_KERNEL)));
     import->records.file_id = sqlite3_last_insert_rowid(import->store->database);
     import->outcome->changed = true;
 }
@@ -92,9 +93,10 @@ static void commit(file_import *import, scan_status tail)
     join_add_frame_totals(import->store, import->earlier_sample_id);
     store_run(import->store, save_sample_file_sql,
               SQL_VALUES(SQL_NUMBER(tally->last_qpc), SQL_NUMBER(tally->paused_ticks),
-                         SQL_NUMBER(tally->held_ticks), SQL_NUMBER(tally->missed_ticks),
-                         SQL_NUMBER(tally->starved_ticks), SQL_NUMBER(tally->stackless_ticks),
-                         SQL_NUMBER(tally->missed_samples), SQL_NUMBER(tally->damaged_bytes),
+                         SQL_NUMBER(tally->held_ticks), SQL_NUMBER(tally->writer_ticks),
+                         SQL_NUMBER(tally->missed_ticks), SQL_NUMBER(tally->starved_ticks),
+                         SQL_NUMBER(tally->stackless_ticks), SQL_NUMBER(tally->missed_samples),
+                         SQL_NUMBER(tally->damaged_bytes),
                          SQL_NUMBER(tail_is_damaged ? source->size - offset : 0),
                          SQL_INT(tail == SCAN_CUT), SQL_NUMBER(offset),
                          SQL_NUMBER(records->next_sequence), SQL_INT(fingerprint),
@@ -134,7 +136,7 @@ static scan_status read_records(file_import *import)
 bool samples_import(const sample_request *request, sample_outcome *outcome)
 {
     file_import import = {request, outcome, &request->file->scanner, request->store,
-                          .records.store = request->store};
+                          .records = {request->store, .format = request->file->header.format}};
     scan_status status = SCAN_END;
 
     *outcome = (sample_outcome){0};

@@ -40,6 +40,8 @@ static int64_t store_address(sample_records *records, const nxp_sampled_frame *f
         address.function_rva = frame->function_rva;
         address.export_id = sample_row_id(&records->exports, frame->name);
         address.naming = address.export_id ? frame->naming : NXP_NAMING_NONE;
+    } else if (frame->naming >= NXP_NAMING_NOT_SAMPLED) {
+        address.naming = frame->naming;
     }
 
     uint64_t key = nxp_hash(0, &address, sizeof address);

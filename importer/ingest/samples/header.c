@@ -42,9 +42,9 @@ static bool check_version(trace_source *source, nxp_sample_header *header, error
     memcpy(header, bytes + sizeof(nxp_envelope), size);
     if (header->byte_order != NXP_TRACE_BYTE_ORDER)
         return error_set(error, "its header is damaged, or it is not little-endian");
-    if (header->format == NXP_SAMPLE_FORMAT)
+    if (header->format >= 1 && header->format <= NXP_SAMPLE_FORMAT)
         return true;
-    error_set(error, "it is sample format %d, and this build reads format %d", header->format,
+    error_set(error, "it is sample format %d, and this build reads formats 1 to %d", header->format,
               NXP_SAMPLE_FORMAT);
     return error_hint(error, "use the importer that came with that nxctl");
 }

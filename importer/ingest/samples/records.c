@@ -139,15 +139,19 @@ static void store_sample(sample_records *records, const nxp_sample *sample)
 {
     int64_t thread_id = find_thread(records, sample->thread);
     const sample_row *frame = sample_frames_find(records, sample->stack);
+    bool is_queued = sample->state == NXP_STATE_QUEUED; /* no sample finds a thread so */
+    bool is_profilers = frame->profiler && !is_queued;
 
-    store_run(records->store,
-              "INSERT INTO nxp_sample (sample_thread_id, frame_id, qpc, ticks, state, partial)"
-              " VALUES (?, ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(thread_id), SQL_INT(frame->id), SQL_NUMBER(sample->time),
-                         SQL_NUMBER(sample->weight),
-                         SQL_INT(frame->profiler ? NXP_STATE_PROFILER : sample->state),
-                         SQL_INT(frame->orphaned || sample->flags & NXP_SAMPLE_PARTIAL)));
-    records->tally.samples++;
+    store_run(
+        records->store,
+        "INSERT INTO nxp_sample (sample_thread_id, frame_id, qpc, ticks, state, partial,"
+        " spread_ticks) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        SQL_VALUES(SQL_INT(thread_id), SQL_INT(frame->id), SQL_NUMBER(sample->time),
+                   SQL_NUMBER(sample->weight),
+                   SQL_INT(is_profilers ? NXP_STATE_PROFILER : sample->state),
+                   SQL_INT(frame->orphaned || sample->flags & NXP_SAMPLE_PARTIAL),
+                   records->format == 1 ? SQL_NULL : SQL_INT(is_queued ? 0 : sample->spread)));
+    records->tally.samples += records->format == 1 || sample->spread;
     add_saturating(&records->tally.held_ticks, sample->hold);
     note_time(records, sample->time);
 }
@@ -155,18 +159,19 @@ static void store_sample(sample_records *records, const nxp_sample *sample)
 static bool apply_samples(sample_records *records, byte_cursor *in)
 {
     nxp_samples_record head;
-    nxp_sample sample;
+    nxp_sample sample = {0};
+    size_t size = records->format == 1 ? offsetof(nxp_sample, spread) : sizeof sample;
     bool sound = true;
 
     /* A record that comes again would count twice. */
-    if (!cursor_read(in, &head, sizeof head) || head.count > cursor_left(in) / sizeof sample ||
+    if (!cursor_read(in, &head, sizeof head) || head.count > cursor_left(in) / size ||
         head.sequence < records->next_sequence || head.sequence > INT64_MAX - head.count)
         return false;
     catch_up(records, head.sequence);
     records->next_sequence += head.count;
     for (uint32_t i = 0; i < head.count; i++) {
-        cursor_read(in, &sample, sizeof sample);
-        if (sample.state <= NXP_STATE_PROFILER) {
+        cursor_read(in, &sample, size);
+        if (sample.state <= (records->format == 1 ? NXP_STATE_PROFILER : NXP_STATE_QUEUED)) {
             store_sample(records, &sample);
         } else {
             add_saturating(&records->tally.missed_samples, 1);
@@ -198,6 +203,16 @@ static bool apply_missed(sample_records *records, byte_cursor *in)
                    : missed.reason == NXP_MISSED_NO_STACKS ? &tally->stackless_ticks
                                                            : &tally->missed_ticks,
                    missed.ticks);
+    return true;
+}
+
+static bool apply_writer_time(sample_records *records, byte_cursor *in)
+{
+    nxp_writer_time_record time;
+
+    if (!cursor_read(in, &time, sizeof time))
+        return false;
+    add_saturating(&records->tally.writer_ticks, time.ticks);
     return true;
 }
 
@@ -245,6 +260,8 @@ bool sample_records_apply(sample_records *records, const scanned_record *record)
         return apply_pause(records, &in);
     case NXP_SAMPLE_MISSED:
         return apply_missed(records, &in);
+    case NXP_SAMPLE_WRITER_TIME:
+        return apply_writer_time(records, &in);
     case NXP_SAMPLE_END:
         return apply_end(records, &in);
     default:

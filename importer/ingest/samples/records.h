@@ -10,13 +10,14 @@
 /* What goes into the file's row at the next commit. The sums are since the last one. */
 typedef struct {
     uint64_t samples, missed_samples, damaged_bytes;
-    uint64_t paused_ticks, held_ticks, missed_ticks, starved_ticks, stackless_ticks;
+    uint64_t paused_ticks, held_ticks, writer_ticks, missed_ticks, starved_ticks, stackless_ticks;
     uint64_t last_qpc;
 } sample_tally;
 
 /* Set the first two fields, and zero the rest. */
 typedef struct {
     trace_store *store;
+    unsigned format;
     int64_t file_id;
     pointer_map modules, threads, exports, frames; /* by their numbers in the file */
     pointer_map addresses;                         /* by a hash */

@@ -9,6 +9,9 @@
 #include "ingest/store/traces.h"
 #include "nxp_sample.h"
 
+/* The code whose running time could be any other's, and so is in every margin. */
+#define NOT_SAMPLED_NAME "[not sampled]"
+
 typedef struct {
     trace_scanner scanner;
     nxp_sample_header header;

@@ -2,7 +2,7 @@
  * proportion to the stacks that it was seen in. */
 #include "ingest/samples/join.h"
 
-#include "nxp_sample.h"
+#include "ingest/samples/samples.h"
 
 #include "add_frame_totals.sql.h"
 
@@ -184,6 +184,12 @@ void join_totals(sample_join *join)
                       SQL_VALUES(SQL_REAL(margin_of(code->squared_seconds)), SQL_INT(code->id)));
     }
     ARRAY_FREE(&codes);
+    store_run(store,
+              "UPDATE nxp_sample_code SET margin_seconds = margin_seconds + (SELECT"
+              " total(x.running_seconds) FROM nxp_sample_code c JOIN nxp_sample_code_total x"
+              " ON x.code_id = c.id WHERE c.run_id = ?1 AND c.kind = 'unplaced' AND c.name = ?2)"
+              " WHERE run_id = ?1 AND kind <> 'unplaced'",
+              SQL_VALUES(SQL_INT(join->run_id), SQL_TEXT(NOT_SAMPLED_NAME)));
 }
 
 void join_add_frame_totals(trace_store *store, int64_t earlier_sample_id)

@@ -1,7 +1,8 @@
 -- Adds the samples after a given one to the totals.
 INSERT INTO nxp_sample_frame_total
-SELECT sample_thread_id, frame_id, state, count(*), sum(partial), total(ticks),
-    total(1.0 * ticks * ticks)
+SELECT sample_thread_id, frame_id, state, sum(spread_ticks IS NOT 0),
+    sum(partial AND spread_ticks IS NOT 0), total(ticks),
+    total(1.0 * ifnull(spread_ticks, ticks) * ifnull(spread_ticks, ticks))
 FROM nxp_sample
 WHERE id > ?
 GROUP BY sample_thread_id, frame_id, state

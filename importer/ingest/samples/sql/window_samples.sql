@@ -9,7 +9,7 @@ WITH bounds AS (
     WHERE f.run_id = ?1
 )
 SELECT x.id, x.sample_thread_id, x.frame_id, min(x.qpc, high),
-    min(x.qpc, high) - max(x.qpc - x.ticks, low), x.state, x.partial
+    min(x.qpc, high) - max(x.qpc - x.ticks, low), x.state, x.partial, x.spread_ticks
 FROM main.nxp_sample x
 CROSS JOIN bounds b ON b.id = x.sample_thread_id
 WHERE x.qpc > (SELECT min(low) FROM bounds) AND x.qpc - x.ticks < (SELECT max(high) FROM bounds)
