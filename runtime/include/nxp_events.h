@@ -43,6 +43,8 @@ typedef struct nxp_event {
 
 enum {
     NXP_EVENT_MAX_ID = (1 << 28) - 1,
+    /* Added to the id of an event that pushes: untimed calls lie between it and the frame below. */
+    NXP_ID_INDIRECT = 1 << 27,
     NXP_EVENT_MAX_SIZE = 16, /* bytes, encoded */
     NXP_MODEL_BITS = 12,
 };

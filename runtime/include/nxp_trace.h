@@ -184,11 +184,14 @@ typedef struct nxp_clock_record {
     uint64_t qpc;
 } nxp_clock_record;
 
-/* From here on in the file, the procedure's new calls are counted and not timed. */
+/* From here on in the file, the procedure's new calls are counted and not timed. A byte of flags
+ * follows, which the first releases did not write. */
 typedef struct nxp_counting_record {
     uint32_t procedure;
     uint64_t time;
 } nxp_counting_record;
+
+enum { NXP_COUNTING_MARKS_CALLS = 1 }; /* later entries have NXP_ID_INDIRECT where it applies */
 
 /* A first-chance exception of a kind that usually ends a process. The program may have handled it:
  * it was a crash if the trace stops here, or ends with NXP_END_CRASH. */

@@ -20,6 +20,7 @@ void nxp_counting_reset(void)
     const nxp_settings *settings = &nxp_base_state->settings;
 
     counting->on = settings->mode == NXP_MODE_AUTO;
+    counting->has_counted = false;
     if (!counting->on)
         return;
     counting->calls = settings->auto_calls;
@@ -62,6 +63,13 @@ static nxp_module *module_of(uint32_t id)
     return NULL;
 }
 
+nxp_procedure *nxp_counting_procedure(uint32_t id)
+{
+    nxp_module *module = module_of(id);
+
+    return module ? &module->procedures[id - module->procedures[0].id] : NULL;
+}
+
 void nxp_counting_announce(void)
 {
     nxp_counting *counting = &nxp_drain_state->counting;
@@ -75,7 +83,11 @@ void nxp_counting_announce(void)
             !procedure->has_counter)
             continue;
         nxp_hook_state->tallies.wanted = true;
-        nxp_counting_record record = {procedure->id, nxp_clock_now()};
+        counting->has_counted = true;
+        struct __attribute__((packed)) {
+            nxp_counting_record fields;
+            uint8_t flags;
+        } record = {{procedure->id, nxp_clock_now()}, NXP_COUNTING_MARKS_CALLS};
         nxp_output_record(NXP_RECORD_COUNTING, &record, sizeof record, NULL, 0);
         procedure->timing = NXP_COUNTED_TIMED_EXITS;
         procedure->next_timing = NXP_COUNTED;
@@ -91,9 +103,7 @@ static uintptr_t keep_exits(const nxp_stack *stack, nxp_timing timing)
     uintptr_t deepest = UINTPTR_MAX;
 
     for (const nxp_call *frame = stack->frames; frame != stack->frames + stack->depth; frame++) {
-        nxp_module *module = module_of(frame->procedure);
-        nxp_procedure *procedure =
-            module ? &module->procedures[frame->procedure - module->procedures[0].id] : NULL;
+        nxp_procedure *procedure = nxp_counting_procedure(frame->procedure);
 
         if (procedure && procedure->timing != NXP_TIMED) {
             procedure->next_timing = (uint8_t)nxp_min(procedure->next_timing, timing);

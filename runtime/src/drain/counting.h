@@ -12,6 +12,7 @@ enum { NXP_MAX_CHOSEN = 64 };
 
 typedef struct nxp_counting {
     bool on;
+    bool has_counted;       /* some procedure, in this capture */
     uint64_t calls;         /* so many calls... */
     uint64_t window_ticks;  /* ...within this time... */
     uint64_t average_ticks; /* ...while all its calls average no more than this */
@@ -32,6 +33,9 @@ void nxp_counting_patch(void);
 
 /* Forgets what a run that never committed had gathered. */
 void nxp_counting_recover(void);
+
+/* NULL if its module is gone. */
+nxp_procedure *nxp_counting_procedure(uint32_t id);
 
 void nxp_counting_judge(nxp_procedure *procedure, uint64_t now);
 

@@ -1,6 +1,7 @@
 #include "drain/inherit.h"
 
 #include "base/clock.h"
+#include "drain/indirect.h"
 #include "drain/run.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
@@ -93,13 +94,21 @@ static nxp_thread *speaker_for(const nxp_stack *stack)
     return any;
 }
 
+static void repeat_frame(nxp_run *run, const nxp_call *frame)
+{
+    const nxp_procedure *procedure = nxp_counting_procedure(frame->procedure);
+    const nxp_call *below = procedure && frame > run->stack->frames ? frame - 1 : NULL;
+
+    nxp_run_emit(run, NXP_EVENT_INHERIT, nxp_entry_id(below, frame, procedure), 0);
+}
+
 static void repeat_frames(const nxp_stack *stack, nxp_thread *thread)
 {
     nxp_run run;
 
     for (uint64_t done = 0; done < stack->depth && nxp_run_begin(&run, thread, stack->base);) {
         while (done < stack->depth && run.count < NXP_RUN_LENGTH)
-            nxp_run_emit(&run, NXP_EVENT_INHERIT, stack->frames[done++].procedure, 0);
+            repeat_frame(&run, &stack->frames[done++]);
         nxp_run_commit(&run);
     }
 }
