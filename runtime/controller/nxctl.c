@@ -1,15 +1,18 @@
 /* nxctl: finds profiled processes and sends them the control messages.
  *
  * Any window can close at any moment. So the search uses EnumWindows: a walk from one window to the
- * next ends early when it stands on one that closes. */
+ * next ends early when it stands on one that closes. A process that makes its window only on
+ * request is asked for it by a command, and never by `list`. */
 #include "../sampler/guard.h"
+#include "../sampler/processes.h"
+#include "nxp_beacon.h"
 #include "nxp_control.h"
 #include "sample.h"
 #include "words.h"
 
 #include <wchar.h>
 
-enum { COMMAND_TIMEOUT_MS = 60000, STATUS_TIMEOUT_MS = 5000 };
+enum { COMMAND_TIMEOUT_MS = 60000, STATUS_TIMEOUT_MS = 5000, WINDOW_POLL_MS = 5 };
 
 static const struct action {
     const wchar_t *name;
@@ -59,6 +62,53 @@ static HWND find_window(DWORD process_id)
     return wanted.found;
 }
 
+static HANDLE open_window_request(DWORD process_id)
+{
+    wchar_t name[64];
+
+    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_WINDOW_REQUEST_PREFIX "%lu", process_id);
+    return OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+}
+
+/* The status of a runtime that makes its window on request, and 0 if the process has none. */
+static DWORD status_without_window(DWORD process_id)
+{
+    HANDLE request = open_window_request(process_id);
+    wchar_t name[64];
+
+    if (!request)
+        return 0;
+    CloseHandle(request);
+    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_BEACON_PREFIX "%lu", process_id);
+
+    HANDLE section = OpenFileMappingW(FILE_MAP_READ, FALSE, name);
+    const nxp_beacon *beacon =
+        section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, sizeof *beacon) : NULL;
+    DWORD status = beacon ? beacon->status : 0;
+
+    if (beacon)
+        UnmapViewOfFile(beacon);
+    if (section)
+        CloseHandle(section);
+    return status;
+}
+
+static HWND find_or_request_window(DWORD process_id)
+{
+    uint64_t deadline = GetTickCount64() + COMMAND_TIMEOUT_MS;
+    HWND window = find_window(process_id);
+    HANDLE request = window ? NULL : open_window_request(process_id);
+
+    if (!request)
+        return window;
+    SetEvent(request);
+    CloseHandle(request); /* so that the event goes if the process ends */
+    while (!(window = find_window(process_id)) && status_without_window(process_id) &&
+           GetTickCount64() < deadline)
+        Sleep(WINDOW_POLL_MS);
+    return window;
+}
+
 static bool ask(HWND window, const wchar_t *name, WPARAM parameter, UINT timeout_ms,
                 DWORD_PTR *reply)
 {
@@ -106,7 +156,7 @@ static BOOL CALLBACK print_window(HWND window, LPARAM unused)
     DWORD_PTR status = 0;
 
     (void)unused;
-    if (!process_id)
+    if (!process_id || status_without_window(process_id))
         return TRUE;
     bool answered = ask(window, NXP_MESSAGE_STATUS, 0, STATUS_TIMEOUT_MS, &status);
     if (process_behind(window) == process_id)
@@ -114,8 +164,23 @@ static BOOL CALLBACK print_window(HWND window, LPARAM unused)
     return TRUE;
 }
 
+static void print_windowless(void)
+{
+    process_listing listing = {0};
+
+    processes_list(&listing);
+    for (size_t i = 0; i < listing.count; i++) {
+        DWORD status = status_without_window(listing.items[i].id);
+
+        if (status)
+            print_process(listing.items[i].id, status);
+    }
+    processes_free(&listing);
+}
+
 static int list(void)
 {
+    print_windowless();
     /* A failure with no error code is taken for a desktop with no windows. */
     SetLastError(ERROR_SUCCESS);
     if (EnumWindows(print_window, 0) || GetLastError() == ERROR_SUCCESS)
@@ -146,7 +211,7 @@ static int print_status(HWND window, DWORD process_id)
 
 static int act(const struct action *action, DWORD process_id)
 {
-    HWND window = find_window(process_id);
+    HWND window = find_or_request_window(process_id);
     DWORD_PTR reply = 0;
 
     if (!window) {

@@ -7,6 +7,10 @@
 #define NXP_WINDOW_CLASS L"NexusFPCProfilerControl"
 #define NXP_WINDOW_TITLE_PREFIX L"NexusFPCProfiler-" /* then the process id, in decimal */
 
+/* With NEXUS_PROFILE_WINDOW=later the runtime owns an event of this name, and makes the window when
+ * a controller sets it. Then comes the process id, in decimal. */
+#define NXP_WINDOW_REQUEST_PREFIX "Local\\nxprof-window-1-"
+
 /* Both parameters are 0. The reply is 1 on success and 0 on failure. */
 #define NXP_MESSAGE_START L"NexusFPCProfiler.Start"
 #define NXP_MESSAGE_STOP L"NexusFPCProfiler.Stop"

@@ -16,9 +16,25 @@ def status_of(target):
     return dict(line.split("=") for line in nxctl("status", target.pid).stdout.splitlines())
 
 
-def test_start_stop_status_and_list(puppet_image, tmp_path):
+def states_listed(target):
+    rows = [line.split("\t") for line in nxctl("list").stdout.splitlines()]
+    return [state for pid, state, _ in rows if int(pid) == target.pid]
+
+
+def test_a_later_window_comes_with_the_first_command(puppet_image, tmp_path):
+    with puppet(puppet_image, tmp_path, {"NEXUS_PROFILE_WINDOW": "later"}) as target:
+        assert states_listed(target) == ["active"]
+        assert target.ask("u") == "user32=0 done\n"
+        nxctl("stop", target.pid)
+        assert target.ask("u") == "user32=1 done\n"
+        assert states_listed(target) == ["paused"]
+
+
+@pytest.mark.parametrize("window", ["on", "later"])
+def test_start_stop_status_and_list(puppet_image, tmp_path, window):
     folder = tmp_path / "run"
-    with puppet(puppet_image, folder, {"NEXUS_PROFILE_START": "PAUSED"}) as target:
+    settings = {"NEXUS_PROFILE_START": "PAUSED", "NEXUS_PROFILE_WINDOW": window}
+    with puppet(puppet_image, folder, settings) as target:
         assert status_of(target)["state"] == "paused"
         nxctl("start", target.pid)
         target.do("12")

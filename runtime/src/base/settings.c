@@ -162,7 +162,8 @@ void nxp_settings_read(nxp_settings *settings, wchar_t *scratch)
 {
     settings->start_paused = read_choice(L"NEXUS_PROFILE_START", "active|paused", scratch);
     settings->discard_at_stop = read_choice(L"NEXUS_PROFILE_STOP", "flush|discard", scratch);
-    settings->window = !read_choice(L"NEXUS_PROFILE_WINDOW", "on|off", scratch);
+    settings->window =
+        (nxp_window_choice)read_choice(L"NEXUS_PROFILE_WINDOW", "on|off|later", scratch);
     settings->mode =
         (nxp_mode)read_choice(L"NEXUS_PROFILE_MODE", "full|auto|flight|count", scratch);
     settings->clock =

@@ -13,10 +13,16 @@ typedef enum nxp_clock_choice {
     NXP_CLOCK_CHOICE_QPC,
 } nxp_clock_choice;
 
+typedef enum nxp_window_choice {
+    NXP_WINDOW_ON,
+    NXP_WINDOW_OFF,
+    NXP_WINDOW_LATER,
+} nxp_window_choice;
+
 typedef struct nxp_settings {
     bool start_paused;
     bool discard_at_stop;
-    bool window;
+    nxp_window_choice window;
     nxp_mode mode;
     nxp_clock_choice clock;
     unsigned trace_level;

@@ -82,6 +82,7 @@ typedef struct nxp_resident {
 
     nxp_own_thread window;
     HANDLE window_wake;
+    HANDLE window_request; /* stays set once a controller has asked; NULL if none has to */
     HANDLE window_tried;
     WNDCLASSW window_class;
     UINT messages[NXP_MESSAGE_COUNT];

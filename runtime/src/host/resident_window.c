@@ -71,12 +71,23 @@ NXP_INLINE void pump(nxp_resident *r)
     }
 }
 
+/* Returns false if the thread was woken for another reason. */
+NXP_INLINE bool await_request(const nxp_resident *r)
+{
+    const HANDLE events[] = {r->window_wake, r->window_request};
+
+    return !r->window_request ||
+           r->kernel.WaitForMultipleObjects(2, events, FALSE, INFINITE) != WAIT_OBJECT_0;
+}
+
 RESIDENT DWORD WINAPI nxp_resident_window(void *resident)
 {
     nxp_resident *r = resident;
     HINSTANCE instance = r->window_class.hInstance;
 
     while (!may_end(&r->window)) {
+        if (!await_request(r))
+            continue;
         bool registered = load_user32(r) && r->user.RegisterClassW(&r->window_class);
         HWND window = registered ? r->user.CreateWindowExW(WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE,
                                                            r->class_name, r->title, WS_POPUP, 0, 0,

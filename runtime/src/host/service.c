@@ -87,6 +87,20 @@ static bool start_thread(nxp_own_thread *thread, LPTHREAD_START_ROUTINE routine)
     return true;
 }
 
+/* The thread starts now even if its window comes later, while the shield covers every image. */
+static bool start_window(nxp_resident *resident)
+{
+    wchar_t name[64];
+
+    if (nxp_base_state->settings.window == NXP_WINDOW_LATER && !resident->window_request) {
+        nxp_format_wide(name, NXP_LENGTH(name), NXP_WINDOW_REQUEST_PREFIX, GetCurrentProcessId());
+        if (!(resident->window_request = CreateEventW(NULL, TRUE, FALSE, name)))
+            return false;
+    }
+    return have_event(&resident->window_wake, false) && have_event(&resident->window_tried, true) &&
+           start_thread(&resident->window, nxp_resident_window);
+}
+
 void nxp_service_start(bool in_program)
 {
     nxp_resident *resident = &nxp_host_state->resident;
@@ -104,9 +118,7 @@ void nxp_service_start(bool in_program)
     writer = writer && start_thread(&resident->writer, nxp_resident_writer);
     /* Without the writer, nothing would end the window's thread after the program's last. */
     bool window =
-        !nxp_base_state->settings.window || (writer && have_event(&resident->window_wake, false) &&
-                                             have_event(&resident->window_tried, true) &&
-                                             start_thread(&resident->window, nxp_resident_window));
+        nxp_base_state->settings.window == NXP_WINDOW_OFF || (writer && start_window(resident));
 
     if (!writer && !nxp_host_state->writer_missed)
         nxp_say("warning: cannot start the profiler's threads, so there is no control window and "
@@ -185,6 +197,8 @@ void nxp_service_set_host(bool this_module)
 
 void nxp_service_await_window(void)
 {
-    if (nxp_host_state->resident.window.life == NXP_LIFE_WANTED)
-        WaitForSingleObject(nxp_host_state->resident.window_tried, WINDOW_WAIT_MS);
+    const nxp_resident *resident = &nxp_host_state->resident;
+
+    if (resident->window.life == NXP_LIFE_WANTED && !resident->window_request)
+        WaitForSingleObject(resident->window_tried, WINDOW_WAIT_MS);
 }

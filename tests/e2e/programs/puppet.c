@@ -50,6 +50,8 @@ HIDDEN int main(void)
             paused();
         if (command == 'c')
             print_counters();
+        if (command == 'u')
+            printf("user32=%d ", GetModuleHandleA("user32.dll") != NULL);
         if (command == 'f')
             nxp_flush();
         if (command == 's' && (spinning = !spinning))
