@@ -92,6 +92,27 @@ LLVMValueRef ir_after_call(const ir_editor *editor, LLVMValueRef call)
     return llvm.BuildBr(editor->builder, join);
 }
 
+LLVMBasicBlockRef ir_split_block(const ir_editor *editor, LLVMValueRef first)
+{
+    LLVMBasicBlockRef old = llvm.GetInstructionParent(first), next = llvm.GetNextBasicBlock(old);
+    LLVMBasicBlockRef rest =
+        next ? llvm.InsertBasicBlockInContext(editor->context, next, "")
+             : llvm.AppendBasicBlockInContext(editor->context, llvm.GetBasicBlockParent(old), "");
+
+    /* Replacing a block changes the branches to it, and the phis of its successors. The new block
+     * has no successors yet, so the second step undoes only the former. */
+    llvm.ReplaceAllUsesWith((LLVMValueRef)old, (LLVMValueRef)rest);
+    llvm.ReplaceAllUsesWith((LLVMValueRef)rest, (LLVMValueRef)old);
+    llvm.PositionBuilderAtEnd(editor->builder, rest);
+    llvm.SetCurrentDebugLocation2(editor->builder, NULL);
+    for (LLVMValueRef at = first, after; at; at = after) {
+        after = llvm.GetNextInstruction(at);
+        llvm.InstructionRemoveFromParent(at);
+        llvm.InsertIntoBuilder(editor->builder, at);
+    }
+    return rest;
+}
+
 static unsigned kind_of(const char *name)
 {
     return llvm.GetEnumAttributeKindForName(name, strlen(name));
@@ -136,6 +157,18 @@ void ir_call_add_attribute(const ir_editor *editor, LLVMValueRef call, const cha
 void ir_call_remove_attribute(LLVMValueRef call, const char *name)
 {
     llvm.RemoveCallSiteEnumAttribute(call, ON_FUNCTION, kind_of(name));
+}
+
+bool ir_call_has_tag(LLVMValueRef call, const char *tag)
+{
+    return llvm.GetCallSiteStringAttribute(call, ON_FUNCTION, tag, (unsigned)strlen(tag)) != NULL;
+}
+
+void ir_call_add_tag(const ir_editor *editor, LLVMValueRef call, const char *tag)
+{
+    llvm.AddCallSiteAttribute(
+        call, ON_FUNCTION,
+        llvm.CreateStringAttribute(editor->context, tag, (unsigned)strlen(tag), "", 0));
 }
 
 bool ir_has_tag(LLVMValueRef function, const char *tag)

@@ -32,6 +32,8 @@ const char *ir_assembly(LLVMValueRef instruction);
 bool ir_is_static_alloca(LLVMValueRef instruction, LLVMValueRef function);
 /* An instruction that runs next when the call returns, and at no other time. May add a block. */
 LLVMValueRef ir_after_call(const ir_editor *editor, LLVMValueRef call);
+/* Moves `first` and all after it to a new block, and returns that. The old block is left open. */
+LLVMBasicBlockRef ir_split_block(const ir_editor *editor, LLVMValueRef first);
 
 /* These take LLVM's own attributes by name, such as "noinline". A tag is a quoted attribute. */
 bool ir_has_attribute(LLVMValueRef function, const char *name);
@@ -41,6 +43,8 @@ void ir_remove_attribute(LLVMValueRef function, const char *name);
 bool ir_call_has_attribute(LLVMValueRef call, const char *name);
 void ir_call_add_attribute(const ir_editor *editor, LLVMValueRef call, const char *name);
 void ir_call_remove_attribute(LLVMValueRef call, const char *name);
+bool ir_call_has_tag(LLVMValueRef call, const char *tag);
+void ir_call_add_tag(const ir_editor *editor, LLVMValueRef call, const char *tag);
 bool ir_has_tag(LLVMValueRef function, const char *tag);
 /* The caller frees it. It is "" if there is no such tag. */
 char *ir_tag_value(LLVMValueRef function, const char *tag);

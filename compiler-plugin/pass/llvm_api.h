@@ -12,34 +12,39 @@
 
 /* clang-format off */
 #define PASS_LLVM_FUNCTIONS(X)                                                                     \
-    X(AddAlias2) X(AddAttributeAtIndex) X(AddCallSiteAttribute) X(AddFunction) X(AddIncoming)      \
-    X(AppendBasicBlockInContext) X(AppendModuleInlineAsm) X(BuildBr) X(BuildCall2)                 \
+    X(AddAlias2) X(AddAttributeAtIndex) X(AddCallSiteAttribute) X(AddFunction) X(AddGlobal)        \
+    X(AddIncoming) X(AppendBasicBlockInContext) X(AppendModuleInlineAsm) X(BuildBr) X(BuildCall2)  \
     X(BuildCallWithOperandBundles) X(BuildCleanupPad) X(BuildCleanupRet) X(BuildCondBr)            \
-    X(BuildICmp) X(BuildInvoke2) X(BuildPhi) X(BuildRet) X(ConstInt) X(ConsumeError)               \
-    X(CountBasicBlocks) X(CountIncoming) X(CreateBuilderInContext) X(CreateEnumAttribute)          \
-    X(CreateOperandBundle) X(CreatePassBuilderOptions) X(CreateStringAttribute)                    \
-    X(DIFileGetDirectory) X(DIFileGetFilename) X(DILocationGetLine) X(DILocationGetScope)          \
-    X(DIScopeGetFile) X(DISubprogramGetLine) X(DisposeBuilder) X(DisposeOperandBundle)             \
-    X(DisposePassBuilderOptions) X(FunctionType) X(GetAsString) X(GetBasicBlockTerminator)         \
-    X(GetBasicBlocks) X(GetCallSiteEnumAttribute) X(GetCalledFunctionType) X(GetCalledValue)       \
-    X(GetComdat) X(GetEntryBasicBlock) X(GetEnumAttributeAtIndex) X(GetEnumAttributeKindForName)   \
-    X(GetFirstFunction) X(GetFirstInstruction) X(GetGlobalParent) X(GetIncomingBlock)              \
-    X(GetIncomingValue) X(GetInlineAsm) X(GetInlineAsmAsmString) X(GetInstructionOpcode)           \
-    X(GetInstructionParent) X(GetLinkage) X(GetModuleContext) X(GetNamedFunction)                  \
-    X(GetNextBasicBlock) X(GetNextFunction) X(GetNextInstruction) X(GetNormalDest)                 \
-    X(GetNumArgOperands) X(GetNumOperandBundles) X(GetNumOperands) X(GetNumSuccessors)             \
-    X(GetOperand) X(GetOperandBundleAtIndex) X(GetOperandBundleTag) X(GetOrInsertComdat)           \
-    X(GetParams) X(GetPersonalityFn) X(GetReturnType) X(GetSection) X(GetSourceFileName)           \
-    X(GetStringAttributeAtIndex) X(GetStringAttributeValue) X(GetSubprogram) X(GetSuccessor)       \
-    X(GetTailCallKind) X(GetTarget) X(GetTypeKind) X(GetValueName2) X(GlobalGetValueType)          \
-    X(HasPersonalityFn) X(InsertBasicBlockInContext) X(InsertIntoBuilder)                          \
-    X(InstructionEraseFromParent) X(InstructionGetDebugLoc) X(InstructionRemoveFromParent)         \
-    X(Int32TypeInContext) X(Int64TypeInContext) X(IsAConstant) X(IsAConstantDataArray)             \
-    X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration) X(PointerTypeInContext)      \
-    X(PositionBuilderAtEnd) X(PositionBuilderBefore) X(RemoveCallSiteEnumAttribute)                \
-    X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex) X(ReplaceAllUsesWith)            \
-    X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage) X(SetNormalDest)           \
-    X(SetOperand) X(SetPersonalityFn) X(SetVisibility) X(StructTypeInContext) X(TypeOf)            \
+    X(BuildExtractValue) X(BuildICmp) X(BuildInvoke2) X(BuildLoad2) X(BuildPhi) X(BuildRet)        \
+    X(ConstInt) X(ConsumeError) X(CountBasicBlocks) X(CountIncoming)               \
+    X(CreateBuilderInContext) X(CreateEnumAttribute) X(CreateOperandBundle)                        \
+    X(CreatePassBuilderOptions) X(CreateStringAttribute) X(DIFileGetDirectory)                     \
+    X(DIFileGetFilename) X(DILocationGetLine) X(DILocationGetScope) X(DIScopeGetFile)              \
+    X(DISubprogramGetLine) X(DisposeBuilder) X(DisposeOperandBundle) X(DisposePassBuilderOptions)  \
+    X(FunctionType) X(GetAsString) X(GetBasicBlockParent) X(GetBasicBlockTerminator)               \
+    X(GetBasicBlocks) X(GetCallSiteEnumAttribute) X(GetCallSiteStringAttribute)                    \
+    X(GetCalledFunctionType) X(GetCalledValue) X(GetComdat) X(GetEntryBasicBlock)                  \
+    X(GetEnumAttributeAtIndex) X(GetEnumAttributeKindForName) X(GetFirstFunction)                  \
+    X(GetFirstInstruction) X(GetGlobalParent) X(GetIncomingBlock) X(GetIncomingValue)              \
+    X(GetInlineAsm) X(GetInlineAsmAsmString) X(GetInstructionOpcode) X(GetInstructionParent)       \
+    X(GetIntrinsicDeclaration) X(GetLinkage) X(GetMDKindIDInContext) X(GetModuleContext)           \
+    X(GetNamedFunction) X(GetNamedGlobal) X(GetNextBasicBlock) X(GetNextFunction)                  \
+    X(GetNextInstruction) X(GetNormalDest) X(GetNumArgOperands) X(GetNumOperandBundles)            \
+    X(GetNumOperands) X(GetNumSuccessors) X(GetOperand) X(GetOperandBundleAtIndex)                 \
+    X(GetOperandBundleTag) X(GetOrInsertComdat) X(GetParams) X(GetPersonalityFn) X(GetReturnType)  \
+    X(GetSection) X(GetSourceFileName) X(GetStringAttributeAtIndex) X(GetStringAttributeValue)     \
+    X(GetSubprogram) X(GetSuccessor) X(GetTailCallKind) X(GetTarget) X(GetTypeKind)                \
+    X(GetValueName2) X(GlobalGetValueType) X(HasPersonalityFn) X(InsertBasicBlockInContext)        \
+    X(InsertIntoBuilder) X(InstructionClone) X(InstructionEraseFromParent)                         \
+    X(InstructionGetDebugLoc) X(InstructionRemoveFromParent) X(Int32TypeInContext)                 \
+    X(Int64TypeInContext) X(Int8TypeInContext) X(IsAConstant) X(IsAConstantDataArray)              \
+    X(IsAConstantInt) X(IsAFunction) X(IsAInlineAsm) X(IsDeclaration) X(IsUndef) \
+    X(LookupIntrinsicID) X(MDNodeInContext2) X(MDStringInContext2) X(MetadataAsValue)              \
+    X(PointerTypeInContext) X(PositionBuilderAtEnd) X(PositionBuilderBefore)                       \
+    X(RemoveCallSiteEnumAttribute) X(RemoveEnumAttributeAtIndex) X(RemoveStringAttributeAtIndex)   \
+    X(ReplaceAllUsesWith) X(RunPasses) X(SetComdat) X(SetCurrentDebugLocation2) X(SetLinkage)      \
+    X(SetMetadata) X(SetNormalDest) X(SetOperand) X(SetPersonalityFn) X(SetTailCallKind)           \
+    X(SetVisibility) X(SetVolatile) X(StructTypeInContext) X(TypeOf) X(ValueAsMetadata)            \
     X(VoidTypeInContext)
 /* clang-format on */
 

@@ -24,6 +24,13 @@
 #define NXP_FLUSH_HOOK_SYMBOL "nxp_flush_hook_v1"
 #define NXP_PERSONALITY_SYMBOL "nxp_personality_v1"
 
+/* An ordinary tail call is compiled twice: as a jump after an exit site, and as a call before one.
+ * The call is made only if the flag, a byte, is set and the tail hook then agrees. That hook takes
+ * the address of the procedure's return address in r11, answers 1 or 0 in r10, and keeps what the
+ * other hooks keep. It is no site, and is never switched. */
+#define NXP_TAIL_FLAG_SYMBOL "nxp_keeps_tail_callers_v1"
+#define NXP_TAIL_HOOK_SYMBOL "nxp_tail_hook_v1"
+
 /* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. While
  * paused, an exit site can also be five prefixes of the next instruction. */
 enum { NXP_SITE_SIZE = 5, NXP_SITE_ON = 0xE8, NXP_SITE_OFF = 0xA9 };
@@ -52,7 +59,7 @@ typedef enum nxp_entry_type {
     NXP_ENTRY_SKIPPED = 2,   /* nxp_image_procedure, left alone for skip_reason */
     /* The rest are nxp_image_site. Only a zone's sites stand in funclets. */
     NXP_ENTRY_ENTER = 3,  /* once, after the prologue and before any dynamic allocation */
-    NXP_ENTRY_EXIT = 4,   /* before each return and each musttail call */
+    NXP_ENTRY_EXIT = 4,   /* before each return and each tail call that is a jump */
     NXP_ENTRY_RESUME = 5, /* after a call that returns twice: deeper frames have just ended */
     NXP_ENTRY_MARK = 6,   /* before a fiber switch: this stack ran until now */
     NXP_ENTRY_FLUSH = 7,  /* before a call that ends the process unannounced; the flush hook */

@@ -9,6 +9,23 @@
 #define NXP_THREAD_TIMED_FROM 32
 #define NXP_THREAD_TALLY 40
 #define NXP_THREAD_TALLY_SIZE 48
+#define NXP_THREAD_OWN_BASE 64
+#define NXP_THREAD_OWN_LIMIT 72
+#define NXP_THREAD_TAIL_CALLERS_SIZE 80
+#define NXP_THREAD_TAIL_CALLERS 84
+
+/* A frame that the tail hook has kept. Addresses and the return address are their low halves. */
+#define NXP_TAIL_TOP 0    /* where its return address is */
+#define NXP_TAIL_RETURN 4 /* that return address */
+#define NXP_TAIL_BOTTOM 8 /* where its callee's is */
+#define NXP_TAIL_BYTES 12 /* 16 bits: the stack that it and the kept frames above it take */
+#define NXP_TAIL_CHAIN 14 /* 16 bits: how many of those called each other directly, with itself */
+#define NXP_TAIL_SIZE 16
+
+/* The most frames that it keeps on a stack, their most bytes, and the most in one chain. */
+#define NXP_TAIL_CALLERS 128
+#define NXP_TAIL_MAX_BYTES 16384
+#define NXP_TAIL_MAX_CHAIN 16
 
 #define NXP_RAW_TIME 0
 #define NXP_RAW_FRAME 8
