@@ -3,6 +3,7 @@
  * poll at once, and waits for it: see NXP_WATCHER_PREFIX. */
 #include "follow.h"
 
+#include "adopt.h"
 #include "attach.h"
 #include "guard.h"
 #include "processes.h"
@@ -13,6 +14,7 @@ enum {
     SHORTEST_POLL_MS = 10,
     POLL_ONE_PART_IN = 50, /* of a processor's time */
     YOUTH_MS = 2000,       /* a process this new may not have its environment yet */
+    LINGER_MS = 1000,      /* for the children that outlive a recorded program */
     FINISH_MS = 10000,
 };
 
@@ -25,15 +27,20 @@ typedef struct {
     uint64_t first_seen;
     HANDLE process; /* once followed; keeps its id from being used again */
     HANDLE target;
+    wchar_t *variables; /* those of the recording that it has, or that its ancestor had; or NULL */
 } known_process;
 
 typedef struct {
     sample_session *session;
+    adopter adopter;
     process_listing listing;
     known_process *known;
     size_t count, capacity;
     bool has_started_any;
 } follower;
+
+/* Set when the recorded program has ended. NULL unless a watcher is at work. */
+static _Atomic HANDLE program_ended;
 
 /* An id that a handle keeps is enough, and Wine changes the creation time as a process starts. */
 static known_process *find(const follower *self, const listed_process *listed)
@@ -45,13 +52,13 @@ static known_process *find(const follower *self, const listed_process *listed)
     return NULL;
 }
 
-static bool has_followed_parent(const follower *self, const listed_process *child)
+static const known_process *followed_parent(const follower *self, const listed_process *child)
 {
     for (size_t i = 0; i < self->count; i++)
         if (self->known[i].verdict >= FOLLOWED && self->known[i].listed.id == child->parent_id &&
             self->known[i].listed.created <= child->created)
-            return true;
-    return false;
+            return &self->known[i];
+    return NULL;
 }
 
 static void update_known(follower *self, verdict of_new_ones)
@@ -83,12 +90,29 @@ static void follow(known_process *known)
         OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, known->listed.id);
 }
 
+static void keep_variables(known_process *known, const wchar_t *block)
+{
+    size_t room = environment_copy_ours(block, NULL, 0);
+
+    free(known->variables);
+    known->variables = allocate(room, sizeof *known->variables);
+    environment_copy_ours(block, known->variables, room);
+}
+
+static bool starts_paused(const known_process *known, const wchar_t *environment)
+{
+    static const wchar_t start[] = L"NEXUS_PROFILE_START";
+    bool is_adopted = !environment_has(environment, L"NEXUS_PROFILE_DIR", NULL) &&
+                      !environment_has(environment, start, NULL);
+
+    return environment_has(is_adopted ? known->variables : environment, start, L"paused");
+}
+
 static bool start_target(follower *self, known_process *known, const wchar_t *environment)
 {
     const target_request request = {
         known->listed.id, known->listed.parent_id, known->is_child, !self->has_started_any,
-        self->session->is_watching &&
-            environment_has(environment, L"NEXUS_PROFILE_START", L"paused")};
+        self->session->is_watching && starts_paused(known, environment)};
 
     known->verdict = SAMPLED;
     known->target = target_start(self->session, request);
@@ -119,12 +143,22 @@ static bool decide(follower *self, known_process *known)
     if (known->listed.id == GetCurrentProcessId() ||
         known->listed.parent_id == GetCurrentProcessId())
         return false;
-    if (before == UNDECIDED && (known->is_child = has_followed_parent(self, &known->listed)))
+
+    const known_process *parent =
+        before == UNDECIDED ? followed_parent(self, &known->listed) : NULL;
+    if (parent) {
+        known->is_child = true;
         follow(known);
-    if (known->verdict == UNDECIDED && self->session->is_watching) {
+        if (parent->variables)
+            keep_variables(known, parent->variables);
+    }
+    if (before == UNDECIDED && self->session->is_watching) {
         environment = processes_read_environment(known->listed.id);
-        if (environment_has(environment, L"NEXUS_PROFILE_DIR", self->session->folder))
-            follow(known);
+        if (environment_has(environment, L"NEXUS_PROFILE_DIR", self->session->folder)) {
+            keep_variables(known, environment);
+            if (!parent)
+                follow(known);
+        }
     }
     if (known->verdict == UNDECIDED && !is_young)
         known->verdict = UNRELATED;
@@ -144,6 +178,7 @@ static void close_known(known_process *known)
         CloseHandle(known->target);
     if (known->process)
         CloseHandle(known->process);
+    free(known->variables);
 }
 
 /* Returns whether any process is still being sampled, or is about to be. */
@@ -197,24 +232,92 @@ static HANDLE make_watcher_event(const wchar_t *folder)
     return CreateEventW(NULL, FALSE, FALSE, name);
 }
 
-static void poll(follower *self, HANDLE asked)
+/* An undecided process is answered too: its ancestors are all listed by now, or gone. */
+static void answer_questions(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->known[i].is_listed)
+            adopter_answer(&self->adopter, self->known[i].listed.id, self->known[i].variables);
+}
+
+/* A shell may be about to start a program. Windows' other helpers outlive every program. */
+static bool is_shell(const known_process *known)
+{
+    static const wchar_t *const shells[] = {L"\\cmd.exe", L"\\start.exe", L"\\powershell.exe"};
+    wchar_t *path = process_path(known->process);
+    const wchar_t *name = wcsrchr(path, L'\\');
+    bool found = false;
+
+    for (size_t i = 0; name && i < ARRAYSIZE(shells); i++)
+        found |= _wcsicmp(name, shells[i]) == 0;
+    free(path);
+    return found;
+}
+
+static bool lives_on(const known_process *known)
+{
+    return known->process && !has_ended(known->process) &&
+           (known->verdict == SAMPLED || is_worth_sampling(known) || is_shell(known));
+}
+
+static bool does_any_live_on(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (lives_on(&self->known[i]))
+            return true;
+    return false;
+}
+
+static void report_survivors(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (!lives_on(&self->known[i]))
+            continue;
+
+        wchar_t *path = process_path(self->known[i].process);
+        const wchar_t *separator = wcsrchr(path, L'\\');
+        char *name = text_from_wide(separator ? separator + 1 : path);
+        text_error(0, "%s (process %lu) outlives the program, so the rest of its run is left out",
+                   name, self->known[i].listed.id);
+        free(name);
+        free(path);
+    }
+}
+
+static void poll(follower *self, HANDLE greeted)
 {
     sample_session *session = self->session;
-    const HANDLE events[] = {session->stop, asked};
+    const HANDLE events[] = {session->stop, program_ended, self->adopter.asked, greeted};
+    HANDLE awaited[ARRAYSIZE(events)];
+    DWORD count = 0;
     uint64_t end = session->duration_ms ? clock_now() + clock_ms(session->duration_ms) : UINT64_MAX;
-    uint64_t cost = 0;
+    uint64_t cost = 0, linger_end = 0;
 
-    while (survey(self) || session->is_watching) {
+    for (size_t i = 0; i < ARRAYSIZE(events); i++)
+        if (events[i])
+            awaited[count++] = events[i];
+    for (HANDLE cause = NULL; survey(self) || session->is_watching;) {
         uint64_t now = clock_now();
         uint64_t ticks = larger(clock_ms(SHORTEST_POLL_MS), POLL_ONE_PART_IN * cost);
 
+        if (cause && cause == self->adopter.asked)
+            answer_questions(self);
+        if (cause && cause == program_ended)
+            linger_end = now + clock_ms(LINGER_MS);
+        if (linger_end && (now >= linger_end || !does_any_live_on(self))) {
+            report_survivors(self);
+            return;
+        }
         if (now >= end) {
             session->end_reason = NXP_SAMPLE_END_TIME;
             return;
         }
-        if (WaitForMultipleObjects(asked ? 2 : 1, events, FALSE,
-                                   (DWORD)(smaller(ticks, end - now) / clock_ms(1) + 1)) ==
-            WAIT_OBJECT_0)
+
+        DWORD wait_ms = linger_end ? SHORTEST_POLL_MS / 2
+                                   : (DWORD)(smaller(ticks, end - now) / clock_ms(1) + 1);
+        DWORD woken = WaitForMultipleObjects(count, awaited, FALSE, wait_ms) - WAIT_OBJECT_0;
+        cause = woken < count ? awaited[woken] : NULL;
+        if (cause == session->stop)
             return;
         if (session->hz && !guard_ensure()) {
             session->end_reason = NXP_SAMPLE_END_FAILED;
@@ -227,20 +330,33 @@ static void poll(follower *self, HANDLE asked)
     }
 }
 
+void follow_finish(sample_session *session)
+{
+    HANDLE event = program_ended;
+
+    SetEvent(event ? event : session->stop);
+}
+
 bool follow_processes(sample_session *session, DWORD process_id)
 {
     follower self = {.session = session};
-    HANDLE asked = session->is_watching ? make_watcher_event(session->folder) : NULL;
+    HANDLE greeted = NULL;
 
+    if (session->is_watching) {
+        greeted = make_watcher_event(session->folder);
+        program_ended = CreateEventW(NULL, FALSE, FALSE, NULL);
+        adopter_open(&self.adopter);
+    }
     update_known(&self, session->is_watching ? UNRELATED : UNDECIDED);
 
     bool ok = session->is_watching || follow_first(&self, process_id);
     if (ok && session->is_tethered)
         text_print(stdout, "ready\n");
     if (ok)
-        poll(&self, asked);
-    if (asked)
-        CloseHandle(asked);
+        poll(&self, greeted);
+    if (greeted)
+        CloseHandle(greeted);
+    adopter_close(&self.adopter);
     SetEvent(session->stop);
 
     /* A hold can be stuck on a thread that cannot stop. The guardian ends it when we have gone. */

@@ -8,5 +8,8 @@
  * watching session has no such process, and takes each new one whose NEXUS_PROFILE_DIR is its
  * folder. Failures are printed. */
 bool follow_processes(sample_session *session, DWORD process_id);
+/* Stops the session, from any thread. A watching one first gives the children of its program a
+ * moment to end. */
+void follow_finish(sample_session *session);
 
 #endif

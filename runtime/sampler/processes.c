@@ -80,6 +80,23 @@ bool environment_has(const wchar_t *block, const wchar_t *name, const wchar_t *v
 
     for (const wchar_t *setting = block; setting && *setting; setting += wcslen(setting) + 1)
         if (_wcsnicmp(setting, name, length) == 0 && setting[length] == L'=')
-            return _wcsicmp(setting + length + 1, value) == 0;
+            return !value || _wcsicmp(setting + length + 1, value) == 0;
     return false;
+}
+
+size_t environment_copy_ours(const wchar_t *block, wchar_t *out, size_t room)
+{
+    static const wchar_t prefix[] = L"NEXUS_PROFILE_";
+    size_t used = 0;
+
+    for (const wchar_t *setting = block; *setting; setting += wcslen(setting) + 1) {
+        size_t length = wcslen(setting) + 1;
+
+        if (_wcsnicmp(setting, prefix, wcslen(prefix)) != 0)
+            continue;
+        if (used + length < room)
+            wmemcpy(out + used, setting, length);
+        used += length;
+    }
+    return used + 1;
 }
