@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+static void add_for_compiler(string_list *extra, const char *option, const char *joined)
+{
+    strings_add(extra, "-Xclang");
+    strings_addf(extra, "%s%s", option, joined);
+}
+
 void compose_command(string_list *out, const request *command, const toolchain *tools,
                      const string_list *extra)
 {
@@ -22,9 +28,13 @@ void compose_command(string_list *out, const request *command, const toolchain *
                                                       : "--target=x86_64-w64-mingw32");
         if (!HOST_IS_WINDOWS || command->profile)
             strings_add(out, "-fuse-ld=lld");
-        /* The cross compilers' libstdc++ calls winpthreads, which g++ links and Clang does not. */
-        if (!HOST_IS_WINDOWS && command->mode == MODE_CXX)
+        /* The cross compilers' libstdc++ calls winpthreads, which g++ links and Clang does not.
+         * Only the link gets it, or plain Clang would refuse our modules, and we its. */
+        if (!HOST_IS_WINDOWS && command->mode == MODE_CXX &&
+            !request_has(command, "-pthread", NULL)) {
             strings_add(out, "-pthread");
+            add_for_compiler(out, "-no-pthread", "");
+        }
         /* <nxprof.h> has to be found without -profile too. */
         strings_add(out, command->mode == MODE_CL ? "-imsvc" : "-idirafter");
         strings_add_owned(out, toolchain_own_file(tools, "include"));
@@ -33,12 +43,6 @@ void compose_command(string_list *out, const request *command, const toolchain *
         strings_add(out, "--end-no-unused-arguments");
     }
     strings_add_all(out, &command->arguments);
-}
-
-static void add_for_compiler(string_list *extra, const char *option, const char *joined)
-{
-    strings_add(extra, "-Xclang");
-    strings_addf(extra, "%s%s", option, joined);
 }
 
 static void add_plugin(string_list *extra, const request *command, const toolchain *tools)
@@ -92,7 +96,7 @@ static bool has_function_sections(const request *command)
 
 void compose_compile_options(string_list *extra, const request *command, const toolchain *tools)
 {
-    strings_add(extra, "-DNXP_PROFILE=1");
+    strings_add(extra, PROFILE_DEFINITION);
 
     /* Any option about remarks makes Clang track source lines without emitting debug information.
      * This one names the default format, and turns no remark on. */

@@ -4,6 +4,8 @@
 
 #include "driver/toolchain.h"
 
+#define PROFILE_DEFINITION "-DNXP_PROFILE=1"
+
 /* `extra` may be NULL. Its options cause no warning where Clang has no use for them. */
 void compose_command(string_list *out, const request *command, const toolchain *tools,
                      const string_list *extra);

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 need clang-22 lld-22 llvm-22-dev libclang-22-dev ccache make git autoconf automake libtool \
-    rustc libstd-rust-dev-windows
+    clang-tools-19 rustc libstd-rust-dev-windows
 fetch_source googletest
+fetch_conda tools/cmake ninja 'cmake>=4'
 fetch_conda tools/dotnet dotnet-sdk=8
