@@ -1,7 +1,6 @@
 /* Describes each child process in one line at its start and one at its end.
  *
- * These lines end up in build logs, so a secret's value is withheld: in a changed variable, and in
- * an argument of the form NAME=value, such as -DAPI_KEY=... */
+ * These lines end up in build logs, so a value is withheld when its name suggests a secret. */
 #include "support/launch_log.h"
 
 #include "support/memory.h"
@@ -17,16 +16,39 @@ static bool enabled(void)
     return environment_is_on("NEXUS_PROFILE_TRACE");
 }
 
-/* Where the value starts, after the first '=' that follows a secret's name, or NULL. */
-static const char *secret_value(const char *setting)
+/* Where the first word that suggests a secret starts, or NULL. */
+static const char *secret_name(const char *text)
 {
-    static const char *const words[] = {"KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL"};
+    static const char *const words[] = {"KEY", "TOKEN", "SECRET", "PASSW",  "PASSPHRASE",
+                                        "PWD", "AUTH",  "BEARER", "COOKIE", "CREDENTIAL"};
 
-    for (const char *c = setting; *c; c++)
+    for (const char *c = text; *c; c++) {
+        /* Only at a name's end, so that -fpass-plugin= stays. */
+        if (text_starts_with_nocase(c, "PASS") && strchr("=: ", c[4]))
+            return c;
         for (size_t i = 0; i < COUNT_OF(words); i++)
             if (text_starts_with_nocase(c, words[i]))
-                return (c = strchr(c, '=')) ? c + 1 : NULL;
+                return c;
+    }
     return NULL;
+}
+
+/* Where the secret starts in NAME=value, NAME:value, "NAME value" or SCHEME://user:secret@host,
+ * or NULL. */
+static const char *secret_value(const char *text)
+{
+    const char *name = secret_name(text), *value = name ? strpbrk(name, "=: ") : NULL;
+    const char *url = strstr(text, "://");
+
+    if (url && strchr(url, '@') && (!value || url < value))
+        return url + strlen("://");
+    return value ? value + 1 : NULL;
+}
+
+/* Whether the next argument is a secret, as after --password or /token. */
+static bool precedes_secret(const char *word)
+{
+    return (*word == '-' || *word == '/') && !strpbrk(word + 1, "=: /\\") && secret_name(word);
 }
 
 static void append_quoted(byte_buffer *line, const char *text, const char *end)
@@ -44,9 +66,12 @@ static void append_list(byte_buffer *line, const char *key, const string_list *l
 {
     buffer_printf(line, " %s=[", key);
     for (size_t i = 0; list && i < list->count; i++) {
+        const char *word = list->items[i];
+
         if (i)
             buffer_append_char(line, ' ');
-        append_quoted(line, list->items[i], secret_value(list->items[i]));
+        append_quoted(line, word,
+                      i && precedes_secret(list->items[i - 1]) ? word : secret_value(word));
     }
     buffer_append_char(line, ']');
 }
