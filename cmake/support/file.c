@@ -25,15 +25,6 @@ bool file_is_folder(const char *path)
     return file_stat(path, &info, &ignored) && info.is_folder;
 }
 
-bool file_is_same(const char *a, const char *b)
-{
-    file_info first, second;
-    error_info ignored;
-
-    return file_stat(a, &first, &ignored) && file_stat(b, &second, &ignored) &&
-           first.device == second.device && first.index == second.index;
-}
-
 bool file_read(const char *path, byte_buffer *contents, error_info *error)
 {
     enum { CHUNK = 1 << 16 };
@@ -64,7 +55,7 @@ bool file_write(const char *path, const void *bytes, size_t size, error_info *er
     return file_output_commit(&output, error);
 }
 
-static char *unique_path(const char *folder, const char *prefix)
+char *file_unique_path(const char *folder, const char *prefix)
 {
     char *name = text_format("%s-%" PRIx32 "-%" PRIx32, prefix, process_own_id(),
                              (uint32_t)clock_monotonic_ns());
@@ -85,7 +76,7 @@ bool file_output_open(file_output *output, const char *path, error_info *error)
     if (!exists || info.is_regular) {
         char *folder = path_folder(output->path);
 
-        output->temporary = unique_path(folder, ".nxprof-partial");
+        output->temporary = file_unique_path(folder, ".nxprof-partial");
         free(folder);
     }
     if (file_open(output->temporary ? output->temporary : path, "wb", &output->stream, error))
@@ -148,7 +139,7 @@ bool folder_make_temporary(const char *parent, const char *prefix, char **path, 
 
     *path = NULL;
     for (int attempt = 0; attempt < 16 && !*path; attempt++) {
-        *path = unique_path(folder, prefix);
+        *path = file_unique_path(folder, prefix);
         if (!platform_make_folder(*path, true, error)) {
             free(*path);
             *path = NULL;

@@ -11,8 +11,8 @@
 typedef struct {
     bool is_folder, is_regular;
     uint64_t size;
-    int64_t modified_ns;    /* since 1970 */
-    uint64_t device, index; /* together they identify the file */
+    int64_t modified_ns; /* since 1970 */
+    uint64_t index;      /* changes when the file is replaced; not unique, unlike file_is_same */
 } file_info;
 
 /* Follows links. */
@@ -41,7 +41,7 @@ bool file_output_open(file_output *output, const char *path, error_info *error);
 bool file_output_commit(file_output *output, error_info *error);
 void file_output_discard(file_output *output);
 
-/* Replaces `to` if it exists. */
+/* Replaces `to` if it exists. On Windows, waits up to 2 s for others to close either file. */
 bool file_rename(const char *from, const char *to, error_info *error);
 /* Removes a file, a link or an empty folder. */
 bool file_remove(const char *path);

@@ -10,6 +10,8 @@ char *platform_full_path(const char *path);
 bool platform_is_program(const char *path);
 bool platform_is_link(const char *path);
 char *platform_temporary_folder(void);
+/* FOLDER/PREFIX-random, for the platforms to call. */
+char *file_unique_path(const char *folder, const char *prefix);
 /* Makes one folder, which must be new. */
 bool platform_make_folder(const char *path, bool private_to_user, error_info *error);
 bool platform_list_folder(const char *path, string_list *names, error_info *error);

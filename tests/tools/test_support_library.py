@@ -27,6 +27,13 @@ def windows_objects(tmp_path_factory):
     return objects
 
 
+@pytest.fixture(scope="module")
+def faulty_files(windows_objects, programs, tmp_path_factory):
+    program = tmp_path_factory.mktemp("faulty") / "a.exe"
+    run(*WIN64, "-fuse-ld=lld", "-o", program, programs / "faulty_files.c", *windows_objects)
+    return program
+
+
 def check_no_circle(*files):
     """No object reaches itself through the symbols that it takes from the others."""
     listing = run("llvm-nm-19", "--extern-only", "--format=posix", "--print-file-name", *files)
@@ -57,6 +64,11 @@ def test_the_unit_tests_pass_on_windows(windows_objects, tmp_path):
         *sources.glob("*.c"))
     groups = re.findall(r"^int test_", (sources / "suite.h").read_text(), re.MULTILINE)
     assert wine(program).stderr.count("[  PASSED  ]") == len(groups)
+
+
+@pytest.mark.parametrize("fault", ["rename", "held", "lock", "capture", "ids", "no_ids"])
+def test_what_only_windows_does_to_files(faulty_files, tmp_path, fault):
+    wine(faulty_files, fault, cwd=tmp_path)
 
 
 def test_a_console_gets_wide_text_and_keeps_its_code_page(windows_objects, programs, tmp_path):

@@ -30,10 +30,17 @@ bool file_stat(const char *path, file_info *info, error_info *error)
         .is_regular = S_ISREG(status.st_mode),
         .size = (uint64_t)status.st_size,
         .modified_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec,
-        .device = status.st_dev,
         .index = status.st_ino,
     };
     return true;
+}
+
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat first, second;
+
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool file_open(const char *path, const char *mode, FILE **file, error_info *error)

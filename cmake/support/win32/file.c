@@ -6,9 +6,11 @@
 #include "support/platform.h"
 #include "support/win32/wide.h"
 
+#include <string.h>
 #include <wchar.h>
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+enum { RETRY_MS = 20, MOST_RETRIES = 100 };
 
 struct file_lock {
     HANDLE file;
@@ -25,6 +27,23 @@ static HANDLE open_handle(const char *path, DWORD access, DWORD disposition)
     free(wide);
     SetLastError(code);
     return file;
+}
+
+/* After a failure on `path`: pauses and returns true, if it is one that passes. Virus scanners and
+ * indexers briefly hold each new file open, and a file whose deletion is pending denies access. */
+static bool should_retry(const char *path, int *retries)
+{
+    DWORD code = GetLastError();
+    file_info info;
+    bool may_pass = (code == ERROR_ACCESS_DENIED || code == ERROR_SHARING_VIOLATION ||
+                     code == ERROR_DELETE_PENDING) &&
+                    (*retries)++ < MOST_RETRIES &&
+                    !(file_stat(path, &info, &(error_info){0}) && info.is_folder);
+
+    if (may_pass)
+        Sleep(RETRY_MS);
+    SetLastError(code);
+    return may_pass;
 }
 
 static uint64_t join_words(DWORD high, DWORD low)
@@ -51,11 +70,48 @@ bool file_stat(const char *path, file_info *info, error_info *error)
     info->is_regular = !info->is_folder;
     info->size = join_words(status.nFileSizeHigh, status.nFileSizeLow);
     info->modified_ns = wide_epoch_ns(status.ftLastWriteTime);
-    info->device = status.dwVolumeSerialNumber;
     info->index = join_words(status.nFileIndexHigh, status.nFileIndexLow);
 done:
     CloseHandle(file);
     return ok;
+}
+
+/* FAT and some shares have no such ids: they fail, or give all zeros or all ones. */
+static bool read_id(HANDLE file, FILE_ID_INFO *id)
+{
+    const BYTE *bytes = id->FileId.Identifier;
+
+    return GetFileInformationByHandleEx(file, FileIdInfo, id, sizeof *id) &&
+           ((bytes[0] != 0 && bytes[0] != 0xff) ||
+            memcmp(bytes, bytes + 1, sizeof id->FileId - 1) != 0);
+}
+
+static bool resolve_alike(const char *a, const char *b)
+{
+    char *first = path_resolve(a), *second = path_resolve(b);
+    bool same = first && second && strcmp(first, second) == 0;
+
+    free(second);
+    free(first);
+    return same;
+}
+
+/* An id is unique only in all its 128 bits, and only while its file is open. */
+bool file_is_same(const char *a, const char *b)
+{
+    HANDLE first = open_handle(a, 0, OPEN_EXISTING), second = open_handle(b, 0, OPEN_EXISTING);
+    FILE_ID_INFO ids[2];
+    bool same = false;
+
+    if (first != INVALID_HANDLE_VALUE && second != INVALID_HANDLE_VALUE)
+        same = read_id(first, &ids[0]) && read_id(second, &ids[1])
+                   ? memcmp(&ids[0], &ids[1], sizeof *ids) == 0
+                   : resolve_alike(a, b);
+    if (first != INVALID_HANDLE_VALUE)
+        CloseHandle(first);
+    if (second != INVALID_HANDLE_VALUE)
+        CloseHandle(second);
+    return same;
 }
 
 bool file_open(const char *path, const char *mode, FILE **file, error_info *error)
@@ -76,9 +132,13 @@ bool file_seek(FILE *file, uint64_t offset)
 bool file_rename(const char *from, const char *to, error_info *error)
 {
     wchar_t *source = wide_path(from), *target = wide_path(to);
-    bool ok = MoveFileExW(source, target, MOVEFILE_REPLACE_EXISTING) ||
-              wide_error(error, "cannot write", to);
+    int retries = 0;
+    bool ok;
 
+    do
+        ok = MoveFileExW(source, target, MOVEFILE_REPLACE_EXISTING);
+    while (!ok && should_retry(to, &retries));
+    ok = ok || wide_error(error, "cannot write", to);
     free(target);
     free(source);
     return ok;
@@ -95,12 +155,16 @@ bool file_remove(const char *path)
 
 bool file_lock_acquire(const char *path, bool wait, file_lock **lock, error_info *error)
 {
-    HANDLE file = open_handle(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS);
+    HANDLE file;
+    int retries = 0;
     DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
     /* Windows enforces its locks, so lock a byte that no file reaches. */
     OVERLAPPED place = {.OffsetHigh = INT32_MAX};
 
     *lock = NULL;
+    do
+        file = open_handle(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS);
+    while (file == INVALID_HANDLE_VALUE && should_retry(path, &retries));
     if (file == INVALID_HANDLE_VALUE)
         return wide_error(error, "cannot open", path);
     if (!LockFileEx(file, flags, 0, 1, 0, &place)) {

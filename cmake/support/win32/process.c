@@ -56,14 +56,26 @@ static wchar_t *build_command_line(const string_list *arguments)
     return wide;
 }
 
+/* Makes and opens the file in one call: a virus scanner could take it between two. */
 static HANDLE open_capture(void)
 {
-    wchar_t folder[MAX_PATH + 2], path[MAX_PATH];
+    char *folder = platform_temporary_folder();
+    HANDLE file = INVALID_HANDLE_VALUE;
+    DWORD code = 0;
 
-    if (!GetTempPathW(COUNT_OF(folder), folder) || !GetTempFileNameW(folder, L"nxp", 0, path))
-        return INVALID_HANDLE_VALUE;
-    return CreateFileW(path, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_DELETE, &inherited,
-                       OPEN_EXISTING, FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    for (int attempt = 0; attempt < 16 && file == INVALID_HANDLE_VALUE; attempt++) {
+        char *path = file_unique_path(folder, "nxprof-output");
+        wchar_t *wide = wide_path(path);
+
+        file = CreateFileW(wide, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_DELETE, &inherited,
+                           CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+        code = GetLastError();
+        free(wide);
+        free(path);
+    }
+    free(folder);
+    SetLastError(code);
+    return file;
 }
 
 /* An inheritable copy, or NULL if this program has no such stream. */
