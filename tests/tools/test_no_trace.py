@@ -15,11 +15,40 @@ def advice(hz, *arguments, status=1, **env):
     return errors[errors.index("wrote no trace"):]
 
 
-@with_and_without_samples
-def test_a_plain_program(work, programs, hz):
+def test_a_plain_program_gives_nothing_without_samples(work, programs):
     tool("nxcc", programs / "work.c", "-o", "plain.exe")
-    assert "link it with -profile" in advice(hz, "plain.exe")
-    assert "link it with -profile" in advice(hz, "plain.exe", "5", status=5)
+    assert "link it with -profile" in advice(0, "plain.exe")
+    assert "link it with -profile" in advice(0, "plain.exe", "5", status=5)
+
+
+@pytest.mark.parametrize("status", [0, 5])
+def test_a_sampled_plain_program_is_no_error(work, status):
+    Path("plain.c").write_text("""
+        #include <stdlib.h>
+        #include <windows.h>
+        __attribute__((noinline)) void spin(void) { for (volatile int i = 0; i < 1e6; i++) {} }
+        int main(int argc, char **argv) {
+            FILETIME unused, user = {0};
+            while (argc > 2 && user.dwLowDateTime < 8000000) {
+                spin();
+                GetThreadTimes(GetCurrentThread(), &unused, &unused, &unused, &user);
+            }
+            return atoi(argv[1]);
+        }""")
+    tool("nxcc", "-g", "plain.c", "-o", "plain.exe")
+    short = tool("nxprof", "record", "--sample-hz", 10, "plain.exe", status, status=status)
+    assert "ran too briefly" in short.stderr and not list(Path("nxprof-traces").iterdir())
+    long = tool("nxprof", "record", "plain.exe", status, "long", status=status)
+    assert "spin" in long.stdout and "the samples are in" in long.stderr
+    for result in short, long:
+        assert "not built with -profile" in result.stderr and "error" not in result.stderr
+
+
+@pytest.mark.parametrize("name", ["dot.", "dot./below", "a\\b", "a*b", "a\tb"])
+def test_a_folder_that_windows_would_alter_is_refused_before_the_run(work, name):
+    result = tool("nxprof", "record", "-o", name, "work.exe", status=1)
+    assert "cannot record into" in result.stderr and not result.stdout
+    assert list(Path().iterdir()) == [Path("work.exe")]
 
 
 @with_and_without_samples

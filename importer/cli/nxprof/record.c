@@ -85,7 +85,7 @@ static bool record_program(recording *record, error_info *error)
         warning_print("there are no samples: the sampler saw no program start%s",
                       record->is_windows_program ? "" : " in its Wine prefix");
     ok = ok && (!is_kept || print_hotspots(record, error)) &&
-         (traces.count || record_explain_no_trace(record, error));
+         (traces.count || record_explain_no_trace(record, is_kept, error));
     if (!is_kept)
         remove_recording(record, &samples);
     else

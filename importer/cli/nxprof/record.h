@@ -33,7 +33,7 @@ bool record_check_database(recording *record, error_info *error);
 bool record_make_folder(recording *record, error_info *error);
 /* Fails only if the program could not be started. */
 bool record_run(recording *record, error_info *error);
-/* Sets the error, and returns false. */
-bool record_explain_no_trace(const recording *record, error_info *error);
+/* Fails unless the sampler followed a program that was built without -profile. */
+bool record_explain_no_trace(const recording *record, bool is_kept, error_info *error);
 
 #endif

@@ -74,7 +74,24 @@ static const char *likely_cause(const recording *record)
     return NULL;
 }
 
-bool record_explain_no_trace(const recording *record, error_info *error)
+/* Samples are all that it can give. Too few fail only a run that a database was to keep. */
+static bool explain_plain_program(const recording *record, bool is_kept, error_info *error)
+{
+    const char *name = path_name(record->program);
+
+    note_print("%s %s built with -profile, so there are no counts of calls", name,
+               record->is_windows_program ? "was not" : "ran no program that was");
+    if (is_kept)
+        return true;
+    error_set(error, "%s ran too briefly for a profile of samples alone, so nothing is kept", name);
+    if (record->database)
+        return error_hint(error, "record a longer run, or compile and link it with -profile");
+    warning_print("%s", error->message);
+    *error = (error_info){0};
+    return true;
+}
+
+bool record_explain_no_trace(const recording *record, bool is_kept, error_info *error)
 {
     image_file image = {0};
     error_info unreadable = {0};
@@ -83,10 +100,12 @@ bool record_explain_no_trace(const recording *record, error_info *error)
     const char *cause = seen_cause(record);
 
     image_close(&image);
-    error_set(error, "%s wrote no trace", path_name(record->program));
     if (!cause && record->is_windows_program &&
         (is_instrumented || !record->findings.running_samples))
         cause = loader_cause(record);
+    if (!cause && !is_instrumented && record->sample_hz && record->findings.processes)
+        return explain_plain_program(record, is_kept, error);
+    error_set(error, "%s wrote no trace", path_name(record->program));
     if (!cause && is_readable && !is_instrumented)
         cause = "it is not instrumented: compile and link it with -profile";
     if (!cause && !is_readable && record->is_windows_program)

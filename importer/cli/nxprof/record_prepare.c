@@ -11,6 +11,8 @@
 #include "support/path.h"
 #include "support/system.h"
 
+#include <string.h>
+
 /* As on Windows, the current folder is tried too, and ".exe" may be left out. */
 bool record_find_program(recording *record, error_info *error)
 {
@@ -71,6 +73,24 @@ static bool was_imported(const recording *record)
     return found;
 }
 
+/* Wine reads a Linux path by Windows' rules, and so would write elsewhere, or nowhere. */
+static bool check_name(const char *parent, const char *stem, error_info *error)
+{
+    char *typed = text_format("%s/%s-1", parent, stem), *path = path_absolute(typed);
+    const char *problem = strstr(path, "./") ? "drops a dot at the end of a name" : NULL;
+
+    for (const char *c = path; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\\*?\"<>|", *c))
+            problem = "allows no control character in a name, and none of \\*?\"<>|";
+    if (problem) {
+        error_set(error, "cannot record into %s: Windows %s", path, problem);
+        error_hint(error, "choose another folder with -o");
+    }
+    free(path);
+    free(typed);
+    return !problem;
+}
+
 /* Makes PARENT/PROGRAM-N, with N past every number there. */
 bool record_make_folder(recording *record, error_info *error)
 {
@@ -79,8 +99,8 @@ bool record_make_folder(recording *record, error_info *error)
                    : inherited && *inherited ? host_path_of(inherited)
                                              : text_copy(RECORD_PARENT);
     char *stem = path_stem(record->program);
-    bool ok =
-        folder_make(parent, error) && folder_make_numbered(parent, stem, &record->folder, error);
+    bool ok = (HOST_IS_WINDOWS || check_name(parent, stem, error)) && folder_make(parent, error) &&
+              folder_make_numbered(parent, stem, &record->folder, error);
 
     /* Traces in the place of ones that the user has removed would join their run. */
     while (ok && was_imported(record)) {
