@@ -39,7 +39,7 @@ static DWORD WINAPI stop_at_end_of_input(void *unused)
         if (strncmp(line, killed, strlen(killed)) == 0)
             session.killed_code = strtoul(line + strlen(killed), NULL, 10);
     }
-    SetEvent(session.stop);
+    follow_finish(&session);
     Sleep(INFINITE); /* so that this thread's end does not race with the process's */
     return 0;
 }
