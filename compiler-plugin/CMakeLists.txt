@@ -68,7 +68,7 @@ nxp_compiler_part(nxp_rules)
 
 add_library(nxp_pass STATIC
   pass/assembly.c pass/blocks.c pass/describe.c pass/endings.c pass/ir.c pass/names.c pass/pass.c
-  pass/rust_names.c pass/select.c pass/sites.c pass/unwind.c pass/zones.c)
+  pass/rust_names.c pass/select.c pass/sites.c pass/tail_calls.c pass/unwind.c pass/zones.c)
 target_link_libraries(nxp_pass PRIVATE nxp_demangle nxp_rules)
 nxp_compiler_part(nxp_pass)
 target_include_directories(nxp_pass SYSTEM PRIVATE "${c_headers}")
