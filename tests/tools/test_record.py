@@ -114,12 +114,23 @@ def test_an_interrupt_ends_the_program_and_not_the_recording(work):
         assert calls(process.communicate(timeout=50)[0], "step") == 7
 
 
+def test_no_window_comes_before_main_unless_one_is_needed(work):
+    assert record("work.exe").stdout.startswith("no window")
+    assert record("work.exe", env={"NEXUS_PROFILE_WINDOW": "on"}).stdout.startswith("window")
+    paused = record("work.exe", env={"NEXUS_PROFILE_START": "paused"}, status=1)
+    assert paused.stdout.startswith("window")
+
+
+def test_a_code_whose_low_byte_is_zero_still_fails(work):
+    assert record("work.exe", "256", status=None).returncode != 0
+
+
 def test_a_newcomer_needs_no_display_prefix_or_locale(work, tmp_path):
     prefix = tmp_path / "home/.cache/nxprof/wine"
     command = ["env", "-i", f"PATH={os.environ['PATH']}", f"HOME={tmp_path}/home",
                BIN / "nxprof", "record", "-o", "Größe", "work.exe"]
     try:
-        first = run(*command)
+        first = run(*command[:2], "NEXUS_PROFILE_WINDOW=on", *command[2:])
         assert f"making the Wine prefix {prefix}" in first.stderr
         assert first.stdout.startswith("window") and calls(first.stdout, "step") == 7
         crashed = run(*command, "crash", status=5, timeout=120)

@@ -28,6 +28,8 @@ typedef struct {
     sampler_findings findings;
 } recording;
 
+/* Whether the program would inherit this value, in any letter case. Unset is "". */
+bool record_variable_is(const char *name, const char *expected);
 bool record_find_program(recording *record, error_info *error);
 bool record_check_database(recording *record, error_info *error);
 bool record_make_folder(recording *record, error_info *error);

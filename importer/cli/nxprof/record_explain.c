@@ -8,10 +8,10 @@
 #include "support/path.h"
 #include "support/system.h"
 
-static bool variable_is(const char *name, const char *expected)
+bool record_variable_is(const char *name, const char *expected)
 {
     char *value = environment_get(name);
-    bool same = value && text_equal_nocase(value, expected);
+    bool same = text_equal_nocase(value ? value : "", expected);
 
     free(value);
     return same;
@@ -20,7 +20,7 @@ static bool variable_is(const char *name, const char *expected)
 static bool is_flight(const recording *record)
 {
     return record->mode == NXP_MODE_FLIGHT ||
-           (record->mode == MODE_INHERITED && variable_is("NEXUS_PROFILE_MODE", "flight"));
+           (record->mode == MODE_INHERITED && record_variable_is("NEXUS_PROFILE_MODE", "flight"));
 }
 
 static const char *keeping_cause(const recording *record)
@@ -67,7 +67,7 @@ static const char *loader_cause(const recording *record)
 /* Without the sampler's findings, or with a runtime that is too old to show itself. */
 static const char *likely_cause(const recording *record)
 {
-    if (variable_is("NEXUS_PROFILE_START", "paused"))
+    if (record_variable_is("NEXUS_PROFILE_START", "paused"))
         return paused_cause;
     if (is_flight(record) || environment_is_on("NEXUS_PROFILE_KEEP"))
         return keeping_cause(record);
