@@ -1,5 +1,6 @@
 #include "base/beacon.h"
 
+#include "base/adoption.h"
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/text.h"
@@ -27,7 +28,7 @@ bool nxp_beacon_open(void)
 void nxp_beacon_greet_watcher(void)
 {
     wchar_t *folder = nxp_base_state->scratch;
-    DWORD length = GetEnvironmentVariableW(L"NEXUS_PROFILE_DIR", folder, NXP_PATH_LENGTH);
+    DWORD length = nxp_adoption_variable(L"NEXUS_PROFILE_DIR", folder, NXP_PATH_LENGTH);
     wchar_t name[64];
 
     if (length == 0 || length >= NXP_PATH_LENGTH || nxp_base_state->beacon->noticed)

@@ -1,12 +1,13 @@
 #include "base/settings.h"
 
+#include "base/adoption.h"
 #include "base/text.h"
 
 /* Returns false if the variable is unset or empty. Blanks around the value are dropped, because
  * `set A=b && app` leaves one. */
 static bool read_variable(const wchar_t *name, wchar_t *value)
 {
-    DWORD length = GetEnvironmentVariableW(name, value, NXP_PATH_LENGTH);
+    DWORD length = nxp_adoption_variable(name, value, NXP_PATH_LENGTH);
     DWORD first = 0;
 
     if (length >= NXP_PATH_LENGTH)
@@ -160,6 +161,7 @@ static void read_directory(wchar_t *directory, wchar_t *value)
 
 void nxp_settings_read(nxp_settings *settings, wchar_t *scratch)
 {
+    nxp_adoption_ask();
     settings->start_paused = read_choice(L"NEXUS_PROFILE_START", "active|paused", scratch);
     settings->discard_at_stop = read_choice(L"NEXUS_PROFILE_STOP", "flush|discard", scratch);
     settings->window =

@@ -48,8 +48,11 @@ typedef struct nxp_thread {
     struct nxp_tally *_Atomic tally; /* NULL until it is ready */
     _Atomic size_t tally_size;       /* the bytes of counters that are committed */
     struct nxp_tally *_Atomic reserved_tally;
-    uintptr_t own_base;       /* the stack that it was born with, or 0 if first seen on a fiber */
-    uintptr_t own_limit;      /* the lowest address of that stack */
+    uintptr_t own_base;  /* the stack that it was born with, or 0 if first seen on a fiber */
+    uintptr_t own_limit; /* the lowest address of that stack */
+    /* The tail hook's: see hooks.S. */
+    uint32_t tail_callers_size;
+    uint8_t tail_callers[(NXP_TAIL_CALLERS + 1) * NXP_TAIL_SIZE];
     _Atomic uint64_t granted; /* how far the thread may write without asking again */
     _Atomic size_t ring_size; /* a power of two */
     uint8_t *ring;
@@ -86,6 +89,11 @@ _Static_assert(offsetof(nxp_thread, stack_base) == NXP_THREAD_STACK_BASE, "see l
 _Static_assert(offsetof(nxp_thread, timed_from) == NXP_THREAD_TIMED_FROM, "see layout.h");
 _Static_assert(offsetof(nxp_thread, tally) == NXP_THREAD_TALLY, "see layout.h");
 _Static_assert(offsetof(nxp_thread, tally_size) == NXP_THREAD_TALLY_SIZE, "see layout.h");
+_Static_assert(offsetof(nxp_thread, own_base) == NXP_THREAD_OWN_BASE, "see layout.h");
+_Static_assert(offsetof(nxp_thread, own_limit) == NXP_THREAD_OWN_LIMIT, "see layout.h");
+_Static_assert(offsetof(nxp_thread, tail_callers_size) == NXP_THREAD_TAIL_CALLERS_SIZE,
+               "see layout.h");
+_Static_assert(offsetof(nxp_thread, tail_callers) == NXP_THREAD_TAIL_CALLERS, "see layout.h");
 _Static_assert(sizeof(nxp_thread) <= NXP_PAGE_SIZE, "the ring starts on the next page");
 
 typedef struct nxp_threads {
