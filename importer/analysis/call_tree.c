@@ -50,8 +50,8 @@ void call_tree_link(call_tree *tree)
     for (size_t i = tree->nodes.count - 1; i > 0; i--) {
         call_node *node = &nodes[i], *parent = &nodes[node->parent];
 
-        if (!node->calls && !node->open_frames && !node->samples && node->waiting_seconds == 0 &&
-            !has_children[i])
+        if (!node->calls && !node->open_frames &&
+            node->running_seconds + node->waiting_seconds == 0 && !has_children[i])
             continue;
         finish_sums(node, tree->time);
         parent->traced_seconds += node->traced_seconds;

@@ -125,11 +125,11 @@ static void note_cost(run_health *health)
     double share = all > 0 ? health->overhead_seconds / all : 0;
 
     if (share >= notable_overhead)
-        health_add_note(health, "overhead", share >= dominant_overhead,
-                        "about %.0f%% of this time is the profiler's own, which inflates short "
-                        "calls: see `nxprof report --suggest-excludes`%s",
-                        share * 100,
-                        health->counted_calls ? "" : ", or set NEXUS_PROFILE_MODE=auto");
+        health_add_note(
+            health, "overhead", share >= dominant_overhead,
+            "about %.0f%% of the traced time is the profiler's own, which inflates short "
+            "calls: see `nxprof report --suggest-excludes`, or record with --mode %s",
+            share * 100, health->counted_calls ? "count" : "auto or count");
     if (health->stall_seconds > all * notable_time && health->stall_seconds >= 1e-3)
         health_add_note(health, "stalls", false,
                         "the profiler held threads up for %s, which no procedure is charged for",

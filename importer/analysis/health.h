@@ -46,7 +46,9 @@ bool health_has_exit_code(const run_health *health, uint32_t exit_code);
 void health_add_note(run_health *health, const char *kind, bool is_warning, const char *format, ...)
     PRINTF_LIKE(4, 5);
 void health_drop_note(run_health *health, const char *kind);
-/* For an output that shows one kind of time: drops the notes that concern only the others. */
+/* False for a note that is only about other kinds of time. */
+bool health_note_concerns(const health_note *note, time_kind time);
+/* For an output that shows one kind of time: drops those. */
 void health_focus(run_health *health, time_kind time);
 
 static inline bool health_has_traced_time(const run_health *health)

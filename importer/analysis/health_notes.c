@@ -38,7 +38,7 @@ static bool is_among(const char *kind, const char *const *kinds, size_t count)
     return count > 0;
 }
 
-void health_focus(run_health *health, time_kind time)
+bool health_note_concerns(const health_note *note, time_kind time)
 {
     static const char *const traced[] = {"open_frames", "counted_calls", "untimed_calls",
                                          "overhead",    "stalls",        "stack_switch"};
@@ -46,12 +46,17 @@ void health_focus(run_health *health, time_kind time)
                                           "missing_images", "partly_sampled", "partly_traced",
                                           "cut_samples",    "profiler_time"};
 
+    return time == TIME_TRACED ? !is_among(note->kind, sampled, COUNT_OF(sampled))
+                               : !is_among(note->kind, traced, COUNT_OF(traced));
+}
+
+void health_focus(run_health *health, time_kind time)
+{
     for (size_t i = health->notes.count; i-- > 0;) {
         health_note *note = &health->notes.items[i];
 
         note->is_warning |= strcmp(note->kind, "counted_calls") == 0;
-        if (time == TIME_TRACED ? is_among(note->kind, sampled, COUNT_OF(sampled))
-                                : is_among(note->kind, traced, COUNT_OF(traced)))
+        if (!health_note_concerns(note, time))
             health_drop_note(health, note->kind);
     }
 }

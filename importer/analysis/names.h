@@ -19,4 +19,8 @@ char *name_shorten(const char *name, size_t room, size_t (*measure)(const char *
 /* The same, and then only the end of a bare name that is still too long. */
 char *name_for_message(const char *name, size_t characters);
 
+/* For each name, the words that tell it from other names that have the same shortened form, such as
+ * "long" or "int, float", or NULL if there are no such others. The caller frees the array too. */
+char **names_differences(const char *const *names, const char *const *shortened, size_t count);
+
 #endif

@@ -61,6 +61,7 @@ static bool load_procedures(const run_input *input, run_profile *profile, error_
         p->is_zone = query_integer(&query);
         p->is_unknown_callers = query_integer(&query);
         p->has_calls = query_integer(&query);
+        p->is_unplaced = query_integer(&query);
         p->average_seconds = p->overhead_seconds = p->min_seconds = p->max_seconds = NAN;
         p->p50_seconds = p->p90_seconds = p->p99_seconds = NAN;
     }

@@ -26,6 +26,7 @@ typedef struct profile_procedure {
     bool is_own;  /* the program's code, which the library time beneath it is charged to */
     bool is_zone; /* an NXP_ZONE, which samples do not see */
     bool is_unknown_callers; /* stands for the outer frames of partial stacks */
+    bool is_unplaced;        /* no code, but time that no sample places: `[not sampled]` */
 
     /* From the traces, for completed calls. */
     bool has_calls;     /* a trace defines it. Otherwise its number of calls is unknown, not 0. */
@@ -143,7 +144,8 @@ static inline bool procedure_was_traced(const profile_procedure *procedure)
 
 static inline bool procedure_ran(const profile_procedure *p)
 {
-    return procedure_was_traced(p) || p->inclusive_samples || p->inclusive_waiting_seconds > 0;
+    return procedure_was_traced(p) || p->inclusive_running_seconds > 0 ||
+           p->inclusive_waiting_seconds > 0;
 }
 
 #endif

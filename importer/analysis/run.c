@@ -11,6 +11,7 @@ bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {
     return input_open(request, &run->input, error) &&
            profile_load(&run->input, &run->profile, error) &&
+           extent_load(&run->input, &run->extent, error) &&
            health_load(&run->input, &run->profile, &run->health, error) &&
            health_check_samples(&run->input, &run->profile, &run->health, error);
 }
@@ -49,6 +50,7 @@ bool run_fail_untimed(const loaded_run *run, error_info *error)
 void run_close(loaded_run *run)
 {
     profile_free(&run->profile);
+    extent_free(&run->extent);
     health_free(&run->health);
     input_close(&run->input);
 }

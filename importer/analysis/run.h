@@ -1,7 +1,8 @@
-/* What every command loads: the input, its health and its procedures. */
+/* What every command loads: the input, its health, its procedures and its size. */
 #ifndef ANALYSIS_RUN_H
 #define ANALYSIS_RUN_H
 
+#include "analysis/extent.h"
 #include "analysis/health.h"
 #include "analysis/profile.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     run_input input;
     run_health health;
     run_profile profile;
+    run_extent extent;
 } loaded_run;
 
 bool run_load(const input_request *request, loaded_run *run, error_info *error);

@@ -81,7 +81,7 @@ def test_a_few_timed_calls_give_no_share_or_spread(tmp_path):
     assert [hot[f"{figure}_seconds"] for figure in ("average", "min", "p50", "p99", "max")] + [
         hot["share"], hotspots(run)["main"]["share"]] == [None] * 7
     assert notes(run)["counted_calls"]["level"] == "warning"
-    lines = table_lines("report", run, columns=60)
+    lines = table_lines("report", run, columns=60)[1:]
     assert "untimed" in lines[1] and lines[2].startswith("≤100.0%")
     assert lines[4].startswith("≥0.0% ≥120 ns") and "≥ covers only the timed calls" in lines[-1]
     assert "≥0.0% ≥120 ns ≥120 ns ≥2 └ hot" in table_lines("tree", run, "--min-share", "0")

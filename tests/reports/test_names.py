@@ -2,6 +2,7 @@
 
 import ctypes
 import locale
+import re
 import resource
 import runpy
 import unicodedata
@@ -62,3 +63,21 @@ def test_a_vast_name_costs_no_more_than_its_size(piece, closing, tmp_path):
         result = nxprof(arguments[0], source, *arguments[1:], columns=100, status=status,
                         preexec_fn=limit_work)
         assert len(result.stdout + result.stderr) < 5000
+
+
+def instance(key, value):
+    table = f"std::map<std::string, std::vector<std::pair<{key}, {value}>>, {'Policy<x>, ' * 30}y>"
+    return f"void fill<{table}>({table}&, int)"
+
+
+@pytest.mark.parametrize("command", ["report", "tree"])
+@pytest.mark.parametrize("options, columns", [("", ""), ("--short-names", ""), ("", 110)])
+def test_names_that_would_look_alike_show_what_differs(command, options, columns, tmp_path):
+    trace = Trace()
+    for types in ("int", "double"), ("int", "float"), ("long", "float"):
+        one_call(trace, instance(*types), 5)
+    source = one_call(trace, instance("a", "b").replace("fill", "drain"), 5).end().write(
+        tmp_path / "a.nxtrace")
+    printed = nxprof(command, source, *options.split(), columns=columns).stdout
+    assert sorted(re.findall(r"\[.*\]", printed)) == ["[int, double]", "[int, float]", "[long]"]
+    assert max(map(len, printed.splitlines())) <= (columns or 300)

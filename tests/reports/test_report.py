@@ -27,7 +27,7 @@ def test_the_table(editor):
     result = nxprof("report", editor)
     assert result.stderr.startswith("nxprof: note: without samples, times include waits")
     assert result.stdout == """\
-editor.nxtrace: 1.00 s in 8 calls on 2 threads
+editor.nxtrace: 1.00 s in 8 calls on 2 threads; 550 ms elapsed
 
 share           self  inclusive  calls      p50     p90     p99     max  procedure  source
 40.0%  ████   400 ms     430 ms      1   430 ms  430 ms  430 ms  430 ms  draw       draw.c:40
@@ -113,7 +113,8 @@ def test_counted_calls_show_no_time(tmp_path):
     (12_340_000, "12.3 ms"), (4_000_000_000_000, "4000 s")])
 def test_units(ticks, shown, tmp_path):
     trace = Trace(frequency=10**9).block(f"+f {ticks} -").end().write(tmp_path / "a.nxtrace")
-    assert table_lines("report", trace)[0] == f"a.nxtrace: {shown} in 1 call on 1 thread"
+    assert table_lines("report", trace)[0] == (
+        f"a.nxtrace: {shown} in 1 call on 1 thread; {shown} elapsed")
 
 
 @pytest.mark.parametrize("columns", [50, 64, 80, 100, 132])
@@ -142,7 +143,7 @@ def test_tables_fit_the_terminal(command, columns, tmp_path):
      55, "read(std::string const&)"),
 ])
 def test_long_names_lose_what_says_least(name, columns, shown, tmp_path):
-    row = table_lines("report", one_call_each(tmp_path, name), columns=columns)[2]
+    row = table_lines("report", one_call_each(tmp_path, name), columns=columns)[-1]
     assert row.removesuffix(" app.c:10").endswith(" " + shown)
 
 

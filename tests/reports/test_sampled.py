@@ -15,7 +15,8 @@ from reports.consumers import callgrind, export, pprof
 from reports.scenes import write_run
 from samples.kit import random_samples
 
-HEADING = ["game: 1.00 s running (1,000 samples) and 14 calls on 2 threads",
+CLOCKS = "; 1.10 s elapsed, 1.10 s processor time"
+HEADING = ["game: 1.00 s running (1,000 samples) and 14 calls on 2 threads" + CLOCKS,
            "apart from that: 100 ms in the profiler, and 1.10 s waiting (--sort waiting)"]
 
 
@@ -72,7 +73,7 @@ def test_traced_fields_keep_their_places_and_values(command, game):
 
 def test_a_traced_order_shows_traced_time_and_says_so(game):
     lines = table_lines("report", game, "--sort", "self")
-    assert lines[0] == "game: 2.20 s traced in 14 calls on 2 threads"
+    assert lines[0] == "game: 2.20 s traced in 14 calls on 2 threads" + CLOCKS
     assert lines[2:] == table_lines("report", game / "a.nxtrace")[2:]
     assert paths(game, "--sort", "traced") == paths(game / "a.nxtrace")
 
@@ -216,8 +217,8 @@ def test_count_mode_with_samples(tmp_path):
 def test_count_mode_without_samples(tmp_path):
     run = write_run(tmp_path / "game", scenes.game(scenes.COUNT_MODE)[0])
     assert table_lines("report", run)[:3] == [
-        "game: 14 calls counted on 2 threads", "calls of all procedure source",
-        "6 42.9% compare app.c:40"]
+        "game: 14 calls counted on 2 threads; 1.10 s elapsed",
+        "calls of all procedure source", "6 42.9% compare app.c:40"]
     assert "count mode has no times" in nxprof("report", run).stderr
     assert "calls went from 14 to 14" in nxprof("diff", run, run, "--fail-over", "0").stdout
     assert pprof(export(run, "pprof", tmp_path / "p.gz"), "calls")["update"] == (4, 4)
@@ -231,7 +232,8 @@ def test_samples_without_a_trace(tmp_path):
     samples = Samples().run("app.exe!run;c.dll!work", 150).run("app.exe!run", 50).end()
     run = write_run(tmp_path / "plain", None, samples)
     lines = table_lines("report", run)
-    assert lines[0] == "plain: 200 ms running (200 samples) on 1 thread"
+    assert lines[0] == ("plain: 200 ms running (200 samples) on 1 thread; 200 ms elapsed, 200 ms "
+                        "processor time")
     assert lines[3:] == ["75.0% 150 ms ±24.0 ms 150 ms work [c.dll]",
                          "25.0% 50.0 ms ±13.9 ms 150 ms 200 ms run",
                          "75.0% of the time is in libraries called by run"]

@@ -21,7 +21,7 @@ def paths(*arguments):
 
 def test_the_table(editor):
     assert nxprof("tree", editor).stdout == """\
-editor.nxtrace: 1.00 s in 8 calls on 2 threads
+editor.nxtrace: 1.00 s in 8 calls on 2 threads; 550 ms elapsed
 
 share          inclusive     self  calls  procedure
 55.0%  █████▌     550 ms  50.0 ms      1  main

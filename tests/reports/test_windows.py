@@ -7,7 +7,8 @@ from reports.commands import as_json, hotspots, nxprof, table_lines
 
 def test_traced_time_is_cut_to_the_window(editor):
     window = "--from", "100ms", "--to", "300ms"
-    assert table_lines("report", editor, *window)[0].endswith(", between 100 ms and 300 ms")
+    assert table_lines("report", editor, *window)[0].endswith(
+        ", between 100 ms and 300 ms; 200 ms elapsed")
     assert {name: row["self_seconds"] for name, row in hotspots(editor, *window).items()} == (
         pytest.approx({"draw": 0.2, "parse": 0.15, "lex": 0.05, "main": 0}))
     assert [node["name"] for node in as_json("tree", editor, *window)["nodes"]] == [

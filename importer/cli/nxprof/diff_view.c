@@ -147,9 +147,9 @@ static void print_heading(const run_comparison *comparison)
     byte_buffer total = {0};
 
     style_printf(STYLE_DIM, "before  ");
-    run_print_time_heading(comparison->before, time);
+    run_print_totals(comparison->before, time);
     style_printf(STYLE_DIM, "after   ");
-    run_print_time_heading(comparison->after, time);
+    run_print_totals(comparison->after, time);
     /* Inclusive times overlap, so a sum of several would mean nothing. */
     if (comparison->measure == MEASURE_INCLUSIVE && comparison->pairs.count > 1)
         return;

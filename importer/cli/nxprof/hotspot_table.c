@@ -2,6 +2,7 @@
  */
 #include "cli/nxprof/hotspot_list.h"
 
+#include "analysis/finding.h"
 #include "output/text/summary.h"
 #include "output/text/table.h"
 #include "output/text/units.h"
@@ -103,26 +104,18 @@ static void add_waiting_row(hotspot_printer *printer, const profile_procedure *p
     table_add(table, STYLE_PLAIN, p->waited_in ? p->waited_in->name : "");
 }
 
-/* The procedure to mend may be far down the table, if it does little but call a library. */
-static void name_library_user(hotspot_printer *printer)
+static void print_finding(hotspot_printer *printer)
 {
-    static const double notable_share = 0.25;
-    const profile_procedure *most = NULL;
+    procedure_list listed = {0};
 
-    for (size_t i = 0; i < printer->list->rows.count; i++) {
-        const profile_procedure *p = printer->list->rows.items[i].procedure;
+    for (size_t i = 0; i < printer->list->rows.count; i++)
+        *ARRAY_PUSH(&listed) = printer->list->rows.items[i].procedure;
 
-        if (!most || p->library_running_seconds > most->library_running_seconds)
-            most = p;
-    }
-
-    double seconds = most ? most->library_running_seconds : 0;
-    double share = profile_share_of(printer->profile, TIME_RUNNING, seconds);
-
-    if (most && share >= notable_share && seconds > most->running_seconds)
-        table_footnote(&printer->table, "%s of the time is in libraries called by %s%s%s",
-                       format_share(share).text, most->label, most->calls ? ", in its " : "",
-                       most->calls ? format_counted(most->calls, "call").text : "");
+    char *finding = finding_describe(printer->profile, &listed);
+    if (finding)
+        table_footnote(&printer->table, "%s", finding);
+    free(finding);
+    ARRAY_FREE(&listed);
 }
 
 static void print_footer(hotspot_printer *printer)
@@ -138,7 +131,7 @@ static void print_footer(hotspot_printer *printer)
         is_whole &= list->time != TIME_TRACED || !list->rows.items[i].procedure->is_counted;
     }
     if (list->time == TIME_RUNNING)
-        name_library_user(printer);
+        print_finding(printer);
     if (printer->has_overhead)
         table_footnote(table, "* most of its self time is the profiler's own");
     if (printer->has_bounds)

@@ -73,7 +73,7 @@ static bool is_listed(const profile_procedure *p, time_kind time, const hotspot_
         return procedure_ran(p);
     if (time == TIME_WAITING)
         return p->waited_seconds > 0;
-    return p->samples || procedure_was_traced(p) || (p->is_own && p->inclusive_samples);
+    return p->running_seconds > 0 || procedure_was_traced(p) || (p->is_own && p->inclusive_samples);
 }
 
 static void print_notes(loaded_run *run, const hotspot_list *list, int format)

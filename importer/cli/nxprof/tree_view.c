@@ -93,7 +93,7 @@ static void add_traced_figures(tree_printer *printer, const call_node *node)
     table_add_bound(table, node->total_seconds, is_bound);
     table_skip(table, 1);
     table_add_bound(table, node->own_seconds, is_bound);
-    table_add(table, STYLE_PLAIN, calls);
+    table_add(table, STYLE_PLAIN, node->procedure->has_calls ? calls : "");
     table_skip(table, 1);
     printer->has_bounds |= is_bound;
     free(calls);

@@ -3,6 +3,8 @@
 
 #include "output/text/style.h"
 #include "output/text/units.h"
+#include "output/text/width.h"
+#include "support/terminal.h"
 
 void health_write_json(const run_health *health, json_writer *json, const char *key)
 {
@@ -17,58 +19,85 @@ void health_write_json(const run_health *health, json_writer *json, const char *
     json_end_array(json);
 }
 
-static void print_traced_totals(const loaded_run *run)
+static void append_traced_totals(byte_buffer *out, const loaded_run *run)
 {
     const run_profile *profile = &run->profile;
     short_text calls = format_counted(profile->calls, "call");
 
     if (run->health.count_traces && !health_has_traced_time(&run->health))
-        printf(": %s counted", calls.text);
+        buffer_printf(out, ": %s counted", calls.text);
     else
-        printf(": %s%s in %s", format_seconds(profile_seconds(profile, TIME_TRACED)).text,
-               profile->has_samples ? " traced" : "", calls.text);
+        buffer_printf(out, ": %s%s in %s",
+                      format_seconds(profile_seconds(profile, TIME_TRACED)).text,
+                      profile->has_samples ? " traced" : "", calls.text);
 }
 
-static void print_sampled_totals(const loaded_run *run, time_kind time)
+static void append_sampled_totals(byte_buffer *out, const loaded_run *run, time_kind time)
 {
     const run_profile *profile = &run->profile;
     bool is_running = time == TIME_RUNNING;
 
-    printf(": %s %s (%s)", format_seconds(profile_seconds(profile, time)).text,
-           is_running ? "running" : "waiting",
-           format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text);
+    buffer_printf(
+        out, ": %s %s (%s)", format_seconds(profile_seconds(profile, time)).text,
+        is_running ? "running" : "waiting",
+        format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text);
     if (run->health.traces)
-        printf(" and %s", format_counted(profile->calls, "call").text);
+        buffer_printf(out, " and %s", format_counted(profile->calls, "call").text);
 }
 
-void run_print_time_heading(const loaded_run *run, time_kind time)
+/* Returns the columns that it printed. */
+static size_t print_totals(const loaded_run *run, time_kind time)
 {
     const run_health *health = &run->health;
-    int64_t threads = time == TIME_TRACED ? health->threads : run->profile.sampled_threads;
+    byte_buffer text = {0};
 
-    style_printf(STYLE_BOLD, "%s", run_title(run));
     if (time == TIME_TRACED)
-        print_traced_totals(run);
+        append_traced_totals(&text, run);
     else
-        print_sampled_totals(run, time);
+        append_sampled_totals(&text, run, time);
     if (run->input.thread)
-        style_printf(STYLE_PLAIN, " on thread %s", run->input.thread);
+        buffer_printf(&text, " on thread %s", run->input.thread);
     else
-        printf(" on %s", format_counted(threads, "thread").text);
+        buffer_printf(&text, " on %s", format_counted(run->extent.threads, "thread").text);
     if (run->input.windowed)
-        printf(", between %s and %s", format_seconds((double)run->input.from_ns / 1e9).text,
-               run->input.to_ns == LATEST_NS ? "the end"
-                                             : format_seconds((double)run->input.to_ns / 1e9).text);
+        buffer_printf(
+            &text, ", between %s and %s", format_seconds((double)run->input.from_ns / 1e9).text,
+            run->input.to_ns == LATEST_NS ? "the end"
+                                          : format_seconds((double)run->input.to_ns / 1e9).text);
     if (health->repetitions > 1)
-        printf(", from %s", format_counted(health->repetitions, "run").text);
+        buffer_printf(&text, ", from %s", format_counted(health->repetitions, "run").text);
     else if (health->traces > 1)
-        printf(", from %s", format_counted(health->traces, "trace").text);
+        buffer_printf(&text, ", from %s", format_counted(health->traces, "trace").text);
+    style_printf(STYLE_BOLD, "%s", run_title(run));
+    style_printf(STYLE_PLAIN, "%s", buffer_text(&text));
+
+    size_t columns = width_of(run_title(run)) + width_of(buffer_text(&text));
+    buffer_free(&text);
+    return columns;
+}
+
+void run_print_totals(const loaded_run *run, time_kind time)
+{
+    print_totals(run, time);
     putchar('\n');
 }
 
-void run_print_heading(const loaded_run *run)
+/* Where the terminal is too narrow for one line, the clocks' figures start another. */
+void run_print_time_heading(const loaded_run *run, time_kind time)
 {
-    run_print_time_heading(run, TIME_TRACED);
+    const run_extent *extent = &run->extent;
+    size_t columns = print_totals(run, time), room = terminal_width(stdout);
+    byte_buffer text = {0};
+
+    if (!isnan(extent->elapsed_seconds))
+        buffer_printf(&text, "%s elapsed", format_seconds(extent->elapsed_seconds).text);
+    if (!isnan(extent->processor_seconds))
+        buffer_printf(&text, "%s%s processor time", text.size ? ", " : "",
+                      format_seconds(extent->processor_seconds).text);
+    if (text.size)
+        fputs(room && columns + 2 + width_of(buffer_text(&text)) > room ? "\n" : "; ", stdout);
+    puts(buffer_text(&text));
+    buffer_free(&text);
 }
 
 void run_print_other_times(const loaded_run *run, time_kind time)
@@ -81,6 +110,8 @@ void run_print_other_times(const loaded_run *run, time_kind time)
         return;
     style_printf(STYLE_DIM, "apart from that: %s in the profiler",
                  format_seconds(run->profile.profiler_seconds).text);
+    if (run->extent.queued_seconds > 0)
+        style_printf(STYLE_DIM, ", %s queued", format_seconds(run->extent.queued_seconds).text);
     if (other_seconds > 0)
         style_printf(STYLE_DIM, ", and %s %s (--sort %s)", format_seconds(other_seconds).text, name,
                      name);
@@ -90,13 +121,17 @@ void run_print_other_times(const loaded_run *run, time_kind time)
     putchar('\n');
 }
 
-static void write_sampled_totals(const run_profile *profile, json_writer *json)
+static void write_sampled_totals(const loaded_run *run, json_writer *json)
 {
+    const run_profile *profile = &run->profile;
+
+    json_number(json, "processor_seconds", run->extent.processor_seconds);
     json_integer(json, "samples", profile->samples);
     json_integer(json, "partial_samples", profile->partial_samples);
     json_number(json, "running_seconds", profile->running_seconds);
     json_number(json, "waiting_seconds", profile->waiting_seconds);
     json_number(json, "profiler_seconds", profile->profiler_seconds);
+    json_number(json, "queued_seconds", run->extent.queued_seconds);
 }
 
 void run_write_json(const loaded_run *run, json_writer *json, const char *key)
@@ -104,12 +139,13 @@ void run_write_json(const loaded_run *run, json_writer *json, const char *key)
     json_begin_object(json, key);
     json_text(json, "name", run->input.run_name);
     json_integer(json, "traces", run->health.traces);
-    json_integer(json, "threads", run->health.threads);
+    json_integer(json, "threads", run->extent.threads);
+    json_number(json, "elapsed_seconds", run->extent.elapsed_seconds);
     json_integer(json, "calls", run->profile.calls);
     json_number(json, "self_seconds", run->profile.self_seconds);
     json_number(json, "open_self_seconds", run->profile.open_self_seconds);
     if (run->profile.has_samples)
-        write_sampled_totals(&run->profile, json);
+        write_sampled_totals(run, json);
     if (run->health.repetitions > 1)
         json_integer(json, "repetitions", run->health.repetitions);
     health_write_json(&run->health, json, "notes");

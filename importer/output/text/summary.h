@@ -5,10 +5,11 @@
 #include "analysis/run.h"
 #include "output/text/json.h"
 
-/* Prints the line that heads a table: the run's name, its calls, its time and its threads. */
-void run_print_heading(const loaded_run *run);
-/* The same for any kind of time. */
+/* Prints what heads a table: the run's name, its time of that kind, its calls, its threads, and its
+ * elapsed and processor time. */
 void run_print_time_heading(const loaded_run *run, time_kind time);
+/* The same without the last two, for a comparison, which sets them side by side. */
+void run_print_totals(const loaded_run *run, time_kind time);
 /* For a sampled time, prints a line with the totals of the sampled time that is not shown. */
 void run_print_other_times(const loaded_run *run, time_kind time);
 /* Writes the same as an object, with the notes. */

@@ -15,6 +15,7 @@ enum {
     NAME_WANTED = 28, /* columns are dropped to give a name this much, after its lead-in */
     NAME_LEAST = 8,
     NAME_PADDED = 60, /* with no width to fit, longer names push their row out of line */
+    NAME_PIPED = 200, /* and still longer ones are shortened */
 };
 
 typedef struct {
@@ -48,13 +49,6 @@ void table_add_name(text_table *table, text_style style, const char *before, con
 
     cell->before = before ? utf8_printable(before) : NULL;
     cell->after = after ? utf8_printable(after) : NULL;
-    if (table->has_short_names) {
-        byte_buffer text = {0};
-
-        short_name_append(&text, cell->text, SHORT_NAME_COLUMNS);
-        free(cell->text);
-        cell->text = buffer_take(&text);
-    }
 }
 
 void table_add(text_table *table, text_style style, const char *text)
@@ -180,6 +174,80 @@ static void fit_columns(table_layout *layout)
     }
 }
 
+/* The room for a name's text. `width` is its column's, or 0 before that is known. */
+static size_t name_room(const text_table *table, const table_cell *cell, size_t width)
+{
+    if (width)
+        return larger(width - smaller(trim_width(cell), width), NAME_LEAST);
+    return table->has_short_names ? SHORT_NAME_COLUMNS : NAME_PIPED;
+}
+
+static char *shortened(const char *name, size_t room)
+{
+    byte_buffer text = {0};
+
+    short_name_append(&text, name, room);
+    return buffer_take(&text);
+}
+
+/* Rows of a tree have unequal room, so names are compared as the narrowest would show them. */
+static char **find_differences(const table_layout *layout, size_t column, size_t rows)
+{
+    const text_table *table = layout->table;
+    const char **names = memory_alloc(rows, sizeof *names);
+    string_list forms = {0};
+    size_t width = layout->limit ? layout->widths[column] : 0, least = NAME_PIPED;
+
+    for (size_t row = 0; row < rows; row++) {
+        const table_cell *cell = &table->cells.items[row * table->column_count + column];
+
+        names[row] = cell->text;
+        least = smaller(least, smaller(name_room(table, cell, width), name_room(table, cell, 0)));
+    }
+    for (size_t row = 0; row < rows; row++)
+        strings_add_owned(&forms, shortened(names[row], larger(least, NAME_WANTED / 2)));
+
+    char **differences = names_differences(names, (const char *const *)forms.items, rows);
+    strings_free(&forms);
+    free((void *)names);
+    return differences;
+}
+
+static void shorten_cell(table_cell *cell, size_t room, const char *difference)
+{
+    byte_buffer tag = {0};
+
+    if (width_of(cell->text) <= room)
+        return;
+    if (difference && room >= NAME_WANTED / 2) {
+        buffer_append_text(&tag, " [");
+        width_append_cut(&tag, difference, room / 2 - 3);
+        buffer_append_char(&tag, ']');
+    }
+
+    char *name = shortened(cell->text, room - width_of(buffer_text(&tag)));
+    free(cell->text);
+    cell->text = text_format("%s%s", name, buffer_text(&tag));
+    free(name);
+    buffer_free(&tag);
+}
+
+static void shorten_names(text_table *table, const table_layout *layout, size_t column)
+{
+    size_t rows = table->cells.count / table->column_count;
+    char **differences = find_differences(layout, column, rows);
+
+    for (size_t row = 0; row < rows; row++) {
+        table_cell *cell = &table->cells.items[row * table->column_count + column];
+        size_t room = name_room(table, cell, layout->limit ? layout->widths[column] : 0);
+
+        shorten_cell(cell, table->has_short_names ? smaller(room, SHORT_NAME_COLUMNS) : room,
+                     differences[row]);
+        free(differences[row]);
+    }
+    free((void *)differences);
+}
+
 /* Spaces are owed, not written, until something follows them. */
 static void append_piece(byte_buffer *line, size_t *owed, text_style style, const char *text)
 {
@@ -192,30 +260,25 @@ static void append_piece(byte_buffer *line, size_t *owed, text_style style, cons
 
 static void print_row(const table_layout *layout, const table_cell *cells)
 {
-    byte_buffer line = {0}, text = {0};
+    byte_buffer line = {0};
     size_t owed = 0;
 
     for (size_t i = 0; i < layout->table->column_count; i++) {
         column_kind kind = layout->table->columns[i].kind;
-        size_t width = layout->widths[i], trim = trim_width(&cells[i]), room = SIZE_MAX;
+        size_t width = layout->widths[i];
 
         if (!width)
             continue;
-        if (kind == COLUMN_NAME && layout->limit)
-            room = larger(width - smaller(trim, width), NAME_LEAST);
-        buffer_truncate(&text, 0);
-        short_name_append(&text, cells[i].text, room);
 
-        size_t padding = width - smaller(trim + width_of(buffer_text(&text)), width);
+        size_t padding = width - smaller(trim_width(&cells[i]) + width_of(cells[i].text), width);
         owed += kind == COLUMN_NUMBER ? padding : 0;
         append_piece(&line, &owed, STYLE_DIM, cells[i].before);
-        append_piece(&line, &owed, cells[i].style, buffer_text(&text));
+        append_piece(&line, &owed, cells[i].style, cells[i].text);
         append_piece(&line, &owed, STYLE_DIM, cells[i].after);
         owed += GAP + (kind == COLUMN_NUMBER ? 0 : padding);
     }
     puts(buffer_text(&line));
     buffer_free(&line);
-    buffer_free(&text);
 }
 
 static void free_cells(text_table *table)
@@ -235,6 +298,12 @@ void table_print(text_table *table)
     text_table titles = {0};
 
     fit_columns(&layout);
+    for (size_t i = 0; i < count; i++) {
+        if (table->columns[i].kind != COLUMN_NAME || !table->cells.count)
+            continue;
+        shorten_names(table, &layout, i);
+        layout.widths[i] = smaller(layout.widths[i], column_width(table, i, SIZE_MAX));
+    }
     for (size_t i = 0; i < count; i++)
         table_add(&titles, STYLE_BOLD, table->columns[i].title);
     if (table->cells.count) {

@@ -1,7 +1,8 @@
 /* A table for people, fitted to the terminal. Cells are added row by row and may hold any text.
  *
  * A column with only empty cells is left out. Where room is short, names are shortened and then
- * columns are dropped. Without a terminal or COLUMNS nothing is, unless has_short_names. */
+ * columns are dropped. Without a terminal or COLUMNS, only very long names are shortened. Names
+ * that would then look alike get the part that differs, in brackets. */
 #ifndef TEXT_TABLE_H
 #define TEXT_TABLE_H
 
