@@ -112,7 +112,9 @@ static inline bool is_far_outside(const call_cursor *cursor, const call_row *row
 
 static inline unsigned completed_flags(const call_cursor *cursor, const call_row *row)
 {
-    return ((unsigned)row->flags & (CALL_UNWIND | CALL_UNMATCHED | CALL_INHERITED)) |
+    return ((unsigned)row->flags &
+            (CALL_UNWIND | CALL_UNMATCHED | CALL_INHERITED | CALL_INDIRECT)) |
+           (row->start_time > cursor->call.trace->unmarked_from && row->depth ? CALL_INDIRECT : 0) |
            (row->fiber != cursor->thread->own_fiber ? CALL_ON_FIBER : 0);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     double offset_seconds, ticks_per_second;
     tick_scale scale; /* those two again, for calls_axis_ns */
     int64_t offset_ns;
+    int64_t unmarked_from; /* the timestamp from which calls may be indirect without a mark */
     bool packed, format2;
 } call_trace;
 
@@ -43,10 +44,11 @@ static inline int64_t calls_axis_ns(const call_trace *trace, int64_t timestamp, 
     return ns < 0 ? 0 : ns > LATEST_NS ? LATEST_NS : ns;
 }
 
-/* The flags of a run_call, beside CALL_UNWIND, CALL_UNMATCHED and CALL_INHERITED. An inherited call
- * began before its snapshot's window, and its start is where it was first seen. */
+/* The flags of a run_call, beside CALL_UNWIND, CALL_UNMATCHED, CALL_INHERITED and CALL_INDIRECT. An
+ * inherited call began before its snapshot's window, and its start is where it was first seen. An
+ * indirect one was made through untimed calls or, in a trace that marks none, may have been. */
 enum {
-    CALL_OPEN = 8,      /* never seen to end */
+    CALL_OPEN = 128,    /* never seen to end */
     CALL_UNTIMED = 16,  /* it has no duration: inherited, open, or left at an unknown time */
     CALL_ON_FIBER = 32, /* its fiber is not the one that its thread began on */
     CALL_IN_TICKS =

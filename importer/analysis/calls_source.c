@@ -28,6 +28,7 @@ bool calls_list_traces(const run_input *input, int64_t trace_id, source_traces *
         trace->facts.format2 = query_integer(&query);
         trace->first_call_id = query_integer(&query);
         trace->last_call_id = query_integer(&query);
+        trace->facts.unmarked_from = query_integer(&query);
         trace->facts.process_name = text_copy(query_text(&query));
     }
     return query_finish(&query, error);

@@ -128,11 +128,25 @@ static bool finish(const run_input *input, error_info *error)
                                 (double)input->to_ns / 1e9, error);
 }
 
+/* Keeps the file's stacks in sight. One that was never upgraded marks none as indirect. */
+static bool keep_stacks(const run_input *input, error_info *error)
+{
+    const char *const views[] = {
+        "CREATE TEMP VIEW window_stack AS SELECT *, 0 AS indirect FROM main.nxp_stack",
+        "CREATE TEMP VIEW window_stack AS SELECT * FROM main.nxp_stack"};
+    run_query query = query_start(
+        input, "SELECT 1 FROM pragma_table_info('nxp_stack', 'main') WHERE name = 'indirect'");
+    bool has_marks = query_next(&query);
+
+    return query_finish(&query, error) &&
+           database_execute(input->database, views[has_marks], error);
+}
+
 bool window_apply(run_input *input, error_info *error)
 {
     bool stalled = false;
 
-    input->windowed = survey(input, &stalled, error) &&
+    input->windowed = survey(input, &stalled, error) && keep_stacks(input, error) &&
                       schema_shadow(input->database, total_tables, error) &&
                       database_execute(input->database,
                                        "CREATE TEMP TABLE window_open_frame"

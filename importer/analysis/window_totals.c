@@ -11,7 +11,7 @@ enum { LEDGER_BYTES = 96 << 20, FLUSH_CALLS = 1 << 30 };
 
 typedef struct {
     int64_t id;
-    uint32_t procedure;
+    uint32_t entry;
 } missing_frame;
 
 typedef struct {
@@ -30,8 +30,7 @@ static void push(window_books *books, replay_fiber *fiber, missing_frame frame)
 {
     size_t known = books->ledger.nodes.count;
 
-    if (fiber_push(fiber, &books->ledger, frame.procedure, 0, 0) &&
-        books->ledger.nodes.count > known) {
+    if (fiber_push(fiber, &books->ledger, frame.entry, 0, 0) && books->ledger.nodes.count > known) {
         fiber->top->node->key.id = frame.id;
         map_set(&books->nodes, (uint64_t)frame.id, fiber->top->node);
     }
@@ -42,18 +41,18 @@ static int64_t add_missing(window_books *books, int64_t stack_id)
 {
     const stack_node *node = map_get(&books->nodes, (uint64_t)stack_id);
     stack_key key = node ? node->key : (stack_key){0};
-    sqlite3_stmt *row =
-        node ? NULL
-             : store_query(&books->store,
-                           "SELECT parent_id, source_procedure_id FROM main.nxp_stack WHERE id = ?",
-                           SQL_VALUES(SQL_INT(stack_id)));
+    sqlite3_stmt *row = node ? NULL
+                             : store_query(&books->store,
+                                           "SELECT parent_id, source_procedure_id + indirect * ? "
+                                           "FROM window_stack WHERE id = ?",
+                                           SQL_VALUES(SQL_INT(NXP_ID_INDIRECT), SQL_INT(stack_id)));
 
     if (row) {
         key.parent_id = sqlite3_column_int64(row, 0);
-        key.procedure = (uint32_t)sqlite3_column_int64(row, 1);
+        key.entry = (uint32_t)sqlite3_column_int64(row, 1);
         sqlite3_reset(row);
     }
-    *ARRAY_PUSH(&books->missing) = (missing_frame){stack_id, key.procedure};
+    *ARRAY_PUSH(&books->missing) = (missing_frame){stack_id, key.entry};
     return key.parent_id < stack_id ? key.parent_id : 0;
 }
 
@@ -168,7 +167,7 @@ static void renew_ledger(window_books *books)
         replay_fiber *was = fibers.items[i].value, *fiber = fiber_new(&books->ledger, was->id);
 
         for (const call_frame *frame = was->frames + 1; frame <= was->top; frame++)
-            push(books, fiber, (missing_frame){frame->node->key.id, frame->node->key.procedure});
+            push(books, fiber, (missing_frame){frame->node->key.id, frame->node->key.entry});
         for (size_t depth = 1; depth <= fiber_depth(fiber); depth++) {
             was->frames[depth].node = fiber->frames[depth].node;
             fiber->frames[depth] = was->frames[depth];

@@ -75,6 +75,7 @@ typedef enum nxp_ending_kind {
     NXP_ENDING_ABORT = 3,      /* abort, a failed assertion, std::terminate or a fail-fast */
     NXP_ENDING_TERMINATED = 4, /* the process ended itself with TerminateProcess */
     NXP_ENDING_INTERRUPT = 5,  /* Ctrl+C, Ctrl+Break or a closed console */
+    NXP_ENDING_RECOVERED = 6,  /* an exit after the program had left its abort; replaces that */
 } nxp_ending_kind;
 
 /* Something that makes a trace's figures less than whole, other than lost events. */

@@ -10,6 +10,7 @@ In a block, a number is the ticks that pass before the next event. The events ar
     -  -:NAME         return                      switch:N, end:N, drop:N   (N is a stack)
     -unwind[:NAME]    leave by unwinding          orphan:NAME
     -abandon[:NAME]   leave at an unknown time    count:NAME    (the number before is the calls)
+    +~NAME            enter through untimed calls
     inherit:NAME      was entered before the window       frame, note:TEXT
 
 Procedures and threads are defined when first used. A thread starts on the stack of its own number.
@@ -29,6 +30,7 @@ WORDS = {"-": EXIT, "-unwind": UNWIND, "-abandon": ABANDON, "orphan": ORPHAN, "c
          "drop": DROP_STACK, "inherit": INHERIT, "frame": FRAME, "note": NOTE}
 ENDINGS = {"exit": 1, "exception": 2, "abort": 3, "terminated": 4, "interrupt": 5}
 LOCAL, ZONE = 1, 4  # flags of a procedure
+INDIRECT = 1 << 27  # in the id of an entry
 BASE = 0x140000000
 UTC_2024 = 133485408000000000  # 2024-01-01T00:00:00Z as a FILETIME
 
@@ -142,7 +144,9 @@ class Trace(Records):
             kind, _, name = word.partition(":")
             kind, name = (ENTER, word[1:]) if word[0] == "+" else (WORDS[kind], name)
             number = {SWITCH: int, END_STACK: int, DROP_STACK: int, NOTE: self.text}
-            events.append((kind, number.get(kind, self.id_of)(name) if name else 0, value))
+            mark = INDIRECT if word.startswith("+~") else 0
+            name = name[1:] if mark else name
+            events.append((kind, number.get(kind, self.id_of)(name) + mark if name else 0, value))
             value = 0
         return events
 
@@ -169,8 +173,8 @@ class Trace(Records):
     def end_thread(self, thread):
         return self.record(12, struct.pack("<I", thread))
 
-    def counting(self, name, time=0):
-        return self.record(13, struct.pack("<IQ", self.id_of(name), time))
+    def counting(self, name, time=0, marks_calls=True):
+        return self.record(13, struct.pack("<IQ", self.id_of(name), time) + b"\1" * marks_calls)
 
     def exception(self, code, address=BASE, system_id=1001, time=0):
         return self.record(14, struct.pack("<IIQQ", system_id, code, address, time))

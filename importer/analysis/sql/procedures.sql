@@ -3,7 +3,7 @@
 -- A caller need not be an open frame: format 2 has none, and nor has an import that stopped early.
 SELECT stable_id_hex, name, min(linkage_name), min(unit_name), min(source_file), min(source_line),
     ifnull(group_concat(DISTINCT traced_module), min(sampled_module)) AS module_name, max(own),
-    max(zone), max(kind = 'partial'), max(has_calls)
+    max(zone), max(kind = 'partial'), max(has_calls), max(kind = 'unplaced')
 FROM (
     SELECT stable_id_hex, name, linkage_name, unit_name, source_file, source_line,
         module_name AS traced_module, NULL AS sampled_module, 1 AS own, 1 AS has_calls,
@@ -22,6 +22,13 @@ FROM (
     SELECT ifnull(stable_id_hex, ''), name, linkage_name, unit_name, source_file, source_line, NULL,
         ifnull(module_name, ''), own, calls IS NOT NULL, kind, 0
     FROM nxp_sample_code
-    WHERE run_id = :run)
+    WHERE run_id = :run
+    UNION ALL
+    -- The stand-in of untimed.h.
+    SELECT '', CASE WHEN marked THEN '[untimed calls]' ELSE '[possibly untimed calls]' END, NULL,
+        NULL, NULL, NULL, NULL, '', 0, 0, 'untimed', 0
+    FROM (SELECT min(marks_calls) AS marked FROM nxp_counting_switch
+        WHERE trace_id IN (SELECT id FROM nxp_trace WHERE run_id = :run))
+    WHERE marked IS NOT NULL)
 GROUP BY stable_id_hex, name, CASE stable_id_hex WHEN '' THEN sampled_module END
 ORDER BY stable_id_hex, name, module_name;

@@ -17,7 +17,8 @@ WITH chosen AS (
     WHERE run_id = :run AND thread_is_chosen(:thread, system_thread_id, thread_name)
     GROUP BY stack_id
 )
-SELECT s.stack_id, s.parent_id, s.stable_id_hex, s.name, c.calls, c.unwind_returns, c.untimed_calls,
+SELECT s.stack_id, s.parent_id, s.stable_id_hex, s.name, s.indirect, c.calls, c.unwind_returns,
+    c.untimed_calls,
     ifnull(c.inclusive_seconds, 0), ifnull(c.self_seconds, 0), o.frames, ifnull(o.self_seconds, 0)
 FROM v_nxp_stacks s
 LEFT JOIN completed c ON c.stack_id = s.stack_id

@@ -15,7 +15,14 @@ static int heaviest_first(const void *left, const void *right)
         return COMPARE(b->key, a->key);
     if (a->edge.inclusive_seconds != b->edge.inclusive_seconds)
         return a->edge.inclusive_seconds < b->edge.inclusive_seconds ? 1 : -1;
-    return strcmp(a->other->label, b->other->label);
+    return a->other == b->other ? COMPARE(a->edge.is_indirect, b->edge.is_indirect)
+                                : strcmp(a->other->label, b->other->label);
+}
+
+/* A zone's calls are its function's for a sampled time, unless no trace has that function. */
+static bool is_listed_with_function(const call_edge *edge, int64_t zone_calls)
+{
+    return edge->caller->is_zone && edge->calls && zone_calls;
 }
 
 static void collect(const edge_list *edges, neighbourhood *around)
@@ -25,7 +32,10 @@ static void collect(const edge_list *edges, neighbourhood *around)
                       .untimed_calls = p->untimed_calls,
                       .open_frames = p->open_frames,
                       .inclusive_seconds = NAN};
+    int64_t zone_calls = 0;
 
+    for (size_t i = 0; i < edges->count; i++)
+        zone_calls += edges->items[i].callee == p ? edges->items[i].zone_calls : 0;
     for (size_t i = 0; i < edges->count; i++) {
         const call_edge *edge = &edges->items[i];
         double key = fmax(edge_time(edge, around->time), 0);
@@ -35,7 +45,8 @@ static void collect(const edge_list *edges, neighbourhood *around)
         if (edge->caller == p)
             *ARRAY_PUSH(&around->callees) = (neighbour){edge->callee, *edge, key};
         if (edge->callee == p) {
-            *ARRAY_PUSH(&around->callers) = (neighbour){edge->caller, *edge, key};
+            if (around->time == TIME_TRACED || !is_listed_with_function(edge, zone_calls))
+                *ARRAY_PUSH(&around->callers) = (neighbour){edge->caller, *edge, key};
             rest.calls -= edge->calls;
             rest.untimed_calls -= edge->untimed_calls;
             rest.open_frames -= edge->open_frames;

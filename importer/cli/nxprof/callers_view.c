@@ -1,6 +1,7 @@
 /* Calls come from the traces, and sampled times from the samples, so a row can lack either. */
 #include "cli/nxprof/callers_view.h"
 
+#include "analysis/untimed.h"
 #include "cli/nxprof/hotspots.h"
 #include "cli/nxprof/shared_options.h"
 #include "output/text/short_name.h"
@@ -20,24 +21,26 @@ static void add_neighbour(text_table *table, const run_profile *profile, time_ki
                           const neighbour *row, const char *relation)
 {
     const call_edge *edge = &row->edge;
-    /* Some calls of such a callee were only counted, and these may be among them. */
-    bool is_partial = edge->callee && edge->callee->is_counted, is_traced = time == TIME_TRACED;
+    /* An edge has no more calls once either of its ends is only counted. */
+    bool lacks_calls = edge->caller && (edge->caller->is_counted || edge->callee->is_counted);
+    bool is_traced = time == TIME_TRACED;
     double seconds = edge_time(edge, time);
-    char *remark = text_format("%s%s%s", row->other ? row->other->remark : "",
+    int64_t count = edge_calls(edge, time);
+    char *remark = text_format("%s%s%s%s", row->other ? row->other->remark : "",
+                               edge->is_indirect ? untimed_remark(profile) : "",
                                row->other && edge->caller == edge->callee ? " (itself)" : "",
                                edge->open_frames ? " (open call)" : "");
-    char *calls = text_format("%s%s", is_partial ? "≥" : "", format_count(edge->calls).text);
+    char *calls = text_format("%s%s", lacks_calls ? "≥" : "", format_count(count).text);
     char *source = row->other ? hotspot_source(row->other) : text_copy("");
 
     table_add(table, STYLE_BOLD, relation);
-    table_add_signed_share(table, is_partial && is_traced ? "≥" : "",
+    table_add_signed_share(table, lacks_calls && is_traced ? "≥" : "",
                            profile_share_of(profile, time, seconds));
-    table_add_bound(table, seconds, is_partial && is_traced);
+    table_add_bound(table, seconds, lacks_calls && is_traced);
     table_add_margin(table, profile_margin_of(profile, time, seconds));
-    table_add(table, STYLE_PLAIN, edge->calls || is_traced ? calls : "");
+    table_add(table, STYLE_PLAIN, count || is_traced ? calls : "");
     table_add_seconds(table, STYLE_DIM,
-                      is_traced || is_partial ? NAN
-                                              : profile_per_call(profile, seconds, edge->calls));
+                      is_traced || lacks_calls ? NAN : profile_per_call(profile, seconds, count));
     table_add_name(table,
                    !row->other          ? STYLE_DIM
                    : row->other->is_own ? STYLE_CYAN
@@ -160,19 +163,19 @@ void callers_print(const loaded_run *run, const neighbourhood *around)
                        format_counted((int64_t)hidden, "more row").text);
 }
 
-static void write_row(record_writer *out, const run_profile *profile, const char *relation,
-                      const neighbour *row)
+static void write_row(record_writer *out, const run_profile *profile, time_kind time,
+                      const char *relation, const neighbour *row)
 {
     const call_edge *edge = &row->edge;
 
     records_text(out, relation);
     records_text(out, row->other ? row->other->name : NULL);
     records_text(out, row->other ? procedure_id(row->other) : NULL);
-    if (edge->calls || edge->open_frames || !profile->has_samples) {
-        records_integer(out, edge->calls);
+    if (edge_calls(edge, time) || edge->open_frames || !profile->has_samples) {
+        records_integer(out, edge_calls(edge, time));
         records_integer(out, edge->untimed_calls);
         records_integer(out, edge->open_frames);
-        records_number(out, edge->inclusive_seconds);
+        records_number(out, edge_calls(edge, time) > edge->calls ? NAN : edge->inclusive_seconds);
     } else {
         records_skip(out, 4);
     }
@@ -186,6 +189,8 @@ static void write_row(record_writer *out, const run_profile *profile, const char
     } else if (profile->has_samples) {
         records_skip(out, 5);
     }
+    if (untimed_calls_of(profile))
+        records_integer(out, edge->is_indirect);
 }
 
 void callers_write_rows(const loaded_run *run, const neighbourhood *around, int format)
@@ -200,16 +205,18 @@ void callers_write_rows(const loaded_run *run, const neighbourhood *around, int 
                               .samples = p->inclusive_samples,
                               .running_seconds = p->inclusive_running_seconds,
                               .waiting_seconds = p->inclusive_waiting_seconds}};
+    char *fields = text_format(TRACED_FIELDS "%s%s", profile->has_samples ? SAMPLED_FIELDS : "",
+                               untimed_calls_of(profile) ? ",indirect" : "");
     record_writer out;
 
     records_open(&out, format);
     run_write_json(run, &out.json, "run");
-    records_begin_rows(&out, "rows",
-                       profile->has_samples ? TRACED_FIELDS SAMPLED_FIELDS : TRACED_FIELDS);
-    write_row(&out, profile, "procedure", &own);
+    records_begin_rows(&out, "rows", fields);
+    write_row(&out, profile, around->time, "procedure", &own);
     for (size_t i = 0; i < rows_shown(around->limit, around->callers.count); i++)
-        write_row(&out, profile, "caller", &around->callers.items[i]);
+        write_row(&out, profile, around->time, "caller", &around->callers.items[i]);
     for (size_t i = 0; i < rows_shown(around->limit, around->callees.count); i++)
-        write_row(&out, profile, "callee", &around->callees.items[i]);
+        write_row(&out, profile, around->time, "callee", &around->callees.items[i]);
     records_close(&out);
+    free(fields);
 }

@@ -122,9 +122,9 @@ CREATE TABLE nxp_call (
     source_thread_id INTEGER NOT NULL, -- The thread that it completed on.
     block_sequence INTEGER NOT NULL, -- That thread's block.
     call_index INTEGER NOT NULL, -- Its place among the block's calls, from 0.
-    flags INTEGER NOT NULL, -- 1: left by unwinding. 2: unmatched, and in no total. 4: inherited.
+    flags INTEGER NOT NULL, -- 1: unwound. 2: unmatched, in no total. 4: inherited. 8: indirect.
     source_procedure_id INTEGER NOT NULL, -- What was called.
-    caller_procedure_id INTEGER NOT NULL, -- The caller's source_procedure_id, or 0 for none.
+    caller_procedure_id INTEGER NOT NULL, -- The nearest timed caller, or 0: see v_nxp_stacks.indirect.
     inclusive_ticks INTEGER, -- With its callees. NULL if its entry or its exit was not timed.
     self_ticks INTEGER, -- Without its callees. A lower bound where only inclusive_ticks is NULL.
     thread_id INTEGER NOT NULL, -- The thread's row of nxp_thread.
@@ -160,14 +160,15 @@ CREATE TABLE nxp_block_data (
 CREATE TABLE nxp_stack (
     id INTEGER PRIMARY KEY, -- The stack. A parent's id is lower than its children's.
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
-    parent_id INTEGER REFERENCES nxp_stack, -- The caller's stack. NULL for a root.
+    parent_id INTEGER REFERENCES nxp_stack, -- The nearest timed caller's stack. NULL for a root.
     source_procedure_id INTEGER NOT NULL, -- The procedure at the top.
     depth INTEGER NOT NULL, -- 0 for a root.
     calls INTEGER NOT NULL, -- Completed calls. 0 if its only frames stayed open.
     unwind_returns INTEGER NOT NULL, -- Those left by unwinding.
     untimed_calls INTEGER NOT NULL, -- Those left at an unknown time.
     inclusive_ticks INTEGER NOT NULL, -- Their measured time with callees. Open frames add none.
-    self_ticks INTEGER NOT NULL -- Their measured time without callees.
+    self_ticks INTEGER NOT NULL, -- Their measured time without callees.
+    indirect INTEGER NOT NULL DEFAULT 0 -- 1 if the trace marks them as made through untimed calls.
 );
 CREATE INDEX nxp_stack_by_parent ON nxp_stack (trace_id, parent_id, source_procedure_id);
 
@@ -228,6 +229,9 @@ CREATE TABLE nxp_call_edge (
     inclusive_ticks INTEGER NOT NULL, -- The plain sum over timed calls: recursion counts again.
     timed_calls INTEGER NOT NULL, -- Calls that have a duration.
     once_ticks INTEGER NOT NULL, -- Measured time inside at least one of these calls.
+    indirect_calls INTEGER NOT NULL DEFAULT 0, -- Those marked as made through untimed calls.
+    indirect_timed_calls INTEGER NOT NULL DEFAULT 0, -- Their part of timed_calls.
+    indirect_ticks INTEGER NOT NULL DEFAULT 0, -- Their part of once_ticks.
     PRIMARY KEY (trace_id, caller_procedure_id, callee_procedure_id)
 ) WITHOUT ROWID;
 
@@ -330,8 +334,10 @@ CREATE TABLE nxp_counting_switch (
     id INTEGER PRIMARY KEY, -- The row.
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
     source_procedure_id INTEGER NOT NULL, -- The procedure.
-    timestamp INTEGER NOT NULL -- When.
+    timestamp INTEGER NOT NULL, -- When.
+    marks_calls INTEGER NOT NULL DEFAULT 0 -- 1 if the trace marks the calls made through it.
 );
+CREATE INDEX nxp_counting_switch_by_trace ON nxp_counting_switch (trace_id, marks_calls);
 
 -- An exception of a kind that usually ends a process. The program may have handled it.
 CREATE TABLE nxp_exception (

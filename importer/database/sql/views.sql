@@ -135,7 +135,7 @@ LEFT JOIN (
 ) o USING (run_id, stable_id_hex, name)
 GROUP BY run_id, stable_id_hex, name;
 
--- One caller and callee in one trace.
+-- One callee and its nearest timed caller in one trace.
 CREATE VIEW v_nxp_call_edges (
     run_id, -- The run.
     run_name, -- Its name.
@@ -151,12 +151,15 @@ CREATE VIEW v_nxp_call_edges (
     untimed_calls, -- Calls left at an unknown time.
     average_seconds, -- The mean of the timed calls, with callees.
     caller_procedure_id, -- The caller's number in the trace.
-    callee_procedure_id -- The callee's.
+    callee_procedure_id, -- The callee's.
+    indirect_calls -- The calls made through untimed calls. NULL if that is not known.
 ) AS
 SELECT r.id, r.name, t.id, a.stable_id_hex, a.name, b.stable_id_hex, b.name, e.calls, e.once_ticks,
     1.0 * e.once_ticks / t.clock_frequency, e.timed_calls, e.calls - e.timed_calls,
     1.0 * e.inclusive_ticks / e.timed_calls / t.clock_frequency, e.caller_procedure_id,
-    e.callee_procedure_id
+    e.callee_procedure_id,
+    CASE WHEN NOT EXISTS (SELECT 1 FROM nxp_counting_switch WHERE trace_id = t.id AND marks_calls = 0)
+        THEN e.indirect_calls END
 FROM nxp_call_edge e
 JOIN nxp_trace t ON t.id = e.trace_id
 JOIN nxp_run r ON r.id = t.run_id
@@ -326,7 +329,7 @@ CREATE VIEW v_nxp_stacks (
     run_name, -- Its name.
     trace_id, -- The trace.
     stack_id, -- The stack.
-    parent_id, -- The caller's stack. NULL for a root.
+    parent_id, -- The nearest timed caller's stack. NULL for a root.
     depth, -- 0 for a root.
     source_procedure_id, -- The procedure at the top.
     stable_id_hex, -- The same in every build.
@@ -339,24 +342,30 @@ CREATE VIEW v_nxp_stacks (
     self_seconds, -- Their time without callees.
     open_frames, -- Calls here that never ended.
     open_self_seconds, -- The self time measured in those: a lower bound.
-    path -- The names from the root, with `;` between.
+    path, -- The names from the root, with `;` between, and `[untimed calls]` where there are any.
+    indirect -- 1 if `auto` mode left untimed calls between the parent and this. NULL if not known.
 ) AS
 SELECT r.id, r.name, t.id, s.id, s.parent_id, s.depth, s.source_procedure_id, p.stable_id_hex,
     p.name, s.calls, s.unwind_returns, s.calls - s.untimed_calls, s.untimed_calls,
     1.0 * s.inclusive_ticks / t.clock_frequency, 1.0 * s.self_ticks / t.clock_frequency,
     (SELECT count(*) FROM nxp_open_frame WHERE stack_id = s.id),
     (SELECT total(self_ticks) FROM nxp_open_frame WHERE stack_id = s.id) / t.clock_frequency,
-    (WITH RECURSIVE up (next_id, names, path) AS (
-        SELECT s.parent_id, 1, p.name
+    (WITH RECURSIVE up (next_id, names, path, indirect) AS (
+        SELECT s.parent_id, 1, p.name, s.indirect
         UNION ALL
-        SELECT a.parent_id, up.names + 1, q.name || ';' || up.path
+        SELECT a.parent_id, up.names + 1,
+            q.name || CASE WHEN up.indirect THEN ';[untimed calls];' ELSE ';' END || up.path,
+            a.indirect
         FROM up
         JOIN nxp_stack a ON a.id = up.next_id
         JOIN nxp_procedure q
             ON q.trace_id = a.trace_id AND q.source_procedure_id = a.source_procedure_id
         WHERE up.names < 100 AND length(up.path) < 100000)
     SELECT CASE WHEN next_id IS NULL THEN path ELSE '...;' || path END
-    FROM up WHERE next_id IS NULL OR names = 100 OR length(path) >= 100000)
+    FROM up WHERE next_id IS NULL OR names = 100 OR length(path) >= 100000),
+    CASE WHEN s.parent_id IS NULL
+        OR NOT EXISTS (SELECT 1 FROM nxp_counting_switch WHERE trace_id = t.id AND marks_calls = 0)
+        THEN s.indirect END
 FROM nxp_stack s
 JOIN nxp_trace t ON t.id = s.trace_id
 JOIN nxp_run r ON r.id = t.run_id
@@ -527,7 +536,7 @@ CREATE VIEW v_nxp_calls (
     system_thread_id, -- Windows's id.
     stable_id_hex, -- The procedure.
     name, -- Its name.
-    flags, -- 1: left by unwinding. 2: unmatched. 4: inherited.
+    flags, -- 1: left by unwinding. 2: unmatched. 4: inherited. 8: made through untimed calls.
     inclusive_seconds, -- Its time with callees. NULL if that was not measured.
     self_seconds, -- Its time without them.
     stack_id, -- Its call stack. NULL in format 2 or if unmatched, as are the rest.

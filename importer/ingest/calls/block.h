@@ -12,6 +12,8 @@
  *     whether it is inherited, the time since its start, that less its ticks, and its self ticks.
  *   - With BLOCK_OVERLAPS, as each call ends: 1 if another snapshot has counted it, or else 0.
  *
+ * A note names a procedure by the id in its entry, which can have NXP_ID_INDIRECT.
+ *
  * So a block is about as large as its events, however deep the stack is.
  * nxp_block.procedures is a varint for each procedure, in no order. */
 #ifndef CALLS_BLOCK_H

@@ -4,7 +4,7 @@
 
 #include "ingest/read/format2.h"
 #include "ingest/store/calls.h"
-#include "nxp_events.h"
+#include "ingest/store/totals.h"
 
 /* What was measured of a call as it ends. */
 typedef struct {
@@ -45,6 +45,14 @@ static inline void row_set_span(call_row *row, nxp_event_kind kind, const call_s
     }
     if (kind == NXP_EVENT_ABANDON)
         row->inclusive_ticks = row->excluded_ticks = STORE_NULL;
+}
+
+/* After row_set_span. Both are entries, as in stack_key. */
+static inline void row_set_ends(call_row *row, uint32_t caller, uint32_t callee)
+{
+    row->procedure = entry_procedure(callee);
+    row->caller = entry_procedure(caller);
+    row->flags |= callee & NXP_ID_INDIRECT ? CALL_INDIRECT : 0;
 }
 
 static inline void row_set_format2(call_row *row, const format2_call *call)

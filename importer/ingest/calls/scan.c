@@ -23,7 +23,7 @@ static const char *const statement_texts[STATEMENTS] = {
                " AND first_call_id <= ?2), 0) AND ?3 AND (latest_timestamp >= ?4) IS NOT 0"
                " AND (earliest_timestamp <= ?5) IS NOT 0 ORDER BY first_call_id, id",
     [BLOCK_DATA] = "SELECT data FROM nxp_block_data WHERE block_id = ?",
-    [STACK] = ("SELECT id FROM main.nxp_stack"
+    [STACK] = ("SELECT * FROM main.nxp_stack"
                " WHERE trace_id = ? AND parent_id IS nullif(?, 0) AND source_procedure_id = ?"),
     [IS_MOVED] = "SELECT 1 FROM sqlite_master WHERE name = 'nxp_call_row'",
 };
@@ -70,21 +70,31 @@ static void note_damage(call_scan *scan)
     scan->unpacker.damaged = true;
 }
 
-static int64_t find_stack(void *context, int64_t parent_id, uint32_t procedure)
+/* A database that was never upgraded lacks this column. */
+static bool is_indirect(sqlite3_stmt *stack)
+{
+    enum { INDIRECT_COLUMN = 10 };
+
+    return sqlite3_column_count(stack) > INDIRECT_COLUMN &&
+           sqlite3_column_int(stack, INDIRECT_COLUMN);
+}
+
+static int64_t find_stack(void *context, int64_t parent_id, uint32_t entry)
 {
     call_scan *scan = context;
-    uint64_t key = (uint64_t)parent_id * (NXP_EVENT_MAX_ID + 1) + procedure;
+    uint64_t key = (uint64_t)parent_id * (NXP_EVENT_MAX_ID + 1) + entry;
     int64_t id = (int64_t)map_get_number(&scan->stacks, key);
 
     if (__builtin_expect(id != 0, 1))
         return id;
 
+    uint32_t procedure = entry_procedure(entry);
     sqlite3_stmt *query =
         bind(scan, STACK, (const int64_t[]){scan->range.trace_id, parent_id, procedure}, 3);
 
-    if (step(scan, query))
-        id = sqlite3_column_int64(query, 0);
-    else
+    while (!id && step(scan, query))
+        id = is_indirect(query) == (entry != procedure) ? sqlite3_column_int64(query, 0) : 0;
+    if (!id)
         note_damage(scan);
     if (scan->stacks.count >= MOST_KNOWN_STACKS)
         map_free(&scan->stacks, NULL);

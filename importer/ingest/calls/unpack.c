@@ -106,8 +106,7 @@ static ALWAYS_INLINE void pop_local(block_unpacker *unpacker, nxp_event_kind kin
     row_set_span(row, kind,
                  &(call_span){frame->start_time, unpacker->time, ticks, ticks - frame->child_ticks,
                               frame->inherited});
-    row->procedure = frame->procedure;
-    row->caller = frame[-1].procedure;
+    row_set_ends(row, frame[-1].procedure, frame->procedure);
     row->stack_id = frame->stack_id;
     row->depth = (int64_t)(fiber->depth_below + (uint64_t)(fiber->top - fiber->frames));
     row->fiber = fiber->id;
@@ -144,7 +143,7 @@ static bool pop(block_unpacker *unpacker, nxp_event event)
     else
         run_for(unpacker, event.value);
     if (event.kind == NXP_EVENT_ORPHAN || (!local && fiber->depth_below == 0) ||
-        (event.id && event.id != fiber->top->procedure)) {
+        (event.id && event.id != entry_procedure(fiber->top->procedure))) {
         row_clear(&unpacker->row, event.id, row_unmatched_flags(event.kind));
     } else {
         if (!local)

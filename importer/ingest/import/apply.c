@@ -133,7 +133,7 @@ static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
         store_clock_reading(store, record->clock.time, record->clock.qpc);
         break;
     case NXP_RECORD_COUNTING:
-        store_counting(store, &record->counting);
+        store_counting(store, record);
         break;
     case NXP_RECORD_EXCEPTION:
         store_exception(store, &record->exception);

@@ -103,7 +103,7 @@ static void save_fiber(state_stream *stream, replay_fiber *fiber)
     pass_word(stream, fiber->runner ? fiber->runner->source_id : UINT64_MAX);
     pass_word(stream, fiber_depth(fiber));
     for (const call_frame *frame = fiber->frames + 1; frame <= fiber->top; frame++)
-        pass_word(stream, frame->node->key.procedure);
+        pass_word(stream, frame->node->key.entry);
     pass_fiber(stream, fiber);
 }
 

@@ -83,12 +83,12 @@ static uint32_t distance_to(const stack_node *node, const stack_node *ancestor)
     return ancestor ? node->key.depth - ancestor->key.depth : 0;
 }
 
-stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t procedure)
+stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t entry)
 {
-    stack_node *node = ledger_add_child(ledger, fiber->top->node, procedure);
+    stack_node *node = ledger_add_child(ledger, fiber->top->node, entry);
 
     update_lineage(fiber);
-    node->recursion = distance_to(node, map_get(&fiber->by_procedure, procedure));
+    node->recursion = distance_to(node, map_get(&fiber->by_procedure, node->key.procedure));
     node->edge_recursion = distance_to(node, map_get(&fiber->by_edge, edge_of(node)));
     return node;
 }

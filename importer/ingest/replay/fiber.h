@@ -47,17 +47,17 @@ static inline size_t fiber_depth(const replay_fiber *fiber)
 }
 
 /* The slow paths of fiber_push. */
-stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t procedure);
+stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t entry);
 bool fiber_grow(replay_fiber *fiber, trace_store *store);
 
-/* Fails the store past LIMIT_DEPTH. */
-static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t procedure,
+/* `entry` is as in stack_key. Fails the store past LIMIT_DEPTH. */
+static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t entry,
                               uint64_t time, uint64_t origin)
 {
-    stack_node *node = ledger_child(ledger, fiber->top->node, procedure);
+    stack_node *node = ledger_child(ledger, fiber->top->node, entry);
 
     if (__builtin_expect(!node, 0))
-        node = fiber_new_child(fiber, ledger, procedure);
+        node = fiber_new_child(fiber, ledger, entry);
     if (__builtin_expect(fiber->top == fiber->last, 0) && !fiber_grow(fiber, ledger->store))
         return false;
     fiber->top->child_calls++;

@@ -72,15 +72,16 @@ static stack_node *new_node(call_ledger *ledger, pointer_map *map, uint64_t key,
     return node;
 }
 
-stack_node *ledger_add_child(call_ledger *ledger, const stack_node *parent, uint32_t procedure)
+stack_node *ledger_add_child(call_ledger *ledger, const stack_node *parent, uint32_t entry)
 {
-    stack_node *node = new_node(ledger, &ledger->children, ledger_child_key(parent, procedure),
-                                parent->key.procedure, procedure);
+    stack_node *node = new_node(ledger, &ledger->children, ledger_child_key(parent, entry),
+                                parent->key.procedure, entry_procedure(entry));
 
+    node->key.entry = entry;
     node->key.parent_id = parent->key.id;
     node->key.depth = parent == &ledger->root ? 0 : parent->key.depth + 1;
     if (parent->inherited)
-        node->key.id = store_find_stack(ledger->store, parent->key.id, procedure);
+        node->key.id = store_find_stack(ledger->store, parent->key.id, entry);
     node->inherited = node->stored = node->key.id != 0;
     if (!node->inherited)
         node->key.id = ++ledger->last_stack_id;
@@ -118,7 +119,7 @@ void ledger_add_slow(call_ledger *ledger, stack_node *node, const call_row *call
         .procedure = call->procedure,
         .call_number = store_number(call_number),
         .thread_id = call->thread_id,
-        .flags = call->flags,
+        .flags = call->flags & CALL_UNWIND,
         .inclusive_ticks = call->inclusive_ticks,
         .self_ticks = call->self_ticks,
         .stack_id = call->stack_id,

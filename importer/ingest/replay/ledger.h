@@ -61,23 +61,23 @@ void ledger_free(call_ledger *ledger);
 /* Gives a procedure that was never defined a stand-in name, and an issue. */
 ledger_procedure *ledger_find_procedure(call_ledger *ledger, uint32_t source_id);
 
-static inline uint64_t ledger_child_key(const stack_node *parent, uint32_t procedure)
+static inline uint64_t ledger_child_key(const stack_node *parent, uint32_t entry)
 {
-    return (uint64_t)parent->index << 32 | procedure;
+    return (uint64_t)parent->index << 32 | entry;
 }
 
 /* NULL if it is not in the cache: then add it, and set its recursion. */
 static inline stack_node *ledger_child(const call_ledger *ledger, stack_node *parent,
-                                       uint32_t procedure)
+                                       uint32_t entry)
 {
-    stack_node **recent = &parent->recent[procedure % RECENT_CHILDREN];
+    stack_node **recent = &parent->recent[entry % RECENT_CHILDREN];
 
-    if (!*recent || (*recent)->key.procedure != procedure)
-        *recent = map_get(&ledger->children, ledger_child_key(parent, procedure));
+    if (!*recent || (*recent)->key.entry != entry)
+        *recent = map_get(&ledger->children, ledger_child_key(parent, entry));
     return *recent;
 }
 
-stack_node *ledger_add_child(call_ledger *ledger, const stack_node *parent, uint32_t procedure);
+stack_node *ledger_add_child(call_ledger *ledger, const stack_node *parent, uint32_t entry);
 stack_node *ledger_stackless(call_ledger *ledger, uint32_t caller, uint32_t procedure);
 
 void ledger_switch_tally(call_ledger *ledger, stack_node *node, int64_t thread_id);

@@ -26,6 +26,7 @@ static bool group_key(grouping by, const thread_tally *tally, uint64_t *key)
         return called;
     default:
         *key = (uint64_t)node->caller << 32 | node->key.procedure;
+        *key |= stack_is_indirect(&node->key) ? NXP_ID_INDIRECT : 0;
         return node->caller && returned;
     }
 }
@@ -49,7 +50,7 @@ static void store_group(trace_store *store, grouping by, const thread_tally *mem
         store_thread_total(store, member->thread_id, stack->procedure, totals);
         break;
     default:
-        store_edge_total(store, member->node->caller, stack->procedure, totals);
+        store_edge_total(store, member->node->caller, stack, totals);
     }
 }
 

@@ -20,7 +20,7 @@ void block_take_fiber(block_state *block, uint32_t id)
     const stack_key *top = &block->fiber->top->node->key;
 
     if (!top_is_local(block))
-        block_note_fiber(&block->replay->block, block->taken_depth, top->id, top->procedure);
+        block_note_fiber(&block->replay->block, block->taken_depth, top->id, top->entry);
 }
 
 void block_settle_fiber(block_state *block)
@@ -54,8 +54,7 @@ void block_write_call(block_state *block, nxp_event_kind kind, bool slow)
     call_row *row = &block->row;
 
     row_set_span(row, kind, &span);
-    row->procedure = node->key.procedure;
-    row->caller = node->caller;
+    row_set_ends(row, block->fiber->top[-1].node->key.entry, node->key.entry);
     row->stack_id = node->key.id;
     row->depth = node->key.depth;
     row->fiber = block->fiber->id;
@@ -88,8 +87,8 @@ static void complete_call(block_state *block, nxp_event_kind kind)
     call_span span = span_of_top(block);
 
     if (!top_is_local(block))
-        block_note_pop(&block->replay->block, node->caller, node->key.id - node->key.parent_id,
-                       &span);
+        block_note_pop(&block->replay->block, block->fiber->top[-1].node->key.entry,
+                       node->key.id - node->key.parent_id, &span);
     if (is_new_call(block, span.start_time)) {
         if (kind == NXP_EVENT_ABANDON)
             issues_add(block->replay->issues, ISSUE_ABANDONED, block_place(block),

@@ -4,7 +4,7 @@
 
 #include "ingest/store/store.h"
 
-enum { CALL_UNWIND = 1, CALL_UNMATCHED = 2, CALL_INHERITED = 4 };
+enum { CALL_UNWIND = 1, CALL_UNMATCHED = 2, CALL_INHERITED = 4, CALL_INDIRECT = 8 };
 enum { SLOW_CALLS_KEPT = 10 }; /* for each procedure */
 
 /* The columns of nxp_call, in its order. STORE_NULL marks what is not known. */

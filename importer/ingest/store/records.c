@@ -157,13 +157,17 @@ void store_gap(trace_store *store, const nxp_gap_record *gap, uint32_t format2_f
                          SQL_NUMBER(gap->time), SQL_NAME(reasons, gap->reason)));
 }
 
-void store_counting(trace_store *store, const nxp_counting_record *counting)
+void store_counting(trace_store *store, const trace_record *record)
 {
+    const nxp_counting_record *counting = &record->counting;
+    byte_cursor flags = record->rest;
+
     store_run(store,
-              "INSERT INTO nxp_counting_switch (trace_id, source_procedure_id, timestamp)"
-              " VALUES (?, ?, ?)",
+              "INSERT INTO nxp_counting_switch (trace_id, source_procedure_id, timestamp,"
+              " marks_calls) VALUES (?, ?, ?, ?)",
               SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(counting->procedure),
-                         SQL_NUMBER(counting->time)));
+                         SQL_NUMBER(counting->time),
+                         SQL_INT(cursor_u8(&flags) & NXP_COUNTING_MARKS_CALLS)));
 }
 
 void store_exception(trace_store *store, const nxp_exception_record *exception)

@@ -32,7 +32,7 @@ void store_thread_activity(trace_store *store, int64_t thread_id, const thread_a
 int64_t store_system_thread_id(trace_store *store, uint32_t source_id);
 
 void store_gap(trace_store *store, const nxp_gap_record *gap, uint32_t format2_flags);
-void store_counting(trace_store *store, const nxp_counting_record *counting);
+void store_counting(trace_store *store, const trace_record *record);
 void store_exception(trace_store *store, const nxp_exception_record *exception);
 void store_end(trace_store *store, const nxp_end_record *end, bool has_reason);
 

@@ -53,11 +53,12 @@ static uint64_t returns(const call_totals *totals)
 void store_stack_total(trace_store *store, const stack_key *stack, const call_totals *totals)
 {
     static const batch_shape shape = {BATCH_STACK, "INSERT OR ROLLBACK INTO nxp_stack",
-                                      "(?,?,?,?,?,?,?,?,?,?)", "ON CONFLICT (id)" ADD_STACK_TOTALS};
+                                      "(?,?,?,?,?,?,?,?,?,?,?)",
+                                      "ON CONFLICT (id)" ADD_STACK_TOTALS};
 
     STORE_ADD_VALUES(store, &shape, stack->id, store->trace_id,
                      stack->parent_id ? stack->parent_id : STORE_NULL, stack->procedure,
-                     stack->depth, STACK_TOTALS(totals));
+                     stack->depth, STACK_TOTALS(totals), stack_is_indirect(stack));
 }
 
 void store_thread_stack_total(trace_store *store, int64_t thread_id, int64_t stack_id,
@@ -105,20 +106,26 @@ void store_thread_total(trace_store *store, int64_t thread_id, uint32_t procedur
     add_procedure_totals(store, &shape, thread_id, procedure, totals);
 }
 
-void store_edge_total(trace_store *store, uint32_t caller, uint32_t callee,
+void store_edge_total(trace_store *store, uint32_t caller, const stack_key *callee,
                       const call_totals *totals)
 {
     static const batch_shape shape = {
-        BATCH_EDGE, "INSERT OR ROLLBACK INTO nxp_call_edge", "(?,?,?,?,?,?,?)",
+        BATCH_EDGE, "INSERT OR ROLLBACK INTO nxp_call_edge", "(?,?,?,?,?,?,?,?,?,?)",
         "ON CONFLICT (trace_id, caller_procedure_id, callee_procedure_id) DO UPDATE SET"
         " calls = calls + excluded.calls,"
         " inclusive_ticks = inclusive_ticks + excluded.inclusive_ticks,"
         " timed_calls = timed_calls + excluded.timed_calls,"
-        " once_ticks = once_ticks + excluded.once_ticks"};
+        " once_ticks = once_ticks + excluded.once_ticks,"
+        " indirect_calls = indirect_calls + excluded.indirect_calls,"
+        " indirect_timed_calls = indirect_timed_calls + excluded.indirect_timed_calls,"
+        " indirect_ticks = indirect_ticks + excluded.indirect_ticks"};
+    int64_t calls = store_number(returns(totals)), timed_calls = store_number(totals->timed_calls);
+    int64_t ticks = store_number(totals->edge_once_ticks);
+    bool indirect = stack_is_indirect(callee);
 
-    STORE_ADD_VALUES(store, &shape, store->trace_id, caller, callee, store_number(returns(totals)),
-                     store_number(totals->timed_ticks), store_number(totals->timed_calls),
-                     store_number(totals->edge_once_ticks));
+    STORE_ADD_VALUES(store, &shape, store->trace_id, caller, callee->procedure, calls,
+                     store_number(totals->timed_ticks), timed_calls, ticks, indirect ? calls : 0,
+                     indirect ? timed_calls : 0, indirect ? ticks : 0);
 }
 
 void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, uint64_t high_ticks,
@@ -133,13 +140,15 @@ void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, ui
                      store_number(high_ticks), store_number(calls));
 }
 
-int64_t store_find_stack(trace_store *store, int64_t parent_id, uint32_t procedure)
+int64_t store_find_stack(trace_store *store, int64_t parent_id, uint32_t entry)
 {
-    return store_integer(store,
-                         "SELECT id FROM nxp_stack"
-                         " WHERE trace_id = ? AND parent_id IS ? AND source_procedure_id = ?",
-                         SQL_VALUES(SQL_INT(store->trace_id),
-                                    parent_id ? SQL_INT(parent_id) : SQL_NULL, SQL_INT(procedure)));
+    return store_integer(
+        store,
+        "SELECT id FROM nxp_stack"
+        " WHERE trace_id = ? AND parent_id IS ? AND source_procedure_id = ?"
+        " AND indirect = ?",
+        SQL_VALUES(SQL_INT(store->trace_id), parent_id ? SQL_INT(parent_id) : SQL_NULL,
+                   SQL_INT(entry_procedure(entry)), SQL_INT(entry != entry_procedure(entry))));
 }
 
 int64_t store_last_stack_id(trace_store *store)

@@ -3,6 +3,7 @@
 #define STORE_TOTALS_H
 
 #include "ingest/store/store.h"
+#include "nxp_events.h"
 
 /* Of a group of completed calls. */
 typedef struct {
@@ -24,7 +25,18 @@ typedef struct {
 typedef struct {
     int64_t id, parent_id; /* 0 for none */
     uint32_t procedure, depth;
+    uint32_t entry; /* the id in its event: the procedure, perhaps with NXP_ID_INDIRECT */
 } stack_key;
+
+static inline uint32_t entry_procedure(uint32_t entry)
+{
+    return entry & ~(uint32_t)NXP_ID_INDIRECT;
+}
+
+static inline bool stack_is_indirect(const stack_key *stack)
+{
+    return stack->entry & NXP_ID_INDIRECT;
+}
 
 void totals_merge(call_totals *into, const call_totals *more);
 
@@ -34,13 +46,13 @@ void store_thread_stack_total(trace_store *store, int64_t thread_id, int64_t sta
 void store_procedure_total(trace_store *store, uint32_t procedure, const call_totals *totals);
 void store_thread_total(trace_store *store, int64_t thread_id, uint32_t procedure,
                         const call_totals *totals);
-void store_edge_total(trace_store *store, uint32_t caller, uint32_t callee,
+void store_edge_total(trace_store *store, uint32_t caller, const stack_key *callee,
                       const call_totals *totals);
 void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, uint64_t high_ticks,
                   uint64_t calls);
 
 /* These see only the stacks that have been flushed, and return 0 for none. */
-int64_t store_find_stack(trace_store *store, int64_t parent_id, uint32_t procedure);
+int64_t store_find_stack(trace_store *store, int64_t parent_id, uint32_t entry);
 int64_t store_last_stack_id(trace_store *store);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "analysis/call_tree.h"
 #include "analysis/id_map.h"
+#include "analysis/untimed.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -20,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const run_profile *profile;
+    const profile_procedure *untimed; /* stands for any code, so it does not recurse */
     bool with_open, is_sampled;
     edge_list *edges;
     id_map places;         /* by caller and callee: one more than the edge's index */
@@ -60,7 +62,7 @@ static void add_call(edge_builder *builder, const call_node *parent, const call_
 
     edge->calls += calls_of(builder, node);
     state->has_callers |= caller != 0;
-    if (state->on_stack++ > 0) {
+    if (state->on_stack++ > 0 && node->procedure != builder->untimed) {
         state->reentry = *place;
     } else {
         edge->inclusive_seconds += seconds;
@@ -81,11 +83,27 @@ static void add_reentries(const edge_builder *builder)
     }
 }
 
+/* The format needs a count for the calls into the stand-in, so it gets those that came out. */
+static void count_untimed(call_tree *tree, const profile_procedure *untimed)
+{
+    for (size_t i = 1; untimed && i < tree->nodes.count; i++) {
+        const call_node *node = &tree->nodes.items[i];
+        call_node *parent = &tree->nodes.items[node->parent];
+
+        if (parent->procedure == untimed) {
+            parent->calls += node->calls;
+            parent->open_frames += node->open_frames;
+            parent->inclusive_seconds += node->inclusive_seconds;
+        }
+    }
+}
+
 static void edges_from_tree(const run_profile *profile, const call_tree *tree, bool with_open,
                             edge_list *edges)
 {
     const call_node *nodes = tree->nodes.items;
     edge_builder builder = {.profile = profile,
+                            .untimed = untimed_calls_of(profile),
                             .with_open = with_open,
                             .is_sampled = tree->time != TIME_TRACED,
                             .edges = edges,
@@ -156,6 +174,7 @@ bool callgrind_load_edges(const loaded_run *run, const export_options *options, 
     call_tree tree = {0};
     bool ok = call_tree_load(&run->input, &run->profile, (call_tree_shape){.time = options->time},
                              &tree, error);
+    count_untimed(&tree, untimed_calls_of(&run->profile));
     if (ok)
         edges_from_tree(&run->profile, &tree, options->with_open, edges);
     call_tree_free(&tree);

@@ -4,6 +4,7 @@
 
 #include "analysis/calls.h"
 #include "analysis/quantity.h"
+#include "analysis/untimed.h"
 #include "ingest/replay/map.h"
 #include "nxp_hash.h"
 #include "output/parquet/writer.h"
@@ -80,10 +81,14 @@ static bool fill_runs(run_export *work, error_info *error)
 
 static bool fill_procedures(run_export *work, error_info *error)
 {
+    const profile_procedure *untimed = untimed_calls_of(&work->run->profile);
+
     (void)error;
     for (size_t i = 0; i < work->run->profile.procedures.count; i++) {
         const profile_procedure *p = &work->run->profile.procedures.items[i];
 
+        if (p == untimed)
+            continue;
         start_row(work, p);
         parquet_text(work->table, unless_empty(p->stable_id));
         parquet_text(work->table, unless_empty(p->module_name));
@@ -97,6 +102,7 @@ static bool fill_procedures(run_export *work, error_info *error)
 static bool fill_totals(run_export *work, error_info *error)
 {
     run_profile *profile = &work->run->profile;
+    const profile_procedure *untimed = untimed_calls_of(profile);
     parquet_writer *table = work->table;
 
     if (!profile_load_percentiles(&work->run->input, profile, error))
@@ -110,6 +116,8 @@ static bool fill_totals(run_export *work, error_info *error)
                                   p->margin_seconds};
         bool is_timed = p->has_calls && health_has_traced_time(&work->run->health);
 
+        if (p == untimed)
+            continue;
         start_row(work, p);
         parquet_text(table, unless_empty(p->stable_id));
         parquet_text(table, unless_empty(p->module_name));
@@ -194,6 +202,8 @@ static void add_call(run_export *work, const run_call *call, size_t system_id)
     parquet_number(table, call->inclusive_ns < 0 ? NAN : (double)call->row->inclusive_ticks / rate);
     parquet_number(table, call->self_ns < 0 ? NAN : (double)call->row->self_ticks / rate);
     parquet_integer(table, (call->flags & CALL_UNWIND) != 0);
+    integer_if(table, (call->flags & CALL_INDIRECT) == (call->row->flags & CALL_INDIRECT),
+               (call->flags & CALL_INDIRECT) != 0);
 }
 
 static bool fill_calls(run_export *work, error_info *error)
@@ -232,15 +242,15 @@ static const struct {
      fill_totals},
     {"stacks.parquet",
      PROCEDURE "#stack_id #parent_id #depth #calls %self_seconds %inclusive_seconds #samples "
-               "%running_seconds %waiting_seconds",
+               "%running_seconds %waiting_seconds #indirect",
      fill_stacks},
     {"samples.parquet",
      PROCEDURE "#stack_id #repetition #process_id #system_thread_id $thread_name #time_ns "
-               "%seconds $state #partial $source_file #source_line $inlined_name",
+               "%seconds $state #partial $source_file #source_line $inlined_name #samples",
      fill_samples},
     {"calls.parquet",
      PROCEDURE "#stack_id #process_id #system_thread_id #fiber #depth #start_ns #end_ns "
-               "%inclusive_seconds %self_seconds #unwound",
+               "%inclusive_seconds %self_seconds #unwound #indirect",
      fill_calls},
     {"runs.parquet",
      "$run_key $run_name $start_utc #calls #samples %running_seconds %profiler_seconds "
