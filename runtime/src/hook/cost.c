@@ -49,7 +49,7 @@ void nxp_cost_measure(const nxp_hooks *hooks)
 {
     const _Atomic int64_t open_gate = nxp_threads_gate_value();
     nxp_cost *cost = &nxp_hook_state->cost;
-    nxp_thread thread;
+    static nxp_thread thread; /* too large for the stack */
 
     nxp_zero(&thread, sizeof thread);
     thread.ring = (uint8_t *)nxp_base_state->scratch;
