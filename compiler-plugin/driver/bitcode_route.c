@@ -104,6 +104,22 @@ static bool instrument(const route *state, const char *module, const char *instr
     return ok;
 }
 
+/* Both runs of Clang write these reports, so the second one's get ".codegen" in their names. */
+static void rename_reports(string_list *job)
+{
+    for (size_t i = 1; i < job->count; i++) {
+        char *word = job->items[i];
+        const char *extension = path_extension(word);
+
+        if (!text_starts_with(word, "-ftime-trace=") &&
+            strcmp(job->items[i - 1], "-opt-record-file") != 0)
+            continue;
+        job->items[i] =
+            text_format("%.*s.codegen%s", (int)(strlen(word) - strlen(extension)), word, extension);
+        free(word);
+    }
+}
+
 static bool generate(const route *state, const string_list *job, const char *instrumented)
 {
     size_t language = job_find(job, "-x");
@@ -112,6 +128,7 @@ static bool generate(const route *state, const string_list *job, const char *ins
     strings_add_all(&step, job);
     replace(&step, language + 1, "ir");
     replace(&step, language + 2, instrumented);
+    rename_reports(&step);
     strings_add(&step, "-disable-llvm-passes");
     return run_and_free(state, &step);
 }

@@ -94,6 +94,29 @@ static bool make_plan(build_plan *plan, const request *command, const toolchain 
     return ok;
 }
 
+/* Clang's driver writes the entry for -MJ, but not while it only shows its plan. So it runs once
+ * more without its jobs, and the option that says so is taken out of the entry. */
+static bool write_compile_entry(const request *command, const toolchain *tools, string_list *extra,
+                                error_info *error)
+{
+    static const char option[] = "\"-fdriver-only\", ";
+    string_list arguments = {0};
+    byte_buffer warnings = {0}, entry = {0};
+    bool ok;
+
+    strings_add(extra, "-fdriver-only");
+    compose_command(&arguments, command, tools, extra);
+    ok = launch((process_options){&arguments, .errors = &warnings}, command->quoting, error) &&
+         file_read(command->compile_entry, &entry, error);
+    for (char *at = entry.data; ok && (at = strstr(at, option));)
+        memset(at, ' ', strlen(option));
+    ok = ok && file_write(command->compile_entry, entry.data, entry.size, error);
+    buffer_free(&entry);
+    buffer_free(&warnings);
+    strings_free(&arguments);
+    return ok;
+}
+
 static bool run_planned(const request *command, const toolchain *tools, string_list *extra,
                         error_info *error)
 {
@@ -107,7 +130,8 @@ static bool run_planned(const request *command, const toolchain *tools, string_l
         goto done;
     if (tools->route == ROUTE_BITCODE && !only_shows && bitcode_route_is_needed(&plan))
         ok = (!links || make_plan(&plan, command, tools, extra, error)) &&
-             bitcode_route_run(&plan, command, tools, error);
+             bitcode_route_run(&plan, command, tools, error) &&
+             (!command->compile_entry || write_compile_entry(command, tools, extra, error));
     else
         ok = run_clang(command, tools, extra, NULL, error);
     if (!ok || only_shows)

@@ -16,6 +16,7 @@ typedef enum {
     EXPECT_ANYTHING,
     EXPECT_VALUE,
     EXPECT_CLANG,
+    EXPECT_COMPILE_ENTRY,
     EXPECT_LINKER_ARGUMENTS, /* after /link, to the end of the line */
     EXPECT_INPUTS,           /* after -- */
 } expectation;
@@ -40,6 +41,12 @@ static bool takes_value(const char *option)
     return false;
 }
 
+static void note_compile_entry(request *command, const char *path)
+{
+    free(command->compile_entry);
+    command->compile_entry = text_copy(path);
+}
+
 static void note_option(parser *state, const char *word)
 {
     request *command = state->command;
@@ -53,6 +60,10 @@ static void note_option(parser *state, const char *word)
         state->expect = EXPECT_INPUTS;
     else if (is_cl && strcmp(option, "-link") == 0)
         state->expect = EXPECT_LINKER_ARGUMENTS;
+    else if (!is_cl && strcmp(option, "-MJ") == 0)
+        state->expect = EXPECT_COMPILE_ENTRY;
+    else if (!is_cl && text_starts_with(option, "-MJ"))
+        note_compile_entry(command, option + strlen("-MJ"));
     else if (takes_value(option) || (!is_cl && strcmp(option, "-MT") == 0))
         state->expect = EXPECT_VALUE;
     strings_add_owned(&command->options, option);
@@ -131,6 +142,8 @@ static bool take_word(parser *state, const char *word, char **kept)
         return flags_apply(command, word, state->error);
     if (expect == EXPECT_ANYTHING)
         note_option(state, word);
+    if (expect == EXPECT_COMPILE_ENTRY)
+        note_compile_entry(command, word);
     *kept = text_copy(word);
     return true;
 }
@@ -202,5 +215,6 @@ void request_free(request *command)
     strings_free(&command->options);
     strings_free(&command->rules);
     strings_free(&command->list_files);
+    free(command->compile_entry);
     free(command->clang);
 }

@@ -13,6 +13,7 @@ typedef struct {
     quoting_style quoting;
     string_list arguments; /* Clang's: all but our flags */
     string_list options;   /* those that are options, from response files too, without values */
+    char *compile_entry;   /* the file that -MJ names, or NULL */
 
     bool profile, probe;
     pass_route route;
