@@ -4,7 +4,7 @@
 build_packages=(
     cmake ninja-build g++ clang-19 lld-19 llvm-19 llvm-19-dev libclang-19-dev libclang-rt-19-dev
     g++-mingw-w64-x86-64-posix libsqlite3-dev libzydis-dev libzycore-dev zlib1g-dev
-    libcmocka-dev python3-pytest
+    libutf8proc-dev libcmocka-dev python3-pytest
 )
 wine_packages=(wine wine64 wine64-preloader sqlite3)
 

@@ -68,6 +68,7 @@ dev_package() {
         exit 2
     fi
     need "${build_packages[@]}" libz-mingw-w64-dev zip git
+    fetch_source utf8proc
     fetch_source zydis
     fetch_demangler_source
     fetch_conda sources/sqlite-win64 --platform win-64 --no-deps libsqlite=3.53.4
@@ -76,6 +77,7 @@ dev_package() {
     version=$(sed -n 's/^project(.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
     local linux=nxprof-$version-linux-x86_64 windows=nxprof-$version-windows-x86_64
     local notices=(
+        "libutf8proc2:utf8proc, linked into the tools"
         "libzydis4.0:Zydis, linked into nxprof and the importer"
         "libzycore1.4:Zycore, whose headers Zydis uses"
         "llvm-19-dev:LLVM and Clang, whose demangler and headers are built into the tools"

@@ -1,4 +1,6 @@
 # The host tools' shared library. Link nxp_support and include "support/NAME.h".
+include(../utf8proc.cmake)
+
 file(GLOB portable CONFIGURE_DEPENDS *.c)
 if(WIN32)
   file(GLOB platform CONFIGURE_DEPENDS win32/*.c)
@@ -12,6 +14,7 @@ set_target_properties(nxp_support PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)
 target_include_directories(nxp_support PUBLIC ..)
+target_link_libraries(nxp_support PRIVATE nxp_utf8proc)
 if(WIN32)
   target_compile_definitions(nxp_support PUBLIC __USE_MINGW_ANSI_STDIO=1)
   target_compile_options(nxp_support PUBLIC

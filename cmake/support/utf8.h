@@ -7,19 +7,23 @@
 #include <stdint.h>
 
 enum { UTF8_INVALID = 0x110000, UTF8_REPLACEMENT = 0xfffd };
+#define UTF8_REPLACEMENT_TEXT "\xef\xbf\xbd"
+
+typedef enum { ENCODING_UTF16_LE, ENCODING_UTF16_BE, ENCODING_WINDOWS_1252 } text_encoding;
 
 /* Decodes one character from `size` > 0 bytes and returns its length. A bad byte gives
  * UTF8_INVALID and length 1. */
 size_t utf8_decode(const char *text, size_t size, uint32_t *code_point);
 bool utf8_is_valid(const char *text, size_t size);
+/* On a terminal: 0, 1 or 2. */
+size_t utf8_columns(uint32_t code_point);
 
 void utf8_append(byte_buffer *out, uint32_t code_point);
 /* Each bad byte becomes U+FFFD. */
 void utf8_append_repaired(byte_buffer *out, const char *text, size_t size);
-void utf8_append_utf16(byte_buffer *out, const void *bytes, size_t size_bytes, bool big_endian);
-void utf8_append_windows1252(byte_buffer *out, const char *text, size_t size);
-/* A text file as an editor may have saved it: UTF-8 or UTF-16, by its byte order mark, which is
- * dropped; without one, UTF-8 where valid and otherwise Windows-1252. */
+void utf8_append_converted(byte_buffer *out, const void *bytes, size_t size, text_encoding from);
+/* A text file: UTF-8, or UTF-16 if its byte order mark says so. A mark is dropped, and what cannot
+ * be read becomes U+FFFD. */
 void utf8_append_file_text(byte_buffer *out, const char *bytes, size_t size);
 
 /* For a terminal: controls and bad bytes become \xNN, and direction overrides \uNNNN. */

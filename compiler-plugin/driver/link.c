@@ -105,7 +105,8 @@ bool link_run(const string_list *arguments, quoting_style style, const request *
     if (lost_flag && version == NXP_IMAGE_VERSION && is_libtool_dll(command)) {
         *lost_flag = true;
     } else {
-        fwrite(buffer_text(&output), 1, output.size, stdout);
+        /* link.exe writes in the console's code page, so its bytes go there unconverted. */
+        (fwrite)(buffer_text(&output), 1, output.size, stdout);
         fflush(stdout);
         fwrite(buffer_text(&errors), 1, errors.size, stderr);
     }

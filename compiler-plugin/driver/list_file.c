@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Pasting from a web page brings no-break spaces, and joining two files a byte order mark. */
-static void append_tidied(byte_buffer *out, const char *text)
+static void append_tidied(byte_buffer *out, const char *text, const char *end)
 {
     static const struct {
         const char *from;
@@ -16,12 +16,15 @@ static void append_tidied(byte_buffer *out, const char *text)
     } changes[] = {
         {"\r\n", '\n'}, {"\r", '\n'}, {"\t", ' '}, {"\xC2\xA0", ' '}, {"\xEF\xBB\xBF", ' '}};
 
-    while (*text) {
+    while (text < end) {
         size_t i = 0;
 
         while (i < COUNT_OF(changes) && !text_starts_with(text, changes[i].from))
             i++;
-        buffer_append(out, i < COUNT_OF(changes) ? &changes[i].to : text, 1);
+        if (*text)
+            buffer_append(out, i < COUNT_OF(changes) ? &changes[i].to : text, 1);
+        else
+            buffer_append_text(out, UTF8_REPLACEMENT_TEXT);
         text += i < COUNT_OF(changes) ? strlen(changes[i].from) : 1;
     }
 }
@@ -52,14 +55,15 @@ bool list_file_read(const char *path, string_list *lines, error_info *error)
     bool ok = file_read(path, &bytes, error);
 
     utf8_append_file_text(&text, buffer_text(&bytes), bytes.size);
-    if (ok && strlen(buffer_text(&text)) != text.size) {
-        error_set(error, "%s is not a text file: it holds a NUL character", path);
-        ok = error_hint(error, "save it as UTF-8, or as UTF-16 with a byte order mark");
-    }
-    append_tidied(&tidy, buffer_text(&text));
+    append_tidied(&tidy, buffer_text(&text), buffer_text(&text) + text.size);
     strings_split(&whole, buffer_text(&tidy), '\n');
-    for (size_t i = 0; i < whole.count; i++)
+    for (size_t i = 0; ok && i < whole.count; i++) {
         strings_add_owned(lines, rule_on(whole.items[i]));
+        if (strstr(lines->items[i], UTF8_REPLACEMENT_TEXT)) {
+            error_set(error, "%s:%zu: the rule is not UTF-8 text", path, i + 1);
+            ok = error_hint(error, "save the list as UTF-8, or as UTF-16 with a byte order mark");
+        }
+    }
     strings_free(&whole);
     buffer_free(&tidy);
     buffer_free(&text);

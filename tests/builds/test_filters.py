@@ -31,7 +31,7 @@ def test_globs(here, abi, rules, expected):
 
 
 @each_route
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_list_from_notepad(here, route, encoding):
     here.write("my list.txt", (
         "# hot\r\n\r\n  Exclude\tgröße  \r\nexclude file:lib\\util.h # why\r\n"
@@ -42,7 +42,8 @@ def test_a_list_from_notepad(here, route, encoding):
 @pytest.mark.parametrize("content", [
     'include "file:lib/*"', "include file:'lib/*'", "include file: lib/*", "include file:lib",
     "include file:lib\\", "include file:../lib/util.h", "include util // hot",
-    "include\u00a0util\u00a0", "# one\n# two\rinclude util\r\n", "# one\n\ufeffinclude util"])
+    "include\u00a0util\u00a0", "# one\n# two\rinclude util\r\n", "# one\n\ufeffinclude util",
+    b"# \x83\x5c\xff\0\ninclude util // gr\xf6\xdfe"])
 def test_a_list_as_people_type_it(here, content):
     here.write("list", content)
     assert kept(here, "-profile-list=list") == {"util"}
@@ -51,7 +52,10 @@ def test_a_list_as_people_type_it(here, content):
 @pytest.mark.parametrize("content, message", [
     (b"# fine\r\n\r\nexlude main\r\n", "list:3: expected 'include GLOB' or 'exclude GLOB'"),
     (b"include main\ninclude\n", "list:2: the pattern is empty"),
-    ("exclude main".encode("utf-16-le"), "list is not a text file"),
+    ("exclude main".encode("utf-16-le"), "list:1: the rule is not UTF-8"),
+    ("# a\nexclude main".encode("utf-16-le"), "list:2: the rule is not UTF-8"),
+    ("# größe\nexclude größe".encode("cp1252"), "list:2: the rule is not UTF-8"),
+    ("\nexclude \ud800a".encode("utf-16", "surrogatepass"), "list:2: the rule is not UTF-8"),
 ])
 def test_a_bad_list(here, content, message):
     here.write("list", content)

@@ -16,7 +16,7 @@ endforeach()
 set(checks -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
 target_compile_options(checked_import PUBLIC ${checks} -O1 -UNDEBUG)
 target_link_options(checked_import PUBLIC ${checks})
-target_link_libraries(checked_import PUBLIC SQLite::SQLite3 nxp_zydis supc++ m ${CMAKE_DL_LIBS})
+target_link_libraries(checked_import PUBLIC SQLite::SQLite3 nxp_utf8proc nxp_zydis supc++ m ${CMAKE_DL_LIBS})
 
 add_executable(checked_importer "${PROJECT_SOURCE_DIR}/importer/cli/import_main.c")
 target_link_libraries(checked_importer PRIVATE checked_import)

@@ -44,9 +44,9 @@ def test_each_package_is_whole_and_has_its_notices(linux, windows):
     for prefix, suffix, extra, bundled in [
         (linux, "", ["bin/nxctl", "lib/nxprof/nxprof-llvm19.so", "lib/nxprof/nxprof-clang19.so",
                      "lib/nxprof/nxprof_calls.so"],
-         ["Zydis", "mingw-w64", "LLVM"]),
+         ["Zydis", "utf8proc", "mingw-w64", "LLVM"]),
         (windows, ".exe", ["bin/sqlite3.dll", "lib/nxprof/nxprof_calls.dll"],
-         ["Zydis", "mingw-w64", "LLVM", "SQLite", "zlib"]),
+         ["Zydis", "utf8proc", "mingw-w64", "LLVM", "SQLite", "zlib"]),
     ]:
         for name in [*COMMON, *extra, f"lib/nxprof/nxprof-bitcode{suffix}",
                      *(f"bin/{name}{suffix}" for name in TOOLS)]:

@@ -12,14 +12,18 @@ import pytest
 from harness.tools import BUILD, ROOT, environment, run, wine
 
 CMOCKA = ROOT / "build/sources/cmocka"
+UTF8PROC = ROOT / "build/sources/utf8proc"
 SUPPORT = ROOT / "cmake/support"
 WIN64 = ["clang-19", "--target=x86_64-w64-mingw32", "-w", "-D__USE_MINGW_ANSI_STDIO=1",
-         f"-I{ROOT}/cmake", f"-include{SUPPORT}/win32/console.h"]
+         "-DUTF8PROC_STATIC", f"-I{UTF8PROC}", f"-I{ROOT}/cmake",
+         f"-include{SUPPORT}/win32/console.h"]
 
 
 @pytest.fixture(scope="module")
 def windows_objects(tmp_path_factory):
-    objects = []
+    place = tmp_path_factory.mktemp("utf8proc")
+    run(*WIN64, "-c", UTF8PROC / "utf8proc.c", cwd=place)
+    objects = [place / "utf8proc.o"]
     for folder in SUPPORT, SUPPORT / "win32":
         place = tmp_path_factory.mktemp(folder.name)
         run(*WIN64, "-c", *folder.glob("*.c"), cwd=place)
@@ -85,4 +89,4 @@ def test_a_console_gets_wide_text_and_keeps_its_code_page(windows_objects, progr
     assert process.returncode == 0
     assert (tmp_path / "screen").read_text("utf-16-le").split() == [
         "printf-ü", "fputs-λ", "bytes-ж", "puts-€", "stderr-λ", "console:", "warning:", "größe",
-        "foreign-üb", "unfinished-é"]
+        "foreign-\ufffdb", "unfinished-é"]

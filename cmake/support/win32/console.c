@@ -7,7 +7,6 @@
 #include "support/memory.h"
 #include "support/platform.h"
 #include "support/terminal.h"
-#include "support/utf8.h"
 #include "support/win32/wide.h"
 
 #include <fcntl.h>
@@ -53,10 +52,8 @@ static bool write_pending(console_stream *console)
 {
     static wchar_t wide[sizeof console->pending];
     size_t size = whole_size(console->pending, console->size);
-    /* What is not UTF-8 is another program's message that we pass on, such as link.exe's. */
-    UINT code_page = utf8_is_valid(console->pending, size) ? CP_UTF8 : GetConsoleOutputCP();
     DWORD count =
-        (DWORD)MultiByteToWideChar(code_page, 0, console->pending, (int)size, wide, COUNT_OF(wide));
+        (DWORD)MultiByteToWideChar(CP_UTF8, 0, console->pending, (int)size, wide, COUNT_OF(wide));
     DWORD done = 0, written = 0;
 
     while (done < count &&

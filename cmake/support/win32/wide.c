@@ -28,7 +28,7 @@ char *wide_to_utf8(const wchar_t *text)
     DWORD code = GetLastError();
     byte_buffer out = {0};
 
-    utf8_append_utf16(&out, text, wcslen(text) * sizeof *text, false);
+    utf8_append_converted(&out, text, wcslen(text) * sizeof *text, ENCODING_UTF16_LE);
     char *result = buffer_take(&out);
     SetLastError(code);
     return result;

@@ -70,7 +70,7 @@ static const char *to_utf8(byte_buffer *storage, const char *text, size_t size, 
     if (utf8_is_valid(text, size))
         return text;
     if (old)
-        utf8_append_windows1252(storage, text, size);
+        utf8_append_converted(storage, text, size, ENCODING_WINDOWS_1252);
     else
         utf8_append_repaired(storage, text, size);
     return buffer_text(storage);

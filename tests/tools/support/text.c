@@ -98,7 +98,17 @@ static void text_files_are_read_as_saved(void **state UNUSED)
     assert_owned_text(file_text("\xef\xbb\xbfü", 5), "ü");
     assert_owned_text(file_text("\xff\xfe\xfc\0\x3d\xd8\0\xde", 8), "ü😀");
     assert_owned_text(file_text("\xfe\xff\0\xfc\xd8\x3d", 6), "ü\uFFFD");
-    assert_owned_text(file_text("M\xfcller \x80", 8), "Müller €");
+    assert_owned_text(file_text("M\xfcller \x80", 8), "M\uFFFDller \uFFFD");
+    assert_owned_text(file_text("\xff\xfe\0\xdc\xfc\0x", 7), "\uFFFDü\uFFFD");
+    assert_owned_text(file_text("\xff\xfe", 2), "");
+}
+
+static void old_traces_text_is_read_as_windows_does(void **state UNUSED)
+{
+    byte_buffer text = {0};
+
+    utf8_append_converted(&text, "M\xfc\x81\x80", 4, ENCODING_WINDOWS_1252);
+    assert_owned_text(buffer_take(&text), "Mü\xc2\x81€");
 }
 
 static void printable_text_cannot_steer_a_terminal(void **state UNUSED)
@@ -139,6 +149,7 @@ int test_text(void)
         cmocka_unit_test(every_character_round_trips),
         cmocka_unit_test(malformed_utf8_is_invalid),
         cmocka_unit_test(text_files_are_read_as_saved),
+        cmocka_unit_test(old_traces_text_is_read_as_windows_does),
         cmocka_unit_test(printable_text_cannot_steer_a_terminal),
         cmocka_unit_test(globs_match_whole_texts),
         cmocka_unit_test(a_long_error_keeps_its_cause),

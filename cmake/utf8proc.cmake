@@ -1,0 +1,15 @@
+# Defines nxp_utf8proc: the installed utf8proc, or a static one built from NXPROF_UTF8PROC_SOURCE.
+set(NXPROF_UTF8PROC_SOURCE "" CACHE PATH "utf8proc source to build in, in place of the installed library")
+
+if(NXPROF_UTF8PROC_SOURCE)
+  add_library(nxp_utf8proc STATIC "${NXPROF_UTF8PROC_SOURCE}/utf8proc.c")
+  set_target_properties(nxp_utf8proc PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_definitions(nxp_utf8proc PUBLIC UTF8PROC_STATIC)
+  target_include_directories(nxp_utf8proc SYSTEM PUBLIC "${NXPROF_UTF8PROC_SOURCE}")
+else()
+  find_path(NXPROF_UTF8PROC_INCLUDE utf8proc.h REQUIRED)
+  find_library(NXPROF_UTF8PROC_LIBRARY utf8proc REQUIRED)
+  add_library(nxp_utf8proc INTERFACE)
+  target_include_directories(nxp_utf8proc SYSTEM INTERFACE "${NXPROF_UTF8PROC_INCLUDE}")
+  target_link_libraries(nxp_utf8proc INTERFACE "${NXPROF_UTF8PROC_LIBRARY}")
+endif()
