@@ -52,6 +52,7 @@ static bool check_window(export_request *request, error_info *error)
 {
     timeline_window *window = &request->options.window;
 
+    window->may_merge = !request->min_duration;
     if (!option_seconds("--from", request->from, &window->from_seconds, error) ||
         !option_seconds("--to", request->to, &window->to_seconds, error) ||
         !option_seconds("--min-duration", request->min_duration, &window->min_seconds, error))
@@ -197,7 +198,8 @@ bool command_export(int argc, char **argv, error_info *error)
         {"from", "TIME", "start a timeline this far into the run, as in 1.5s",
          .text = &request.from},
         {"to", "TIME", "end it here", .text = &request.to},
-        {"min-duration", "TIME", "leave shorter calls out of it, as in 10us",
+        {"min-duration", "TIME",
+         "leave out shorter calls, or none with 0 (default: merge them if too many)",
          .text = &request.min_duration},
         {"time", TIME_NAMES, "the time in totals (default: running, if there are samples)",
          .choice = &request.time},

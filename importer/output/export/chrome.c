@@ -94,7 +94,7 @@ static void write_time(chrome_writer *writer, int64_t time_ns)
 static const char *category_of(const timeline_call *call)
 {
     if (!call->procedure)
-        return call->is_mark ? "mark" : "frame";
+        return call->is_mark ? "mark" : call->merged_calls ? "merged" : "frame";
     if (call->procedure->is_zone)
         return call->was_unwound ? "zone,unwound" : "zone";
     return call->was_unwound ? "unwound" : NULL;
@@ -113,6 +113,11 @@ static void write_call(chrome_writer *writer, event_phase phase, const timeline_
         json_text(&writer->json, "name", call->text);
     if (category_of(call))
         json_text(&writer->json, "cat", category_of(call));
+    if (call->merged_calls && phase == PHASE_BEGIN) {
+        json_begin_object(&writer->json, "args");
+        json_integer(&writer->json, "calls", call->merged_calls);
+        json_end_object(&writer->json);
+    }
     json_end_object(&writer->json);
 }
 

@@ -23,12 +23,19 @@ static nested_call *top_of(const call_nesting *nesting)
     return nesting->stack.count ? &nesting->stack.items[nesting->stack.count - 1] : NULL;
 }
 
+static bool needs_stand_in(const call_nesting *nesting, const nested_call *call)
+{
+    return call->is_indirect && call->call.procedure && nesting->untimed.procedure;
+}
+
 static void leave(call_nesting *nesting, int64_t latest_ns)
 {
     nested_call done = nesting->stack.items[--nesting->stack.count];
 
     nesting->sink->leave(nesting->sink->context, &done.call,
                          advance(nesting, earlier(done.end_ns, latest_ns)));
+    if (needs_stand_in(nesting, &done))
+        nesting->sink->leave(nesting->sink->context, &nesting->untimed, nesting->now_ns);
 }
 
 /* Depth is not enough where the call's own caller was untimed, and so is missing. An open call's
@@ -45,6 +52,9 @@ static void enter(call_nesting *nesting, const nested_call *call)
     while (top_of(nesting) && !is_inside(call, top_of(nesting)))
         leave(nesting, call->start_ns);
     *ARRAY_PUSH(&nesting->stack) = *call;
+    if (needs_stand_in(nesting, call))
+        nesting->sink->enter(nesting->sink->context, &nesting->untimed,
+                             advance(nesting, call->start_ns));
     nesting->sink->enter(nesting->sink->context, &call->call, advance(nesting, call->start_ns));
 }
 

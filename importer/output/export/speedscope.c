@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     json_writer json;
     const run_profile *profile;
-    size_t *frame_of; /* by timeline_name_index: one more than the index */
+    size_t *frame_of;    /* by timeline_name_index: one more than the index */
+    size_t merged_frame; /* likewise */
     ARRAY_OF(speedscope_frame) frames;
     int64_t start_ns, now_ns;
 } speedscope_writer;
@@ -40,9 +41,13 @@ static void begin_track(void *context, const timeline_track *track)
 /* A program's frames and marks do not nest, so the one that is left is the latest. */
 static size_t find_frame(speedscope_writer *writer, const timeline_call *call, bool is_entry)
 {
+    if (call->merged_calls && writer->merged_frame)
+        return writer->merged_frame - 1;
     if (!call->procedure) {
         if (is_entry)
             *ARRAY_PUSH(&writer->frames) = (speedscope_frame){NULL, text_copy(call->text)};
+        if (call->merged_calls)
+            writer->merged_frame = writer->frames.count;
         return writer->frames.count - 1;
     }
 

@@ -3,7 +3,8 @@
 
 #include "analysis/calls.h"
 #include "analysis/id_map.h"
-#include "output/export/nesting.h"
+#include "analysis/untimed.h"
+#include "output/export/merging.h"
 #include "support/memory.h"
 
 #include "timeline_stacks.sql.h"
@@ -82,7 +83,7 @@ static void end_track(timeline_walk *walk)
         walk->sink->end_track(walk->sink->context);
 }
 
-static bool switch_track(timeline_walk *walk, const run_call *call, error_info *error)
+static bool switch_track(timeline_walk *walk, const nested_call *call, error_info *error)
 {
     bool ok = true;
 
@@ -107,24 +108,50 @@ static bool switch_track(timeline_walk *walk, const run_call *call, error_info *
     return ok;
 }
 
-static void add_call(timeline_walk *walk, const run_call *call)
+static bool add_call(timeline_walk *walk, nested_call call, error_info *error)
 {
-    span_kind span = call->flags & CALL_OPEN        ? SPAN_OPEN
-                     : call->flags & CALL_INHERITED ? SPAN_INHERITED
-                                                    : SPAN_WHOLE;
-    const nested_call nested = {
-        .call = {.procedure = call->procedure,
-                 .span = span,
-                 .was_unwound = call->flags & CALL_UNWIND},
-        .start_time = call->row->start_time,
-        .start_ns = call->start_ns,
-        .end_ns = call->end_ns,
-        .depth = call->depth,
-        .stack_id = call->stack_id,
-        .parent_stack_id = (int64_t)*id_map_at(&walk->parent_of_stack, (uint64_t)call->stack_id)};
+    bool ok = (call.trace->id == walk->trace_id && call.fiber == walk->fiber) ||
+              switch_track(walk, &call, error);
 
-    nesting_add(&walk->nesting, &nested);
+    call.parent_stack_id = (int64_t)*id_map_at(&walk->parent_of_stack, (uint64_t)call.stack_id);
+    nesting_add(&walk->nesting, &call);
     walk->calls++;
+    return ok;
+}
+
+static bool add_all(timeline_walk *walk, const loaded_run *run, const call_filter *filter,
+                    error_info *error)
+{
+    call_cursor *cursor = calls_open(&run->input, &run->profile, filter);
+    bool ok = true;
+
+    for (const run_call *call; ok && (call = calls_next(cursor));)
+        ok = !call->procedure || add_call(walk, nesting_call_of(call), error);
+    end_track(walk);
+    return calls_close(cursor, error) && ok;
+}
+
+static bool add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *merged,
+                       error_info *error)
+{
+    short_text limit = format_seconds((double)merged->shortest_ns / 1e9);
+    char *name = text_format("[calls under %s]", limit.text);
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < merged->slices.count; i++) {
+        merged->slices.items[i].call.text = name;
+        ok = add_call(walk, merged->slices.items[i], error);
+    }
+    end_track(walk);
+    health_add_note(
+        &run->health, "merged_timeline", false,
+        "so that a viewer can open it, the timeline merges %s under %s, and the shorter "
+        "gaps between them, into %s; --from and --to show more of a part, and "
+        "--min-duration 0 writes every call",
+        format_counted(merged->merged_calls, "call").text, limit.text,
+        format_counted(merged->merged_slices, "slice").text);
+    free(name);
+    return ok;
 }
 
 bool timeline_check(const loaded_run *run, error_info *error)
@@ -172,24 +199,20 @@ bool timeline_replay(loaded_run *run, const timeline_window *window, const timel
                                 .to_ns = seconds_to_ns(window->to_seconds),
                                 .min_ns = seconds_to_ns(window->min_seconds),
                                 .by_start = true};
-    timeline_walk walk = {
-        .input = &run->input,
-        .sink = sink,
-        .nesting = {.sink = sink, .from_ns = filter.from_ns, .to_ns = filter.to_ns}};
-    call_cursor *cursor = calls_open(&run->input, &run->profile, &filter);
-    bool ok = true;
+    timeline_walk walk = {.input = &run->input,
+                          .sink = sink,
+                          .nesting = {.sink = sink,
+                                      .untimed.procedure = untimed_calls_of(&run->profile),
+                                      .from_ns = filter.from_ns,
+                                      .to_ns = filter.to_ns}};
+    merged_timeline merged = {0};
+    bool ok = (!window->may_merge || merging_load(run, filter, &merged, error)) &&
+              (merged.shortest_ns ? add_merged(&walk, run, &merged, error)
+                                  : add_all(&walk, run, &filter, error));
 
-    for (const run_call *call; ok && (call = calls_next(cursor));) {
-        if (!call->procedure)
-            continue;
-        if (call->trace->id != walk.trace_id || call->fiber != walk.fiber)
-            ok = switch_track(&walk, call, error);
-        add_call(&walk, call);
-    }
-    end_track(&walk);
     forget_trace(&walk);
     nesting_free(&walk.nesting);
     note_limits(&run->health, walk.calls);
-    return calls_close(cursor, error) && ok &&
+    return merging_close(&merged, error) && ok &&
            timeline_replay_marks(&run->input, window, sink, error);
 }

@@ -11,6 +11,7 @@
 /* Counted from the run's earliest time. Calls that cross an end of the range are cut there. */
 typedef struct {
     double from_seconds, to_seconds, min_seconds;
+    bool may_merge; /* short calls, if there are too many for a viewer */
 } timeline_window;
 
 typedef struct {
@@ -23,8 +24,9 @@ typedef struct {
 typedef enum { SPAN_WHOLE, SPAN_OPEN, SPAN_INHERITED, SPAN_KINDS } span_kind;
 
 typedef struct {
-    const profile_procedure *procedure; /* NULL for a frame or a mark */
+    const profile_procedure *procedure; /* NULL for a frame, a mark or merged calls */
     const char *text;                   /* theirs */
+    int64_t merged_calls;
     span_kind span;
     bool was_unwound, is_mark; /* a mark is left as soon as it is entered */
 } timeline_call;
