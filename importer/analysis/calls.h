@@ -86,6 +86,16 @@ typedef struct {
 
 typedef struct call_cursor call_cursor;
 
+/* The same input with all its threads and no window, for a cursor. */
+static inline run_input calls_whole_run(const run_input *input)
+{
+    run_input whole = *input;
+
+    whole.thread = NULL;
+    whole.windowed = false;
+    return whole;
+}
+
 /* Borrows the input and the profile, which may be NULL. A failure ends the calls, and calls_close
  * reports it. */
 call_cursor *calls_open(const run_input *input, const run_profile *profile,

@@ -25,20 +25,12 @@ static size_t bucket_of(int64_t ns)
     return ((size_t)shift << BUCKET_BITS) + (size_t)(ns >> shift);
 }
 
-static int earliest_first(const void *left, const void *right)
-{
-    const subject_call *a = left, *b = right;
-    int order = COMPARE(a->start_ns, b->start_ns);
-
-    return order ? order : COMPARE(a->arrival, b->arrival);
-}
-
 static int slowest_first(const void *left, const void *right)
 {
     const subject_call *a = left, *b = right;
     int order = COMPARE(b->duration_ns, a->duration_ns);
 
-    return order ? order : earliest_first(a, b);
+    return order ? order : call_place_order(&a->place, &b->place);
 }
 
 static void keep_slowest(subject_calls *calls, size_t wanted)
@@ -120,51 +112,47 @@ static void add_to_range(spread_ranges *ranges, int64_t key_ns, int64_t duration
         range->longest_ns = duration_ns;
 }
 
-/* Counts the call in the number of the first of `calls` that does not start before it. */
-static void count_before(subject_calls *calls, const subject_call *call)
+static bool is_whole_run(const call_subject *subject)
 {
-    size_t low = 0, high = calls->count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (earliest_first(&calls->items[middle], call) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < calls->count)
-        calls->items[low].number++;
+    return !subject->run->input.windowed && !subject->run->input.thread;
 }
 
 static bool fill_ranges(const call_subject *subject, call_spread *spread, error_info *error)
 {
     subject_cursor cursor = subject_open(subject, 0, LATEST_NS);
-    subject_calls *slowest = &spread->slowest;
+    call_places places = {0};
 
     make_ranges(&spread->by_duration, spread->shortest_ns, spread->longest_ns, spread->calls, true);
     make_ranges(&spread->by_start, spread->first_start_ns, spread->last_start_ns, spread->calls,
                 false);
-    ARRAY_SORT(slowest, earliest_first);
+    for (size_t i = 0; subject->procedure && i < spread->slowest.count; i++)
+        *ARRAY_PUSH(&places) = &spread->slowest.items[i].place;
+    call_numbers_begin(&places);
     for (const subject_call *call; (call = subject_next(&cursor));) {
-        count_before(slowest, call);
+        call_numbers_count(&places, &call->place);
         if (call->is_cut || !spread->calls)
             continue;
         add_to_range(&spread->by_duration, call->duration_ns, call->duration_ns);
         add_to_range(&spread->by_start, call->start_ns, call->duration_ns);
     }
-    for (size_t i = 1; i < slowest->count; i++)
-        slowest->items[i].number += slowest->items[i - 1].number;
-    ARRAY_SORT(slowest, slowest_first);
-    return subject_close(&cursor, error);
+    call_numbers_end(&places);
+
+    bool ok = subject_close(&cursor, error) &&
+              (is_whole_run(subject) || call_numbers_find(subject->run, &places, error));
+    ARRAY_FREE(&places);
+    return ok;
+}
+
+static const char *describe_choice(const call_subject *subject)
+{
+    const run_input *input = &subject->run->input;
+
+    return input->windowed ? " in that window" : input->thread ? " on those threads" : "";
 }
 
 static bool fail_without_calls(const call_subject *subject, error_info *error)
 {
-    const run_input *input = &subject->run->input;
-    const char *where = input->windowed ? " in that window"
-                        : input->thread ? " on those threads"
-                                        : "";
+    const char *where = describe_choice(subject);
 
     if (!subject->procedure)
         return error_set(error, "no whole frame was recorded%s", where);
@@ -228,25 +216,56 @@ static bool narrow_search(const call_subject *subject, call_search *search, erro
     return subject_close(&cursor, error);
 }
 
+/* Among all the run's calls. Leaves `found` as it is if none that starts by the search's end has
+ * that number. */
+static bool find_numbered(const call_subject *subject, call_search search, call_place *found,
+                          error_info *error)
+{
+    loaded_run run = *subject->run;
+    const call_subject whole = {&run, subject->procedure};
+
+    run.input = calls_whole_run(&run.input);
+    while (search.from_ns < search.to_ns) {
+        if (!narrow_search(&whole, &search, error))
+            return false;
+    }
+
+    subject_cursor cursor = subject_open(&whole, search.from_ns, search.to_ns);
+    for (const subject_call *call; search.number && (call = subject_next(&cursor));) {
+        if (call->start_ns == search.from_ns && --search.number == 0)
+            *found = call->place;
+    }
+    return subject_close(&cursor, error);
+}
+
 bool spread_find_call(const call_subject *subject, const call_spread *spread, uint64_t number,
                       subject_call *found, error_info *error)
 {
     int64_t calls = spread->calls + spread->cut_calls;
-    call_search search = {spread->first_start_ns, spread->last_start_ns, (int64_t)number};
+    call_search search = {0, spread->last_start_ns, number < INT64_MAX ? (int64_t)number : 0};
+    call_place place = {0};
 
-    if (!number || number > (uint64_t)calls)
-        return error_misuse(error, "there is no %s %" PRIu64 ": they go from 1 to %" PRId64,
-                            subject_noun(subject), number, calls);
-    while (search.from_ns < search.to_ns) {
-        if (!narrow_search(subject, &search, error))
-            return false;
-    }
+    if (subject->procedure && !find_numbered(subject, search, &place, error))
+        return false;
 
-    subject_cursor cursor = subject_open(subject, search.from_ns, search.to_ns);
-    for (const subject_call *call; search.number && (call = subject_next(&cursor));) {
-        search.number -= call->start_ns == search.from_ns;
-        *found = *call;
+    subject_cursor cursor = subject_open(subject, place.start_ns, place.start_ns);
+    *found = (subject_call){.duration_ns = -1};
+    for (const subject_call *call; (call = subject_next(&cursor));) {
+        bool is_wanted = subject->procedure ? call_place_order(&call->place, &place) == 0
+                                            : call->place.number == search.number;
+
+        if (is_wanted && call->duration_ns > found->duration_ns)
+            *found = *call;
     }
-    found->number = (int64_t)number;
-    return subject_close(&cursor, error);
+    found->place.number = search.number;
+    if (!subject_close(&cursor, error))
+        return false;
+    if (found->duration_ns >= 0)
+        return true;
+    if (subject->procedure && is_whole_run(subject))
+        return error_misuse(error, "there is no call %" PRIu64 ": they go from 1 to %" PRId64,
+                            number, calls);
+    error_misuse(error, "there is no %s %" PRIu64 "%s", subject_noun(subject), number,
+                 describe_choice(subject));
+    return error_hint(error, "numbers count over the whole run, as `nxprof calls` lists them");
 }

@@ -35,7 +35,7 @@ void spread_free(call_spread *spread);
 /* The duration that this fraction of the calls do not exceed, to within 1%. NaN without calls. */
 double spread_percentile_ns(const call_spread *spread, double fraction);
 
-/* Finds a call by its place in order of start. */
+/* Finds a call by its number. Of several threads' frames with one number, it takes the slowest. */
 bool spread_find_call(const call_subject *subject, const call_spread *spread, uint64_t number,
                       subject_call *found, error_info *error);
 

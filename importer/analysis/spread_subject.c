@@ -100,7 +100,8 @@ static const subject_call *next_frame(subject_cursor *cursor)
     frame->duration_ns = seconds_to_ns(seconds);
     frame->start_ns = frame->end_ns > frame->duration_ns ? frame->end_ns - frame->duration_ns : 0;
     frame->self_ns = -1;
-    frame->arrival++;
+    frame->place = (call_place){NULL, frame->start_ns, frame->trace_id, frame->place.arrival + 1,
+                                query_integer(query)};
     return frame;
 }
 
@@ -124,7 +125,7 @@ const subject_call *subject_next(subject_cursor *cursor)
                        .fiber = call->fiber,
                        .depth = call->depth,
                        .stack_id = call->stack_id,
-                       .arrival = cursor->call.arrival + 1,
+                       .place = call_place_of(call),
                        .is_cut = is_cut};
     return &cursor->call;
 }

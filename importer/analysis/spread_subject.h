@@ -2,8 +2,7 @@
 #ifndef ANALYSIS_SPREAD_SUBJECT_H
 #define ANALYSIS_SPREAD_SUBJECT_H
 
-#include "analysis/calls.h"
-#include "analysis/run.h"
+#include "analysis/call_numbers.h"
 
 #define FRAMES_NAME "nxp_frame"
 
@@ -19,9 +18,8 @@ typedef struct {
     int64_t duration_ns; /* a call's leaves out stalls, holds and suspensions */
     int64_t self_ns;     /* -1 for a frame */
     int64_t trace_id, thread_id, fiber, depth, stack_id;
-    int64_t arrival; /* its place in the cursor's order, which breaks ties */
-    int64_t number;  /* its place in order of start, from 1, once that is known */
-    bool is_cut;     /* its start or its end is not known, so its duration is a lower bound */
+    call_place place; /* a frame has its number from the start */
+    bool is_cut;      /* its start or its end is not known, so its duration is a lower bound */
 } subject_call;
 
 typedef struct {

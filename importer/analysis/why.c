@@ -22,7 +22,7 @@ static int most_usual_first(const void *left, const void *right)
     int order = COMPARE(a->outside_ns, b->outside_ns);
 
     order = order ? order : COMPARE(a->apart_ns, b->apart_ns);
-    return order ? order : COMPARE(a->call.arrival, b->call.arrival);
+    return order ? order : call_place_order(&a->call.place, &b->call.place);
 }
 
 static void keep_most_usual(usual_candidates *candidates)
@@ -73,9 +73,7 @@ static bool choose_usual(const call_spread *spread, call_explanation *why, error
 call_cursor *why_open_calls(const call_explanation *why, run_input *whole,
                             const call_filter *filter)
 {
-    *whole = why->subject.run->input;
-    whole->thread = NULL;
-    whole->windowed = false;
+    *whole = calls_whole_run(&why->subject.run->input);
     return calls_open(whole, &why->subject.run->profile, filter);
 }
 

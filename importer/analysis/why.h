@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     thread_key key;
     char *name;
-    double running, waiting;            /* NaN without samples */
+    double running, waiting, queued;    /* NaN without samples */
     const profile_procedure *procedure; /* where most of its time went; may be NULL */
     const profile_procedure *library;
     double seconds; /* there */
@@ -71,8 +71,9 @@ typedef struct {
     ARRAY_OF(why_node) nodes;
     ARRAY_OF(why_cause) causes; /* the largest first */
 
+    bool has_states; /* the sampler covered the call, even if no sample fell in it */
     int64_t samples; /* that overlap the call */
-    double running[2], waiting[2], profiler[2];
+    double running[2], waiting[2], queued[2], profiler[2];
     why_places places; /* the most extra time first */
     char *line;        /* "world.c:12", where the first place spent most; may be NULL */
 
@@ -83,6 +84,12 @@ typedef struct {
 bool why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
                  call_explanation *why, error_info *error);
 void why_free(call_explanation *why);
+
+/* False for the stand-in for untimed calls. */
+static inline bool why_has_calls(const why_node *node)
+{
+    return !node->procedure || node->procedure->has_calls;
+}
 
 static inline double why_extra(const double pair[2])
 {

@@ -40,8 +40,8 @@ why_thread *why_thread_of(call_explanation *why, thread_key key, const char *nam
         if (thread_keys_equal(why->threads.items[i].key, key))
             return &why->threads.items[i];
     }
-    *ARRAY_PUSH(&why->threads) =
-        (why_thread){.key = key, .name = text_copy(name), .running = NAN, .waiting = NAN};
+    *ARRAY_PUSH(&why->threads) = (why_thread){
+        .key = key, .name = text_copy(name), .running = NAN, .waiting = NAN, .queued = NAN};
     return &why->threads.items[why->threads.count - 1];
 }
 

@@ -1,4 +1,4 @@
-/* Tells running from waiting, by the samples that overlap the compared calls.
+/* Tells running from waiting and queueing, by the samples that overlap the compared calls.
  *
  * A sample stands for the time before it, and counts with the part of that which is in the call. */
 #include "analysis/why_parts.h"
@@ -14,10 +14,10 @@
 typedef struct {
     thread_key thread;
     double start, end;
-    bool is_waiting, is_profiler;
+    bool is_waiting, is_queued, is_profiler;
     const profile_procedure *owner, *library;
     const char *thread_name, *file;
-    int64_t line;
+    int64_t line, samples;
 } timed_sample;
 
 typedef struct {
@@ -91,9 +91,12 @@ static void add_to_other_thread(sample_reader *reader, const timed_sample *sampl
     if (index != reader->other_thread)
         finish_other_thread(reader);
     reader->other_thread = index;
-    thread->running = fmax(thread->running, 0) + (sample->is_waiting ? 0 : seconds);
+    thread->running =
+        fmax(thread->running, 0) + (sample->is_waiting || sample->is_queued ? 0 : seconds);
     thread->waiting = fmax(thread->waiting, 0) + (sample->is_waiting ? seconds : 0);
-    place_of(why, &reader->other, sample)->seconds[SLOW] += seconds;
+    thread->queued = fmax(thread->queued, 0) + (sample->is_queued ? seconds : 0);
+    if (!sample->is_queued)
+        place_of(why, &reader->other, sample)->seconds[SLOW] += seconds;
 }
 
 static void add_line(sample_reader *reader, const why_place *place, const timed_sample *sample,
@@ -124,13 +127,15 @@ static void add_sample(sample_reader *reader, size_t index, const timed_sample *
             add_to_other_thread(reader, sample, seconds);
         return;
     }
-    why->samples += !index;
+    why->has_states |= !index;
+    why->samples += index ? 0 : sample->samples;
     why_add(why, index,
             sample->is_profiler  ? why->profiler
             : sample->is_waiting ? why->waiting
+            : sample->is_queued  ? why->queued
                                  : why->running,
             seconds);
-    if (sample->is_profiler)
+    if (sample->is_profiler || sample->is_queued)
         return;
 
     why_place *place = place_of(why, &reader->own, sample);
@@ -149,12 +154,14 @@ static timed_sample read_sample(const run_profile *profile, run_query *query)
 
     const char *state = query_text(query);
     sample.is_waiting = strcmp(state, "waiting") == 0;
+    sample.is_queued = strcmp(state, "queued") == 0;
     sample.is_profiler = strcmp(state, "profiler") == 0;
     sample.owner = profile_read_code(profile, query);
     sample.library = profile_read_code(profile, query);
     sample.thread_name = query_text(query);
     sample.file = query_text(query);
     sample.line = query_integer(query);
+    sample.samples = query_integer(query);
     return sample;
 }
 

@@ -2,9 +2,13 @@
  * them.
  *
  * A call belongs to a compared call if it lies inside it, on its fiber and beneath its stack. A
- * frame has no stack, and gets the part of each of its thread's calls that lies inside it. */
+ * frame has no stack, and gets the part of each of its thread's calls that lies inside it.
+ *
+ * Auto mode can stop timing a procedure between two compared calls. So that this is no difference,
+ * the tree has such a procedure as if it had never been timed. */
 #include "analysis/why_parts.h"
 
+#include "analysis/untimed.h"
 #include "support/memory.h"
 
 #include "why_stacks.sql.h"
@@ -12,10 +16,13 @@
 typedef struct {
     int64_t parent_id;
     const profile_procedure *procedure;
+    bool is_indirect, is_untimed;
 } known_stack;
 
 typedef struct {
     call_explanation *why;
+    const profile_procedure *untimed;
+    int64_t until_ns; /* the end of the last compared call */
     ARRAY_OF(known_stack) stacks;
     id_map stack_places; /* by stack id: its place in `stacks` plus one */
     id_map nodes;        /* by stack id and the compared call's: the node plus two, or OUTSIDE */
@@ -32,12 +39,16 @@ static bool load_stacks(tree_builder *builder, int64_t trace_id, error_info *err
     run_query query = query_start(&run->input, why_stacks_sql);
 
     query_bind_integer(&query, ":trace", trace_id);
+    query_bind_number(&query, ":until", (double)builder->until_ns / 1e9);
     while (query_next(&query)) {
         known_stack *stack = ARRAY_PUSH(&builder->stacks);
 
         *id_map_at(&builder->stack_places, (uint64_t)query_integer(&query)) = builder->stacks.count;
         stack->parent_id = query_integer(&query);
         stack->procedure = profile_read_key(&run->profile, &query);
+        stack->is_indirect = query_integer(&query);
+        stack->is_untimed =
+            query_integer(&query) && stack->procedure != builder->why->subject.procedure;
     }
     return query_finish(&query, error);
 }
@@ -59,7 +70,7 @@ static size_t child_of(tree_builder *builder, size_t parent, const profile_proce
     size_t *known = id_map_at(&builder->children, id_pair(parent, index));
 
     for (size_t at = parent; !*known; at = why->nodes.items[at].parent) {
-        if (why->nodes.items[at].procedure == procedure) {
+        if (why->nodes.items[at].procedure == procedure && procedure != builder->untimed) {
             *known = at + 1;
         } else if (!at) {
             why_node node = {.procedure = procedure,
@@ -71,6 +82,18 @@ static size_t child_of(tree_builder *builder, size_t parent, const profile_proce
         }
     }
     return *known - 1;
+}
+
+/* An untimed procedure's time is its caller's own. */
+static size_t node_below(tree_builder *builder, size_t node, const known_stack *stack)
+{
+    const known_stack *parent = stack_at(builder, stack->parent_id);
+
+    if (stack->is_untimed)
+        return node;
+    if (parent && (stack->is_indirect || parent->is_untimed))
+        node = child_of(builder, node, builder->untimed);
+    return child_of(builder, node, stack->procedure);
 }
 
 static size_t *node_slot(tree_builder *builder, int64_t stack_id, int64_t base_id)
@@ -97,8 +120,7 @@ static size_t find_node(tree_builder *builder, int64_t stack_id, int64_t base_id
     while (builder->path.count) {
         int64_t id = builder->path.items[--builder->path.count];
 
-        found =
-            FIRST_NODE + child_of(builder, found - FIRST_NODE, stack_at(builder, id)->procedure);
+        found = FIRST_NODE + node_below(builder, found - FIRST_NODE, stack_at(builder, id));
         *node_slot(builder, id, base_id) = found;
     }
     return found;
@@ -123,7 +145,8 @@ static void add_call(tree_builder *builder, size_t index, const run_call *call)
                  : call->self_ns;
     why_add(why, index, node->own, (double)own_ns / 1e9);
     /* A call counts in the frame in which it starts. */
-    if (!is_frame || (call->start_ns >= outer->start_ns && call->start_ns < outer->end_ns))
+    if (node->procedure == call->procedure &&
+        (!is_frame || (call->start_ns >= outer->start_ns && call->start_ns < outer->end_ns)))
         why_add(why, index, node->calls, 1);
 }
 
@@ -192,9 +215,14 @@ static bool is_first_of_its_trace(const call_explanation *why, size_t index)
 bool why_load_tree(call_explanation *why, error_info *error)
 {
     tree_builder builder = {.why = why,
+                            .untimed = untimed_calls_of(&why->subject.run->profile),
                             .callees = memory_alloc(why->usual.count + 1, sizeof(id_map))};
     bool ok = true;
 
+    for (size_t i = 0; i <= why->usual.count; i++) {
+        if (why_call_at(why, i)->end_ns > builder.until_ns)
+            builder.until_ns = why_call_at(why, i)->end_ns;
+    }
     ARRAY_PUSH(&why->nodes)->procedure = why->subject.procedure;
     for (size_t i = 0; ok && i <= why->usual.count; i++) {
         int64_t trace_id = why_call_at(why, i)->trace_id;

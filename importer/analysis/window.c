@@ -105,7 +105,6 @@ static bool list_counted(const run_input *input, error_info *error)
     return query_finish(&query, error);
 }
 
-/* The cursor has needed the real open frames until now. */
 static bool finish(const run_input *input, error_info *error)
 {
     ARRAY_OF(const char *) tables = {0};
@@ -116,8 +115,9 @@ static bool finish(const run_input *input, error_info *error)
     *ARRAY_PUSH(&tables) = NULL;
 
     bool ok = database_execute(input->database,
-                               "CREATE TEMP TABLE window_open_copy AS SELECT * FROM nxp_open_frame"
-                               " WHERE id IN (SELECT id FROM window_open_frame)",
+                               "DROP VIEW run_open_frame;"
+                               " CREATE TEMP TABLE run_open_frame AS SELECT * FROM nxp_open_frame;"
+                               " CREATE INDEX run_open_frame_by_trace ON run_open_frame (trace_id)",
                                error) &&
               list_counted(input, error) && schema_shadow(input->database, tables.items, error) &&
               database_execute(input->database, window_finish_sql, error);

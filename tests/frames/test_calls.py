@@ -7,6 +7,7 @@ import pytest
 from frames.kit import as_json, lines, updates, write
 from harness.tools import ROOT, tool
 from harness.traces import ZONE, Trace
+from importer.kit import sql
 
 
 def test_the_tables(tmp_path):
@@ -55,9 +56,33 @@ def test_a_window_and_a_thread_choose_calls(tmp_path):
     trace = Trace().block("+job 10 - +job 20 - +job 30 -").block("+job 99 -", thread=2)
     data = as_json("calls", write(tmp_path, trace), "job", "--thread", 1001, "--from", "15ms")
     assert [(call["call"], call["inclusive_seconds"]) for call in data["slowest"]] == [
-        (2, 0.03), (1, 0.02)]
-    found = as_json("why", tmp_path, "job", "--thread", 1001, "--from", "15ms", "--call", 1)
-    assert found["seconds"] == 0.02
+        (4, 0.03), (3, 0.02)]
+    choice = "why", tmp_path, "job", "--thread", 1001, "--from", "15ms", "--call"
+    assert as_json(*choice, 3)["seconds"] == 0.02
+    assert "no call 1 in that window" in tool("nxprof", *choice, 1, status=2).stderr
+
+
+def test_a_call_that_never_ended_before_the_window_has_a_number(tmp_path):
+    trace = Trace().block("+job 5 drop:1 5 +job 10 - +job 20 -")
+    data = as_json("calls", write(tmp_path, trace), "job", "--from", "25ms")
+    assert [call["call"] for call in data["slowest"]] == [3]
+
+
+def test_a_frame_has_the_number_of_its_view_in_any_window(tmp_path):
+    trace = Trace(frequency=2_999_999_929)
+    for thread in 1, 2:
+        trace.block(" ".join(f"{1_000_003 * (n + thread)} frame" for n in range(9)), thread)
+    folder = write(tmp_path, trace)
+    numbers = {round(seconds, 7): number for seconds, number in sql(
+        folder, "select seconds, frame_number from v_nxp_frames where system_thread_id = 1002"
+        " and seconds > 0")}
+    for window in (), ("--from", "5ms"):
+        frames = [frame for frame in as_json("calls", folder, "nxp_frame", *window)["slowest"]
+                  if frame["thread"] == "1002"]
+        assert frames and all(numbers[round(frame["inclusive_seconds"], 7)] == frame["call"]
+                              for frame in frames)
+        assert numbers[round(as_json("why", folder, "nxp_frame", "--call", 7, *window)["seconds"],
+                             7)] == 7
 
 
 def test_frames_are_numbered_as_in_sql_and_zones_have_calls(tmp_path):

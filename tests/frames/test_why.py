@@ -123,3 +123,16 @@ def test_a_real_slow_frame(tmp_path):
     text = lines("why", tmp_path, "frame", "--call", 51)
     assert any("tiny was called more often: 1,000,000 times, usually 1,000 times" in line
                for line in text[:5]), text
+
+
+def test_the_queue_is_neither_running_nor_waiting(tmp_path):
+    trace = Trace().block(f"+main {'+job 10 - ' * 5} +job 60 - -")
+    samples = Samples(trace).run("main;job", 55).queue("main;job", 45).unplaced("[system]", 10)
+    samples.queue("main", 110, thread=2)
+    found = as_json("why", write(tmp_path, trace, samples), "job")
+    assert [found[f"{state}_seconds"] for state in ("running", "waiting", "queued")] == \
+        pytest.approx([0.015, 0, 0.045])
+    assert found["samples"] in (5, 6)  # the one before can overlap by a rounding error
+    assert [found["threads"][0][f"{state}_seconds"] for state in ("running", "queued")] == \
+        pytest.approx([0, 0.06])
+    assert "  above all it was ready to run, and had no processor" in lines("why", tmp_path, "job")

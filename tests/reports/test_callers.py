@@ -14,6 +14,8 @@ def side(rows, relation):
 
 def test_the_table(editor):
     assert nxprof("callers", editor, "parse").stdout == """\
+editor.nxtrace: 1.00 s in 8 calls on 2 threads; 550 ms elapsed
+
 parse  parser.c:20
 2 calls: 520 ms inclusive, 300 ms self (30.0% of the run)
 
@@ -41,7 +43,7 @@ def test_rows_equal_the_edges(seed, tmp_path):
 
 
 def test_an_open_call_has_its_caller(exits_early):
-    assert table_lines("callers", exits_early, "run")[1:4:2] == [
+    assert table_lines("callers", exits_early, "run")[2:5:2] == [
         "0 calls; 1 open, with at least 790 ms self", "called by 0 main (open call) app.c:10"]
 
 
@@ -59,7 +61,7 @@ def test_format_2_and_the_limit():
 
 def test_a_format_2_caller_that_never_returned_is_still_the_caller(tmp_path):
     OldTrace().block([(0, "Step", "Loop", 7, 7)]).end().write(tmp_path / "a.nxtrace")
-    assert table_lines("callers", tmp_path, "Step")[3:] == [
+    assert table_lines("callers", tmp_path, "Step")[4:] == [
         "called by 100.0% 7.00 ms 1 Loop app.c:20"]
     assert list(side(as_json("callers", tmp_path, "Loop")["rows"], "callee")) == ["Step"]
     assert "calls=1" in nxprof("export", tmp_path, "--format", "callgrind").stdout

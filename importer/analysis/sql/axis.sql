@@ -21,3 +21,6 @@ WITH started AS (
 )
 SELECT id AS trace_id, seconds - min(seconds) OVER (PARTITION BY run_id) AS offset_seconds
 FROM placed;
+
+-- The open frames, of which a window of time hides none.
+CREATE TEMP VIEW run_open_frame AS SELECT * FROM nxp_open_frame;

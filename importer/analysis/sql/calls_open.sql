@@ -10,7 +10,7 @@ SELECT f.trace_id, f.source_thread_id, NULL, f.id, f.inherited * 4 + ifnull(s.in
     max(f.self_ticks, ifnull(
         CASE WHEN f.reason = 'trace_end' OR (f.reason = 'stack_end' AND f.fiber = h.fiber)
             THEN h.last_timestamp ELSE f.last_timestamp END - f.start_timestamp, 0))
-FROM nxp_open_frame f
+FROM run_open_frame f
 JOIN nxp_thread h ON h.id = f.thread_id
 LEFT JOIN nxp_stack s ON s.id = f.stack_id
 WHERE f.trace_id = :trace

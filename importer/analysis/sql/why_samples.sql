@@ -17,7 +17,7 @@ WITH RECURSIVE inside AS (
     SELECT top_id, frame_id, called_id, max(steps) FROM climb GROUP BY top_id
 )
 SELECT i.process_id, i.system_thread_id, i.time_seconds, i.seconds, i.state, i.owner_code_id,
-    o.called_id, i.thread_name, a.outer_file, a.outer_line
+    o.called_id, i.thread_name, a.outer_file, a.outer_line, i.samples
 FROM inside i
 JOIN owner o ON o.top_id = i.frame_id
 LEFT JOIN nxp_sample_frame f ON f.id = o.frame_id

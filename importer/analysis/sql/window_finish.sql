@@ -1,6 +1,7 @@
 -- Fills the window's own nxp_open_frame, and withholds the maxima and percentiles of procedures
 -- whose later calls were only counted.
-INSERT INTO nxp_open_frame SELECT * FROM window_open_copy;
+INSERT INTO nxp_open_frame SELECT * FROM run_open_frame
+WHERE id IN (SELECT id FROM window_open_frame);
 UPDATE nxp_open_frame SET (self_ticks, child_calls) =
     (SELECT self_ticks, child_calls FROM window_open_frame w WHERE w.id = nxp_open_frame.id);
 

@@ -150,6 +150,8 @@ void callers_print(const loaded_run *run, const neighbourhood *around)
         table_skip(&table, COUNT_OF(columns));
     for (size_t i = 0; i < callees; i++)
         add_neighbour(&table, profile, around->time, &around->callees.items[i], i ? "" : "calls");
+    run_print_time_heading(run, around->time);
+    putchar('\n');
     print_name(around->procedure, around->short_names);
     if (around->time == TIME_TRACED)
         print_traced_totals(profile, around->procedure);

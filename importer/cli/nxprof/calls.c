@@ -103,7 +103,7 @@ static bool print_slowest(const calls_request *asked, error_info *error)
 
     for (size_t i = 0; ok && i < spread->slowest.count; i++) {
         const subject_call *call = &spread->slowest.items[i];
-        char *thread = NULL, *number = text_format("%lld", (long long)call->number);
+        char *thread = NULL, *number = text_format("%lld", (long long)call->place.number);
 
         ok = subject_name_thread(&asked->run, call->thread_id, &thread, error);
         table_add_bound(&table, ns_to_seconds(call->duration_ns), call->is_cut);
@@ -174,7 +174,7 @@ static bool write_records(const calls_request *asked, error_info *error)
         char *thread = NULL;
 
         ok = subject_name_thread(&asked->run, call->thread_id, &thread, error);
-        records_integer(&records, call->number);
+        records_integer(&records, call->place.number);
         records_number(&records, ns_to_seconds(call->start_ns));
         records_number(&records, ns_to_seconds(call->duration_ns));
         records_number(&records, ns_to_seconds(call->self_ns));

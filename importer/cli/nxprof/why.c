@@ -12,7 +12,7 @@ static bool explain(calls_request *asked, uint64_t number, uint64_t limit, error
         return false;
     if (call.is_cut && !call.duration_ns)
         return error_set(error, "%s %lld has no recorded start or end, so its time is not known",
-                         subject_noun(&asked->subject), (long long)call.number);
+                         subject_noun(&asked->subject), (long long)call.place.number);
 
     bool ok = why_explain(&asked->subject, &asked->spread, &call, &why, error);
     if (ok && asked->format == FORMAT_TABLE) {
@@ -29,12 +29,11 @@ bool command_why(int argc, char **argv, error_info *error)
 {
     calls_request asked = {0};
     uint64_t number = OPTION_UNSET, limit = OPTION_UNSET;
-    const option_spec options[] = {{"call", "N",
-                                    "explain the Nth call in order of start (default: the slowest)",
-                                    .count = &number},
-                                   LIMIT_OPTION(&limit),
-                                   CALLS_REQUEST_OPTIONS(&asked),
-                                   {0}};
+    const option_spec options[] = {
+        {"call", "N", "explain the call with this number (default: the slowest)", .count = &number},
+        LIMIT_OPTION(&limit),
+        CALLS_REQUEST_OPTIONS(&asked),
+        {0}};
     const command_spec command = {
         .name = "nxprof why",
         .operands = "INPUT NAME",

@@ -49,10 +49,11 @@ static void write_causes(json_writer *json, const call_explanation *why)
 static void write_samples(json_writer *json, const call_explanation *why)
 {
     json_integer(json, "samples", why->samples);
-    if (!why->samples)
+    if (!why->has_states)
         return;
     write_pair(json, why, "running_seconds", why->running);
     write_pair(json, why, "waiting_seconds", why->waiting);
+    write_pair(json, why, "queued_seconds", why->queued);
     write_pair(json, why, "profiler_seconds", why->profiler);
     json_text(json, "line", why->line);
     json_begin_array(json, "places");
@@ -81,6 +82,7 @@ static void write_meanwhile(json_writer *json, const call_explanation *why)
         json_text(json, "thread_name", thread->name);
         json_number(json, "running_seconds", thread->running);
         json_number(json, "waiting_seconds", thread->waiting);
+        json_number(json, "queued_seconds", thread->queued);
         json_text(json, "name", name_of(thread->procedure));
         json_text(json, "library", name_of(thread->library));
         json_number(json, "seconds", thread->seconds);
@@ -97,7 +99,7 @@ static void write_summary(json_writer *json, const call_explanation *why)
 {
     run_write_json(why->subject.run, json, "run");
     json_text(json, "name", why->subject.procedure ? name_of(why->subject.procedure) : FRAMES_NAME);
-    json_integer(json, "call", why->call.number);
+    json_integer(json, "call", why->call.place.number);
     json_text(json, "thread", why->thread);
     json_number(json, "start_seconds", ns_to_seconds(why->call.start_ns));
     json_integer(json, "cut_off", why->call.is_cut);
@@ -121,7 +123,9 @@ void why_write_records(const call_explanation *why, int format, uint64_t limit)
                        "self_seconds,usual_self_seconds");
     for (size_t i = 0; i < nodes.count; i++) {
         const why_node *node = nodes.items[i];
-        const double *pairs[] = {node->calls, node->total, node->own};
+        const double unknown[] = {NAN, NAN};
+        const double *pairs[] = {why_has_calls(node) ? node->calls : unknown, node->total,
+                                 node->own};
 
         records_integer(&records, (int64_t)node->depth);
         records_text(&records, node->procedure ? name_of(node->procedure) : FRAMES_NAME);

@@ -8,6 +8,8 @@ enum { CAUSES = 3, PATH_ENDS = 3, FEW_SAMPLES = 5 };
 
 /* A further cause is named if it has this share of the extra time. */
 static const double notable_share = 0.1;
+/* Time in the queue for a processor is named from this share of the call on. */
+static const double least_queued_share = 0.01;
 /* A call that took less than this many times the usual one is not slow. */
 static const double notably_slower = 1.05;
 /* Calls that are more frequent are also said to be longer from this ratio on. */
@@ -71,7 +73,7 @@ static void print_heading(const call_explanation *why)
     char *name = calls_short_name(why->subject.procedure);
     double ratio = why->seconds[SLOW] / why->seconds[USUAL];
 
-    style_printf(STYLE_BOLD, "%s %lld%s%s took %s%s", noun, (long long)why->call.number,
+    style_printf(STYLE_BOLD, "%s %lld%s%s took %s%s", noun, (long long)why->call.place.number,
                  why->subject.procedure ? " of " : "", why->subject.procedure ? name : "",
                  why->call.is_cut ? "at least " : "", format_seconds(why->seconds[SLOW]).text);
     if (!why->usual.count)
@@ -166,13 +168,15 @@ static void print_samples(const call_explanation *why)
 {
     const why_place *place = why->places.items;
 
-    if (!why->samples) {
+    if (!why->has_states) {
         printf("whether it ran or waited is not known: %s\n",
                why->subject.run->profile.has_samples ? "no sample fell in it" : SAMPLES_HINT);
         return;
     }
     print_state(why, "it ran", why->running);
     print_state(why, " and waited", why->waiting);
+    if (fmax(why->queued[SLOW], why->queued[USUAL]) >= least_queued_share * why->seconds[SLOW])
+        print_state(why, " and queued for a processor", why->queued);
     printf(", by %s%s", format_counted(why->samples, "sample").text,
            why->samples < FEW_SAMPLES && why->waiting[SLOW] < why->running[SLOW]
                ? ", which is too few to trust"
@@ -180,6 +184,11 @@ static void print_samples(const call_explanation *why)
     if (why->profiler[SLOW] >= notable_share * why->seconds[SLOW])
         printf("; the profiler took %s", format_seconds(why->profiler[SLOW]).text);
     putchar('\n');
+    if (is_slow(why) && why_extra(why->queued) > 0 &&
+        (!why->places.count || why_extra(why->queued) > why_extra(place->seconds))) {
+        puts("  above all it was ready to run, and had no processor");
+        return;
+    }
     if (!why->places.count || !is_slow(why) || why_extra(place->seconds) <= 0)
         return;
 

@@ -88,8 +88,10 @@ static void add_node(text_table *table, const call_explanation *why, const why_n
     table_add_seconds(table, STYLE_DIM, has_usual ? node->total[USUAL] : NAN);
     table_add_seconds(table, STYLE_PLAIN, node->own[SLOW]);
     table_add_seconds(table, STYLE_DIM, has_usual ? node->own[USUAL] : NAN);
-    table_add(table, STYLE_PLAIN, why_format_calls(node->calls[SLOW]).text);
-    table_add(table, STYLE_DIM, has_usual ? why_format_calls(node->calls[USUAL]).text : "");
+    table_add(table, STYLE_PLAIN,
+              why_has_calls(node) ? why_format_calls(node->calls[SLOW]).text : "");
+    table_add(table, STYLE_DIM,
+              has_usual && why_has_calls(node) ? why_format_calls(node->calls[USUAL]).text : "");
     table_add_name(table, STYLE_CYAN, indent, p ? p->name : "the frame", p ? p->remark : NULL);
     free(indent);
 }
@@ -130,11 +132,10 @@ static char *thread_text(const why_thread *thread)
 
 static void print_threads(const call_explanation *why)
 {
-    static const table_column columns[] = {{"meanwhile, thread", COLUMN_TEXT, 0},
-                                           {"ran", COLUMN_NUMBER, 0},
-                                           {"waited", COLUMN_NUMBER, 0},
-                                           {"mostly", COLUMN_NUMBER, 0},
-                                           {"in", COLUMN_NAME, 0}};
+    static const table_column columns[] = {
+        {"meanwhile, thread", COLUMN_TEXT, 0}, {"ran", COLUMN_NUMBER, 0},
+        {"waited", COLUMN_NUMBER, 0},          {"queued", COLUMN_NUMBER, 1},
+        {"mostly", COLUMN_NUMBER, 0},          {"in", COLUMN_NAME, 0}};
     text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
 
     for (size_t i = 0; i < why->threads.count && i < THREAD_ROWS; i++) {
@@ -145,6 +146,7 @@ static void print_threads(const call_explanation *why)
         table_add(&table, STYLE_PLAIN, name);
         table_add_seconds(&table, STYLE_PLAIN, thread->running);
         table_add_seconds(&table, STYLE_PLAIN, thread->waiting);
+        table_add_seconds(&table, STYLE_PLAIN, thread->queued > 0 ? thread->queued : NAN);
         table_add_seconds(&table, STYLE_PLAIN, thread->seconds);
         table_add_name(&table, STYLE_CYAN, NULL, where, NULL);
         free(name);
