@@ -39,11 +39,37 @@ static void finish_sums(call_node *node, time_kind time)
     }
 }
 
+typedef ARRAY_OF(call_node *) node_list;
+
+static void link_in_order(call_node *nodes, node_list *order)
+{
+    ARRAY_SORT(order, lightest_first);
+    for (size_t i = 0; i < order->count; i++) {
+        call_node *node = order->items[i];
+
+        node->next_sibling = nodes[node->parent].first_child;
+        nodes[node->parent].first_child = (size_t)(node - nodes);
+    }
+    ARRAY_FREE(order);
+}
+
+void call_tree_link_as_summed(call_tree *tree)
+{
+    node_list order = {0};
+
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        finish_sums(&tree->nodes.items[i], tree->time);
+        if (i)
+            *ARRAY_PUSH(&order) = &tree->nodes.items[i];
+    }
+    link_in_order(tree->nodes.items, &order);
+}
+
 void call_tree_link(call_tree *tree)
 {
     call_node *nodes = tree->nodes.items;
     bool *has_children = memory_alloc(tree->nodes.count, sizeof(bool));
-    ARRAY_OF(call_node *) order = {0};
+    node_list order = {0};
 
     for (size_t i = 0; i < tree->nodes.count; i++)
         start_sums(&nodes[i]);
@@ -62,14 +88,7 @@ void call_tree_link(call_tree *tree)
         *ARRAY_PUSH(&order) = node;
     }
     finish_sums(&nodes[0], tree->time);
-    ARRAY_SORT(&order, lightest_first);
-    for (size_t i = 0; i < order.count; i++) {
-        call_node *node = order.items[i];
-
-        node->next_sibling = nodes[node->parent].first_child;
-        nodes[node->parent].first_child = (size_t)(node - nodes);
-    }
-    ARRAY_FREE(&order);
+    link_in_order(nodes, &order);
     free(has_children);
 }
 

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     ARRAY_OF(call_node) nodes;
     time_kind time;
+    bool is_inverted;
     size_t moved_up; /* stacks that max_depth shortened */
 } call_tree;
 
@@ -55,6 +56,16 @@ bool call_tree_load(const run_input *input, const run_profile *profile, call_tre
 void call_tree_add_stackless(call_tree *tree, const run_profile *profile);
 /* Makes the sums and the links anew. Nodes where nothing happened are left unlinked. */
 void call_tree_link(call_tree *tree);
+/* Makes the links alone, for nodes that have their sums. */
+void call_tree_link_as_summed(call_tree *tree);
+
+/* Turns a tree that was loaded without a `root` upside down. Each procedure is a root with its own
+ * time and calls, and a node beneath it is a caller, with the part of those that came through it.
+ * With `only`, that is the one root, and its callees' time counts as its own.
+ *
+ * Makes no callers of a node that is deeper than `max_depth` or has under `least_share` of all. */
+void call_tree_invert(call_tree *tree, const run_profile *profile, const profile_procedure *only,
+                      size_t max_depth, double least_share);
 void call_tree_free(call_tree *tree);
 
 /* The next node, parents first, or 0 at the end. Start at 0. Without `descend` it passes over this

@@ -12,7 +12,9 @@ static double measure_of(const loaded_run *run, const profile_procedure *p, int 
     const double sums[] = {[MEASURE_SELF] = procedure_measured_seconds(p),
                            [MEASURE_INCLUSIVE] = p->inclusive_seconds,
                            [MEASURE_CALLS] = (double)p->calls,
-                           [MEASURE_RUNNING] = p->running_seconds};
+                           [MEASURE_RUNNING] = p->running_seconds,
+                           [MEASURE_BENEATH] =
+                               p->inclusive_running_seconds + p->inclusive_waiting_seconds};
     return sums[measure] / (double)run->health.repetitions;
 }
 
@@ -74,8 +76,9 @@ static int largest_first(const void *left, const void *right)
 
 static const profile_procedure *if_ran(const profile_procedure *p, int measure)
 {
-    return procedure_was_traced(p) || (measure == MEASURE_RUNNING && p->inclusive_samples) ? p
-                                                                                           : NULL;
+    bool ran = measure == MEASURE_BENEATH ? procedure_ran(p) : procedure_was_traced(p);
+
+    return ran || (measure == MEASURE_RUNNING && p->inclusive_running_seconds > 0) ? p : NULL;
 }
 
 bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error)
@@ -83,6 +86,11 @@ bool comparison_make(run_comparison *comparison, const procedure_filter *filter,
     const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
     int measure = comparison->measure;
 
+    comparison->total.measure = measure;
+    comparison->elapsed.measure = MEASURE_WALL;
+    comparison->elapsed.change =
+        comparison_per_run(comparison, comparison->before->extent.elapsed_seconds,
+                           comparison->after->extent.elapsed_seconds);
     for (size_t i = 0, j = 0; i < before->procedures.count || j < after->procedures.count;) {
         int order = merge_order(before, i, after, j);
         procedure_pair pair = {
@@ -93,8 +101,8 @@ bool comparison_make(run_comparison *comparison, const procedure_filter *filter,
             !(pair.after && filter_passes(filter, pair.after)))
             continue;
         pair.change = pair_measure(comparison, &pair, measure);
-        comparison->total.before += pair.change.before;
-        comparison->total.after += pair.change.after;
+        comparison->total.change.before += pair.change.before;
+        comparison->total.change.after += pair.change.after;
         *ARRAY_PUSH(&comparison->pairs) = pair;
     }
     if (!comparison_set_margins(comparison, error))

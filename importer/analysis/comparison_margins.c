@@ -36,7 +36,7 @@ static double *total_row(const repeated_side *side)
 static bool load_side(const loaded_run *run, int measure, repeated_side *side, error_info *error)
 {
     const run_profile *profile = &run->profile;
-    bool is_sampled = measure == MEASURE_RUNNING;
+    bool is_sampled = measure_is_sampled(measure);
     run_query query =
         query_start(&run->input, is_sampled ? repeated_sampled_sql : repeated_traced_sql);
     id_map columns = {0}; /* by repetition, from 1 */
@@ -51,7 +51,8 @@ static bool load_side(const loaded_run *run, int measure, repeated_side *side, e
         size_t *column = id_map_at(&columns, (uint64_t)query_integer(&query));
 
         *column = *column ? *column : ++used;
-        query.column += is_sampled ? 0 : measure; /* the columns are in the order of the measures */
+        /* The columns are in the order of the measures. */
+        query.column += is_sampled ? measure == MEASURE_BENEATH : measure;
         if (p && *column <= runs)
             row_of(side, profile_index(profile, p))[*column - 1] += query_number(&query);
     }
@@ -81,7 +82,7 @@ static run_series take_series(const repeated_side *side, const profile_procedure
 
 static double risk_of(const run_comparison *comparison, const procedure_pair *pair)
 {
-    measured_change total = comparison->total;
+    measured_change total = comparison->total.change;
 
     return pairs_risk * (pair->change.before + pair->change.after) / (total.before + total.after);
 }
@@ -92,7 +93,7 @@ static double sampling_margin(const run_comparison *comparison, measured_change 
     double sample_seconds =
         comparison->before->profile.sample_seconds + comparison->after->profile.sample_seconds;
 
-    if (comparison->measure != MEASURE_RUNNING)
+    if (!measure_is_sampled(comparison->measure))
         return NAN;
     return noise_known_margin((change.before + change.after) / 2 * sample_seconds, risk);
 }
@@ -104,13 +105,27 @@ static void set_from_sampling(run_comparison *comparison)
 
         pair->margin = sampling_margin(comparison, pair->change, risk_of(comparison, pair));
     }
-    comparison->total_margin = sampling_margin(comparison, comparison->total, total_risk);
+    comparison->total.margin = sampling_margin(comparison, comparison->total.change, total_risk);
+    comparison->total.run_variance = comparison->elapsed.run_variance = NAN;
+    comparison->elapsed.margin = NAN;
+}
+
+static void set_total(compared_total *total, run_series before, run_series after)
+{
+    total->margin = noise_margin(before, after, total_risk);
+    total->run_variance = noise_run_variance(before, after);
+}
+
+static run_series elapsed_series(const loaded_run *run)
+{
+    return (run_series){run->extent.repetition_seconds.items, run->extent.repetition_seconds.count,
+                        0};
 }
 
 static void set_from_spread(run_comparison *comparison, const repeated_side *before,
                             const repeated_side *after)
 {
-    measured_change total = comparison->total;
+    measured_change total = comparison->total.change;
 
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         procedure_pair *pair = &comparison->pairs.items[i];
@@ -119,9 +134,17 @@ static void set_from_spread(run_comparison *comparison, const repeated_side *bef
                                     take_series(after, pair->after, pair->change.after),
                                     risk_of(comparison, pair));
     }
-    comparison->total_margin =
-        noise_margin(series_of(before, total_row(before), total.before),
-                     series_of(after, total_row(after), total.after), total_risk);
+    set_total(&comparison->total, series_of(before, total_row(before), total.before),
+              series_of(after, total_row(after), total.after));
+    set_total(&comparison->elapsed, elapsed_series(comparison->before),
+              elapsed_series(comparison->after));
+}
+
+unsigned comparison_runs_needed(const compared_total *total, double other_change)
+{
+    double change = total->change.after - total->change.before;
+
+    return noise_runs_needed(total->run_variance, change - other_change, total_risk);
 }
 
 bool comparison_set_margins(run_comparison *comparison, error_info *error)

@@ -183,10 +183,38 @@ bool filter_is_set(const procedure_filter *filter)
     return filter->names.count || filter->files.count || filter->modules.count;
 }
 
+const profile_procedure *filter_first(const procedure_filter *filter, const run_profile *profile)
+{
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        if (filter_passes(filter, &profile->procedures.items[i]))
+            return &profile->procedures.items[i];
+    }
+    return NULL;
+}
+
+/* For a procedure that passes the filter, and lacks the figures that were asked for. */
+static bool fail_without_figures(const profile_procedure *p, error_info *error)
+{
+    char *name = name_for_message(p->name, LISTED_CHARACTERS);
+
+    if (*p->stable_id) {
+        error_set(error, "%s%s has none of these figures on the chosen threads", name, p->remark);
+    } else {
+        error_set(error, "%s%s is not instrumented, so it has no counts or traced times", name,
+                  p->remark);
+        error_hint(error, "samples give its running time, and that of what it calls");
+    }
+    free(name);
+    return false;
+}
+
 bool filter_fail(const procedure_filter *filter, const run_profile *profile, error_info *error)
 {
+    const profile_procedure *passing = filter_first(filter, profile);
     bool by_name_alone = filter->names.count == 1 && !filter->files.count && !filter->modules.count;
 
+    if (passing)
+        return fail_without_figures(passing, error);
     error_set(error, "no procedure passes the filters");
     if (!by_name_alone || !suggest(profile, filter->names.items[0], error))
         error_hint(error, "a glob covers the whole name: put * for the parts to leave open");

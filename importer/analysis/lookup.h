@@ -26,7 +26,9 @@ typedef struct {
 
 bool filter_passes(const procedure_filter *filter, const profile_procedure *procedure);
 bool filter_is_set(const procedure_filter *filter);
-/* Sets the error for a filter that nothing passed, with suggestions. Returns false. */
+/* A procedure that passes, or NULL. */
+const profile_procedure *filter_first(const procedure_filter *filter, const run_profile *profile);
+/* Sets the error for a filter that left no row: why, or suggestions. Returns false. */
 bool filter_fail(const procedure_filter *filter, const run_profile *profile, error_info *error);
 void filter_free(procedure_filter *filter);
 

@@ -6,6 +6,9 @@
 
 enum { MOST_DEGREES = 200, MOST_DEVIATIONS = 10, BISECTIONS = 50 };
 
+/* A normal value lies under this many deviations four times in five. */
+static const double power_deviations = 0.84;
+
 static const double right_angle = 1.57079632679489661923;
 
 /* The probability that |t| is under sqrt(degrees) * tan(angle). */
@@ -54,6 +57,25 @@ static double variance_of(run_series series)
     for (size_t i = 0; i < series.count; i++)
         squares += pow(series.values[i] - series.values[0] - mean, 2);
     return fmax(squares / (double)(series.count - 1), series.least_variance);
+}
+
+double noise_run_variance(run_series before, run_series after)
+{
+    if (before.count < 2 && after.count < 2)
+        return NAN;
+    return variance_of(before.count > 1 ? before : after) +
+           variance_of(after.count > 1 ? after : before);
+}
+
+unsigned noise_runs_needed(double run_variance, double difference, double risk)
+{
+    for (unsigned runs = 2; runs <= NOISE_MOST_RUNS; runs++) {
+        double t = critical_t(risk, (unsigned)fmin(2.0 * runs - 2, MOST_DEGREES));
+
+        if ((t + power_deviations) * sqrt(run_variance / runs) < fabs(difference))
+            return runs;
+    }
+    return 0;
 }
 
 double noise_margin(run_series before, run_series after, double risk)

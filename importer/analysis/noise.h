@@ -16,4 +16,11 @@ double noise_margin(run_series before, run_series after, double risk);
 /* The same for a difference whose variance is known. */
 double noise_known_margin(double variance, double risk);
 
+/* The variance of the difference of two single runs. NaN unless a side has two runs. */
+double noise_run_variance(run_series before, run_series after);
+/* The runs that each side needs for a difference of this size to exceed its margin about four times
+ * in five. 0 if that is over NOISE_MOST_RUNS. */
+enum { NOISE_MOST_RUNS = 1000 };
+unsigned noise_runs_needed(double run_variance, double difference, double risk);
+
 #endif

@@ -13,7 +13,8 @@ bool run_load(const input_request *request, loaded_run *run, error_info *error)
            profile_load(&run->input, &run->profile, error) &&
            extent_load(&run->input, &run->extent, error) &&
            health_load(&run->input, &run->profile, &run->health, error) &&
-           health_check_samples(&run->input, &run->profile, &run->health, error);
+           health_check_samples(&run->input, &run->profile, &run->health, error) &&
+           health_check_agreement(&run->input, &run->profile, &run->health, error);
 }
 
 time_kind run_leading_time(const loaded_run *run)

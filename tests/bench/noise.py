@@ -17,12 +17,13 @@ def record(bench, program, percent):
 
 
 def judge(before, after):
-    """Whether the gate fails, and the procedures that are said to have changed."""
+    """Whether the gate finds a regression, and the procedures that are said to have changed."""
     result = tool("nxprof", "diff", before, after, "--fail-over", "5", "--format", "json",
                   status=None)
-    assert result.returncode == 0 or "over the limit" in result.stderr, result.stderr
-    return result.returncode != 0, {row["name"] for row in json.loads(result.stdout)["procedures"]
-                                    if not row["is_noise"]}
+    regressed = "is over the limit" in result.stderr
+    assert result.returncode == 0 or regressed or "cannot judge" in result.stderr, result.stderr
+    return regressed, {row["name"] for row in json.loads(result.stdout)["procedures"]
+                       if not row["is_noise"]}
 
 
 def measure(bench):

@@ -7,21 +7,28 @@ from reports.commands import as_json, imported, nxprof, table_lines
 from reports.scenes import one_call
 
 
+def before_trace(**options):
+    return Trace(**options).block("+main 100 +sort 500 - +old 300 - +same 100 - -").end()
+
+
+def after_trace(**options):
+    trace = Trace(frequency=2000, **options)
+    trace.procedure("sort", line=999)
+    return trace.block("+main 100 +sort 900 - +sort 900 - +fresh 100 - +same 200 - -").end()
+
+
 @pytest.fixture
 def runs(tmp_path):
     """1,000 ms become 1,100."""
-    before = Trace().block("+main 100 +sort 500 - +old 300 - +same 100 - -").end()
-    after = Trace(frequency=2000)
-    after.procedure("sort", line=999)
-    after.block("+main 100 +sort 900 - +sort 900 - +fresh 100 - +same 200 - -").end()
-    return before.write(tmp_path / "a.nxtrace"), after.write(tmp_path / "b.nxtrace")
+    return before_trace().write(tmp_path / "a.nxtrace"), after_trace().write(tmp_path / "b.nxtrace")
 
 
 def test_the_table(runs):
     assert nxprof("diff", *runs).stdout == """\
 before  a.nxtrace: 1.00 s in 4 calls on 1 thread
 after   b.nxtrace: 1.10 s in 5 calls on 1 thread
-change  self time went from 1.00 s to 1.10 s (+10.0%)
+change  elapsed time went from 1.00 s to 1.10 s (+10.0%)
+        self time went from 1.00 s to 1.10 s (+10.0%)
 
     self          before    after  calls after  change  procedure
  +400 ms  +80.0%  500 ms   900 ms            2      +1  sort
@@ -59,22 +66,34 @@ def test_procedures_pair_by_stable_id(tmp_path):
         (.001, 0), (.002, .003), (.01, .011), (.02, .021), (.03, .031)]
 
 
+@pytest.fixture
+def steady(runs):
+    """Each run twice, alike, so that there is no noise."""
+    for run in runs:
+        for number in 1, 2:
+            folder = run.with_suffix("") / f"repeat-{number}"
+            trace = before_trace(session=number) if run == runs[0] else after_trace(session=number)
+            trace.write(folder / run.name)
+    return [run.with_suffix("") for run in runs]
+
+
 @pytest.mark.parametrize("options, status", [
     ("", 0), ("--fail-over 10", 0), ("--fail-over 9.9", 1), ("--fail-over 0 --name main", 0),
     ("--fail-over 79 --name sort", 1), ("--fail-over 1000 --name fresh", 1),
     ("--by calls --fail-over 25", 0), ("--by calls --fail-over 24", 1),
     ("--by inclusive --name main --fail-over 9", 1), ("--by inclusive --fail-over 9", 2),
+    ("--by wall --fail-over 10", 0), ("--by wall --fail-over 9", 1), ("--by wall --name sort", 2),
     ("--fail-over 50 --name nothing", 1), ("--fail-over -1", 2)])
-def test_the_gate(runs, options, status):
-    result = nxprof("diff", *runs, *options.split(), status=status)
+def test_the_gate(steady, options, status):
+    result = nxprof("diff", *steady, *options.split(), status=status)
     assert ("error: " in result.stderr) == (status != 0)
 
 
-def test_a_failed_gate_still_prints_and_says_why(runs):
-    result = nxprof("diff", *runs, "--fail-over", "5", status=1)
+def test_a_failed_gate_still_prints_and_says_why(steady):
+    result = nxprof("diff", *steady, "--fail-over", "5", status=1)
     assert "sort" in result.stdout
     assert "from 1.00 s to 1.10 s (+10.0%), which is over the limit of 5%" in result.stderr
-    nxprof("diff", *reversed(runs), "--fail-over", "0")
+    nxprof("diff", *reversed(steady), "--fail-over", "0")
 
 
 @pytest.mark.parametrize("after, reason", [

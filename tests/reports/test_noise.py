@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -35,12 +36,12 @@ def noisy_runs(generator, slowdown=lambda name: 1):
 
 
 def alarms(before, after):
-    """The procedures that are said to have changed, and "gate" if that fails."""
+    """The procedures that are said to have changed, and "gate" if it finds a regression."""
     result = nxprof("diff", before, after, "--fail-over", "0", "--format", "json", status=None)
-    assert result.returncode == 0 or "over the limit" in result.stderr
+    assert result.returncode == 0 or re.search("over the limit|cannot judge", result.stderr)
     rows = json.loads(result.stdout)["procedures"]
     return {row["name"] for row in rows if not row["is_noise"]} | (
-        {"gate"} if result.returncode else set())
+        {"gate"} if "is over the limit" in result.stderr else set())
 
 
 def test_false_alarms_are_rare_and_a_slowdown_is_caught(tmp_path):
@@ -78,11 +79,13 @@ def test_the_table_and_the_gate(sampled, tmp_path):
         for side, runs in (("a", [(400, 800), (401, 900), (399, 1000)] * 2),
                            ("b", [(480, 900), (481, 1000), (479, 1100)])))
     lines = table_lines("diff", before, after)
-    assert lines[0].endswith("from 6 runs") and "per run went from 1.30 s to 1.48 s" in lines[2]
-    assert lines[2].endswith(": noise)")
+    assert lines[0].endswith("from 6 runs")
+    totals = [line for line in lines if "per run went from 1.30 s to 1.48 s" in line]
+    assert len(totals) == 2 + sampled and totals[0].endswith(": noise)")
+    assert totals[-1].endswith(": noise)")
     assert [line.split()[:3] for line in lines[-2:]] == [
         ["+80.0", "ms", "+20.0%"], ["+100", "ms", "noise"]]
-    assert "within the noise" in nxprof("diff", before, after, "--fail-over", "5").stderr
+    assert "cannot judge" in nxprof("diff", before, after, "--fail-over", "5", status=1).stderr
     nxprof("diff", before, after, "--fail-over", "5", "--name", "steady", status=1)
     nxprof("diff", before, after, "--fail-over", "0", "--by", "calls")
 

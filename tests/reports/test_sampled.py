@@ -125,8 +125,8 @@ def test_a_diff_sets_real_changes_above_the_error_of_sampling(tmp_path):
         samples = Samples(trace).run("big", big).run("small;c.dll!copy", small).wait("big", 9)
         return write_run(tmp_path / name, trace.end(), samples.end())
 
-    lines = table_lines("diff", run("a", 2000, 20), run("b", 2090, 80))
-    assert lines[2].startswith("change running time went from 2.02 s to 2.17 s (+7.4% ±7.2%)")
+    lines = table_lines("diff", run("a", 2000, 20), run("b", 2090, 80))[2:]
+    assert lines[2].startswith("running time went from 2.02 s to 2.17 s (+7.4% ±7.2%)")
     assert "waiting went from 9.00 ms to 9.00 ms" in lines[3]
     assert lines[5:7] == ["+60.0 ms +300.0% ±34.3 ms 20.0 ms 80.0 ms copy [c.dll]",
                           "+90.0 ms noise ±144 ms 2.00 s 2.09 s 1 big"]
@@ -134,6 +134,7 @@ def test_a_diff_sets_real_changes_above_the_error_of_sampling(tmp_path):
 
 def test_callers(game):
     assert table_lines("callers", game, "update") == [
+        HEADING[0],
         "update app.c:20",
         "4 calls: 500 ms running ±43.8 ms (50.0% of the run), 125 ms per call",
         "595 ms with its callees, 95.0 ms of it in libraries that it called",

@@ -44,12 +44,44 @@ static int default_measure(const loaded_run *before, const loaded_run *after)
                : MEASURE_CALLS;
 }
 
+/* Inclusive time is from samples wherever running time would be, and for code without hooks. */
+static int choose_measure(const diff_request *request, const loaded_run *before,
+                          const loaded_run *after)
+{
+    int usual = default_measure(before, after);
+
+    if (request->measure < 0 || request->measure == MEASURE_WALL)
+        return usual;
+    if (request->measure != MEASURE_INCLUSIVE || !before->profile.has_samples ||
+        !after->profile.has_samples)
+        return request->measure;
+
+    const profile_procedure *named = filter_first(&request->filter, &after->profile);
+    named = named ? named : filter_first(&request->filter, &before->profile);
+    return usual == MEASURE_RUNNING ||
+                   (filter_is_set(&request->filter) && named && !named->has_calls)
+               ? MEASURE_BENEATH
+               : MEASURE_INCLUSIVE;
+}
+
+static bool check_wall(const diff_request *request, const loaded_run *run, error_info *error)
+{
+    if (request->measure != MEASURE_WALL)
+        return true;
+    if (filter_is_set(&request->filter) || request->both.thread) {
+        error_misuse(error, "only a whole run has an elapsed time, so --by wall takes no filter");
+        return error_hint(error, "for one procedure, use --by inclusive --name NAME");
+    }
+    return !isnan(run->extent.elapsed_seconds) ||
+           error_set(error, "%s does not say how long it ran", run->input.path);
+}
+
 static bool check_measure(const loaded_run *run, int measure, error_info *error)
 {
     time_kind time;
 
     if (measure != MEASURE_CALLS)
-        return run_choose_time(run, measure == MEASURE_RUNNING ? TIME_RUNNING : TIME_TRACED, &time,
+        return run_choose_time(run, measure_is_sampled(measure) ? TIME_RUNNING : TIME_TRACED, &time,
                                error);
     if (run->health.traces)
         return true;
@@ -60,7 +92,7 @@ static bool check_measure(const loaded_run *run, int measure, error_info *error)
 static void add_notes(const diff_request *request, int measure, loaded_run *before,
                       loaded_run *after)
 {
-    bool is_running = measure == MEASURE_RUNNING;
+    bool is_running = measure_is_sampled(measure);
 
     if (request->format == FORMAT_TABLE) {
         health_focus(&before->health, is_running ? TIME_RUNNING : TIME_TRACED);
@@ -78,13 +110,18 @@ static void add_notes(const diff_request *request, int measure, loaded_run *befo
 static bool compare(const diff_request *request, loaded_run *before, loaded_run *after,
                     error_info *error)
 {
-    int measure = request->measure < 0 ? default_measure(before, after) : request->measure;
+    int measure = choose_measure(request, before, after);
     run_comparison comparison = {.before = before, .after = after, .measure = measure};
     bool is_filtered = filter_is_set(&request->filter);
-    bool ok = check_measure(before, measure, error) && check_measure(after, measure, error) &&
+    bool by_wall = request->measure == MEASURE_WALL;
+    bool ok = check_wall(request, before, error) && check_wall(request, after, error) &&
+              check_measure(before, measure, error) && check_measure(after, measure, error) &&
               comparison_make(&comparison, &request->filter, error) &&
               (comparison.pairs.count || !is_filtered ||
-               filter_fail(&request->filter, &after->profile, error));
+               filter_fail(&request->filter,
+                           filter_first(&request->filter, &before->profile) ? &before->profile
+                                                                            : &after->profile,
+                           error));
 
     if (ok) {
         uint64_t limit = limit_or_default(request->limit, request->format, TABLE_ROWS);
@@ -93,11 +130,16 @@ static bool compare(const diff_request *request, loaded_run *before, loaded_run 
         if (request->format == FORMAT_TABLE)
             diff_print(&comparison, limit, request->short_names);
         else
-            diff_write_rows(&comparison, limit, request->format);
+            diff_write_rows(&comparison, by_wall, limit, request->format);
         health_print(&before->health, "before");
         health_print(&after->health, "after");
-        ok = request->fail_over_percent < 0 ||
-             diff_check_gate(&comparison, is_filtered, request->fail_over_percent, error);
+
+        gate_request gate = {.limit_percent = request->fail_over_percent,
+                             .is_filtered = is_filtered,
+                             .judges_total = !by_wall,
+                             .judges_elapsed = by_wall || (request->measure < 0 && !is_filtered &&
+                                                           !request->both.thread)};
+        ok = gate.limit_percent < 0 || diff_check_gate(&comparison, &gate, error);
     }
     ARRAY_FREE(&comparison.pairs);
     return ok;
@@ -119,9 +161,9 @@ bool command_diff(int argc, char **argv, error_info *error)
         INPUT_RUN_OPTION(&request.both),
         {"before-run", "NAME", "the same, for BEFORE alone", .text = &request.before.run},
         {"after-run", "NAME", "the same, for AFTER alone", .text = &request.after.run},
-        {"by", MEASURE_NAMES, "what to compare (default: running, or self without samples)",
+        {"by", MEASURE_NAMES, "what to compare (default: wall, and running or else self)",
          .choice = &request.measure},
-        {"fail-over", "PERCENT", "exit with 1 if the total grew by more than this",
+        {"fail-over", "PERCENT", "exit with 1 unless the growth is shown to be this or less",
          .number = &request.fail_over_percent},
         LIMIT_OPTION(&request.limit),
         PROCEDURE_FILTER_OPTIONS(&request.filter),

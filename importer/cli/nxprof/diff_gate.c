@@ -3,15 +3,6 @@
 #include "cli/nxprof/diff_gate.h"
 
 #include "analysis/quantity.h"
-#include "cli/nxprof/diff_view.h"
-
-#define CANNOT_JUDGE ", so the gate cannot judge"
-
-/* A margin above this fraction of the total would hide too much for a pass to mean anything. */
-static const double widest_margin = 0.5;
-
-/* Allows for the rounding of sums, so that growth of exactly the limit passes. */
-static const double gate_slack_percent = 1e-9;
 
 static bool is_mostly_untimed(const profile_procedure *p)
 {
@@ -25,14 +16,15 @@ static bool check_inclusive(const run_comparison *comparison, error_info *error)
 
     if (comparison->pairs.count != 1) {
         error_misuse(error, "inclusive times overlap, so their gate needs exactly one procedure");
-        return error_hint(error, "pick it with --name");
+        return error_hint(error, "pick it with --name, by its whole name if it has overloads");
     }
-    if (!is_mostly_untimed(pair->before) && !is_mostly_untimed(pair->after))
+    if (comparison->measure == MEASURE_BENEATH ||
+        (!is_mostly_untimed(pair->before) && !is_mostly_untimed(pair->after)))
         return true;
     error_set(error,
               "half or more of the calls of %s are open or untimed, so the gate cannot judge",
               pair_procedure(pair)->label);
-    return error_hint(error, "gate a procedure whose calls return and are timed, or use --by self");
+    return error_hint(error, "record longer runs with samples, or use --by self");
 }
 
 /* The time of a call that was only counted is in its caller's, so only the sum of all is whole. */
@@ -63,9 +55,10 @@ static bool check_whole(const loaded_run *run, int measure, error_info *error)
         fault = "misses calls";
     else if (health->flight_traces)
         fault = "holds only the latest calls";
-    else if (measure == MEASURE_RUNNING && health->misses_samples)
+    else if (measure_is_sampled(measure) && health->misses_samples)
         fault = "misses samples";
-    else if (measure != MEASURE_RUNNING && measure != MEASURE_CALLS && health->has_switched_stacks)
+    else if (!measure_is_sampled(measure) && measure != MEASURE_CALLS &&
+             health->has_switched_stacks)
         fault = "switched stacks by hand";
     if (!fault && !health->bad_ending)
         return true;
@@ -92,48 +85,20 @@ static bool check_runs(const run_comparison *comparison, error_info *error)
                   format_exit_code(code).text);
         return error_hint(error, "it may have given up early: compare runs that end alike");
     }
-    if (!has_calls && (comparison->measure != MEASURE_RUNNING || before->profile.calls)) {
+    if (!has_calls && (!measure_is_sampled(comparison->measure) || before->profile.calls)) {
         error_set(error, "%s holds no calls" CANNOT_JUDGE, after->input.path);
         return error_hint(error, "check that the capture was started");
     }
     return true;
 }
 
-static bool check_growth(const run_comparison *comparison, double limit_percent, error_info *error)
+bool diff_check_gate(const run_comparison *comparison, const gate_request *gate, error_info *error)
 {
-    measured_change total = comparison->total;
-    double margin = comparison->total_margin, limit = (limit_percent + gate_slack_percent) / 100;
-    bool is_over = change_fraction(total) > limit;
-    bool is_excused = comparison_is_repeated(comparison) && change_is_noise(total, margin);
-    bool is_blind =
-        margin > widest_margin * total.before && total.after + margin > total.before * (1 + limit);
-    byte_buffer text = {0};
-    bool ok = true;
+    int measure = comparison->measure;
+    bool is_traced = measure == MEASURE_SELF || measure == MEASURE_INCLUSIVE;
+    bool is_inclusive = measure == MEASURE_INCLUSIVE || measure == MEASURE_BENEATH;
 
-    diff_append_total(&text, comparison);
-    if (is_over && !is_excused) {
-        ok = error_set(error, "%s, which is over the limit of %g%%", text.data, limit_percent);
-    } else if (is_blind ||
-               (comparison->measure == MEASURE_RUNNING && total.before + total.after == 0)) {
-        ok = error_set(error, "%s, which rests on too few samples or runs" CANNOT_JUDGE, text.data);
-        error_hint(error, "record longer runs, or more of them with --repeat");
-    } else if (is_over) {
-        warning_print("the growth is over the limit of %g%%, but within the noise: more runs with "
-                      "`nxprof record --repeat` would tell",
-                      limit_percent);
-    }
-    buffer_free(&text);
-    return ok;
-}
-
-bool diff_check_gate(const run_comparison *comparison, bool is_filtered, double limit_percent,
-                     error_info *error)
-{
-    bool is_traced =
-        comparison->measure == MEASURE_SELF || comparison->measure == MEASURE_INCLUSIVE;
-
-    return (comparison->measure != MEASURE_INCLUSIVE || check_inclusive(comparison, error)) &&
-           check_runs(comparison, error) &&
-           (!is_traced || check_timed(comparison, is_filtered, error)) &&
-           check_growth(comparison, limit_percent, error);
+    return (!is_inclusive || check_inclusive(comparison, error)) && check_runs(comparison, error) &&
+           (!is_traced || check_timed(comparison, gate->is_filtered, error)) &&
+           diff_give_verdict(comparison, gate, error);
 }

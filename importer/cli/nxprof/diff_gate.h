@@ -4,8 +4,18 @@
 
 #include "analysis/comparison.h"
 
-/* Passes if the runs show that the total grew by `limit_percent` at most. */
-bool diff_check_gate(const run_comparison *comparison, bool is_filtered, double limit_percent,
-                     error_info *error);
+typedef struct {
+    double limit_percent;
+    bool is_filtered;
+    bool judges_total, judges_elapsed; /* one or both */
+} gate_request;
+
+/* Passes if the runs show growth of `limit_percent` at most. */
+bool diff_check_gate(const run_comparison *comparison, const gate_request *gate, error_info *error);
+/* Its last step, for runs that are known to be whole. */
+bool diff_give_verdict(const run_comparison *comparison, const gate_request *gate,
+                       error_info *error);
+
+#define CANNOT_JUDGE ", so the gate cannot judge"
 
 #endif

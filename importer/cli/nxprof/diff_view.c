@@ -35,24 +35,32 @@ static short_text format_measure(double value, int measure)
     return measure == MEASURE_CALLS ? format_count(llround(value)) : format_seconds(value);
 }
 
-void diff_append_total(byte_buffer *out, const run_comparison *comparison)
+static void append_change(byte_buffer *out, const run_comparison *comparison, const char *name,
+                          const compared_total *figure)
 {
-    static const char *const names[] = {"self time", "inclusive time", "calls", "running time"};
-    measured_change total = comparison->total;
-    short_text growth = format_growth(total);
+    measured_change change = figure->change;
+    short_text growth = format_growth(change);
     bool is_repeated = comparison_is_repeated(comparison);
 
-    buffer_printf(out, "%s%s went from %s to %s", names[comparison->measure],
-                  is_repeated ? " per run" : "",
-                  format_measure(total.before, comparison->measure).text,
-                  format_measure(total.after, comparison->measure).text);
+    buffer_printf(out, "%s%s went from %s to %s", name, is_repeated ? " per run" : "",
+                  format_measure(change.before, figure->measure).text,
+                  format_measure(change.after, figure->measure).text);
     if (!*growth.text)
         return;
     buffer_printf(out, " (%s", growth.text);
-    if (comparison->total_margin > 0 && total.before > 0)
-        buffer_printf(out, " ±%.1f%%", 100 * comparison->total_margin / total.before);
-    buffer_append_text(
-        out, is_repeated && change_is_noise(total, comparison->total_margin) ? ": noise)" : ")");
+    if (figure->margin > 0 && change.before > 0)
+        buffer_printf(out, " ±%.1f%%", 100 * figure->margin / change.before);
+    buffer_append_text(out,
+                       is_repeated && change_is_noise(change, figure->margin) ? ": noise)" : ")");
+}
+
+void diff_append_total(byte_buffer *out, const run_comparison *comparison,
+                       const compared_total *figure)
+{
+    static const char *const names[] = {"self time",    "inclusive time", "calls",
+                                        "running time", "elapsed time",   "sampled inclusive time"};
+
+    append_change(out, comparison, names[figure->measure], figure);
 }
 
 /* The time that goes with a measure: a comparison of calls shows self time. */
@@ -72,7 +80,7 @@ static bool has_changed(const run_comparison *comparison, const procedure_pair *
 /* Whether the procedure's traced time is that of just a few of its calls. */
 static bool is_part(const run_comparison *comparison, const profile_procedure *p)
 {
-    return p && p->is_counted && comparison->measure != MEASURE_RUNNING;
+    return p && p->is_counted && !measure_is_sampled(comparison->measure);
 }
 
 static double if_timed(const run_comparison *comparison, const profile_procedure *p, double seconds)
@@ -128,44 +136,74 @@ static short_text format_per_run(const loaded_run *run, double seconds)
     return format_seconds(seconds / (double)run->health.repetitions);
 }
 
-/* A program that waits longer is slower too, and its running time does not show that. */
 static void print_other_times(const loaded_run *before, const loaded_run *after)
 {
-    style_printf(STYLE_DIM,
-                 "apart   waiting went from %s to %s, and the profiler's time from %s to %s",
+    style_printf(STYLE_DIM, "apart   waiting went from %s to %s, ",
                  format_per_run(before, before->profile.waiting_seconds).text,
-                 format_per_run(after, after->profile.waiting_seconds).text,
+                 format_per_run(after, after->profile.waiting_seconds).text);
+    if (before->extent.queued_seconds + after->extent.queued_seconds > 0)
+        style_printf(STYLE_DIM, "queueing from %s to %s, ",
+                     format_per_run(before, before->extent.queued_seconds).text,
+                     format_per_run(after, after->extent.queued_seconds).text);
+    style_printf(STYLE_DIM, "and the profiler's time from %s to %s",
                  format_per_run(before, before->profile.profiler_seconds).text,
                  format_per_run(after, after->profile.profiler_seconds).text);
     putchar('\n');
 }
 
+/* Prints a line of the heading, and frees its text. */
+static void print_change(const char **label, text_style style, byte_buffer *text)
+{
+    style_printf(STYLE_DIM, "%-8s", *label);
+    style_printf(style, "%s", buffer_text(text));
+    putchar('\n');
+    buffer_free(text);
+    *label = "";
+}
+
+static text_style style_for_total(const compared_total *figure)
+{
+    return change_is_noise(figure->change, figure->margin) ? STYLE_PLAIN
+                                                           : style_for_change(figure->change);
+}
+
 static void print_heading(const run_comparison *comparison)
 {
-    time_kind time = comparison->measure == MEASURE_RUNNING ? TIME_RUNNING : TIME_TRACED;
-    bool is_noise = change_is_noise(comparison->total, comparison->total_margin);
-    byte_buffer total = {0};
+    const loaded_run *before = comparison->before, *after = comparison->after;
+    time_kind time = measure_is_sampled(comparison->measure) ? TIME_RUNNING : TIME_TRACED;
+    bool is_inclusive =
+        comparison->measure == MEASURE_INCLUSIVE || comparison->measure == MEASURE_BENEATH;
+    compared_total processor = {MEASURE_RUNNING,
+                                comparison_per_run(comparison, before->extent.processor_seconds,
+                                                   after->extent.processor_seconds),
+                                NAN, NAN};
+    const char *label = "change";
+    byte_buffer text = {0};
 
     style_printf(STYLE_DIM, "before  ");
-    run_print_totals(comparison->before, time);
+    run_print_totals(before, time);
     style_printf(STYLE_DIM, "after   ");
-    run_print_totals(comparison->after, time);
+    run_print_totals(after, time);
+    if (!isnan(comparison->elapsed.change.before + comparison->elapsed.change.after)) {
+        diff_append_total(&text, comparison, &comparison->elapsed);
+        print_change(&label, style_for_total(&comparison->elapsed), &text);
+    }
+    if (!isnan(processor.change.before + processor.change.after)) {
+        append_change(&text, comparison, "processor time", &processor);
+        print_change(&label, STYLE_PLAIN, &text);
+    }
     /* Inclusive times overlap, so a sum of several would mean nothing. */
-    if (comparison->measure == MEASURE_INCLUSIVE && comparison->pairs.count > 1)
-        return;
-    diff_append_total(&total, comparison);
-    style_printf(STYLE_DIM, "change  ");
-    style_printf(is_noise ? STYLE_PLAIN : style_for_change(comparison->total), "%s",
-                 buffer_text(&total));
-    putchar('\n');
-    buffer_free(&total);
+    if (!is_inclusive || comparison->pairs.count <= 1) {
+        diff_append_total(&text, comparison, &comparison->total);
+        print_change(&label, style_for_total(&comparison->total), &text);
+    }
     if (time == TIME_RUNNING)
-        print_other_times(comparison->before, comparison->after);
+        print_other_times(before, after);
 }
 
 void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names)
 {
-    static const char *const titles[] = {"self", "inclusive", "self", "running"};
+    static const char *const titles[] = {"self", "inclusive", "self", "running", "", "inclusive"};
     const table_column columns[] = {
         {titles[comparison->measure], COLUMN_NUMBER, 0},
         {"", COLUMN_NUMBER, 0},
@@ -201,7 +239,7 @@ void diff_print(const run_comparison *comparison, uint64_t limit, bool short_nam
         table_footnote(&table, "%s more changed (%s new, %s gone); --limit 0 shows all",
                        format_count(hidden).text, format_count(hidden_new).text,
                        format_count(hidden_gone).text);
-    if (comparison->measure == MEASURE_RUNNING && !comparison_is_repeated(comparison))
+    if (measure_is_sampled(comparison->measure) && !comparison_is_repeated(comparison))
         table_footnote(
             &table, "margins cover sampling alone; `nxprof record --repeat 5` adds how runs vary");
 }

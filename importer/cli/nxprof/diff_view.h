@@ -7,9 +7,10 @@
 
 /* `limit` is 0 for all rows, and `format` a FORMAT_* of text/records.h. */
 void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names);
-void diff_write_rows(const run_comparison *comparison, uint64_t limit, int format);
+void diff_write_rows(const run_comparison *comparison, bool by_wall, uint64_t limit, int format);
 
-/* Appends the total: "self time went from 1.20 s to 900 ms (-25.0%)". */
-void diff_append_total(byte_buffer *out, const run_comparison *comparison);
+/* Appends one of its totals: "self time went from 1.20 s to 900 ms (-25.0%)". */
+void diff_append_total(byte_buffer *out, const run_comparison *comparison,
+                       const compared_total *figure);
 
 #endif

@@ -1,9 +1,9 @@
 /* A rule names a symbol, because the `*` in a C++ name would be a wildcard. */
 #include "cli/nxprof/excludes.h"
 
+#include "cli/nxprof/name_index.h"
 #include "output/text/units.h"
 #include "support/file.h"
-#include "support/glob.h"
 #include "support/memory.h"
 #include "support/utf8.h"
 
@@ -55,17 +55,18 @@ static char *make_glob(const profile_procedure *p)
 }
 
 /* Static functions can share a symbol, and one rule would take them all. */
-static bool takes_others(const run_profile *profile, const char *glob,
-                         const exclude_request *request)
+static void index_others(const run_profile *profile, const exclude_request *request,
+                         name_index *others)
 {
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
 
-        if (*p->stable_id && !is_tiny(profile, p, request) &&
-            (glob_match(glob, p->linkage_name) || glob_match(glob, p->name)))
-            return true;
+        if (!*p->stable_id || is_tiny(profile, p, request))
+            continue;
+        *ARRAY_PUSH(others) = p->linkage_name;
+        *ARRAY_PUSH(others) = p->name;
     }
-    return false;
+    name_index_sort(others);
 }
 
 static int most_called_first(const void *left, const void *right)
@@ -78,7 +79,7 @@ static int most_called_first(const void *left, const void *right)
 
 /* Why a rule is only a comment, or NULL. */
 static const char *find_objection(const run_profile *profile, const profile_procedure *p,
-                                  const char *glob, const exclude_request *request)
+                                  const char *glob, const name_index *others)
 {
     double running_seconds = p->running_seconds + p->library_running_seconds;
 
@@ -86,17 +87,17 @@ static const char *find_objection(const run_profile *profile, const profile_proc
         return "That is of its few timed calls. It may be a hotspot, which only samples can tell";
     if (profile_share_of(profile, TIME_RUNNING, running_seconds) >= hotspot_share)
         return "It is a hotspot, which this would hide in its callers";
-    if (takes_others(profile, glob, request))
+    if (name_index_matches(others, glob))
         return "This would also leave out a procedure that is not tiny";
     return NULL;
 }
 
 /* Returns whether the rule is in force. */
 static bool append_rule(byte_buffer *out, const run_profile *profile, const profile_procedure *p,
-                        const exclude_request *request)
+                        const name_index *others)
 {
     char *glob = make_glob(p);
-    const char *objection = find_objection(profile, p, glob, request);
+    const char *objection = find_objection(profile, p, glob, others);
     double seconds = average_of(profile, p);
 
     buffer_append_text(out, "\n# ");
@@ -116,6 +117,7 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
 {
     const run_profile *profile = &run->profile;
     procedure_list chosen = {0};
+    name_index others = {0};
     byte_buffer text = {0};
     int64_t rules = 0, calls = 0;
 
@@ -132,13 +134,14 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
             *ARRAY_PUSH(&chosen) = p;
     }
     ARRAY_SORT(&chosen, most_called_first);
+    index_others(profile, request, &others);
     buffer_printf(&text,
                   "# Procedures with %s or more that took under %s each.\n"
                   "# Rebuild with -profile-list=THIS_FILE, and their time goes to their callers.\n",
                   format_counted((int64_t)request->hot_calls, "call").text,
                   format_seconds(request->tiny_seconds).text);
     for (size_t i = 0; i < chosen.count; i++) {
-        if (append_rule(&text, profile, chosen.items[i], request)) {
+        if (append_rule(&text, profile, chosen.items[i], &others)) {
             rules++;
             calls += chosen.items[i]->calls;
         }
@@ -157,6 +160,7 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
     else if (ok)
         note_print("no procedure is hot and tiny enough to exclude");
     buffer_free(&text);
+    ARRAY_FREE(&others);
     ARRAY_FREE(&chosen);
     return ok;
 }

@@ -70,12 +70,22 @@ static bool has_whole_files(const char *folder)
     return has;
 }
 
+static bool load_threads(const run_input *input, top_totals *totals, error_info *error)
+{
+    run_query query = query_start(input, "SELECT elapsed_seconds FROM v_nxp_thread_times"
+                                         " WHERE run_id = :run ORDER BY sample_thread_id");
+
+    while (query_next(&query))
+        *ARRAY_PUSH(&totals->thread_seconds) = query_number(&query);
+    return query_finish(&query, error);
+}
+
 static bool load(top_session *top, error_info *error)
 {
     const import_request request = {
         .input = top->samples, .database = top->database, .quiet = true};
     import_result imported = {0};
-    run_profile profile = {0};
+    top_totals totals = {0};
     run_input input = {0};
 
     if (!has_whole_files(top->samples))
@@ -84,9 +94,10 @@ static bool load(top_session *top, error_info *error)
     bool ok = import_path(&request, &imported, error);
     database_close(imported.database);
     ok = ok && input_open(&(input_request){.path = top->database}, &input, error) &&
-         profile_load(&input, &profile, error);
+         profile_load(&input, &totals.profile, error) && load_threads(&input, &totals, error);
     input_close(&input);
-    top_view_add(&top->view, &profile, now_ms());
+    totals.time_ms = now_ms();
+    top_view_add(&top->view, &totals);
     return ok;
 }
 
@@ -122,7 +133,7 @@ static bool show_until_the_end(top_session *top, error_info *error)
 {
     uint64_t start_ms = now_ms(), due_ms = start_ms + REFRESH_MS;
 
-    top_view_add(&top->view, &(run_profile){0}, start_ms);
+    top_view_add(&top->view, &(top_totals){.time_ms = start_ms});
     top->view.redraws = keys_open();
     for (bool is_last = false, is_stale = top->view.redraws; !is_last; is_stale = false) {
         int key = keys_read(KEY_WAIT_MS);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define CLEAR_SCREEN "\x1b[H\x1b[J"
-enum { OTHER_ROWS = 9 };
+enum { OTHER_ROWS = 10 };
 
 typedef struct {
     const profile_procedure *procedure;
@@ -19,19 +19,25 @@ typedef struct {
 
 typedef ARRAY_OF(top_row) row_list;
 
-void top_view_add(top_view *view, const run_profile *profile, uint64_t time_ms)
+static void free_totals(top_totals *totals)
+{
+    profile_free(&totals->profile);
+    ARRAY_FREE(&totals->thread_seconds);
+}
+
+void top_view_add(top_view *view, const top_totals *totals)
 {
     if (view->total_count == COUNT_OF(view->totals)) {
-        profile_free(&view->totals[0].profile);
+        free_totals(&view->totals[0]);
         memmove(view->totals, view->totals + 1, --view->total_count * sizeof *view->totals);
     }
-    view->totals[view->total_count++] = (top_totals){*profile, time_ms};
+    view->totals[view->total_count++] = *totals;
 }
 
 void top_view_free(top_view *view)
 {
     for (size_t i = 0; i < view->total_count; i++)
-        profile_free(&view->totals[i].profile);
+        free_totals(&view->totals[i]);
     free(view->message);
 }
 
@@ -99,10 +105,24 @@ static void print_rows(const row_list *rows, size_t limit, double whole_seconds,
     table_print(&table);
 }
 
+/* Those that lived at some moment between the two. */
+static int64_t count_threads(const top_totals *before, const top_totals *now)
+{
+    int64_t threads = 0;
+
+    for (size_t i = 0; i < now->thread_seconds.count; i++) {
+        double old = i < before->thread_seconds.count ? before->thread_seconds.items[i] : 0;
+
+        threads += growth(now->thread_seconds.items[i], old) > 0;
+    }
+    return threads;
+}
+
 static void print_heading(const top_view *view, const top_totals *before, const top_totals *now)
 {
     int64_t samples = now->profile.samples - before->profile.samples;
     double profiler = growth(now->profile.profiler_seconds, before->profile.profiler_seconds);
+    double running = growth(now->profile.running_seconds, before->profile.running_seconds);
     const char *state = view->has_ended ? "ended" : view->state ? view->state : "";
 
     style_printf(STYLE_BOLD, "process %s%s%s", view->process_id, *state ? ", " : "", state);
@@ -111,12 +131,13 @@ static void print_heading(const top_view *view, const top_totals *before, const 
         puts("sampling...");
         return;
     }
-    printf(
-        "last %s: %s running, from %s%s",
-        format_seconds((double)(now->time_ms - before->time_ms) / 1000).text,
-        format_seconds(growth(now->profile.running_seconds, before->profile.running_seconds)).text,
-        format_counted(samples, "sample").text,
-        samples && samples < ENOUGH_SAMPLES ? ", too few to rank by" : "");
+    printf("last %s elapsed: %s processor time on %s\n",
+           format_seconds((double)(now->time_ms - before->time_ms) / 1000).text,
+           format_seconds(running + profiler).text,
+           format_counted(count_threads(before, now), "thread").text);
+    printf("%s running, from %s%s", format_seconds(running).text,
+           format_counted(samples, "sample").text,
+           samples && samples < ENOUGH_SAMPLES ? ", too few to rank by" : "");
     if (profiler > 0)
         printf("; %s in the profiler", format_seconds(profiler).text);
     putchar('\n');

@@ -9,6 +9,7 @@ enum { TOP_REFRESHES = 3 };
 
 typedef struct {
     run_profile profile;
+    ARRAY_OF(double) thread_seconds; /* each thread's time in any state, in order of first sight */
     uint64_t time_ms;
 } top_totals;
 
@@ -24,8 +25,8 @@ typedef struct {
     size_t total_count;
 } top_view;
 
-/* Takes over what the profile holds. */
-void top_view_add(top_view *view, const run_profile *profile, uint64_t time_ms);
+/* Takes over what the totals hold. */
+void top_view_add(top_view *view, const top_totals *totals);
 /* Needs one profile to have been added. `screen_rows` can be 0. */
 void top_view_print(const top_view *view, unsigned screen_rows);
 void top_view_free(top_view *view);

@@ -5,6 +5,8 @@
 #include "cli/nxprof/tree_view.h"
 
 enum { TABLE_DEPTH = 40, TABLE_MIN_PERCENT = 1 };
+/* Upside down, a tree has a node for each frame of each stack, so deep recursion needs a limit. */
+enum { BOTTOM_UP_DEPTH = 1000 };
 
 static bool check_stacks(const loaded_run *run, time_kind time, error_info *error)
 {
@@ -22,7 +24,7 @@ bool command_tree(int argc, char **argv, error_info *error)
     input_request request = {0};
     tree_view view = {.max_depth = OPTION_UNSET, .min_percent = -1};
     const char *root = NULL;
-    bool unfold = false;
+    bool unfold = false, bottom_up = false;
     int time = -1;
     const option_spec options[] = {
         INPUT_RUN_OPTION(&request),
@@ -33,6 +35,7 @@ bool command_tree(int argc, char **argv, error_info *error)
          .count = &view.max_depth},
         {"min-share", "PERCENT", "hide what took less of the tree (default: 1 in a table)",
          .number = &view.min_percent},
+        {"bottom-up", NULL, "show each function's callers beneath it", .flag = &bottom_up},
         {"unfold", NULL, "show each level of a procedure that calls itself", .flag = &unfold},
         INPUT_THREAD_OPTION(&request),
         FORMAT_OPTION(&view.format),
@@ -43,7 +46,8 @@ bool command_tree(int argc, char **argv, error_info *error)
                                   .summary =
                                       "Shows the call tree, heaviest calls first." INPUT_HELP,
                                   .example = "nxprof tree nexus-profile-4120-1.nxtrace\n"
-                                             "nxprof tree traces --root render --min-share 5",
+                                             "nxprof tree traces --root render --min-share 5\n"
+                                             "nxprof tree traces --bottom-up",
                                   .options = options,
                                   .min_operands = 1,
                                   .max_operands = 1};
@@ -51,17 +55,26 @@ bool command_tree(int argc, char **argv, error_info *error)
     loaded_run run = {0};
     call_tree tree = {0};
     bool ok = options_parse(&command, argc, argv, &operands, error);
-    call_tree_shape shape = {.fold_recursion = !unfold, .skip_library_frames = true};
+    call_tree_shape shape = {.fold_recursion = !unfold};
+    const profile_procedure *named = NULL;
 
+    if (bottom_up && view.max_depth == OPTION_UNSET && view.format != FORMAT_TABLE)
+        view.max_depth = BOTTOM_UP_DEPTH;
     view.max_depth = limit_or_default(view.max_depth, view.format, TABLE_DEPTH);
     if (view.min_percent < 0)
         view.min_percent = view.format == FORMAT_TABLE ? TABLE_MIN_PERCENT : 0;
+    view.has_root = root != NULL;
     request.path = ok ? operands.items[0] : NULL;
     ok = ok && run_load(&request, &run, error) && run_choose_time(&run, time, &shape.time, error) &&
          check_stacks(&run, shape.time, error) &&
-         (!root || lookup_procedure(&run.profile, root, &shape.root, error)) &&
-         call_tree_load(&run.input, &run.profile, shape, &tree, error);
+         (!root || lookup_procedure(&run.profile, root, &named, error));
+    shape.root = bottom_up ? NULL : named;
+    /* A library function that is asked about can be among the frames that are skipped. */
+    shape.skip_library_frames = !bottom_up || !named || named->is_own;
+    ok = ok && call_tree_load(&run.input, &run.profile, shape, &tree, error);
     if (ok) {
+        if (bottom_up)
+            call_tree_invert(&tree, &run.profile, named, view.max_depth, view.min_percent / 100);
         if (view.format == FORMAT_TABLE)
             health_focus(&run.health, shape.time);
         tree_print(&run, &tree, &view);

@@ -23,7 +23,8 @@ typedef struct {
     const run_profile *profile;
     const call_tree *tree;
     const tree_view *view;
-    double *rest_seconds; /* by node: its time and that of its later siblings */
+    const profile_procedure *subject; /* the root that the current row is under */
+    double *rest_seconds;             /* by node: its time and that of its later siblings */
     size_t indent_room;
     bool is_narrow;      /* a level takes one column, not two */
     bool has_path_calls; /* each traced call has its stack, so a row can count its own */
@@ -82,18 +83,36 @@ static double share_of(const tree_printer *printer, double seconds)
     return profile_share_of(printer->profile, printer->tree->time, seconds);
 }
 
+/* Upside down, a caller's row has a part of its root's time and none of its own. */
+static double own_seconds(const tree_printer *printer, const call_node *node)
+{
+    return printer->tree->is_inverted ? NAN : node->own_seconds;
+}
+
+/* The procedure whose calls and time a row shows. */
+static const profile_procedure *subject_of(const tree_printer *printer, const call_node *node)
+{
+    return printer->tree->is_inverted ? printer->subject : node->procedure;
+}
+
 static void add_traced_figures(tree_printer *printer, const call_node *node)
 {
     text_table *table = &printer->table;
-    bool is_counted = node->procedure->is_counted;
+    const profile_procedure *p = subject_of(printer, node);
+    bool is_counted = p->is_counted;
     bool is_bound = node->open_frames || node->untimed_calls || is_counted;
     char *calls = text_format("%s%s", is_counted ? "≥" : "", format_count(node->calls).text);
+    bool holds_more = printer->tree->is_inverted && p->holds_counted;
 
-    table_add_signed_share(table, is_counted ? "≥" : "", share_of(printer, node->total_seconds));
+    table_add_signed_share(table,
+                           is_counted   ? "≥"
+                           : holds_more ? "≤"
+                                        : "",
+                           share_of(printer, node->total_seconds));
     table_add_bound(table, node->total_seconds, is_bound);
     table_skip(table, 1);
-    table_add_bound(table, node->own_seconds, is_bound);
-    table_add(table, STYLE_PLAIN, node->procedure->has_calls ? calls : "");
+    table_add_bound(table, own_seconds(printer, node), is_bound);
+    table_add(table, STYLE_PLAIN, p->has_calls ? calls : "");
     table_skip(table, 1);
     printer->has_bounds |= is_bound;
     free(calls);
@@ -112,7 +131,7 @@ static void add_sampled_figures(tree_printer *printer, const call_node *node)
     table_add_share(table, share_of(printer, node->total_seconds));
     table_add_seconds(table, STYLE_PLAIN, node->total_seconds);
     table_add_margin(table, profile_margin_of(printer->profile, time, node->total_seconds));
-    table_add_seconds(table, STYLE_PLAIN, node->own_seconds);
+    table_add_seconds(table, STYLE_PLAIN, own_seconds(printer, node));
     table_add_count(table, calls, calls > 0);
     table_add_seconds(table, STYLE_DIM,
                       profile_per_call(printer->profile,
@@ -126,6 +145,8 @@ static void add_node(tree_printer *printer, size_t index, bool hides_children)
     char *guides = make_guides(printer, index);
     byte_buffer remark = {0};
 
+    if (node->depth == 1)
+        printer->subject = node->procedure;
     buffer_append_text(&remark, node->procedure->remark);
     if (node->recursion)
         buffer_printf(&remark, " (%s deep)", format_count((int64_t)node->recursion + 1).text);
@@ -195,10 +216,11 @@ static void print_table(const loaded_run *run, const call_tree *tree, const tree
     static const char *const titles[] = {"inclusive", "running", "waiting"};
     bool has_path_calls =
         tree->time == TIME_TRACED || !(run->health.counted_calls || run->health.format2_traces);
+    bool is_self = tree->is_inverted && tree->time == TIME_TRACED && !view->has_root;
     const table_column columns[] = {
         {"share", COLUMN_NUMBER, 0},
         {"", COLUMN_TEXT, 1},
-        {titles[tree->time], COLUMN_NUMBER, 0},
+        {is_self ? "self" : titles[tree->time], COLUMN_NUMBER, 0},
         {"margin", COLUMN_NUMBER, 3},
         {"self", COLUMN_NUMBER, tree->time == TIME_TRACED ? 0 : 4},
         {has_path_calls ? "calls" : "all calls", COLUMN_NUMBER, 0},
@@ -228,6 +250,9 @@ static void print_table(const loaded_run *run, const call_tree *tree, const tree
     run_print_time_heading(run, tree->time);
     run_print_other_times(run, tree->time);
     table_print(&printer.table);
+    if (tree->is_inverted)
+        table_footnote(&printer.table, "beneath each function are its callers, with the part of "
+                                       "its time that came through them");
     if (printer.has_bounds)
         table_footnote(&printer.table, "≥ marks a lower bound: a call never ended, or was untimed");
     if (tree->time != TIME_TRACED && !has_path_calls && run->profile.calls)

@@ -9,7 +9,7 @@ typedef struct {
     int format;         /* FORMAT_* of text/records.h */
     uint64_t max_depth; /* 0 for no limit */
     double min_percent; /* of the tree's time */
-    bool short_names;
+    bool short_names, has_root;
 } tree_view;
 
 void tree_print(const loaded_run *run, const call_tree *tree, const tree_view *view);
