@@ -2,6 +2,7 @@
 
 #include "drain/counting.h"
 #include "drain/holds.h"
+#include "drain/indirect.h"
 #include "drain/notes.h"
 #include "drain/run.h"
 #include "drain/spike.h"
@@ -56,7 +57,7 @@ static bool step_enter(nxp_run *run, const nxp_raw *raw, nxp_procedure *procedur
         return true;
     }
     if (!top || height(top->frame, raw->frame + procedure->frame_size) > 0) {
-        nxp_run_push(run, (nxp_call){raw->frame, procedure->id, raw->time});
+        nxp_run_push(run, (nxp_call){raw->frame, procedure->id, raw->time}, procedure);
         return true;
     }
     /* A fiber resumes where it stopped, so this is a new one in a deleted one's memory. */
@@ -147,7 +148,7 @@ static bool step_enter_zone(nxp_run *run, const nxp_raw *raw, nxp_procedure *zon
         return step_enter(run, raw, zone);
     if (pop_if_over(run, raw, zone->parent, NXP_EVENT_ABANDON))
         return false;
-    nxp_run_push(run, nxp_zone_call(zone, raw));
+    nxp_run_push(run, nxp_zone_call(zone, raw), zone);
     return true;
 }
 
@@ -258,8 +259,8 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
         if (site->type == NXP_ENTRY_ENTER && procedure->timing == NXP_TIMED &&
             height(top->frame, frame + procedure->frame_size) > 0 && base - frame <= size) {
             *++top = (nxp_call){frame, procedure->id, now};
-            out = nxp_event_encode(model, out,
-                                   (nxp_event){NXP_EVENT_ENTER, procedure->id, now - time});
+            uint32_t id = watching ? nxp_entry_id(top - 1, top, procedure) : procedure->id;
+            out = nxp_event_encode(model, out, (nxp_event){NXP_EVENT_ENTER, id, now - time});
         } else if (site->type == NXP_ENTRY_EXIT && top->frame == frame &&
                    top->procedure == procedure->id) {
             if (watching)

@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/state.h"
+#include "drain/indirect.h"
 #include "drain/spike.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
@@ -87,10 +88,12 @@ const nxp_call *nxp_run_frame(const nxp_run *run, uint64_t below)
     return below < depth - run->kept ? run->top - below : &run->stack->frames[depth - below - 1];
 }
 
-void nxp_run_push(nxp_run *run, nxp_call call)
+void nxp_run_push(nxp_run *run, nxp_call call, const nxp_procedure *procedure)
 {
+    uint32_t id = nxp_entry_id(nxp_run_frame(run, 0), &call, procedure);
+
     *++run->top = call;
-    nxp_run_emit_at(run, NXP_EVENT_ENTER, call.procedure, call.time);
+    nxp_run_emit_at(run, NXP_EVENT_ENTER, id, call.time);
 }
 
 void nxp_run_pop(nxp_run *run, nxp_event_kind kind, uint64_t time)

@@ -6,6 +6,7 @@
 #define NXP_RUN_H
 
 #include "drain/stacks.h"
+#include "modules/module.h"
 
 typedef struct nxp_run {
     nxp_thread *thread;
@@ -34,7 +35,7 @@ uint64_t nxp_run_depth(const nxp_run *run);
 /* The frame that is `below` under the top one, or NULL. */
 const nxp_call *nxp_run_frame(const nxp_run *run, uint64_t below);
 
-void nxp_run_push(nxp_run *run, nxp_call call);
+void nxp_run_push(nxp_run *run, nxp_call call, const nxp_procedure *procedure);
 void nxp_run_pop(nxp_run *run, nxp_event_kind kind, uint64_t time);
 
 /* Empties the stack, with NXP_EVENT_END_STACK or NXP_EVENT_DROP_STACK. */
