@@ -11,8 +11,7 @@ import functools
 import time
 from collections import Counter
 
-from bench.kit.workloads import PROGRAMS, WORKLOADS, Workload
-from harness import projects
+from bench.kit.workloads import BOX2D, WORKLOADS
 from harness.capture import import_traces, traces_in
 from harness.sampling import watching
 from harness.tools import run
@@ -23,19 +22,12 @@ TARGETS = {"count": 0.90, "auto": 0.88, "full": 0.83}
 SECONDS = {"perf": 3, "count": 13, "auto": 11, "full": 17}
 
 
-def box2d():
-    package = projects.source_package("box2d")
-    sources = PROGRAMS / "pyramids.cpp", *sorted(package.glob("src/*/*.cpp"))
-    return projects.Project("box2d", sources,
-                            (f"-I{package / 'include'}", f"-I{package / 'src'}", "-DNDEBUG"))
-
-
 def chosen(bench):
     """`--workload cpp` picks Box2D, since the bundled C++ workload is not a real program."""
     thrice = "-e", f"for _ = 1, 3 do dofile([[{WORKLOADS['lua'].arguments[0]}]]) end"
     programs = {"lua": ("lua", dataclasses.replace(WORKLOADS["lua"], arguments=thrice)),
                 "sqlite": ("sqlite", WORKLOADS["sqlite"]),
-                "cpp": ("box2d", Workload(box2d, (600,), "bodies"))}
+                "cpp": ("box2d", BOX2D)}
     return dict(programs[name] for name in bench.workloads(*programs))
 
 

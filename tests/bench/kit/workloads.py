@@ -1,9 +1,11 @@
-"""The programs that are measured, and their four builds.
+"""The programs that are measured, and their builds.
 
 Each has its main renamed, and is linked with programs/timer_*.c, which times it from inside.
 """
 
 import dataclasses
+import functools
+import random
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +16,9 @@ from harness.tools import ROOT, run
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
 TOOLCHAIN = Toolchain("-O2")
+TIMER = projects.Project("bench-timer", (PROGRAMS / "timer_win64.c",))
 EMPTY_CALLS = 20_000_000
+LINK_ORDERS = 4
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,6 +38,13 @@ def bundled(name, *arguments, says=""):
     return Workload(lambda: projects.Project(source.stem, (source,)), arguments, says)
 
 
+def box2d():
+    package = projects.source_package("box2d")
+    sources = PROGRAMS / "pyramids.cpp", *sorted(package.glob("src/*/*.cpp"))
+    return projects.Project("box2d", sources,
+                            (f"-I{package / 'include'}", f"-I{package / 'src'}", "-DNDEBUG"))
+
+
 WORKLOADS = {
     "empty": bundled("empty.c", EMPTY_CALLS),
     "lua": Workload(projects.lua, (ROOT / "docs/examples/mixed.lua",), "681204\t44191\t35"),
@@ -41,6 +52,7 @@ WORKLOADS = {
     "cpp": bundled("orders.cpp", says="rejected"),
 }
 
+BOX2D = Workload(box2d, (600,), "bodies")
 BUSY = bundled("busy.c")
 
 
@@ -50,8 +62,20 @@ def busy(threads, calls):
 
 
 def build_win64(workload, folder, profile):
-    timer = projects.Project("bench-timer", (PROGRAMS / "timer_win64.c",))
-    return workload.project().build(folder, TOOLCHAIN, profile, timer.objects(TOOLCHAIN, profile))
+    return workload.project().build(folder, TOOLCHAIN, profile, TIMER.objects(TOOLCHAIN, profile))
+
+
+def link_in_order(workload, folder, profile, seed):
+    """The same objects in a random order, behind some padding, so that the code lies elsewhere."""
+    chance = random.Random(seed)
+    project = workload.project()
+    objects = [*project.objects(TOOLCHAIN, profile), *TIMER.objects(TOOLCHAIN, profile)]
+    chance.shuffle(objects)
+    padding = folder / "padding.s"
+    padding.write_text(f".text\n.fill {64 * chance.randrange(64) + 16 * (seed % 4)},1,0xCC\n")
+    TOOLCHAIN.run(padding, *objects, "-o", folder / f"{project.name}.exe", profile=profile,
+                  cxx=project.cxx)
+    return folder / f"{project.name}.exe"
 
 
 def write_multiarch_header(folder):
@@ -77,4 +101,6 @@ BUILDS = {
     "profiled": lambda workload, folder: build_win64(workload, folder, True),
     "linux": lambda workload, folder: build_linux(workload, folder, False),
     "uftrace": lambda workload, folder: build_linux(workload, folder, True),
+    **{f"{build} {seed}": functools.partial(link_in_order, profile=build == "profiled", seed=seed)
+       for build in ("plain", "profiled") for seed in range(LINK_ORDERS)},
 }
