@@ -5,6 +5,7 @@
 
 #include "pass/assembly.h"
 #include "pass/endings.h"
+#include "pass/tail_calls.h"
 #include "pass/unwind.h"
 #include "pass/zones.h"
 #include "support/memory.h"
@@ -48,16 +49,22 @@ static bool is_in_funclet(LLVMValueRef call)
     return found;
 }
 
-static bool is_musttail(LLVMValueRef instruction)
+static bool switches_fiber(LLVMValueRef call)
 {
-    return llvm.GetInstructionOpcode(instruction) == LLVMCall &&
-           llvm.GetTailCallKind(instruction) == LLVMTailCallKindMustTail;
+    return strcmp(ir_callee(call), "SwitchToFiber") == 0;
+}
+
+/* These have sites that need their caller's frame, and are never links in a chain of tail calls. */
+static bool has_own_sites(LLVMValueRef call)
+{
+    return endings_aborts(call) || endings_terminates(call) || switches_fiber(call) ||
+           returns_twice(call) || zones_is_marker(call);
 }
 
 static void place_around_call(const ir_editor *editor, place_list *places, LLVMValueRef call,
                               size_t scope)
 {
-    bool switches = strcmp(ir_callee(call), "SwitchToFiber") == 0;
+    bool switches = switches_fiber(call);
 
     if (is_in_funclet(call))
         return;
@@ -65,7 +72,7 @@ static void place_around_call(const ir_editor *editor, place_list *places, LLVMV
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_FLUSH, call, scope};
     if (switches)
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_MARK, call, scope};
-    if (is_musttail(call))
+    if (tail_calls_is_jump(call))
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, call, 0};
     else if (switches)
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_WAKE, ir_after_call(editor, call), scope};
@@ -83,7 +90,7 @@ static void find_places(const ir_editor *editor, place_list *places, LLVMValueRe
         if (ir_is_call(instruction))
             place_around_call(editor, places, instruction, zones_scope_of(zones, instruction));
     FOR_EACH_INSTRUCTION (instruction, function) {
-        has_left |= is_musttail(instruction);
+        has_left |= tail_calls_is_jump(instruction);
         if (llvm.GetInstructionOpcode(instruction) != LLVMRet)
             continue;
         if (!has_left)
@@ -271,6 +278,8 @@ void sites_add(const ir_editor *editor, procedure *owner)
     bool has_zones = zones_has_markers(owner->function);
     zone_map zones = {0};
 
+    if (!owner->skip_reason)
+        tail_calls_split(editor, owner->function, has_own_sites);
     if (has_zones && owner->skip_reason != NXP_SKIP_UNSUPPORTED)
         zones_find(&zones, owner);
     if (!owner->skip_reason || owner->zones.count > 0)

@@ -23,7 +23,7 @@ static bool calls(LLVMValueRef instruction, const char *symbol)
     return strcmp(ir_callee(instruction), symbol) == 0;
 }
 
-static bool is_marker(LLVMValueRef instruction)
+bool zones_is_marker(LLVMValueRef instruction)
 {
     return calls(instruction, BEGIN_MARKER) || calls(instruction, END_MARKER);
 }
@@ -151,7 +151,7 @@ bool zones_has_markers(LLVMValueRef function)
     if (!llvm.GetNamedFunction(module, BEGIN_MARKER) && !llvm.GetNamedFunction(module, END_MARKER))
         return false;
     FOR_EACH_INSTRUCTION (instruction, function)
-        if (is_marker(instruction))
+        if (zones_is_marker(instruction))
             return true;
     return false;
 }
@@ -171,9 +171,9 @@ void zones_erase_markers(LLVMValueRef function)
 
     for (LLVMValueRef next; at; at = next) {
         next = ir_next_in_function(at);
-        if (is_marker(at) && llvm.GetInstructionOpcode(at) == LLVMInvoke)
+        if (zones_is_marker(at) && llvm.GetInstructionOpcode(at) == LLVMInvoke)
             make_empty(at);
-        else if (is_marker(at))
+        else if (zones_is_marker(at))
             llvm.InstructionEraseFromParent(at);
     }
 }

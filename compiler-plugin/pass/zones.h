@@ -26,6 +26,7 @@ void zones_free(zone_map *map);
 /* The innermost scope in which a call is made. */
 size_t zones_scope_of(const zone_map *map, LLVMValueRef call);
 
+bool zones_is_marker(LLVMValueRef instruction);
 bool zones_has_markers(LLVMValueRef function);
 /* Nothing defines the markers, so none may be left. */
 void zones_erase_markers(LLVMValueRef function);

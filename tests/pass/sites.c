@@ -1,7 +1,7 @@
 // Where each kind of site goes. An entry's first word is type | version << 8 | words << 16.
 //
 // RUN(CHECK) -S -O0 -ffunction-sections
-// RUN(CHECK) -S -O2 -ffunction-sections --target=x86_64-pc-windows-msvc
+// RUN(CHECK,JUMPS) -S -O2 -ffunction-sections --target=x86_64-pc-windows-msvc
 
 void work(void *);
 int next(int);
@@ -39,7 +39,7 @@ void abort(void);
 // CHECK:      retq
 int plain(int x)
 {
-    return next(x);
+    return next(x) + 1;
 }
 
 // CHECK-LABEL: {{^}}leaf:
@@ -56,6 +56,21 @@ void leaf(void)
 int must_tail(int x)
 {
     __attribute__((musttail)) return next(x);
+}
+
+// The jump is the straight path, and the call is made only if the runtime asks for it.
+// JUMPS-LABEL: {{^}}tail:
+// JUMPS:      cmpb $0, nxp_keeps_tail_callers_v1(%rip)
+// JUMPS-NEXT: jne
+// JUMPS:      .long [[#0x30104]]
+// JUMPS:      jmp next
+// JUMPS:      callq nxp_tail_hook_v1
+// JUMPS:      callq next
+// JUMPS:      .long [[#0x30104]]
+// JUMPS:      retq
+int tail(int x)
+{
+    return next(x);
 }
 
 // The flag says that the stack is dynamic, and the entry comes before it moves.

@@ -5,6 +5,7 @@
 #include "base/state.h"
 #include "base/wake.h"
 #include "hook/thread.h"
+#include "modules/patch.h"
 #include "observe/state.h"
 #include "trace/state.h"
 
@@ -26,6 +27,8 @@ DWORD nxp_writer_serve(void)
     if (nxp_lock_acquire(INFINITE)) {
         uint64_t events = nxp_observe_state->events;
 
+        if (nxp_trace_state->capture.active)
+            nxp_patch_follow_sampler();
         nxp_seam.pass(false);
         if (!nxp_trace_state->capture.active)
             sleep_ms = INFINITE;

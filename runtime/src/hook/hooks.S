@@ -186,6 +186,99 @@ public nxp_flush_hook_v1
     ret
     .seh_endproc
 
+/* Decides whether a tail call is made as a call, which keeps its caller in traces and samples. The
+ * program may rely on a jump, so the frames that are kept have the bounds in layout.h.
+ *
+ * The thread lists those of its own stack, after an entry of zeros. Nothing reports their returns:
+ * one has ended once the stack has risen past it, or its return address is gone. Any other stack
+ * can move between threads, so there all that is in use counts as kept. */
+public nxp_tail_hook_v1
+    .seh_proc nxp_tail_hook_v1
+    push rax
+    .seh_pushreg rax
+    push rcx
+    .seh_pushreg rcx
+    push rdx
+    .seh_pushreg rdx
+    .seh_endprologue
+    lea rdx, [rsp + 24] /* the frame reaches from here up to r11 */
+    mov rcx, gs:[NXP_TEB_STACK_BASE]
+    find_thread .Ltail_far
+.Ltail_found:
+    test r10, r10
+    jz .Lunlisted
+    cmp rcx, [r10 + NXP_THREAD_OWN_BASE]
+    jne .Lunlisted
+    cmp rdx, rcx
+    jae .Ljump
+    cmp rdx, [r10 + NXP_THREAD_OWN_LIMIT]
+    jb .Ljump
+    mov eax, [r10 + NXP_THREAD_TAIL_CALLERS_SIZE]
+#define KEPT(field) [r10 + rax + NXP_THREAD_TAIL_CALLERS + NXP_TAIL_##field]
+    test eax, eax
+    jz 3f
+1:  cmp KEPT(BOTTOM), r11d
+    js 2f
+    mov ecx, KEPT(TOP)
+    sub ecx, r11d
+    mov ecx, [r11 + rcx]
+    cmp ecx, KEPT(RETURN)
+    je 3f
+2:  sub eax, NXP_TAIL_SIZE
+    jnz 1b
+3:  cmp eax, NXP_TAIL_CALLERS * NXP_TAIL_SIZE
+    jae .Ljump
+    mov ecx, KEPT(CHAIN)
+    shr ecx, 8
+    add rcx, r11
+    sub rcx, rdx
+    cmp rcx, 1 << 24
+    jae .Ljump
+    shl ecx, NXP_TAIL_ROOM_SHIFT
+    sub rdx, [r10 + NXP_THREAD_OWN_LIMIT]
+    cmp rcx, rdx
+    ja .Ljump
+    shl ecx, 8 - NXP_TAIL_ROOM_SHIFT
+    cmp KEPT(BOTTOM), r11d
+    jne 4f
+    mov cl, KEPT(CHAIN)
+    cmp cl, NXP_TAIL_MAX_CHAIN
+    jae .Ljump
+4:  inc ecx
+    add eax, NXP_TAIL_SIZE
+    mov KEPT(CHAIN), ecx /* and the bytes */
+    lea edx, [rsp + 24]
+    mov KEPT(TOP), r11d
+    mov KEPT(BOTTOM), edx
+    mov ecx, [r11]
+    mov KEPT(RETURN), ecx
+    mov [r10 + NXP_THREAD_TAIL_CALLERS_SIZE], eax
+.Lkeep:
+    mov r10d, 1
+    pop rdx
+    pop rcx
+    pop rax
+    ret
+.Ltail_far:
+    jz .Ljump
+    not r10
+    mov rax, gs:[NXP_TEB_TLS_EXPANSION]
+    test rax, rax
+    jz .Lunlisted
+    mov r10, [rax + r10]
+    jmp .Ltail_found
+.Lunlisted:
+    sub rcx, rdx
+    cmp rcx, NXP_TAIL_FIBER_BYTES
+    jbe .Lkeep
+.Ljump:
+    xor r10d, r10d
+    pop rdx
+    pop rcx
+    pop rax
+    ret
+    .seh_endproc
+
 /* A linker takes from a library only what is asked for, and nothing calls host/lifecycle.c. */
     .section .drectve, "yn"
     .ascii " -include:nxp_lifecycle"
@@ -194,4 +287,5 @@ public nxp_flush_hook_v1
 /* A MinGW DLL with no export list would otherwise export these, and other modules would bind to
  * them. The compiler does the same for the C files. */
     .ascii " -exclude-symbols:nxp_hook_v1,nxp_count_hook,nxp_cheap_exit_hook,nxp_flush_hook_v1"
+    .ascii " -exclude-symbols:nxp_tail_hook_v1"
 #endif

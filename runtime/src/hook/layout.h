@@ -18,14 +18,16 @@
 #define NXP_TAIL_TOP 0    /* where its return address is */
 #define NXP_TAIL_RETURN 4 /* that return address */
 #define NXP_TAIL_BOTTOM 8 /* where its callee's is */
-#define NXP_TAIL_BYTES 12 /* 16 bits: the stack that it and the kept frames above it take */
-#define NXP_TAIL_CHAIN 14 /* 16 bits: how many of those called each other directly, with itself */
+#define NXP_TAIL_CHAIN 12 /* 8 bits: how many kept frames in a row end with it */
+#define NXP_TAIL_BYTES 13 /* 24 bits: the stack that it and all kept frames above it take */
 #define NXP_TAIL_SIZE 16
 
-/* The most frames that it keeps on a stack, their most bytes, and the most in one chain. */
+/* On a thread's own stack it keeps at most so many frames, and so many in a row. Together they take
+ * at most a sixteenth of the room that is left. Other stacks keep them only near their base. */
 #define NXP_TAIL_CALLERS 128
-#define NXP_TAIL_MAX_BYTES 16384
 #define NXP_TAIL_MAX_CHAIN 16
+#define NXP_TAIL_ROOM_SHIFT 4
+#define NXP_TAIL_FIBER_BYTES 16384
 
 #define NXP_RAW_TIME 0
 #define NXP_RAW_FRAME 8

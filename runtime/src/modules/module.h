@@ -58,6 +58,7 @@ typedef struct nxp_module {
     uint32_t first_key; /* the key of the image's first byte */
     uint32_t size;
     nxp_hooks hooks;
+    _Atomic bool *keeps_tail_callers; /* its NXP_TAIL_FLAG_SYMBOL */
     void (*become_host)(void);
     char *path;
     size_t path_size;

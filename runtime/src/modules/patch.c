@@ -3,6 +3,7 @@
 #include "base/state.h"
 #include "modules/counter.h"
 #include "modules/pages.h"
+#include "modules/state.h"
 
 static const uint8_t *hook_as_compiled(const nxp_module *module, const nxp_image_site *site)
 {
@@ -46,6 +47,23 @@ static bool patch_site(const nxp_module *module, const nxp_image_site *site, nxp
     return done || !on; /* a site that stays on only costs time */
 }
 
+/* Counts alone have no callers. */
+static bool needs_tail_callers(void)
+{
+    return !nxp_only_counts() || nxp_base_state->beacon->sampler_process_id != 0;
+}
+
+void nxp_patch_follow_sampler(void)
+{
+    bool needed = needs_tail_callers();
+
+    NXP_FOR_EACH_MODULE(module)
+    {
+        if (*module->keeps_tail_callers != needed)
+            *module->keeps_tail_callers = needed;
+    }
+}
+
 bool nxp_patch_module(nxp_module *module, bool on)
 {
     nxp_code_pages pages = {0};
@@ -53,6 +71,7 @@ bool nxp_patch_module(nxp_module *module, bool on)
     nxp_procedure *owner = NULL;
     bool ok = true;
 
+    *module->keeps_tail_callers = on && needs_tail_callers();
     for (size_t offset = 0; ok && (site = nxp_module_next_site(module, &offset));) {
         if (module->has_counters)
             owner = nxp_module_owner(module, site, owner);

@@ -3,6 +3,12 @@ void nxp_hook_v1(void)
 {
 }
 
+char nxp_keeps_tail_callers_v1;
+
+void nxp_tail_hook_v1(void)
+{
+}
+
 void nxp_personality_v1(void)
 {
 }
