@@ -140,6 +140,9 @@ static bool open_file(const char *path, int flags, sqlite3 **database, error_inf
                          path ? path : "in temporary space",
                          path && file_is_folder(path) ? "it is a folder" : sqlite3_errstr(status));
     sqlite3_busy_timeout(*database, DATABASE_BUSY_TIMEOUT_MS);
+    /* Only the import whose turn it is copies the log: log_copier.c says why. Closing a connection
+     * and leaving WAL mode copy it too, but under a lock that keeps all others out. */
+    sqlite3_wal_autocheckpoint(*database, 0);
     return true;
 }
 
@@ -264,4 +267,21 @@ bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database
 bool database_open_for_import(const char *path, sqlite3 **database, error_info *error)
 {
     return database_open_to_write(path, 0, database, error);
+}
+
+bool database_copy(sqlite3 *original, sqlite3 **copy, error_info *error)
+{
+    int version = 0;
+
+    if (!open_file(NULL, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, copy, error))
+        return close_unless(false, copy);
+
+    sqlite3_backup *backup = sqlite3_backup_init(*copy, "main", original, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(*copy);
+
+    sqlite3_backup_finish(backup);
+    return close_unless((status == SQLITE_DONE || database_fail_with(*copy, status, error)) &&
+                            check_identity(*copy, false, &version, error) &&
+                            bring_up_to_date(*copy, version, error),
+                        copy);
 }

@@ -1,6 +1,9 @@
 /* SQLite starts a log afresh only if all of it was copied when a transaction begins. So once the
  * log is long, the import does wait. A copy that fails loses nothing, and the next one makes it up.
- */
+ *
+ * In most releases of SQLite, a copy that begins while another connection starts the log afresh can
+ * lose commits and corrupt the file: sqlite.org/wal.html#walresetbug. With those the import's own
+ * connection makes the copies, between its transactions. */
 #include "database/log_copier.h"
 
 #include "database/database.h"
@@ -45,11 +48,24 @@ static int on_commit(void *context, sqlite3 *database, const char *schema, int l
     return SQLITE_OK;
 }
 
+static bool has_reset_race(int version)
+{
+    switch (version / 1000) {
+    case 3044:
+        return version < 3044006;
+    case 3050:
+        return version < 3050007;
+    default:
+        return version < 3051003;
+    }
+}
+
 log_copier *log_copier_start(sqlite3 *database)
 {
     int page_bytes = 0;
 
-    if (!sqlite3_threadsafe() ||
+    sqlite3_wal_autocheckpoint(database, USUAL_LOG_PAGES);
+    if (!sqlite3_threadsafe() || has_reset_race(sqlite3_libversion_number()) ||
         !database_read_number(database, "PRAGMA page_size", &page_bytes, &(error_info){0}))
         return NULL;
 
@@ -65,7 +81,7 @@ void log_copier_stop(log_copier *copier)
 {
     if (!copier)
         return;
-    sqlite3_wal_autocheckpoint(copier->database, USUAL_LOG_PAGES);
+    sqlite3_wal_autocheckpoint(copier->database, 0);
     worker_stop(copier->helper);
     database_close(copier->own);
     free(copier->path);

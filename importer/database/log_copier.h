@@ -7,7 +7,8 @@
 
 typedef struct log_copier log_copier;
 
-/* NULL if SQLite has no threads. The connection then goes on copying for itself. */
+/* Only for the holder of the database's turn. NULL if this SQLite cannot safely use a second
+ * thread. The connection then copies for itself. */
 log_copier *log_copier_start(sqlite3 *database);
 /* Before the connection closes or gives up its log. Accepts NULL. */
 void log_copier_stop(log_copier *copier);

@@ -5,17 +5,32 @@
 
 enum { POLL_MS = 50 };
 
+/* A holder removes the file as it leaves, so a lock counts only if the name led to one file both
+ * before and after it was taken. */
+static bool try_lock(database_turn *turn, error_info *error)
+{
+    file_info before = {0}, after = {0};
+    error_info ignored = {0};
+    bool existed = file_stat(turn->path, &before, &ignored);
+
+    if (!file_lock_acquire(turn->path, false, &turn->lock, error))
+        return false;
+    if (!existed || !file_stat(turn->path, &after, &ignored) || before.index != after.index) {
+        file_lock_release(turn->lock);
+        turn->lock = NULL;
+    }
+    return true;
+}
+
 bool database_take_turn(sqlite3 *database, database_turn *turn, error_info *error)
 {
     turn->path = text_format("%s-lock", sqlite3_db_filename(database, "main"));
     for (int waited_ms = 0; waited_ms <= DATABASE_BUSY_TIMEOUT_MS; waited_ms += POLL_MS) {
-        if (!file_lock_acquire(turn->path, false, &turn->lock, error))
+        /* The first try may only make the file. */
+        if (!try_lock(turn, error) || (!turn->lock && !try_lock(turn, error)))
             return false;
-        if (turn->lock && file_exists(turn->path))
+        if (turn->lock)
             return true;
-        /* The holder is at work, or has just removed the file that this one locked. */
-        file_lock_release(turn->lock);
-        turn->lock = NULL;
         sqlite3_sleep(POLL_MS);
     }
     return database_fail_with(database, SQLITE_BUSY, error);
