@@ -25,7 +25,8 @@ enum {
 };
 
 typedef struct {
-    trace_inputs inputs;
+    const trace_inputs *inputs;
+    const string_list *symbol_folders;
     char *folder, *key, *prefix; /* the prefix is KEY-CONTENTS- */
     char *lock_path;
     error_info problem; /* why the cache cannot be used */
@@ -152,11 +153,13 @@ static int load_failure(void *failures, int count, char **values, char **names)
 static bool import_into(cache_lookup *lookup, const char *part)
 {
     error_list failures = {0};
-    const import_request request = {.input = lookup->inputs.path,
+    const import_request request = {.input = lookup->inputs->path,
                                     .database = part,
                                     .packed = true,
                                     .scratch = true,
+                                    .latest_only = true,
                                     .quiet = true,
+                                    .symbol_folders = lookup->symbol_folders,
                                     .failures = &failures};
     import_result result;
     error_info error = {0};
@@ -177,7 +180,7 @@ static void mark_used(const cache_lookup *lookup)
     FILE *file = NULL;
 
     if (file_open(lookup->lock_path, "wb", &file, &ignored)) {
-        fputs(lookup->inputs.path, file);
+        fputs(lookup->inputs->path, file);
         fclose(file);
     }
 }
@@ -191,7 +194,7 @@ static sqlite3 *build(cache_lookup *lookup, const char *earlier)
     sqlite3 *database = NULL;
 
     cache_clear_entry(lookup->folder, lookup->key, earlier);
-    cache_make_room(lookup->folder, earlier ? 0 : lookup->inputs.bytes);
+    cache_make_room(lookup->folder, earlier ? 0 : lookup->inputs->bytes);
     if (earlier && !file_rename(earlier, part, &lookup->problem)) {
         database = open_database(earlier);
     } else if (import_into(lookup, part) &&
@@ -206,11 +209,12 @@ static sqlite3 *build(cache_lookup *lookup, const char *earlier)
     return database;
 }
 
-static bool lacks_images(sqlite3 *database)
+bool cache_lacks_images(sqlite3 *database, const string_list *symbol_folders)
 {
     sqlite3_stmt *query = NULL;
     bool lacks =
         sqlite3_prepare_v2(database, cache_unread_images_sql, -1, &query, NULL) == SQLITE_OK &&
+        sqlite3_bind_int(query, 1, symbol_folders->count > 0) == SQLITE_OK &&
         sqlite3_step(query) == SQLITE_ROW;
 
     sqlite3_finalize(query);
@@ -225,13 +229,14 @@ static sqlite3 *find_or_build(cache_lookup *lookup)
 
     free(path);
     /* Importing again reads no file that is known, but looks once more for images. */
-    if ((!database || lacks_images(database)) && folder_make(lookup->folder, &lookup->problem) &&
+    if ((!database || cache_lacks_images(database, lookup->symbol_folders)) &&
+        folder_make(lookup->folder, &lookup->problem) &&
         file_lock_acquire(lookup->lock_path, true, &lock, &lookup->problem)) {
         database_close(database);
         mark_used(lookup);
         /* Another command may have done the work while this one waited. */
         database = open_database(path = find_database(lookup));
-        if (!database || lacks_images(database)) {
+        if (!database || cache_lacks_images(database, lookup->symbol_folders)) {
             bool sound = database != NULL;
 
             database_close(database);
@@ -245,30 +250,29 @@ static sqlite3 *find_or_build(cache_lookup *lookup)
     return database;
 }
 
-sqlite3 *cache_open(const char *input, error_list *failures)
+sqlite3 *cache_open(const trace_inputs *inputs, const string_list *symbol_folders,
+                    error_list *failures)
 {
-    cache_lookup lookup = {.folder = cache_folder()};
+    cache_lookup lookup = {inputs, symbol_folders, .folder = cache_folder()};
     uint64_t bound = cache_bound_bytes();
-    error_info ignored = {0};
     sqlite3 *database = NULL;
 
-    if (!lookup.folder || !bound || !inputs_find(input, &lookup.inputs, &ignored))
+    if (!lookup.folder || !bound)
         goto done;
-    lookup.key = text_format("%016" PRIx64, hash_text(0, lookup.inputs.path));
-    lookup.prefix = text_format("%s-%016" PRIx64 "-", lookup.key, hash_contents(&lookup.inputs));
+    lookup.key = text_format("%016" PRIx64, hash_text(0, inputs->path));
+    lookup.prefix = text_format("%s-%016" PRIx64 "-", lookup.key, hash_contents(inputs));
     lookup.lock_path = text_format("%s/%s.lock", lookup.folder, lookup.key);
-    if (lookup.inputs.bytes <= bound)
+    if (inputs->bytes <= bound)
         database = find_or_build(&lookup);
     else
         error_set(&lookup.problem, "it is larger than NEXUS_CACHE_MB allows");
     if (database)
         sqlite3_exec(database, "SELECT * FROM cache_failure ORDER BY rowid", load_failure, failures,
                      NULL);
-    else if (*lookup.problem.message && lookup.inputs.bytes > QUICK_INPUT_BYTES)
-        note_print("%s cannot be cached, so each command imports it: %s", input,
+    else if (*lookup.problem.message && inputs->bytes > QUICK_INPUT_BYTES)
+        note_print("%s cannot be cached, so each command imports it: %s", inputs->path,
                    lookup.problem.message);
 done:
-    inputs_free(&lookup.inputs);
     free(lookup.lock_path);
     free(lookup.prefix);
     free(lookup.key);

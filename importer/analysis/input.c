@@ -21,6 +21,9 @@
 
 enum { MOST_LISTED = 8 };
 
+string_list input_symbol_folders;
+static uint64_t unreadable_files; /* of all inputs */
+
 static void list_choice(byte_buffer *list, size_t index, int64_t id, const char *name)
 {
     if (index < MOST_LISTED)
@@ -111,16 +114,30 @@ static bool check_thread(const run_input *input, error_info *error)
     return ok;
 }
 
-static bool open_cached(run_input *input)
+static bool open_cached(const trace_inputs *files, run_input *input)
 {
     error_list failures = {0};
 
-    input->database = cache_open(input->path, &failures);
+    input->database = cache_open(files, &input_symbol_folders, &failures);
     input->unreadable_files = failures.count;
     for (size_t i = 0; i < failures.count; i++)
         error_report(&failures.items[i]);
     ARRAY_FREE(&failures);
     return input->database != NULL;
+}
+
+static void note_latest(const trace_inputs *files, run_input *input)
+{
+    byte_buffer kept = {0};
+
+    for (size_t i = 0; i < files->recordings.count && i < MOST_LISTED; i++)
+        buffer_printf(&kept, "%s%s", i ? ", " : "", path_name(files->recordings.items[i].path));
+    note_print("%s holds %zu recordings, and this is only the latest of each program (%s%s); give "
+               "another's folder to read that",
+               input->path, files->recordings.count + files->earlier_recordings, buffer_text(&kept),
+               files->recordings.count > MOST_LISTED ? " and more" : "");
+    input->has_repeated_recordings = true;
+    buffer_free(&kept);
 }
 
 static bool open_traces(const input_request *request, run_input *input, error_info *error)
@@ -129,8 +146,11 @@ static bool open_traces(const input_request *request, run_input *input, error_in
                                    .totals_only =
                                        !request->needs_calls && !request->from && !request->to,
                                    .packed = true,
-                                   .quiet = true};
+                                   .latest_only = true,
+                                   .quiet = true,
+                                   .symbol_folders = &input_symbol_folders};
     import_result result = {0};
+    trace_inputs files = {0};
     error_info failure = {0};
     file_info info;
 
@@ -140,8 +160,16 @@ static bool open_traces(const input_request *request, run_input *input, error_in
         error_misuse(error, "%s is not a database, so it has no runs to pick from", request->path);
         return error_hint(error, "leave out --run");
     }
-    if (open_cached(input))
+    if (inputs_find(request->path, &files, &failure)) {
+        inputs_keep_latest(&files);
+        if (files.earlier_recordings)
+            note_latest(&files, input);
+        open_cached(&files, input);
+    }
+    inputs_free(&files);
+    if (input->database)
         return true;
+    failure = (error_info){0};
 
     bool ok = import_path(&import, &result, &failure);
     input->database = result.database;
@@ -152,14 +180,64 @@ static bool open_traces(const input_request *request, run_input *input, error_in
     return false;
 }
 
+static bool note_sum(run_input *input, error_info *error)
+{
+    run_query query = query_start(input, "SELECT count(*), (" REPEATED_RECORDINGS_SQL ")"
+                                         " FROM nxp_recording WHERE run_id = :run");
+    int64_t recordings = query_next(&query) ? query_integer(&query) : 0;
+
+    if (recordings > 1) {
+        input->has_repeated_recordings |= query_integer(&query) > 0;
+        note_print("the figures of %s are the sum of %" PRId64 " recordings", input->path,
+                   recordings);
+    }
+    return query_finish(&query, error);
+}
+
+/* The user's database is never changed, so further names go into a copy. */
+static bool open_database(run_input *input, bool *is_copy, error_info *error)
+{
+    if (!database_open(input->path, &input->database, error))
+        return false;
+    *is_copy =
+        input_symbol_folders.count && cache_lacks_images(input->database, &input_symbol_folders);
+    if (!*is_copy)
+        return true;
+
+    sqlite3 *original = input->database;
+    bool ok = database_copy(original, &input->database, error);
+
+    database_close(original);
+    return ok;
+}
+
+static bool add_names(const run_input *input, error_info *error)
+{
+    return database_execute(input->database, "COMMIT", error) &&
+           import_names(input->database, input->run_id, &input_symbol_folders, error) &&
+           database_execute(input->database, "BEGIN", error);
+}
+
+static bool check_symbol_folders(error_info *error)
+{
+    for (size_t i = 0; i < input_symbol_folders.count; i++)
+        if (!file_is_folder(input_symbol_folders.items[i]))
+            return error_misuse(error, "--symbols needs a folder, and %s is not one",
+                                input_symbol_folders.items[i]);
+    return true;
+}
+
 bool input_open(const input_request *request, run_input *input, error_info *error)
 {
+    bool is_copy = false;
+
     *input =
         (run_input){.path = request->path, .run_id = request->run_id, .thread = request->thread};
-    if (!window_parse(request, input, error) ||
-        !(database_is_sqlite(request->path) ? database_open(request->path, &input->database, error)
+    if (!window_parse(request, input, error) || !check_symbol_folders(error) ||
+        !(database_is_sqlite(request->path) ? open_database(input, &is_copy, error)
                                             : open_traces(request, input, error)))
         return false;
+    unreadable_files += input->unreadable_files;
     if (call_table_register(input->database) != SQLITE_OK ||
         sqlite3_create_function(input->database, "thread_is_chosen", 3,
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, thread_is_chosen, NULL,
@@ -169,6 +247,7 @@ bool input_open(const input_request *request, run_input *input, error_info *erro
         return false;
     /* One transaction, so that an import in between cannot make two queries disagree. */
     return database_execute(input->database, "BEGIN", error) && choose_run(input, request, error) &&
+           (!is_copy || add_names(input, error)) && note_sum(input, error) &&
            (!input->thread || check_thread(input, error)) &&
            ((!request->from && !request->to) || window_apply(input, error));
 }
@@ -178,6 +257,13 @@ void input_close(run_input *input)
     database_close(input->database);
     free(input->run_name);
     *input = (run_input){0};
+}
+
+bool input_check_all_read(error_info *error)
+{
+    return !unreadable_files ||
+           error_set(error, "the result is incomplete: %" PRIu64 " file%s could not be read",
+                     unreadable_files, unreadable_files == 1 ? "" : "s");
 }
 
 bool input_fail(sqlite3 *database, int status, error_info *error)

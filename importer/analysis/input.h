@@ -9,7 +9,7 @@
 #ifndef ANALYSIS_INPUT_H
 #define ANALYSIS_INPUT_H
 
-#include "support/error.h"
+#include "support/list.h"
 
 #include <sqlite3.h>
 #include <stddef.h>
@@ -26,9 +26,16 @@ typedef struct {
     bool needs_calls;      /* where there is no cache, import single calls too */
 } input_request;
 
+/* The folders of --symbols. Like a debugger's symbol path, they serve all of a command's inputs. */
+extern string_list input_symbol_folders;
+
+#define INPUT_SYMBOLS_OPTION                                                                       \
+    {"symbols", "DIR", "look here too for images and debug files", .list = &input_symbol_folders}
+/* What every command that has an INPUT takes. */
 #define INPUT_RUN_OPTION(request)                                                                  \
     {"run", "NAME", "the run in a database, by name or id (default: the latest)",                  \
-     .text = &(request)->run}
+     .text = &(request)->run},                                                                     \
+        INPUT_SYMBOLS_OPTION
 #define INPUT_THREAD_OPTION(request)                                                               \
     {"thread", "ID|GLOB", "only the threads with this id or name", .text = &(request)->thread}
 #define INPUT_WINDOW_OPTIONS(request)                                                              \
@@ -49,11 +56,17 @@ typedef struct {
     int64_t timeless_calls;    /* which the window leaves out */
     bool stalls_unplaced;      /* self times at its edges may be too long */
     uint64_t unreadable_files; /* in a directory; the rest were imported */
+    /* A program was recorded there more than once. A folder then gives its latest recording, and a
+     * database's run their sum. */
+    bool has_repeated_recordings;
 } run_input;
 
 bool input_open(const input_request *request, run_input *input, error_info *error);
 /* Safe after a failure, and on {0}. */
 void input_close(run_input *input);
+
+/* For the end of a command: fails if any of its inputs had files that could not be read. */
+bool input_check_all_read(error_info *error);
 
 /* Describes a failure with this SQLite status. A damaged database leaves the cache. Returns false.
  */

@@ -2,6 +2,7 @@
  * listed again by its own lines. */
 #include "analysis/lines.h"
 
+#include "image/source_file.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -10,13 +11,23 @@
 #include <string.h>
 
 typedef struct {
+    const run_input *input;
+    error_info *error;
+    bool failed;
     const lines_request *request;
     source_files *files;
     source_listing *listing;
     const char *file; /* as it was recorded */
     int64_t first_line;
     char *image_path, *note;
+    uint64_t build_id; /* 0 without heat */
+    int64_t imported_ns;
 } lister;
+
+typedef struct {
+    const source_text *text; /* NULL if there is none to show */
+    char *doubt;             /* why it may not be the text that was built, or NULL */
+} found_source;
 
 /* The table and the debug information can spell one folder in two ways. */
 static bool is_same_file(const char *a, const char *b)
@@ -46,17 +57,20 @@ static void choose_file(lister *work, heat_span heat)
 static bool load_image(const run_input *input, lister *work, heat_span heat, error_info *error)
 {
     run_query query = query_start(
-        input, "SELECT CASE image_status WHEN 'found' THEN found_path END, lines_note, name"
+        input, "SELECT CASE image_status WHEN 'found' THEN found_path END, lines_note,"
+               " (SELECT strftime('%s', imported_at) + 1 FROM nxp_run WHERE id = :run), name"
                " FROM nxp_sample_module WHERE build_id_hex = printf('%016X', :build)"
                " AND file_id IN (SELECT id FROM nxp_sample_file WHERE run_id = :run)"
                " ORDER BY image_status IS NULL LIMIT 1");
 
-    query_bind_integer(&query, ":build", heat.count ? (int64_t)heat.items[0].build_id : 0);
+    work->build_id = heat.count ? heat.items[0].build_id : 0;
+    query_bind_integer(&query, ":build", (int64_t)work->build_id);
     if (heat.count && query_next(&query)) {
         work->image_path = text_copy(query_text(&query));
 
         const char *note = query_text(&query);
 
+        work->imported_ns = (int64_t)((uint64_t)query_integer(&query) * 1000000000);
         if (*note)
             work->note = text_copy(note);
         else if (!*work->image_path)
@@ -72,27 +86,85 @@ static const char *image_of(const lister *work)
     return work->image_path && *work->image_path ? work->image_path : NULL;
 }
 
-static const source_text *open_source(const lister *work, const char *recorded, bool is_own)
+/* Returns false if the import never considered the file. */
+static bool load_digests(lister *work, const char *recorded, string_list *digests)
+{
+    run_query query = query_start(work->input, "SELECT digest_hex FROM nxp_source_digest"
+                                               " WHERE build_id_hex = printf('%016X', :build)"
+                                               " AND source_file = :file");
+    bool is_listed = false;
+
+    query_bind_integer(&query, ":build", (int64_t)work->build_id);
+    query_bind_text(&query, ":file", recorded);
+    for (; query_next(&query); is_listed = true) {
+        const char *digest = query_text(&query);
+
+        if (*digest)
+            strings_add(digests, digest);
+    }
+    work->failed |= !query_finish(&query, work->error);
+    if (!digests->count && work->request->debug)
+        checksums_find(&work->request->debug->checksums, recorded, digests);
+    return is_listed;
+}
+
+/* For a file without a digest. The image may be a later build by now, unless the caller has checked
+ * it, but the import saw the right one. */
+static bool is_older_than_build(const lister *work, const char *path, bool is_listed)
+{
+    file_info source, image;
+    error_info ignored;
+
+    return image_of(work) && file_stat(path, &source, &ignored) &&
+           file_stat(image_of(work), &image, &ignored) && source.modified_ns <= image.modified_ns &&
+           (work->request->image_path || (!is_listed && source.modified_ns < work->imported_ns));
+}
+
+static void list_candidates(const lister *work, const char *recorded, bool is_own,
+                            string_list *paths)
 {
     const char *given = work->request->source;
     char *image_folder = path_folder(image_of(work) ? image_of(work) : "");
-    const char *const roots[] = {given ? given : ".", image_folder, NULL};
-    char *path =
-        given && is_own && !file_is_folder(given) ? text_copy(given) : source_find(recorded, roots);
-    const source_text *source = path ? source_read(work->files, path) : NULL;
 
-    free(path);
+    if (given && is_own && !file_is_folder(given))
+        strings_add(paths, given);
+    else
+        source_file_candidates(recorded, (const char *[]){given ? given : ".", image_folder, NULL},
+                               paths);
     free(image_folder);
-    return source;
 }
 
-static bool is_newer(const char *path, const char *other)
+/* Gives only the text that was built. Where nothing can tell, it takes the user's word. */
+static found_source open_source(lister *work, const char *recorded, bool is_own)
 {
-    file_info first, second;
-    error_info ignored;
+    string_list paths = {0}, digests = {0};
+    bool is_listed = load_digests(work, recorded, &digests);
+    found_source found = {0};
 
-    return other && file_stat(path, &first, &ignored) && file_stat(other, &second, &ignored) &&
-           first.modified_ns > second.modified_ns;
+    list_candidates(work, recorded, is_own, &paths);
+    for (size_t i = 0; !found.text && i < paths.count * digests.count; i++) {
+        source_text *text = source_read(work->files, paths.items[i / digests.count]);
+
+        if (source_has_digest(text, digests.items[i % digests.count]))
+            found.text = text;
+    }
+
+    const source_text *first =
+        paths.count && !found.text ? source_read(work->files, paths.items[0]) : NULL;
+
+    if (first &&
+        (first->problem || (!digests.count && is_older_than_build(work, first->path, is_listed))))
+        found.text = first;
+    else if (first && digests.count)
+        found.doubt = text_format("%s has changed since the recorded build", first->path);
+    else if (first)
+        found = (found_source){work->request->source ? first : NULL,
+                               text_format("%s is newer than the image that ran, and has no "
+                                           "checksum, so its lines may not match",
+                                           first->path)};
+    strings_free(&digests);
+    strings_free(&paths);
+    return found;
 }
 
 static bool is_own_line(const lister *work, const source_place *place)
@@ -103,12 +175,15 @@ static bool is_own_line(const lister *work, const source_place *place)
 static void list_source(lister *work, heat_span heat)
 {
     source_listing *listing = work->listing;
-    const source_text *source = work->first_line > 0 ? open_source(work, work->file, true) : NULL;
+    found_source found =
+        work->first_line > 0 ? open_source(work, work->file, true) : (found_source){0};
+    const source_text *source = found.text;
 
+    listing->stale = source ? found.doubt : NULL;
     if (work->first_line <= 0)
         listing->no_source = text_copy("the compiler recorded no line for it");
     else if (!source)
-        listing->no_source = text_format("cannot find %s", work->file);
+        listing->no_source = found.doubt ? found.doubt : text_format("cannot find %s", work->file);
     else if (source->problem)
         listing->no_source = text_copy(source->problem);
     else if ((size_t)work->first_line > source->starts.count)
@@ -129,9 +204,6 @@ static void list_source(lister *work, heat_span heat)
     for (int64_t number = first; number <= last; number++)
         *ARRAY_PUSH(&listing->lines) = (listed_line){number, .text = source_line(source, number)};
     listing->path = text_copy(source->path);
-    if (is_newer(source->path, image_of(work)))
-        listing->stale =
-            text_format("%s is newer than the image, so its lines may not match", source->path);
 }
 
 static int compare_text(const char *a, const char *b)
@@ -203,7 +275,7 @@ static void place_point(lister *work, const heat_point *point)
 bool lines_list(const run_input *input, heat_span heat, const lines_request *request,
                 source_files *files, source_listing *listing, error_info *error)
 {
-    lister work = {request, files, .listing = listing};
+    lister work = {input, error, .request = request, .files = files, .listing = listing};
 
     *listing = (source_listing){0};
 
@@ -218,9 +290,10 @@ bool lines_list(const run_input *input, heat_span heat, const lines_request *req
     ARRAY_SORT(&listing->elsewhere, hottest_first);
     for (size_t i = 0; i < listing->elsewhere.count; i++) {
         listed_line *line = &listing->elsewhere.items[i];
-        const source_text *source = open_source(&work, line->file, false);
+        found_source found = open_source(&work, line->file, false);
 
-        line->text = source ? source_line(source, line->number) : NULL;
+        line->text = found.text ? source_line(found.text, line->number) : NULL;
+        free(found.doubt);
     }
     if (heat.count && !listing->has_lines)
         listing->no_lines = work.note
@@ -229,7 +302,7 @@ bool lines_list(const run_input *input, heat_span heat, const lines_request *req
                                               request->procedure->label, SYMBOLIZER_DEBUG_FLAGS);
     free(work.note);
     free(work.image_path);
-    return ok;
+    return ok && !work.failed;
 }
 
 static void free_lines(listed_lines *lines)

@@ -16,8 +16,9 @@
 /* All borrowed. Only `procedure` is needed. */
 typedef struct {
     const profile_procedure *procedure;
-    const char *source;     /* the file, or a tree to look in before the current folder */
-    const char *image_path; /* of its image on this host, if the import did not find that */
+    const char *source;      /* the file, or a tree to look in before the current folder */
+    const char *image_path;  /* of its image on this host, which is known to be the build */
+    const debug_file *debug; /* of that image */
 } lines_request;
 
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     bool has_lines;         /* debug information placed some of the heat */
     /* Sentences for people, or NULL. */
     char *no_source; /* why there is no text */
-    char *stale;     /* that the source is newer than the image */
+    char *stale;     /* that the source which the user gave cannot be checked */
     char *no_lines;  /* why its heat has no lines, and what to do */
 } source_listing;
 

@@ -2,49 +2,15 @@
  * C++ write them. */
 #include "analysis/lines_text.h"
 
-#include "image/host_path.h"
+#include "image/source_file.h"
 #include "support/file.h"
 #include "support/memory.h"
-#include "support/path.h"
 #include "support/utf8.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { LINES_WITHOUT_BODY = 10, TAB_WIDTH = 4, LARGEST_SOURCE = 1 << 28 };
-
-static bool is_source(const char *path)
-{
-    file_info info;
-    error_info ignored;
-
-    return file_stat(path, &info, &ignored) && info.is_regular && info.size <= LARGEST_SOURCE;
-}
-
-static char *find_below(const char *root, const char *path)
-{
-    for (const char *tail = path; *tail; tail += strcspn(tail, "/\\")) {
-        tail += strspn(tail, "/\\");
-
-        char *candidate = path_join(root, tail);
-        if (is_source(candidate))
-            return candidate;
-        free(candidate);
-    }
-    return NULL;
-}
-
-char *source_find(const char *recorded, const char *const *roots)
-{
-    char *path = host_path_of(recorded), *found = NULL;
-
-    if (is_source(path))
-        return path;
-    for (; *roots && !found; roots++)
-        found = find_below(*roots, path);
-    free(path);
-    return found;
-}
+enum { LINES_WITHOUT_BODY = 10, TAB_WIDTH = 4 };
 
 static const char *past(const char *text, const char *end)
 {
@@ -102,22 +68,20 @@ static const char *find_end(const char *c)
     return NULL;
 }
 
-const source_text *source_read(source_files *files, const char *path)
+source_text *source_read(source_files *files, const char *path)
 {
     for (size_t i = 0; i < files->count; i++)
         if (strcmp(files->items[i]->path, path) == 0)
             return files->items[i];
 
     source_text *source = memory_alloc(1, sizeof *source);
-    byte_buffer bytes = {0};
     error_info error = {0};
 
     *ARRAY_PUSH(files) = source;
     source->path = text_copy(path);
-    if (!file_read(path, &bytes, &error))
+    if (!file_read(path, &source->bytes, &error))
         source->problem = text_copy(error.message);
-    utf8_append_file_text(&source->text, buffer_text(&bytes), bytes.size);
-    buffer_free(&bytes);
+    utf8_append_file_text(&source->text, buffer_text(&source->bytes), source->bytes.size);
 
     const char *text = buffer_text(&source->text);
 
@@ -126,12 +90,25 @@ const source_text *source_read(source_files *files, const char *path)
     return source;
 }
 
+bool source_has_digest(source_text *source, const char *digest_hex)
+{
+    if (!strings_contain(&source->digests, digest_hex) &&
+        !strings_contain(&source->other_digests, digest_hex))
+        strings_add(source_file_matches(&source->bytes, digest_hex) ? &source->digests
+                                                                    : &source->other_digests,
+                    digest_hex);
+    return strings_contain(&source->digests, digest_hex);
+}
+
 void source_files_free(source_files *files)
 {
     for (size_t i = 0; i < files->count; i++) {
         source_text *source = files->items[i];
 
         ARRAY_FREE(&source->starts);
+        strings_free(&source->other_digests);
+        strings_free(&source->digests);
+        buffer_free(&source->bytes);
         buffer_free(&source->text);
         free(source->problem);
         free(source->path);

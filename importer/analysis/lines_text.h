@@ -1,4 +1,4 @@
-/* Finds and reads source files. */
+/* Reads source files. */
 #ifndef ANALYSIS_LINES_TEXT_H
 #define ANALYSIS_LINES_TEXT_H
 
@@ -9,19 +9,17 @@
 
 typedef struct {
     char *path;
-    char *problem; /* why it could not be read, or NULL */
-    byte_buffer text;
-    ARRAY_OF(size_t) starts; /* of each line */
+    char *problem;                      /* why it could not be read, or NULL */
+    byte_buffer bytes, text;            /* as in the file, and as UTF-8 */
+    string_list digests, other_digests; /* those that it is known to have, and not to have */
+    ARRAY_OF(size_t) starts;            /* of each line */
 } source_text;
 
 /* The files that have been read, so that none is read twice. Starts as {0}. */
 typedef ARRAY_OF(source_text *) source_files;
 
-/* Looks for the file that the compiler named `recorded`: there, and then by ever shorter tails of
- * that path below each of `roots`, which ends with NULL. Returns NULL or a path to free. */
-char *source_find(const char *recorded, const char *const *roots);
-
-const source_text *source_read(source_files *files, const char *path);
+source_text *source_read(source_files *files, const char *path);
+bool source_has_digest(source_text *source, const char *digest_hex);
 void source_files_free(source_files *files);
 
 /* Lines count from 1. This one's text is for the caller to free, and NULL if there is none. */

@@ -34,6 +34,9 @@ enum {
 bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database,
                             error_info *error);
 
+/* A private copy with today's schema, which can be written, and vanishes when it is closed. */
+bool database_copy(sqlite3 *original, sqlite3 **copy, error_info *error);
+
 /* Accepts NULL. */
 void database_close(sqlite3 *database);
 

@@ -1,9 +1,10 @@
-/* LLVM's symbolizer takes any PDB that has the right name, so the match is checked here.
- *
- * The layout of a PDB is that of LLVM's page "The PDB File Format". */
+/* Looks where Microsoft's debuggers look for a PDB, and where GDB looks for a separate debug file,
+ * and takes only the one of this very build. */
 #include "image/debug_file.h"
 
+#include "image/dwarf_files.h"
 #include "image/host_path.h"
+#include "image/pdb.h"
 #include "image/search.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -11,65 +12,9 @@
 
 #include <string.h>
 
-enum { STREAM_INFO = 1, STREAM_DBI = 3, CHUNK_BYTES = 1 << 16 };
+#define GDB_FOLDER "/usr/lib/debug"
 
-typedef struct {
-    FILE *file;
-    uint32_t block_size, map_block;
-} msf_file;
-
-/* What cannot be read is 0. */
-static void read_at(FILE *file, uint64_t offset, void *out, size_t size)
-{
-    if (!file_seek(file, offset) || fread(out, 1, size, file) != size)
-        memset(out, 0, size);
-}
-
-static uint32_t word_at(FILE *file, uint64_t offset)
-{
-    uint32_t word;
-
-    read_at(file, offset, &word, sizeof word);
-    return word;
-}
-
-/* The directory is a count of streams, their sizes, and then the blocks of each. */
-static uint32_t directory_word(const msf_file *msf, uint64_t index)
-{
-    uint64_t size = msf->block_size, offset = index * 4;
-    uint32_t block = word_at(msf->file, msf->map_block * size + offset / size * 4);
-
-    return word_at(msf->file, block * size + offset % size);
-}
-
-static uint64_t stream_offset(const msf_file *msf, uint32_t stream)
-{
-    uint64_t index = 1 + (uint64_t)directory_word(msf, 0);
-
-    for (uint32_t earlier = 0; earlier < stream; earlier++) {
-        uint64_t size = directory_word(msf, 1 + earlier);
-
-        if (size != UINT32_MAX)
-            index += (size + msf->block_size - 1) / msf->block_size;
-    }
-    return (uint64_t)directory_word(msf, index) * msf->block_size;
-}
-
-/* Tools that edit a PDB raise the age in its first stream. The image's is that of the DBI one. */
-static bool pdb_matches(FILE *file, const pe_codeview *wanted)
-{
-    static const char signature[] = "Microsoft C/C++ MSF 7.00\r\n";
-    msf_file msf = {file, word_at(file, 32), word_at(file, 52)};
-    char magic[sizeof signature - 1];
-    uint8_t guid[16];
-
-    read_at(file, 0, magic, sizeof magic);
-    if (memcmp(magic, signature, sizeof magic) != 0 || msf.block_size == 0)
-        return false;
-    read_at(file, stream_offset(&msf, STREAM_INFO) + 12, guid, sizeof guid);
-    return memcmp(guid, wanted->guid, sizeof guid) == 0 &&
-           word_at(file, stream_offset(&msf, STREAM_DBI) + 8) == wanted->age;
-}
+enum { CHUNK_BYTES = 1 << 16 };
 
 static uint32_t crc32_of(FILE *file)
 {
@@ -91,64 +36,167 @@ static uint32_t crc32_of(FILE *file)
     return ~crc;
 }
 
-/* Checks a PDB against `codeview`, or with none any file against `crc`. */
-static debug_file search(const char *recorded, const char *image_path, const string_list *folders,
-                         const pe_codeview *codeview, uint32_t crc)
+/* As both kinds of debugger spell it: the first three fields are little-endian numbers. */
+static void append_guid(byte_buffer *text, const uint8_t *guid, bool is_upper)
 {
-    debug_file found = {DEBUG_MISSING, host_path_of(recorded), text_copy(path_name(recorded))};
-    string_list places = {0}, beside = {0};
+    static const uint8_t order[] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
+
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        buffer_printf(text, is_upper ? "%02X" : "%02x", guid[order[i]]);
+}
+
+static void add_pdb_places(string_list *places, const pe_codeview *codeview, const char *image_path,
+                           const string_list *folders)
+{
+    const char *type = path_extension(image_path);
+    string_list beside = {0}, roots = {0};
+    byte_buffer key = {0};
 
     strings_add_owned(&beside, path_folder(image_path));
-    search_add_places(&places, &beside, recorded);
-    strings_add(&places, found.path);
-    search_add_places(&places, folders, recorded);
-    for (size_t i = 0; i < places.count && found.kind < DEBUG_INSIDE; i++) {
-        error_info ignored = {0};
-        file_info info;
-        FILE *file = NULL;
+    search_add_places(places, &beside, codeview->pdb_path);
+    strings_add_owned(places, host_path_of(codeview->pdb_path));
+    strings_add_all(&roots, folders);
+    search_add_symbol_path(&roots);
+    append_guid(&key, codeview->guid, true);
+    buffer_printf(&key, "%X", (unsigned)codeview->age);
+    search_add_symbol_places(places, &roots, codeview->pdb_path, type + (*type == '.'), key.data);
+    buffer_free(&key);
+    strings_free(&roots);
+    strings_free(&beside);
+}
 
-        if (!file_stat(places.items[i], &info, &ignored) || !info.is_regular ||
-            !file_open(places.items[i], "rb", &file, &ignored))
-            continue;
+static void add_link_places(string_list *places, const char *name, const char *image_path,
+                            const string_list *folders)
+{
+    char *full = path_absolute(image_path), *home = path_folder(full);
+    const char *below = home + (*home && home[1] == ':' ? 2 : 0); /* without its drive */
+    string_list roots = {0};
 
-        bool matches = codeview ? pdb_matches(file, codeview) : crc32_of(file) == crc;
+    strings_add(&roots, home);
+    strings_addf(&roots, "%s/.debug", home);
+    for (size_t i = 0; i < folders->count; i++) {
+        strings_add(&roots, folders->items[i]);
+        strings_addf(&roots, "%s%s", folders->items[i], below);
+    }
+    strings_addf(&roots, GDB_FOLDER "%s", below);
+    search_add_places(places, &roots, name);
+    strings_add_owned(places, host_path_of(name));
+    strings_free(&roots);
+    free(home);
+    free(full);
+}
 
-        fclose(file);
-        if (matches || found.kind == DEBUG_MISSING) {
+/* Checks a PDB against `codeview`, or with none any file against `crc`. */
+static debug_kind check_place(const char *path, const pe_codeview *codeview, uint32_t crc,
+                              source_checksums *checksums)
+{
+    static const debug_kind kinds[] = {[PDB_MATCHES] = DEBUG_PDB,
+                                       [PDB_OTHER_BUILD] = DEBUG_MISMATCH,
+                                       [PDB_DAMAGED] = DEBUG_UNREADABLE};
+    error_info ignored = {0};
+    file_info info;
+    FILE *file = NULL;
+
+    if (!file_stat(path, &info, &ignored) || !info.is_regular)
+        return DEBUG_MISSING;
+    if (!file_open(path, "rb", &file, &ignored))
+        return DEBUG_UNREADABLE;
+
+    debug_kind kind = codeview ? kinds[pdb_read(file, info.size, codeview, checksums)]
+                      : crc32_of(file) == crc ? DEBUG_LINKED
+                                              : DEBUG_MISMATCH;
+
+    fclose(file);
+    return kind;
+}
+
+static debug_file search(const char *recorded, const string_list *places,
+                         const pe_codeview *codeview, uint32_t crc)
+{
+    debug_file found = {DEBUG_MISSING, host_path_of(recorded),
+                        .name = text_copy(path_name(recorded))};
+
+    for (size_t i = 0; i < places->count && found.kind < DEBUG_INSIDE; i++) {
+        debug_kind kind = check_place(places->items[i], codeview, crc, &found.checksums);
+
+        if (kind > found.kind) {
             free(found.path);
-            found.path = path_absolute(places.items[i]);
-            found.kind = !matches ? DEBUG_MISMATCH : codeview ? DEBUG_PDB : DEBUG_LINKED;
+            found.path = path_absolute(places->items[i]);
+            found.kind = kind;
         }
     }
-    strings_free(&beside);
-    strings_free(&places);
     return found;
+}
+
+/* The file's name is the build's id, so there is nothing more to check. */
+static char *find_by_build_id(const uint8_t *guid, const string_list *folders)
+{
+    byte_buffer id = {0};
+    char *path = NULL;
+
+    append_guid(&id, guid, false);
+    for (size_t i = 0; !path && i <= folders->count; i++) {
+        char *place =
+            text_format("%s/.build-id/%.2s/%s.debug",
+                        i < folders->count ? folders->items[i] : GDB_FOLDER, id.data, id.data + 2);
+
+        path = file_exists(place) ? path_absolute(place) : NULL;
+        free(place);
+    }
+    buffer_free(&id);
+    return path;
+}
+
+static void add_linked_checksums(debug_file *debug)
+{
+    byte_buffer bytes = {0};
+    error_info ignored = {0};
+    pe_image linked = {0};
+
+    /* Such a file has no function table, so it fails as an image once its sections are known. */
+    if (file_read(debug->path, &bytes, &ignored))
+        pe_parse(buffer_text(&bytes), bytes.size, &linked, &ignored);
+    dwarf_add_checksums(&linked, &debug->checksums);
+    pe_close(&linked);
+    buffer_free(&bytes);
 }
 
 debug_file debug_file_find(const pe_image *image, const char *image_path,
                            const string_list *folders)
 {
     const pe_section *link = pe_section_named(image, ".gnu_debuglink");
+    byte_cursor link_bytes = link ? link->bytes : cursor_make(NULL, 0);
+    const char *link_name = cursor_string(&link_bytes);
+    debug_file found = {.kind = pe_section_named(image, ".debug_info") ? DEBUG_INSIDE : DEBUG_NONE};
+    string_list places = {0};
     pe_codeview codeview;
+    bool has_id = pe_debug_codeview(image, &codeview);
 
-    if (pe_debug_codeview(image, &codeview) && *codeview.pdb_path)
-        return search(codeview.pdb_path, image_path, folders, &codeview, 0);
-    if (link) {
-        byte_cursor bytes = link->bytes;
-        const char *name = cursor_string(&bytes);
+    cursor_seek(&link_bytes, (link_bytes.offset + 3) / 4 * 4);
 
-        cursor_seek(&bytes, (bytes.offset + 3) / 4 * 4);
+    uint32_t crc = cursor_u32(&link_bytes);
 
-        uint32_t crc = cursor_u32(&bytes);
-
-        if (!bytes.failed)
-            return search(name, image_path, folders, NULL, crc);
+    if (has_id && *codeview.pdb_path) {
+        add_pdb_places(&places, &codeview, image_path, folders);
+        found = search(codeview.pdb_path, &places, &codeview, 0);
+    } else if (has_id && found.kind == DEBUG_NONE &&
+               (found.path = find_by_build_id(codeview.guid, folders))) {
+        found.kind = DEBUG_LINKED;
+    } else if (!link_bytes.failed) {
+        add_link_places(&places, link_name, image_path, folders);
+        found = search(link_name, &places, NULL, crc);
     }
-    return (debug_file){.kind = pe_section_named(image, ".debug_info") ? DEBUG_INSIDE : DEBUG_NONE};
+    if (found.kind == DEBUG_LINKED)
+        add_linked_checksums(&found);
+    dwarf_add_checksums(image, &found.checksums);
+    checksums_sort(&found.checksums);
+    strings_free(&places);
+    return found;
 }
 
 void debug_file_free(debug_file *file)
 {
+    checksums_free(&file->checksums);
     free(file->path);
     free(file->name);
     *file = (debug_file){0};

@@ -2,12 +2,14 @@
 #ifndef IMAGE_DEBUG_FILE_H
 #define IMAGE_DEBUG_FILE_H
 
+#include "image/digest.h"
 #include "image/pe.h"
 
 typedef enum {
-    DEBUG_NONE,     /* the image has none, and names no file */
-    DEBUG_MISSING,  /* the file that it names is nowhere */
-    DEBUG_MISMATCH, /* only that of another build was found */
+    DEBUG_NONE,       /* the image has none, and names no file */
+    DEBUG_MISSING,    /* the file that it names is nowhere */
+    DEBUG_MISMATCH,   /* only that of another build was found */
+    DEBUG_UNREADABLE, /* a file of that name is damaged, or cannot be opened */
     DEBUG_INSIDE,
     DEBUG_PDB,
     DEBUG_LINKED,
@@ -17,9 +19,10 @@ typedef struct {
     debug_kind kind;
     char *path; /* the file that was found or refused, or the one that is missing; else NULL */
     char *name; /* what the image calls the file, without its folder; or NULL */
+    source_checksums checksums; /* sorted */
 } debug_file;
 
-/* Looks beside `image_path`, where the linker wrote it, and in `folders`. */
+/* Looks beside `image_path`, where the linker wrote it, in `folders`, and where debuggers do. */
 debug_file debug_file_find(const pe_image *image, const char *image_path,
                            const string_list *folders);
 void debug_file_free(debug_file *file);

@@ -180,12 +180,14 @@ static bool resolve(const image_file *image, const char *image_path, const debug
     for (size_t i = 0; i < places->count; i++)
         buffer_printf(&addresses, "0x%" PRIx32 "\n", places->items[i].rva);
     if (!folder_make_temporary(NULL, "nxprof-lines", &folder, error) ||
-        !offer_image(image, image_path, debug, folder, &arguments, error))
+        !offer_image(image, image_path, debug, folder, &arguments, error) ||
+        !file_write(list = path_join(folder, "addresses"), buffer_text(&addresses), addresses.size,
+                    error)) {
+        error_hint(error, "check the temporary folder");
         goto done;
-    list = path_join(folder, "addresses");
+    }
     strings_addf(&arguments, "@%s", list);
-    ok = file_write(list, buffer_text(&addresses), addresses.size, error) &&
-         symbolizer_ask(&arguments, &answer, error);
+    ok = symbolizer_ask(&arguments, &answer, error);
 
     char *text = answer.data;
 

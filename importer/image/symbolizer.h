@@ -30,7 +30,8 @@ bool symbolizer_ask(const string_list *arguments, byte_buffer *answer, error_inf
 /* Runs it, and appends its version and its path. */
 bool symbolizer_describe(byte_buffer *description, error_info *error);
 
-/* Fills in places of which only `rva` is set. `debug` is what debug_file_find found. */
+/* Fills in places of which only `rva` is set. `debug` is what debug_file_find found. The error has
+ * a hint unless the symbolizer ran and could not read the file. */
 bool symbolizer_resolve(const image_file *image, const char *image_path, const debug_file *debug,
                         source_places *places, error_info *error);
 /* The same, with the plain names that the debug information has. Asked for symbols, LLVM gives the

@@ -63,9 +63,9 @@ bool symbolizer_ask(const string_list *arguments, byte_buffer *answer, error_inf
 
     const process_options options = {arguments, &variables, .output = answer, .errors = &complaints,
                                      .no_input = true};
-    bool ok = process_run(&options, &result, error);
+    bool ok = process_run(&options, &result, error) || error_hint(error, SYMBOLIZER_ADVICE);
 
-    if (ok && result.exit_code != 0)
+    if (ok && (result.exit_code != 0 || strstr(buffer_text(&complaints), "error reading file")))
         ok = error_set(error, "%s ended with code %d: %.*s", arguments->items[0], result.exit_code,
                        (int)strcspn(buffer_text(&complaints), "\r\n"), buffer_text(&complaints));
     buffer_free(&complaints);

@@ -69,7 +69,8 @@ def test_a_change_that_keeps_the_size_and_the_time_is_noticed(cache, folder):
 
 def test_a_bad_file_is_named_by_every_command(cache, folder):
     (folder / "b.nxtrace").write_text("no trace")
-    first, second = (tool("nxprof", "report", folder, env=cache.env) for _ in range(2))
+    first, second = (tool("nxprof", "report", folder, env=cache.env, status=1)
+                     for _ in range(2))
     assert first.stderr.count("b.nxtrace") == 1 and len(cache.databases()) == 1
     assert (first.stdout, first.stderr) == (second.stdout, second.stderr)
 

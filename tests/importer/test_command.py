@@ -17,8 +17,8 @@ from harness.traces import ENTER, SWITCH, OldTrace, Trace
 from importer.kit import CHECKED, HELPERS, SHIPPED, long_trace, sql
 
 
-def small():
-    return Trace().block("+a 1 -").end()
+def small(session=1):
+    return Trace(session=session).block("+a 1 -").end()
 
 
 def edited(trace, at, new):
@@ -27,8 +27,8 @@ def edited(trace, at, new):
 
 def test_a_directory_is_one_run_in_order_of_name(db, tmp_path):
     names = ["A.NXTRACE", "b/deep/c.nxp", "b/é x.NxP", "z.nxtrace"]
-    for name in *reversed(names), "notes.txt", "z.nxtrace.bak":
-        small().write(tmp_path / "in" / name)
+    for session, name in enumerate([*reversed(names), "notes.txt", "z.nxtrace.bak"]):
+        small(session).write(tmp_path / "in" / name)
     (tmp_path / "in/b/loop").symlink_to(tmp_path / "in")
     (tmp_path / "in/zz.nxtrace").symlink_to("z.nxtrace")
     db.load(tmp_path / "in")
@@ -56,7 +56,7 @@ def test_a_file_name_that_is_not_utf8_is_stored_as_utf8(db, tmp_path):
 
 def test_a_bad_file_does_not_stop_a_directory(db, tmp_path):
     for name in "ae":
-        small().write(tmp_path / f"in/{name}.nxtrace")
+        small(ord(name)).write(tmp_path / f"in/{name}.nxtrace")
     (tmp_path / "in/b.nxtrace").write_text("not a trace at all")
     (tmp_path / "in/c.nxtrace").symlink_to("nowhere")
     os.mkfifo(tmp_path / "in/d.nxtrace")

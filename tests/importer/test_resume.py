@@ -96,11 +96,12 @@ def test_a_cut_trace_that_has_not_grown_is_skipped(db):
     (Trace(session=1).block("+a 1 -").end(), Trace(session=2).block("+a 2 -").end()),
     (Trace().block("+a 1 -"), Trace().block("+a 2 -").end()),
     (Trace().block("+a 1 -").end(), Trace().block("+a 2 -"))])
-def test_another_file_under_the_same_name_is_noticed(db, first, second):
-    assert "different file" in db.load(first).load(second).stderr
-    assert db.rows("select trace_id, self_ticks from nxp_procedure_total") == [(1, 1), (2, 2)]
-    assert "different file" not in db.load(second).stderr + db.load(first).stderr
-    assert db.value("select count(*) from nxp_trace") == 2
+def test_another_file_under_the_same_name_is_refused(db, first, second):
+    before = db.load(first).dump()
+    assert "different file" in db.load(second, status=1).stderr and db.dump() == before
+    db.load(second, "-run", "second")
+    assert db.rows("select run_id, self_ticks from nxp_procedure_total"
+                   " join nxp_trace on id = trace_id") == [(1, 1), (2, 2)]
 
 
 def test_a_trace_keeps_its_first_choice_of_totals_only(db):

@@ -93,11 +93,11 @@ def test_unknown_records_are_skipped_and_depth_is_bounded(db, folder):
     assert db.value("select partial_samples from v_nxp_sample_summary") == 1
 
 
-def test_another_file_of_the_same_name_is_added_with_a_warning(db, folder):
+def test_another_file_of_the_same_name_is_refused(db, folder):
     db.load(Samples().run("a.dll!f").end().write(folder / "a.nxsample"))
-    db.load(Samples(session=9).run("a.dll!f").end().write(folder / "a.nxsample"))
+    db.load(Samples(session=9).run("a.dll!f").end().write(folder / "a.nxsample"), status=1)
     assert "is a different file" in db.stderr
-    assert db.by_name("samples", HOTSPOTS) == {"f": 2}
+    assert db.by_name("samples", HOTSPOTS) == {"f": 1}
 
 
 @pytest.mark.parametrize("data, message", [

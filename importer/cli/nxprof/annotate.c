@@ -14,7 +14,6 @@ enum { FEW_SAMPLES = 100 };
 
 typedef struct {
     const char *image_option, *source_option;
-    string_list symbol_folders;
     bool no_code;
     loaded_run run;
     const profile_procedure *subject;
@@ -71,6 +70,11 @@ static void add_notes(annotation *work)
                         "%zu images in this run hold %s, and its figures cover them all%s",
                         work->image.builds, label,
                         work->image.heat.count ? ", but for the heat of lines and code" : "");
+    if (work->image.no_code && !work->no_code)
+        health_add_note(health, "no_code", true,
+                        "no machine code is shown: %s; --image gives the "
+                        "recorded build's place",
+                        work->image.no_code);
     if (listing->no_source && (work->image.procedure || !listing->no_lines))
         health_add_note(health, "no_source", true, "no source is shown: %s%s", listing->no_source,
                         *work->subject->source_file ? "; --source gives its place" : "");
@@ -106,7 +110,8 @@ static bool load_callees(const annotation *work, edge_list *edges, error_info *e
 /* The machine code is worth showing without the source, so only --source makes that a failure. */
 static bool print_annotation(annotation *work, error_info *error)
 {
-    const lines_request request = {work->subject, work->source_option, work->image.path};
+    const lines_request request = {work->subject, work->source_option, work->image.path,
+                                   &work->image.debug};
     source_listing *listing = &work->listing;
     source_files files = {0};
     edge_list callees = {0};
@@ -118,7 +123,8 @@ static bool print_annotation(annotation *work, error_info *error)
     if (ok) {
         print_heading(work);
         source_print(listing);
-        ok = work->no_code || disassembly_print(&work->image, &listing->total, &callees, error);
+        ok = work->no_code || work->image.no_code ||
+             disassembly_print(&work->image, &listing->total, &callees, error);
         add_notes(work);
         health_print(&work->run.health, NULL);
     }
@@ -135,7 +141,6 @@ bool command_annotate(int argc, char **argv, error_info *error)
         INPUT_RUN_OPTION(&request),
         INPUT_WINDOW_OPTIONS(&request),
         {"image", "FILE", "the .exe or .dll, if it has moved", .text = &work.image_option},
-        {"symbols", "DIR", "look here too for it and its PDB", .list = &work.symbol_folders},
         {"source", "PATH", "the source file or its tree, if it has moved",
          .text = &work.source_option},
         {"no-code", NULL, "leave out the machine code", .flag = &work.no_code},
@@ -158,14 +163,13 @@ bool command_annotate(int argc, char **argv, error_info *error)
              lookup_procedure(&work.run.profile, operands.items[1], &work.subject, error) &&
              heat_load(&work.run.input, &work.run.profile, &work.heat, error) &&
              annotated_image_open(&work.run, work.subject, heat_of(&work.heat, work.subject),
-                                  work.image_option, &work.symbol_folders, &work.image, error) &&
+                                  work.image_option, &input_symbol_folders, &work.image, error) &&
              print_annotation(&work, error);
     }
     lines_free(&work.listing);
     annotated_image_close(&work.image);
     heat_free(&work.heat);
     run_close(&work.run);
-    strings_free(&work.symbol_folders);
     strings_free(&operands);
     return ok;
 }

@@ -94,15 +94,16 @@ static bool find_image(image_hunt *hunt, const string_list *folders, error_info 
     bool found = false, seen = false;
 
     strings_add_all(&nearby, folders);
+    search_add_symbol_path(&nearby);
     strings_add_owned(&nearby, file_is_folder(input) ? text_copy(input) : path_folder(input));
     strings_add(&nearby, "");
     for (size_t i = 0; i < hunt->recorded_paths.count; i++) {
         strings_add_owned(&places, host_path_of(hunt->recorded_paths.items[i]));
         strings_add(&places, hunt->found_paths.items[i]);
-        search_add_places(&places, &nearby, hunt->recorded_paths.items[i]);
+        search_add_image_places(&places, &nearby, hunt->recorded_paths.items[i]);
     }
     for (size_t i = 0; i < places.count && !found; i++) {
-        if (*places.items[i] && file_exists(places.items[i])) {
+        if (*places.items[i] && file_exists(places.items[i]) && !file_is_folder(places.items[i])) {
             found = try_image(hunt, places.items[i], seen ? &later : error);
             seen = true;
         }
@@ -141,14 +142,22 @@ static heat_span heat_in_build(heat_span heat, uint64_t build_id)
     return heat;
 }
 
+/* The first point that has a line, or NULL. */
+static const heat_point *find_placed(heat_span heat)
+{
+    for (size_t i = 0; i < heat.count; i++)
+        if (heat.items[i].place.file)
+            return &heat.items[i];
+    return NULL;
+}
+
 static bool add_lines(annotated_image *image, error_info *error)
 {
     source_places places = {0};
     error_info ignored = {0}; /* the listing says why there are no lines */
 
-    for (size_t i = 0; i < image->heat.count; i++)
-        if (image->heat.items[i].place.file)
-            return true;
+    if (find_placed(image->heat))
+        return true;
     if (image->heat.count && image->debug.kind == DEBUG_MISMATCH) {
         error_set(error, "%s does not match %s: it is from another build", image->debug.path,
                   image->path);
@@ -181,6 +190,12 @@ bool annotated_image_open(loaded_run *run, const profile_procedure *subject, hea
         image->heat = heat_in_build(heat, image->file.build_id);
         image->debug = debug_file_find(&image->file.pe, image->path, folders);
         ok = add_lines(image, error);
+    } else if (!given && !image->path && hunt.build_ids.count && find_placed(heat)) {
+        image->builds = hunt.build_ids.count;
+        image->heat = heat_in_build(heat, find_placed(heat)->build_id);
+        image->no_code = text_copy(error->message);
+        *error = (error_info){0};
+        ok = true;
     }
     strings_free(&hunt.found_paths);
     strings_free(&hunt.recorded_paths);
@@ -192,5 +207,6 @@ void annotated_image_close(annotated_image *image)
 {
     debug_file_free(&image->debug);
     image_close(&image->file);
+    free(image->no_code);
     free(image->path);
 }

@@ -13,6 +13,7 @@ typedef struct {
     size_t builds;                    /* that hold the procedure in this run */
     heat_span heat;                   /* the part that is in this build */
     debug_file debug;
+    char *no_code; /* why there is no image, though the recording has lines; or NULL */
 } annotated_image;
 
 /* `given` is the user's choice of file, or NULL. `folders` are further places for it and for its

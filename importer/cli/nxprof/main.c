@@ -1,4 +1,5 @@
 /* nxprof: picks the command, and prints its error. */
+#include "analysis/input.h"
 #include "analysis/similar.h"
 #include "cli/nxprof/commands.h"
 #include "support/file.h"
@@ -51,7 +52,7 @@ static bool run_command(int argc, char **argv, error_info *error)
 
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i].name, argv[0]) == 0)
-            return commands[i].run(argc, argv, error);
+            return commands[i].run(argc, argv, error) && input_check_all_read(error);
         similar_offer(&similar, commands[i].name, commands[i].name);
     }
     error_misuse(error, "unknown command '%s'", argv[0]);

@@ -91,6 +91,7 @@ bool command_sql(int argc, char **argv, error_info *error)
     const option_spec options[] = {{"run", "NAME",
                                     "the run whose id is :run in the query (default: the latest)",
                                     .text = &request.run},
+                                   INPUT_SYMBOLS_OPTION,
                                    FORMAT_OPTION(&format),
                                    {0}};
     const command_spec command = {

@@ -60,7 +60,7 @@ CREATE TABLE nxp_sample_module (
     is_system INTEGER NOT NULL, -- 1 for a DLL of Windows or of the C runtime.
     image_status TEXT, -- `found`, `missing` or `mismatch`. NULL if it was not needed.
     found_path TEXT, -- The image that names were read from, or with `mismatch` the refused one.
-    lines_status TEXT, -- `found`, `none`, `missing`, `mismatch` or `failed`. NULL without an image.
+    lines_status TEXT, -- `found`, `none`, `missing`, `mismatch`, `unreadable`, `failed` or NULL.
     lines_note TEXT, -- A sentence for people, on why it has no lines. NULL if it has them.
     UNIQUE (file_id, source_module_id)
 );
@@ -224,4 +224,21 @@ CREATE TABLE nxp_sample_edge (
     running_seconds REAL NOT NULL, -- Their time, in which recursion counts once.
     waiting_seconds REAL NOT NULL, -- Likewise for waiting samples.
     PRIMARY KEY (caller_code_id, callee_code_id, sample_thread_id)
+) WITHOUT ROWID;
+
+-- One folder of `nxprof record` in a run.
+CREATE TABLE nxp_recording (
+    run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
+    id_hex TEXT NOT NULL, -- Differs for every recording, and is the same in a copy.
+    program TEXT NOT NULL, -- The file name of what was recorded, in lower case.
+    parent_path TEXT NOT NULL, -- The folder that holds it.
+    PRIMARY KEY (run_id, id_hex)
+) WITHOUT ROWID;
+
+-- How to know a source file of a sampled build. Text that has none of its digests is not shown.
+CREATE TABLE nxp_source_digest (
+    build_id_hex TEXT NOT NULL, -- The build, as in nxp_sample_module.
+    source_file TEXT NOT NULL, -- The file, as in nxp_sample_address.
+    digest_hex TEXT NOT NULL, -- MD5, SHA-1 or SHA-256, by its length. Empty if none is known.
+    PRIMARY KEY (build_id_hex, source_file, digest_hex)
 ) WITHOUT ROWID;

@@ -41,18 +41,9 @@ static char *storable(const char *text)
     return buffer_take(&repaired);
 }
 
-static void warn_of_namesake(const char *path)
-{
-    warning_print("%s is a different file from the one imported under that name, and the run now "
-                  "holds both; -run NAME keeps captures apart",
-                  path);
-}
-
 static void describe(const run_import *run, trace_store *store, const char *path,
                      const trace_outcome *outcome)
 {
-    if (outcome->match == TRACE_NAMESAKE)
-        warn_of_namesake(path);
     if (outcome->storage == CALLS_NONE && run->storage != CALLS_NONE)
         warning_print("%s was first imported with -totals-only, so it has no rows of nxp_call; "
                       "import it under another -run to get them",
@@ -60,7 +51,7 @@ static void describe(const run_import *run, trace_store *store, const char *path
     else if (outcome->storage != run->storage && run->storage != CALLS_NONE)
         note_print("%s was first imported with -calls %s, and keeps that", path,
                    outcome->storage == CALLS_PACKED ? "packed" : "rows");
-    if (!run->request->quiet)
+    if (!run->request->quiet && outcome->match != TRACE_PART)
         warnings_print(store, path);
 }
 
@@ -124,8 +115,6 @@ static bool import_samples(run_import *run, const char *path, sample_file *file,
     result->sample_files += ok && outcome.changed;
     if (ok)
         *(outcome.changed ? &result->imported : &result->skipped) += 1;
-    if (ok && outcome.is_namesake)
-        warn_of_namesake(path);
     if (!store->failed)
         result->run_id = store_find_run(store, &request.names);
     result->database_failed = store->database_failed;
@@ -134,8 +123,33 @@ static bool import_samples(run_import *run, const char *path, sample_file *file,
     return ok;
 }
 
+static void add_recordings(run_import *run)
+{
+    trace_store *store = run->store;
+    sql_value run_id = SQL_INT(run->result->run_id);
+
+    if (!run->inputs.recordings.count)
+        return;
+    store_begin(store);
+    for (size_t i = 0; i < run->inputs.recordings.count; i++) {
+        const input_recording *recording = &run->inputs.recordings.items[i];
+        char *program = storable(recording->identity.program),
+             *parent = storable(recording->parent);
+
+        store_run(store, "INSERT OR IGNORE INTO nxp_recording VALUES (?, printf('%016X', ?), ?, ?)",
+                  SQL_VALUES(run_id, SQL_INT(recording->identity.id), SQL_TEXT(program),
+                             SQL_TEXT(parent)));
+        free(parent);
+        free(program);
+    }
+    store_commit(store);
+    if (!run->request->quiet && store_integer(store, REPEATED_RECORDINGS_SQL, SQL_VALUES(run_id)))
+        warning_print("the run holds several recordings of one program, and its totals are their "
+                      "sum; to compare them, import each one's folder under a -run of its own");
+}
+
 /* Also after a file has failed, since the others are in the run. */
-static bool join_samples(run_import *run, error_info *error)
+static bool finish_run(run_import *run, error_info *error)
 {
     import_result *result = run->result;
     trace_store *store = run->store;
@@ -143,6 +157,7 @@ static bool join_samples(run_import *run, error_info *error)
     if (!result->run_id || result->database_failed)
         return true;
     store->error = error;
+    add_recordings(run);
     if (samples_join(store, result->run_id, run->request->symbol_folders) && !run->request->quiet)
         samples_warn(store, result->run_id);
     result->database_failed = store->failed;
@@ -247,11 +262,13 @@ bool import_path(const import_request *request, import_result *result, error_inf
         report(&run, &run.inputs.failures.items[i]);
     if (!found)
         goto done;
+    if (request->latest_only)
+        inputs_keep_latest(&run.inputs);
     snapshots_sort(&run.inputs.files);
     run.input_path = storable(run.inputs.path);
     run.run_name = storable(request->run_name ? request->run_name : run.inputs.path);
     ok = import_files(&run, error);
-    ok = join_samples(&run, error) && ok;
+    ok = finish_run(&run, error) && ok;
 done:
     store_close(run.store);
     log_copier_stop(run.copier);
@@ -262,5 +279,22 @@ done:
     free(run.run_name);
     free(run.input_path);
     inputs_free(&run.inputs);
+    return ok;
+}
+
+bool import_names(sqlite3 *database, int64_t run_id, const string_list *symbol_folders,
+                  error_info *error)
+{
+    trace_store *store = memory_alloc(1, sizeof *store);
+
+    store->database = database;
+    store->error = error;
+    store->shared = true;
+
+    bool ok = samples_join(store, run_id, symbol_folders);
+
+    store_reset(store);
+    store_close(store);
+    free(store);
     return ok;
 }

@@ -21,6 +21,7 @@ typedef struct {
     bool totals_only;      /* keep no single calls */
     bool packed;           /* keep them in blocks, and not as rows */
     bool scratch;          /* nobody else opens the database, and a crash may ruin it */
+    bool latest_only;      /* of the recordings of one program in a folder */
     bool quiet;            /* the caller reports losses and issues itself, from the views */
     uint64_t commit_bytes; /* of trace between commits; 0 for the default */
     uint64_t cache_bytes;  /* for call stacks and their totals; 0 for the default */
@@ -39,5 +40,14 @@ typedef struct {
 
 /* Fails if any file did. A bad file does not stop a directory, so `result` can still hold a run. */
 bool import_path(const import_request *request, import_result *result, error_info *error);
+
+/* Looks again for the images and debug files of a run that is in the database. */
+bool import_names(sqlite3 *database, int64_t run_id, const string_list *symbol_folders,
+                  error_info *error);
+
+/* Gives the number of a run's recordings that repeat another: same program, same folder. */
+#define REPEATED_RECORDINGS_SQL                                                                    \
+    "SELECT total(repeats) FROM (SELECT count(*) - 1 AS repeats FROM nxp_recording"                \
+    " WHERE run_id = :run GROUP BY parent_path, program)"
 
 #endif

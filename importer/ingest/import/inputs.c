@@ -28,9 +28,24 @@ static bool is_first_visit(pointer_map *visited, const char *path)
     return first;
 }
 
+static void add_recording(trace_inputs *inputs, const char *folder, size_t first_file)
+{
+    char *path = path_join(folder, MANIFEST_NAME);
+    recording_identity identity;
+    error_info failure = {0};
+
+    if (!manifest_read_identity(path, &identity, &failure))
+        *ARRAY_PUSH(&inputs->failures) = failure;
+    else
+        *ARRAY_PUSH(&inputs->recordings) = (input_recording){
+            text_copy(folder), path_folder(folder), identity, first_file, inputs->files.count};
+    free(path);
+}
+
 static bool walk(trace_inputs *inputs, pointer_map *visited, const char *folder, error_info *error)
 {
     string_list names = {0};
+    size_t first_file = inputs->files.count;
     bool ok = !is_first_visit(visited, folder) || folder_list(folder, &names, error);
 
     for (size_t i = 0; ok && i < names.count; i++) {
@@ -48,6 +63,8 @@ static bool walk(trace_inputs *inputs, pointer_map *visited, const char *folder,
         }
         free(path);
     }
+    if (inputs->files.count > first_file && strings_contain(&names, MANIFEST_NAME))
+        add_recording(inputs, folder, first_file);
     strings_free(&names);
     return ok;
 }
@@ -77,8 +94,76 @@ bool inputs_find(const char *input, trace_inputs *inputs, error_info *error)
             error_set(error, "there is no .nxtrace or .nxp file in or below %s", inputs->path));
 }
 
+static void free_recording(input_recording *recording)
+{
+    free(recording->identity.program);
+    free(recording->parent);
+    free(recording->path);
+}
+
+static int compare_series(const input_recording *first, const input_recording *second)
+{
+    int order = strcmp(first->parent, second->parent);
+
+    return order ? order : strcmp(first->identity.program, second->identity.program);
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    const input_recording *first = a, *second = b;
+    int order = compare_series(first, second);
+
+    order = order ? order : COMPARE(second->identity.started_ms, first->identity.started_ms);
+    return order ? order : strcmp(first->path, second->path);
+}
+
+static void drop_files(trace_inputs *inputs, const bool *is_dropped)
+{
+    string_list kept = {0};
+
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        error_info ignored = {0};
+        file_info info;
+
+        if (!is_dropped[i])
+            strings_add(&kept, inputs->files.items[i]);
+        else if (file_stat(inputs->files.items[i], &info, &ignored) && info.size <= inputs->bytes)
+            inputs->bytes -= info.size;
+    }
+    strings_free(&inputs->files);
+    inputs->files = kept;
+}
+
+void inputs_keep_latest(trace_inputs *inputs)
+{
+    bool *is_dropped = memory_alloc(inputs->files.count, sizeof *is_dropped);
+    size_t kept = 0;
+
+    ARRAY_SORT(&inputs->recordings, latest_first);
+    for (size_t i = 0; i < inputs->recordings.count; i++) {
+        input_recording *recording = &inputs->recordings.items[i];
+        const input_recording *latest = kept ? &inputs->recordings.items[kept - 1] : NULL;
+
+        if (!latest || compare_series(latest, recording) != 0 ||
+            latest->identity.id == recording->identity.id) {
+            inputs->recordings.items[kept++] = *recording;
+            continue;
+        }
+        for (size_t k = recording->first_file; k < recording->end_file; k++)
+            is_dropped[k] = true;
+        inputs->earlier_recordings++;
+        free_recording(recording);
+    }
+    inputs->recordings.count = kept;
+    drop_files(inputs, is_dropped);
+    free(is_dropped);
+}
+
 void inputs_free(trace_inputs *inputs)
 {
+    for (size_t i = 0; i < inputs->recordings.count; i++)
+        free_recording(&inputs->recordings.items[i]);
+    ARRAY_FREE(&inputs->recordings);
     free(inputs->path);
     strings_free(&inputs->files);
     ARRAY_FREE(&inputs->failures);

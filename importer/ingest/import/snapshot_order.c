@@ -1,8 +1,6 @@
 /* A snapshot is known by its last record, so this reads only the two ends of a file. */
 #include "ingest/import/snapshot_order.h"
 
-#include "support/file.h"
-
 #include "forget_trace.sql.h"
 
 #include <string.h>
@@ -33,25 +31,6 @@ static uint64_t end_time_of(trace_source *source)
                : 0;
 }
 
-/* A file that cannot be read gives a source of no bytes. Its import will say why. */
-static trace_source peek(const char *path, error_info *ignored)
-{
-    trace_source source = {.error = ignored};
-    file_info info;
-
-    if (file_stat(path, &info, ignored) && info.is_regular &&
-        file_open(path, "rb", &source.file, ignored))
-        source.size = info.size;
-    return source;
-}
-
-static void end_peek(trace_source *source)
-{
-    if (source->file)
-        fclose(source->file);
-    source_close(source);
-}
-
 static int compare_ends(const void *left, const void *right)
 {
     const snapshot_file *a = left, *b = right;
@@ -66,10 +45,10 @@ void snapshots_sort(string_list *files)
     error_info ignored = {0};
 
     for (size_t i = 0; i < files->count; i++) {
-        trace_source source = peek(files->items[i], &ignored);
+        trace_source source = source_peek(files->items[i], &ignored);
         uint64_t end_time = end_time_of(&source);
 
-        end_peek(&source);
+        source_end_peek(&source);
         if (end_time) {
             *ARRAY_PUSH(&found) = (snapshot_file){end_time, i, files->items[i]};
             files->items[i] = NULL;
@@ -86,13 +65,13 @@ void snapshots_sort(string_list *files)
 static bool is_still_there(sqlite3_stmt *row)
 {
     error_info ignored = {0};
-    trace_source source = peek((const char *)sqlite3_column_text(row, 0), &ignored);
+    trace_source source = source_peek((const char *)sqlite3_column_text(row, 0), &ignored);
     uint64_t offset = (uint64_t)sqlite3_column_int64(row, 1);
     bool same =
         offset == source.size && source_fingerprint(&source, offset) ==
                                      strtoull((const char *)sqlite3_column_text(row, 2), NULL, 16);
 
-    end_peek(&source);
+    source_end_peek(&source);
     return same;
 }
 
@@ -114,10 +93,12 @@ void snapshots_make_way(trace_store *store, const trace_names *names, trace_scan
         " SELECT file_name, source_offset, fingerprint_hex, id, end_timestamp > ?4"
         " FROM siblings JOIN nxp_import_checkpoint ON trace_id = id"
         " WHERE id >= (SELECT min(id) FROM siblings WHERE end_timestamp > ?4)"
-        " AND NOT EXISTS (SELECT 1 FROM nxp_trace WHERE run_id = ?1 AND file_name = ?5)",
+        " AND NOT EXISTS (SELECT 1 FROM nxp_trace WHERE run_id = ?1 AND file_name = ?5)"
+        " AND NOT EXISTS (SELECT 1 FROM siblings WHERE end_timestamp = ?4"
+        " AND session_id_hex = printf('%016X', ?6))",
         SQL_VALUES(SQL_INT(store_find_run(store, names)), SQL_INT(scanner->header.process_id),
                    SQL_NUMBER(scanner->header.start_time), SQL_NUMBER(end_time),
-                   SQL_TEXT(names->file_name)));
+                   SQL_TEXT(names->file_name), SQL_INT(scanner->header.session_id)));
 
     for (bool more = row; more; more = store_next(store, row)) {
         possible = possible && sqlite3_column_int(row, 4) && is_still_there(row);

@@ -159,6 +159,7 @@ static void start(trace_import *import)
     store_begin(import->store);
     if (continued) {
         import->scanner->offset = import->checkpoint.offset;
+        store_rename_trace(import->store, &request->names);
         store_reopen_frames(import->store);
     } else {
         store_new_trace(import->store, &request->names, &import->scanner->header,
@@ -182,11 +183,11 @@ bool import_trace(const trace_request *request, trace_outcome *outcome)
     };
     scan_status status = SCAN_END;
 
-    *outcome = (trace_outcome){
-        .match = store_find_trace(import.store, &request->names, source, &import.checkpoint)};
+    *outcome = (trace_outcome){.match = store_find_trace(import.store, &request->names,
+                                                         import.scanner, &import.checkpoint)};
     outcome->storage = import.checkpoint.storage;
     progress_skip(request->progress, import.checkpoint.offset);
-    if (!import.checkpoint.finished && !source->failed) {
+    if (!import.checkpoint.finished && outcome->match != TRACE_PART && !import.store->failed) {
         start(&import);
         status = read_records(&import);
         import.store->failed |= source->failed;

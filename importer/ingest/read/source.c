@@ -61,6 +61,24 @@ void source_close(trace_source *source)
     buffer_free(&source->window);
 }
 
+trace_source source_peek(const char *path, error_info *ignored)
+{
+    trace_source source = {.error = ignored};
+    file_info info;
+
+    if (file_stat(path, &info, ignored) && info.is_regular &&
+        file_open(path, "rb", &source.file, ignored))
+        source.size = info.size;
+    return source;
+}
+
+void source_end_peek(trace_source *source)
+{
+    if (source->file)
+        fclose(source->file);
+    source_close(source);
+}
+
 uint64_t source_fingerprint(trace_source *source, uint64_t size)
 {
     size_t sample = at_most(size, SAMPLE_BYTES);

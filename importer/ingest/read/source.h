@@ -20,6 +20,10 @@ typedef struct {
 bool source_open(trace_source *source, FILE *file, uint64_t size, error_info *error);
 void source_close(trace_source *source);
 
+/* For a look at a few bytes of another file. One that cannot be read gives a source of no bytes. */
+trace_source source_peek(const char *path, error_info *ignored);
+void source_end_peek(trace_source *source);
+
 /* Valid until the next call. NULL if they are not all in the file, or it cannot be read. */
 const uint8_t *source_bytes(trace_source *source, uint64_t offset, size_t size);
 

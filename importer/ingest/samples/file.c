@@ -6,6 +6,7 @@
 
 #include "ingest/samples/join.h"
 #include "ingest/samples/records.h"
+#include "ingest/store/same_file.h"
 
 #include "add_sample_file.sql.h"
 #include "save_sample_file.sql.h"
@@ -22,33 +23,26 @@ typedef struct {
     int64_t earlier_sample_id; /* the last before this transaction */
 } file_import;
 
-/* Looks for an earlier import of the file, whose bytes this one starts with. */
-static void find_earlier(file_import *import)
+/* Looks for an earlier import of the file, to continue from. */
+static trace_match find_earlier(file_import *import)
 {
-    const trace_names *names = &import->request->names;
-    trace_source *source = &import->scanner->source;
+    const nxp_sample_header *header = &import->request->file->header;
+    const offered_file file = {&import->request->names, &import->scanner->source,
+                               header->process_id, header->session_id};
+    trace_match match = store_match_file(import->store, SAME_FILE_SQL("nxp_sample_file"), &file,
+                                         &import->records.file_id);
     sqlite3_stmt *row = store_query(
         import->store,
-        "SELECT id, source_offset, fingerprint_hex, next_sequence, complete FROM nxp_sample_file"
-        " WHERE run_id = ? AND file_name = ? ORDER BY source_offset DESC",
-        SQL_VALUES(SQL_INT(store_find_run(import->store, names)), SQL_TEXT(names->file_name)));
+        "SELECT source_offset, next_sequence, complete FROM nxp_sample_file WHERE id = ?",
+        SQL_VALUES(SQL_INT(import->records.file_id)));
 
-    import->outcome->is_namesake = row != NULL;
-    for (bool more = row; more; more = store_next(import->store, row)) {
-        uint64_t offset = (uint64_t)sqlite3_column_int64(row, 1);
-        const char *fingerprint = (const char *)sqlite3_column_text(row, 2);
-
-        if (!fingerprint || offset > source->size ||
-            strtoull(fingerprint, NULL, 16) != source_fingerprint(source, offset))
-            continue;
-        import->records.file_id = sqlite3_column_int64(row, 0);
-        import->records.next_sequence = (uint64_t)sqlite3_column_int64(row, 3);
-        import->records.ended = sqlite3_column_int(row, 4);
-        import->scanner->offset = import->committed_offset = offset;
-        import->outcome->is_namesake = false;
+    if (row) {
+        import->scanner->offset = import->committed_offset = (uint64_t)sqlite3_column_int64(row, 0);
+        import->records.next_sequence = (uint64_t)sqlite3_column_int64(row, 1);
+        import->records.ended = sqlite3_column_int(row, 2);
         sqlite3_reset(row);
-        return;
     }
+    return match;
 }
 
 static void add_file(file_import *import)
@@ -70,6 +64,15 @@ static void add_file(file_import *import)
                          SQL_INT(header->flags & NXP_SAMPLED_BY_KERNEL)));
     import->records.file_id = sqlite3_last_insert_rowid(import->store->database);
     import->outcome->changed = true;
+}
+
+/* It goes by the name of the longest copy, as a trace does. */
+static void continue_file(file_import *import)
+{
+    store_run(
+        import->store, "UPDATE nxp_sample_file SET file_name = ? WHERE id = ?",
+        SQL_VALUES(SQL_TEXT(import->request->names.file_name), SQL_INT(import->records.file_id)));
+    sample_records_resume(&import->records);
 }
 
 static void begin(file_import *import)
@@ -140,12 +143,14 @@ bool samples_import(const sample_request *request, sample_outcome *outcome)
     scan_status status = SCAN_END;
 
     *outcome = (sample_outcome){0};
-    find_earlier(&import);
+
+    trace_match match = find_earlier(&import);
+
     progress_skip(request->progress, import.scanner->offset);
-    if (!import.records.ended && !import.scanner->source.failed) {
+    if (!import.records.ended && match != TRACE_PART && !import.store->failed) {
         begin(&import);
         if (import.records.file_id)
-            sample_records_resume(&import.records);
+            continue_file(&import);
         else
             add_file(&import);
         status = read_records(&import);

@@ -10,6 +10,8 @@
 #include "image/owner.h"
 #include "image/search.h"
 #include "image/symbolizer.h"
+#include "ingest/samples/sources.h"
+#include "ingest/store/traces.h"
 #include "support/path.h"
 #include "support/utf8.h"
 
@@ -26,6 +28,7 @@
 typedef struct {
     int64_t id;
     code_owner owner;
+    bool is_named; /* by an earlier import, or by its recording */
 } image_address;
 
 typedef struct {
@@ -33,6 +36,7 @@ typedef struct {
     int64_t run_id;
     char *id, *name, *recorded_path, *sample_path;
     bool is_system, is_unread;
+    string_list nearby; /* the folders of the sample file and its recording, and the current one */
     char *path;
     image_file image;
     image_names names;
@@ -54,7 +58,8 @@ static void load_addresses(image_build *build)
 {
     sqlite3_stmt *row = store_query(
         build->store,
-        "SELECT a.id, a.rva FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
+        "SELECT a.id, a.rva, a.symbol_id NOT NULL"
+        " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
         " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES ")"
         " ORDER BY a.rva",
         SQL_VALUES(BUILD_VALUES(build)));
@@ -65,7 +70,8 @@ static void load_addresses(image_build *build)
 
         if (rva >= owner.end_rva && !owner_find(&build->image, &build->names, rva, &owner))
             owner = (code_owner){rva, rva + 1, rva, NULL};
-        *ARRAY_PUSH(&build->addresses) = (image_address){sqlite3_column_int64(row, 0), owner};
+        *ARRAY_PUSH(&build->addresses) =
+            (image_address){sqlite3_column_int64(row, 0), owner, sqlite3_column_int(row, 2)};
         ARRAY_PUSH(&build->places)->rva = rva;
         ARRAY_PUSH(&build->places)->rva = owner.function_rva;
     }
@@ -99,10 +105,31 @@ static bool name_functions(image_build *build, const debug_file *debug, error_in
     return ok;
 }
 
-/* Returns the module's lines_status, and unless that is "found" sets the note. */
-static const char *find_lines(image_build *build, const string_list *folders, char **note)
+static void store_sources(image_build *build, const debug_file *debug)
 {
-    debug_file debug = debug_file_find(&build->image.pe, build->path, folders);
+    string_list files = {0};
+
+    for (size_t i = 0; i < build->places.count; i++) {
+        const source_place *place = &build->places.items[i];
+
+        if (place->file)
+            strings_add(&files, place->file);
+        if (place->file && strcmp(place->file, place->outer_file) != 0)
+            strings_add(&files, place->outer_file);
+    }
+    sources_store(build->store, build->id, &files, build->path, debug);
+    strings_free(&files);
+}
+
+/* Returns the module's lines_status, and unless that is "found" sets the note. */
+static const char *find_lines(image_build *build, const string_list *given, char **note)
+{
+    string_list folders = {0};
+
+    strings_add_all(&folders, given);
+    strings_add_all(&folders, &build->nearby);
+
+    debug_file debug = debug_file_find(&build->image.pe, build->path, &folders);
     error_info failure = {0};
     const char *status = "none";
 
@@ -114,6 +141,10 @@ static const char *find_lines(image_build *build, const string_list *folders, ch
         status = "mismatch";
         *note =
             text_format("%s does not match %s: it is from another build", debug.path, build->path);
+    } else if (debug.kind == DEBUG_UNREADABLE) {
+        status = "unreadable";
+        *note = text_format("%s, the debug information of %s, is damaged or unreadable", debug.path,
+                            build->name);
     } else if (debug.kind != DEBUG_NONE &&
                !(symbolizer_resolve(&build->image, build->path, &debug, &build->places, &failure) &&
                  name_functions(build, &debug, &failure))) {
@@ -121,15 +152,19 @@ static const char *find_lines(image_build *build, const string_list *folders, ch
             source_place_free(&build->places.items[i]);
             build->places.items[i] = (source_place){0};
         }
-        status = "failed";
-        *note = text_format("%s; " SYMBOLIZER_ADVICE, failure.message);
+        status = *failure.hint ? "failed" : "unreadable";
+        *note = *failure.hint ? text_format("%s; %s", failure.message, failure.hint)
+                              : text_format("%s is damaged or unreadable: %s",
+                                            debug.path ? debug.path : build->path, failure.message);
     }
     for (size_t i = 0; !*note && i < build->places.count; i++)
         if (build->places.items[i].file)
             status = "found";
     if (strcmp(status, "none") == 0)
         *note = text_format("%s has no debug information; " SYMBOLIZER_DEBUG_FLAGS, build->name);
+    store_sources(build, &debug);
     debug_file_free(&debug);
+    strings_free(&folders);
     return status;
 }
 
@@ -160,21 +195,28 @@ static int64_t store_symbol(image_build *build, const code_owner *owner, const s
     return sqlite3_last_insert_rowid(build->store->database);
 }
 
-static void store_addresses(image_build *build)
+/* Without lines, an address keeps what it has: the debug file may have gone since. */
+static void store_addresses(image_build *build, bool has_lines)
 {
+    const image_address *previous = NULL;
     int64_t symbol_id = 0;
 
-    store_run(build->store,
-              "DELETE FROM nxp_sample_symbol WHERE id IN (SELECT a.symbol_id"
-              " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
-              " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES "))",
-              SQL_VALUES(BUILD_VALUES(build)));
+    if (has_lines)
+        store_run(build->store,
+                  "DELETE FROM nxp_sample_symbol WHERE id IN (SELECT a.symbol_id"
+                  " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
+                  " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES
+                  "))",
+                  SQL_VALUES(BUILD_VALUES(build)));
     for (size_t i = 0; i < build->addresses.count; i++) {
         const image_address *address = &build->addresses.items[i];
         const source_place *place = &build->places.items[2 * i];
 
-        if (i == 0 || address->owner.function_rva != address[-1].owner.function_rva)
+        if (address->is_named && !has_lines)
+            continue;
+        if (!previous || address->owner.function_rva != previous->owner.function_rva)
             symbol_id = store_symbol(build, &address->owner, place + 1);
+        previous = address;
         store_run(build->store,
                   "UPDATE nxp_sample_address SET symbol_id = ?, is_part = ? WHERE id = ?",
                   SQL_VALUES(SQL_INT(symbol_id),
@@ -192,20 +234,24 @@ static void store_addresses(image_build *build)
 
 static search_status find_image(image_build *build, const string_list *folders)
 {
-    string_list places = {0}, nearby = {0};
+    string_list places = {0}, stores = {0};
 
-    search_add_places(&places, folders, build->recorded_path);
+    search_add_image_places(&places, folders, build->recorded_path);
     if (!build->is_system) {
         strings_add_owned(&places, host_path_of(build->recorded_path));
-        strings_add_owned(&nearby, path_folder(build->sample_path));
-        strings_add(&nearby, ".");
-        search_add_places(&places, &nearby, build->recorded_path);
+        strings_add_owned(&build->nearby, path_folder(build->sample_path));
+        if (store_repeat_number(build->sample_path))
+            strings_add_owned(&build->nearby, path_folder(build->nearby.items[0]));
+        strings_add(&build->nearby, ".");
+        search_add_places(&places, &build->nearby, build->recorded_path);
+        search_add_symbol_path(&stores);
+        search_add_image_places(&places, &stores, build->recorded_path);
     }
 
     search_status status =
         search_image(&places, strtoull(build->id, NULL, 16), &build->image, &build->path);
 
-    strings_free(&nearby);
+    strings_free(&stores);
     strings_free(&places);
     return status;
 }
@@ -225,7 +271,7 @@ static bool read_build(image_build *build, const string_list *folders)
         lines_status = find_lines(build, folders, &note);
         changed = build->is_unread || !note;
         if (changed)
-            store_addresses(build);
+            store_addresses(build, !note);
     } else if (status == SEARCH_MISMATCH) {
         note = text_format("%s is not the build that was recorded", build->path);
     } else {
@@ -257,6 +303,7 @@ static void free_build(image_build *build)
     ARRAY_FREE(&build->addresses);
     ARRAY_FREE(&build->names);
     image_close(&build->image);
+    strings_free(&build->nearby);
     free(build->path);
     free(build->sample_path);
     free(build->recorded_path);

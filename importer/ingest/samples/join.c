@@ -1,6 +1,7 @@
 /* Makes a run's tables of names anew, in one transaction, if its files or images gave more. */
 #include "ingest/samples/join.h"
 
+#include "ingest/manifest/manifest.h"
 #include "ingest/samples/samples.h"
 
 #include "place_sample_files.sql.h"
@@ -77,6 +78,7 @@ bool samples_join(trace_store *store, int64_t run_id, const string_list *symbol_
         store, "SELECT 1 FROM nxp_sample_file WHERE run_id = ? AND named_bytes IS NOT ?",
         SQL_VALUES(run, SQL_INT(imported_bytes)));
 
+    stale |= manifest_apply_names(store, run_id);
     if (join_images(store, run_id, symbol_folders) || stale) {
         make_names(store, run_id);
         place_files(store, run_id, imported_bytes);

@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
     int64_t file_id;
     bool changed;     /* the file held something new */
-    bool is_namesake; /* the run holds another file of its name */
     uint64_t samples; /* committed this time */
 } sample_outcome;
 

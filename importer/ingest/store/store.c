@@ -98,6 +98,20 @@ int store_run(trace_store *store, const char *sql, const sql_value *values, size
     return store->failed ? 0 : sqlite3_changes(store->database);
 }
 
+void store_run_row(trace_store *store, const char *sql, sqlite3_stmt *row, const sql_value *values,
+                   size_t count)
+{
+    sqlite3_stmt *statement = store->failed ? NULL : find_statement(store, sql);
+    int columns = sqlite3_column_count(row);
+
+    for (int i = 0; statement && i < columns + (int)count; i++)
+        if ((i < columns ? sqlite3_bind_value(statement, i + 1, sqlite3_column_value(row, i))
+                         : bind_value(statement, i + 1, &values[i - columns])) != SQLITE_OK)
+            fail(store);
+    if (statement && !store->failed)
+        store_next(store, statement);
+}
+
 int64_t store_integer(trace_store *store, const char *sql, const sql_value *values, size_t count)
 {
     sqlite3_stmt *query = store_query(store, sql, values, count);

@@ -88,6 +88,9 @@ static inline int64_t store_number(uint64_t number)
 
 /* Returns the number of rows that it changed. */
 int store_run(trace_store *store, const char *sql, const sql_value *values, size_t count);
+/* The same, with the columns of another statement's row as the first values. */
+void store_run_row(trace_store *store, const char *sql, sqlite3_stmt *row, const sql_value *values,
+                   size_t count);
 /* Returns the statement on its first row, or NULL. Step it until store_next is false, or reset it.
  */
 sqlite3_stmt *store_query(trace_store *store, const char *sql, const sql_value *values,

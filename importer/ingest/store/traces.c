@@ -3,6 +3,7 @@
 
 #include "ingest/read/format2.h"
 #include "ingest/store/clock.h"
+#include "ingest/store/same_file.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -43,31 +44,18 @@ static void read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
     sqlite3_reset(row);
 }
 
-trace_match store_find_trace(trace_store *store, const trace_names *names, trace_source *source,
+trace_match store_find_trace(trace_store *store, const trace_names *names, trace_scanner *scanner,
                              trace_checkpoint *checkpoint)
 {
-    sqlite3_stmt *row =
-        store_query(store,
-                    "SELECT id, source_offset, fingerprint_hex"
-                    " FROM nxp_trace JOIN nxp_import_checkpoint ON trace_id = id"
-                    " WHERE run_id = ? AND file_name = ? ORDER BY source_offset DESC",
-                    SQL_VALUES(SQL_INT(store_find_run(store, names)), SQL_TEXT(names->file_name)));
+    const offered_file file = {names, &scanner->source, scanner->header.process_id,
+                               scanner->header.session_id};
+    trace_match match = store_match_file(
+        store, SAME_FILE_SQL("nxp_trace JOIN nxp_import_checkpoint ON trace_id = id"), &file,
+        &store->trace_id);
 
-    if (!row)
-        return TRACE_NEW;
-    do {
-        uint64_t offset = (uint64_t)sqlite3_column_int64(row, 1);
-        const char *fingerprint = (const char *)sqlite3_column_text(row, 2);
-
-        if (fingerprint && offset <= source->size &&
-            strtoull(fingerprint, NULL, 16) == source_fingerprint(source, offset)) {
-            store->trace_id = sqlite3_column_int64(row, 0);
-            sqlite3_reset(row);
-            read_checkpoint(store, checkpoint);
-            return TRACE_KNOWN;
-        }
-    } while (store_next(store, row));
-    return TRACE_NAMESAKE;
+    if (match == TRACE_KNOWN)
+        read_checkpoint(store, checkpoint);
+    return match;
 }
 
 static void store_format3_header(trace_store *store, const nxp_header_record *header)
@@ -104,7 +92,7 @@ int64_t store_add_run(trace_store *store, const trace_names *names)
     return sqlite3_last_insert_rowid(store->database);
 }
 
-int64_t store_repetition_of(const char *path)
+int64_t store_repeat_number(const char *path)
 {
     static const char prefix[] = "repeat-";
     char *folder = path_folder(path);
@@ -113,6 +101,13 @@ int64_t store_repetition_of(const char *path)
     int64_t number = strspn(digits, "0123456789") == strlen(digits) ? strtoll(digits, NULL, 10) : 0;
 
     free(folder);
+    return number;
+}
+
+int64_t store_repetition_of(const char *path)
+{
+    int64_t number = store_repeat_number(path);
+
     return number > 0 ? number : 1;
 }
 
@@ -132,6 +127,12 @@ void store_new_trace(trace_store *store, const trace_names *names, const nxp_hea
     store->trace_id = sqlite3_last_insert_rowid(store->database);
     if (header->format != FORMAT2)
         store_format3_header(store, header);
+}
+
+void store_rename_trace(trace_store *store, const trace_names *names)
+{
+    store_run(store, "UPDATE nxp_trace SET file_name = ? WHERE id = ?",
+              SQL_VALUES(SQL_TEXT(names->file_name), SQL_INT(store->trace_id)));
 }
 
 void store_checkpoint(trace_store *store, const trace_checkpoint *checkpoint)

@@ -22,4 +22,4 @@ SELECT DISTINCT m.lines_note || CASE WHEN m.image_status = 'found' THEN ', so it
     || '; -symbols DIR gives another place to look'
 FROM nxp_sample_file f
 JOIN nxp_sample_module m ON m.file_id = f.id
-WHERE f.run_id = ?1 AND (m.image_status <> 'found' OR m.lines_status = 'mismatch');
+WHERE f.run_id = ?1 AND (m.image_status <> 'found' OR m.lines_status IN ('mismatch', 'unreadable'));

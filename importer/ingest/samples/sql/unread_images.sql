@@ -8,5 +8,5 @@ FROM (
     FROM nxp_sample_file f
     JOIN nxp_sample_module m ON m.file_id = f.id
     WHERE f.run_id = ?1 AND (?2 OR NOT m.is_system))
-WHERE is_unread OR lines_status IN ('missing', 'mismatch', 'failed')
+WHERE is_unread OR lines_status IN ('missing', 'mismatch', 'unreadable', 'failed')
 GROUP BY build_id_hex, name;
