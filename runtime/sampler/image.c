@@ -133,6 +133,7 @@ void image_close(remote_image *image)
 {
     if (image->copy)
         VirtualFree(image->copy, 0, MEM_RELEASE);
+    free(image->layouts);
     free(image->exports);
     free(image->has_page);
 }
@@ -190,8 +191,10 @@ RUNTIME_FUNCTION *image_function_before(remote_image *image, uint32_t rva)
 {
     IMAGE_DATA_DIRECTORY table = image->function_table;
 
-    return item_before(image_at(image, table.VirtualAddress, table.Size),
-                       table.Size / sizeof(RUNTIME_FUNCTION), sizeof(RUNTIME_FUNCTION), rva);
+    if (!image->functions)
+        image->functions = image_at(image, table.VirtualAddress, table.Size);
+    return item_before(image->functions, table.Size / sizeof(RUNTIME_FUNCTION),
+                       sizeof(RUNTIME_FUNCTION), rva);
 }
 
 RUNTIME_FUNCTION *image_function_at(remote_image *image, uint32_t rva)
@@ -205,18 +208,20 @@ RUNTIME_FUNCTION *image_function_at(remote_image *image, uint32_t rva)
     return entry;
 }
 
+const unwind_info *image_unwind_info(remote_image *image, const RUNTIME_FUNCTION *entry)
+{
+    return entry->UnwindData % 4 ? NULL : image_at(image, entry->UnwindData, sizeof(unwind_info));
+}
+
 uint32_t image_function_start(remote_image *image, const RUNTIME_FUNCTION *entry)
 {
-    /* UNWIND_INFO has flags in its first byte, and in its third the number of two-byte codes. */
-    enum { INFO_SIZE = 4, FLAGS_SHIFT = 3 };
-
     for (int links = 0; entry && links < LONGEST_CHAIN; links++) {
-        const uint8_t *info = image_at(image, entry->UnwindData, INFO_SIZE);
-        uint64_t size = info ? INFO_SIZE + (info[2] + 1U) / 2 * 4 : 0;
+        const unwind_info *info = image_unwind_info(image, entry);
+        uint64_t size = info ? sizeof *info + (info->code_count + 1U) / 2 * 4 : 0;
 
-        if (!info || entry->UnwindData % 4 || !image_at(image, entry->UnwindData, size))
+        if (!info || !image_at(image, entry->UnwindData, size))
             break;
-        if (!(info[0] >> FLAGS_SHIFT & UNW_FLAG_CHAININFO))
+        if (!(info->flags & UNW_FLAG_CHAININFO))
             return entry->BeginAddress;
         entry = image_at(image, entry->UnwindData + size, sizeof *entry);
     }

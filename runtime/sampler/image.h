@@ -19,6 +19,18 @@ typedef struct {
     file_id written;
 } image_export;
 
+/* The beginning of an UNWIND_INFO. Two-byte codes follow. */
+typedef struct {
+    uint8_t version : 3, flags : 5;
+    uint8_t prologue_size, code_count;
+    uint8_t frame_register : 4, frame_offset : 4;
+} unwind_info;
+
+static inline bool unwind_has_frame(const unwind_info *info)
+{
+    return info->code_count || info->flags & UNW_FLAG_CHAININFO;
+}
+
 typedef struct {
     HANDLE process;
     uint64_t base;
@@ -30,7 +42,9 @@ typedef struct {
     uint32_t header_rva;   /* of the IMAGE_NT_HEADERS64 */
     uint32_t codeview_rva; /* of the RSDS record, or 0 */
     IMAGE_DATA_DIRECTORY function_table, export_table;
-    image_export *exports; /* by RVA, one for each; NULL until first needed */
+    RUNTIME_FUNCTION *functions;  /* the function table; NULL until first needed */
+    struct frame_layout *layouts; /* those that epilogue_find has kept, or NULL */
+    image_export *exports;        /* by RVA, one for each; NULL until first needed */
     uint32_t export_count;
 } remote_image;
 
@@ -50,6 +64,8 @@ bool image_section_is(const IMAGE_SECTION_HEADER *section, const char *name);
 RUNTIME_FUNCTION *image_function_before(remote_image *image, uint32_t rva);
 /* The entry that has the unwind data for `rva`, or NULL. */
 RUNTIME_FUNCTION *image_function_at(remote_image *image, uint32_t rva);
+/* NULL if it cannot be read. */
+const unwind_info *image_unwind_info(remote_image *image, const RUNTIME_FUNCTION *entry);
 /* Where the function begins that `entry` is a part of, or 0 if its unwind data is bad. Fetches all
  * of that data. */
 uint32_t image_function_start(remote_image *image, const RUNTIME_FUNCTION *entry);

@@ -3,7 +3,7 @@
 #include <psapi.h>
 #include <wchar.h>
 
-enum { SYSTEM_CHECK_MS = 1000, BUILD_CHECK_MS = 50 };
+enum { SYSTEM_CHECK_MS = 1000, BUILD_CHECK_MS = 50, PAGE = 4096 };
 
 /* Leaves the name in modules->name. 0 if no file is mapped there. */
 static uint64_t mapped_name(module_list *modules, uint64_t address)
@@ -17,10 +17,10 @@ static uint64_t mapped_name(module_list *modules, uint64_t address)
 /* Reading the build costs more than the name: under Wine it stops the process's first thread. */
 static bool is_still_loaded(module_list *modules, module *known, uint64_t now)
 {
-    if (known->identity.flags & NXP_MODULE_PROGRAM || now == known->name_checked ||
+    if (known->identity.flags & NXP_MODULE_PROGRAM || now <= known->name_checked ||
         (known->is_system && now - known->name_checked < clock_ms(SYSTEM_CHECK_MS)))
         return true;
-    known->name_checked = now;
+    known->name_checked = now = larger(now, clock_now());
 
     uint64_t name = mapped_name(modules, known->image.base);
     if (name == known->mapped_name &&
@@ -62,20 +62,36 @@ static bool is_c_runtime(const wchar_t *path)
     return false;
 }
 
+/* Windows 11 24H2 maps the dispatch code of Control Flow Guard just after an image, as a part of
+ * the same allocation. */
+static uint64_t measure_extent(const remote_image *image)
+{
+    uint64_t extent = (image->size + PAGE - 1ULL) / PAGE * PAGE;
+    MEMORY_BASIC_INFORMATION region;
+
+    while (VirtualQueryEx(image->process, (void *)(image->base + extent), &region, sizeof region) &&
+           (uint64_t)region.AllocationBase == image->base &&
+           extent < UINT32_MAX - region.RegionSize)
+        extent += region.RegionSize;
+    return extent;
+}
+
 static module *load(module_list *modules, uint64_t address, uint64_t now)
 {
     MEMORY_BASIC_INFORMATION region;
-    uint64_t name = mapped_name(modules, address);
+    uint64_t name = 0;
 
-    if (!name || !VirtualQueryEx(modules->process, (void *)address, &region, sizeof region) ||
-        region.Type != MEM_IMAGE)
+    /* Under Wine the query stops a thread of the process, and asking for the name does not. */
+    if (!mapped_name(modules, address) ||
+        !VirtualQueryEx(modules->process, (void *)address, &region, sizeof region) ||
+        region.Type != MEM_IMAGE || !(name = mapped_name(modules, (uint64_t)region.AllocationBase)))
         return NULL;
 
     /* This fails while the loader is changing its list, and a later sample tries again. */
     module *found = allocate(1, sizeof *found);
     uint64_t base = (uint64_t)region.AllocationBase;
     if (!image_open(&found->image, modules->process, base, &found->identity) ||
-        address - base >= found->image.size ||
+        address - base >= (found->extent = measure_extent(&found->image)) ||
         !GetModuleFileNameExW(modules->process, region.AllocationBase, modules->name,
                               LONGEST_PATH)) {
         free_module(found);
@@ -103,14 +119,25 @@ static module *load(module_list *modules, uint64_t address, uint64_t now)
 module *modules_find(module_list *modules, uint64_t address, uint64_t now)
 {
     for (module **link = &modules->loaded; *link; link = &(*link)->next) {
-        if (address - (*link)->image.base >= (*link)->image.size)
+        if (address - (*link)->image.base >= (*link)->extent)
             continue;
         if (is_still_loaded(modules, *link, now))
             return *link;
         unload(modules, link, now);
         break;
     }
-    return load(modules, address, now);
+
+    uint64_t page = address / PAGE;
+    size_t slot = page % KEPT_VOIDS;
+    if (modules->voids[slot].page == page && now <= modules->voids[slot].checked)
+        return NULL;
+
+    module *found = load(modules, address, now);
+    if (!found) {
+        modules->voids[slot].page = page;
+        modules->voids[slot].checked = clock_now();
+    }
+    return found;
 }
 
 void modules_check(module_list *modules, uint64_t now)

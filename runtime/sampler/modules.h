@@ -12,6 +12,7 @@ typedef struct module {
     remote_image image;
     nxp_sample_module identity;
     char *path;
+    uint64_t extent;      /* of its mapping, which can go on after the image */
     uint64_t mapped_name; /* a hash of the name of the file that is mapped there */
     bool is_system;       /* a part of Windows, or of Microsoft's C runtime */
     uint64_t name_checked, build_checked;
@@ -21,13 +22,19 @@ typedef struct module {
     uint32_t unload_written; /* the serial number of a file */
 } module;
 
+enum { KEPT_VOIDS = 64 };
+
 typedef struct {
     HANDLE process;
     module *loaded, *unloaded;
+    struct {
+        uint64_t page, checked;
+    } voids[KEPT_VOIDS];        /* places where no module was found */
     wchar_t name[LONGEST_PATH]; /* scratch */
 } module_list;
 
-/* NULL if the address is in no image. `now` is the same for all addresses of one stack. */
+/* NULL if the address is in no image. `now` is when the address was seen: what has been checked
+ * since then is not checked again, so a batch of samples costs few system calls. */
 module *modules_find(module_list *modules, uint64_t address, uint64_t now);
 /* Notices the unloads of modules that no stack leads into any more. */
 void modules_check(module_list *modules, uint64_t now);

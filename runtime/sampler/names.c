@@ -131,6 +131,10 @@ void names_choose(frame *added, module_list *modules, uint64_t called, uint64_t 
     bool is_system = added->module->is_system;
     uint32_t target = 0;
 
+    if (added->rva >= image->size) { /* the dispatch code that follows an image */
+        added->function_rva = image->size;
+        return;
+    }
     if (!added->function_rva || (is_system && is_first))
         target = called_rva(added, modules, called, now);
     if (!added->function_rva)

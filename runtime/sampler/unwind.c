@@ -2,9 +2,13 @@
  * step the registers that point into the thread's stack are moved to our copy of that. */
 #include "unwind.h"
 
+#include "epilogue.h"
+#include "instruction.h"
+#include "nxp_image.h"
+
 #include <string.h>
 
-enum { REGISTERS = 16, LONGEST_EPILOGUE = 32 };
+enum { LONGEST_EPILOGUE = 32 };
 enum { OP_NOP = 0x90, OP_RETURN = 0xC3, OP_JUMP = 0xE9, OP_JUMP_SHORT = 0xEB, OP_GROUP = 0xFF };
 
 /* In the order of their encoding, which is that of CONTEXT. */
@@ -15,7 +19,7 @@ static DWORD64 *register_at(CONTEXT *context, unsigned number)
 
 static void point_into_copy(CONTEXT *context, const stack_copy *copy)
 {
-    for (unsigned i = 0; i < REGISTERS; i++) {
+    for (unsigned i = 0; i < GENERAL_REGISTERS; i++) {
         DWORD64 *value = register_at(context, i);
 
         if (*value - copy->context.Rsp < copy->size)
@@ -126,10 +130,81 @@ static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound
     return section && section->Characteristics & IMAGE_SCN_MEM_EXECUTE;
 }
 
+/* Whether the instruction before the address can be a call. A hook's may have been switched off. */
+static bool follows_call(remote_image *image, uint32_t rva)
+{
+    enum { LONGEST_CALL = 7 };
+    const uint8_t *code = image_at(image, rva - LONGEST_CALL, LONGEST_CALL + INSTRUCTION_ROOM);
+    instruction call;
+
+    for (uint32_t length = 2; code && length <= LONGEST_CALL; length++) {
+        const uint8_t *first = code + LONGEST_CALL - length;
+
+        if ((length == NXP_SITE_SIZE && (*first == NXP_SITE_ON || *first == NXP_SITE_OFF)) ||
+            (*first == OP_GROUP && instruction_decode(first, &call) && (call.reg & 7) == 2 &&
+             call.length == length))
+            return true;
+    }
+    return false;
+}
+
+/* A return address that no call left is either a stale value, after a wrong step, or the first of a
+ * fiber that was made by hand: it leads to the routine that ends the fiber.
+ *
+ * Windows calls back in its own ways, and the sites of hooks change. Other code can be patched too,
+ * so a described step is believed if it leads into the body of a function that has a frame. */
+static bool was_left_by_call(const unwound_frame *frame, const RUNTIME_FUNCTION *entry,
+                             const unwound_frame *callee, bool is_described)
+{
+    remote_image *image = &frame->module->image;
+    const unwind_info *info = entry ? image_unwind_info(image, entry) : NULL;
+
+    return frame->module->is_system ||
+           (is_described && info && unwind_has_frame(info) && frame->rva < entry->EndAddress) ||
+           follows_call(image, frame->rva) ||
+           image_section_is(image_section_at(&callee->module->image, callee->rva),
+                            NXP_CODE_SECTION);
+}
+
+static bool step_without_data(const unwound_frame *frame, const stack_copy *copy, CONTEXT *context)
+{
+    static const frame_layout leaf = {.base = REGISTER_RSP};
+    remote_image *image = &frame->module->image;
+    const frame_layout *layout =
+        frame->rva < image->size ? epilogue_find(image, frame->rva, frame->is_return) : &leaf;
+
+    if (!layout)
+        return false;
+
+    uint64_t base = *register_at(context, layout->base),
+             slot = base + (uint64_t)layout->return_slot;
+    for (unsigned i = 0; i < GENERAL_REGISTERS; i++) {
+        uint64_t saved = base + (uint64_t)layout->slots[i];
+
+        if (layout->saved >> i & 1 && is_in_copy(copy, saved))
+            memcpy(register_at(context, i), (const void *)saved, sizeof(DWORD64));
+    }
+    if (!is_in_copy(copy, slot))
+        return false;
+    memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
+    context->Rsp = slot + sizeof context->Rip;
+    return true;
+}
+
+/* Where a copy was cut short, a frame register can point beyond it. The fault would be slow. */
+static bool is_beyond_copy(const unwound_frame *frame, const unwind_info *info,
+                           const stack_copy *copy, CONTEXT *context)
+{
+    return frame->is_return && info->frame_register &&
+           frame->rva - frame->function_rva > info->prologue_size &&
+           !is_in_copy(copy, *register_at(context, info->frame_register));
+}
+
 void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, unwound_stack *stack)
 {
     CONTEXT context = copy->context;
     bool is_return = false;
+    bool is_described = false; /* unwind data gave the last frame's size, and it was not 0 */
 
     stack->count = 0;
     stack->is_partial = true;
@@ -141,23 +216,30 @@ void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, un
 
         if (!locate(modules, &context, now, &frame, &entry))
             return;
+        if (is_return &&
+            !was_left_by_call(&frame, entry, &stack->frames[stack->count - 1], is_described)) {
+            stack->is_partial = !is_described;
+            return;
+        }
         stack->frames[stack->count++] = frame;
         if (!frame.module || !is_in_copy(copy, before))
             return;
-        if (!entry && !is_return) { /* a leaf */
-            memcpy(&context.Rip, (const void *)before, sizeof context.Rip);
-            context.Rsp += sizeof context.Rip;
-        } else if (!frame.function_rva || !step(&frame.module->image, &frame, entry, &context)) {
+
+        remote_image *image = &frame.module->image;
+        const unwind_info *info = frame.function_rva ? image_unwind_info(image, entry) : NULL;
+        if (entry ? !info || is_beyond_copy(&frame, info, copy, &context) ||
+                        !step(image, &frame, entry, &context)
+                  : !step_without_data(&frame, copy, &context))
             return;
-        }
+        is_described = info && unwind_has_frame(info);
 
         /* After an exception's frame, the stack pointer is a saved one, and Rip was interrupted. */
         is_return = context.Rsp - copy->context.Rsp >= copy->size;
         point_into_copy(&context, copy);
         if (context.Rsp <= before || !is_in_copy(copy, context.Rsp - sizeof context.Rip))
             return;
-        if (!context.Rip) { /* Windows begins every thread and fiber, and nothing calls that */
-            stack->is_partial = !frame.module->is_system;
+        if (!context.Rip) { /* nothing calls the first function of a thread or fiber */
+            stack->is_partial = !frame.module->is_system && !is_described;
             return;
         }
     }
