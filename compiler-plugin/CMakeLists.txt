@@ -103,12 +103,12 @@ endforeach()
 
 # CMake looks for clang-scan-deps-MAJOR.MINOR before any other name, and first beside the compiler.
 # LLVM's releases are all MAJOR.1, and its own scanner never has that name.
-add_library(nxp_scanner OBJECT driver/scanner.c)
-nxp_compiler_part(nxp_scanner)
 foreach(version RANGE 19 22)
   set(scanner clang-scan-deps-${version}.1)
-  add_executable(${scanner})
-  target_link_libraries(${scanner} PRIVATE nxp_scanner nxp_driver)
+  add_executable(${scanner} driver/scanner.c)
+  target_link_libraries(${scanner} PRIVATE nxp_driver)
+  target_compile_definitions(${scanner} PRIVATE "CLANG_VERSION=\"${version}\"")
+  nxp_compiler_part(${scanner})
   nxp_stage(${scanner} bin)
   add_dependencies(nxp_compiler ${scanner})
 endforeach()

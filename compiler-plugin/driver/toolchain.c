@@ -233,28 +233,6 @@ bool toolchain_choose_route(toolchain *tools, const request *command, error_info
     return find_llvm_library(tools, error);
 }
 
-bool toolchain_find_scanner(toolchain *tools, error_info *error)
-{
-    string_list names = {0};
-
-    if (!find_version(tools, error))
-        return false;
-    strings_addf(&names, "%s/clang-scan-deps", tools->clang_folder);
-    strings_addf(&names, "clang-scan-deps-%u", tools->version);
-    strings_add(&names, "clang-scan-deps");
-    for (size_t i = 0; !tools->scanner && i < names.count; i++)
-        tools->scanner = path_find_program(names.items[i]);
-    strings_free(&names);
-    if (tools->scanner)
-        return true;
-    error_set(error, "CMake scans C++20 sources with clang-scan-deps, and %s has none",
-              tools->clang);
-    return error_hint(error,
-                      "install it (Debian's clang-tools-%u), or without modules, configure with "
-                      "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
-                      tools->version);
-}
-
 char *toolchain_own_file(const toolchain *tools, const char *name)
 {
     return path_join(tools->prefix, name);
@@ -273,5 +251,4 @@ void toolchain_free(toolchain *tools)
     free(tools->front_end);
     free(tools->plugin);
     free(tools->llvm_library);
-    free(tools->scanner);
 }

@@ -14,14 +14,12 @@ typedef struct {
     char *front_end;    /* the plugin for long names, on either route, if one fits */
     char *plugin;       /* on the plugin route */
     char *llvm_library; /* on the bitcode route */
-    char *scanner;      /* this Clang's clang-scan-deps */
 } toolchain;
 
 /* Sets `clang`, which is all that a command without -profile needs. */
 bool toolchain_find_clang(toolchain *tools, const request *command, error_info *error);
 /* Sets the rest. It starts no process for a Clang that a plugin was built for. */
 bool toolchain_choose_route(toolchain *tools, const request *command, error_info *error);
-bool toolchain_find_scanner(toolchain *tools, error_info *error);
 /* These are for the caller to free. */
 char *toolchain_own_file(const toolchain *tools, const char *name);
 char *toolchain_runtime(const toolchain *tools, bool is_msvc);

@@ -97,8 +97,15 @@ def test_functions_in_modules_are_counted(here, way):
     assert counts(here, build(here, MODULE + ending, options, **env)) == [3, 2]
 
 
+def test_another_compilers_command_is_passed_on_unchanged(here):
+    here.script("other/clang-scan-deps", 'echo "$@"')
+    line = f"-format=p1689 -- {here.script('other/zig', 'exit 1')} c++ -profile -c app.cpp"
+    result = here.run(f"clang-scan-deps-21.1 {line}", env={"PATH": BIN})
+    assert result.stdout == f"{line}\n"
+
+
 def test_a_missing_scanner_is_named(here):
-    here.script("lone/clang", "echo clang version 21.1.0")
+    here.script("lone/clang", "exit 1")
     errors = here.run("clang-scan-deps-21.1 -format=p1689 -- nxc++ -profile -c app.cpp", status=1,
                       env={"NEXUS_CLANG": "lone/clang", "PATH": BIN}).stderr
     assert "clang-tools-21" in errors and "CMAKE_CXX_SCAN_FOR_MODULES=OFF" in errors
