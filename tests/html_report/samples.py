@@ -162,3 +162,68 @@ def three_loops(folder, *flags):
 
 def auto():
     return Trace(mode=1).block("+main " + "+hot 1 - " * 3 + "5000 count:hot 997 -").end()
+
+
+FILLS = [f"void fill<std::map<std::string, std::vector<std::pair<{pair}>>>>(int)"
+         for pair in ("int, double", "int, float")]
+
+
+def level():
+    """200 frames of 10 ms, in which a zone calls `update`, and every seventh `parse` throws.
+
+    Frame 41 takes 120 ms more, all in `reload`. Frame 124 takes 90 ms more, 40 levels deep, and is
+    stalled for 13 ms. A mark is in frame 101. Another thread sleeps, and saves during frame 124."""
+    trace = Trace().thread(1, "main").thread(2, "saver")
+    trace.procedure("simulate", flags=ZONE)
+    deep = "".join(f"+level{n} 1 " for n in range(40)) + "mark 13 stall 50" + " -" * 40
+    slow = {41: "+reload 129 -", 124: f"9 {deep}"}
+    trace.block("+main " + " ".join(
+        f"+simulate +update {slow.get(number, 9)} - - +parse 1 {'-' if number % 7 else '-unwind'} "
+        f"{'note:checkpoint' * (number == 101)} frame" for number in range(1, 201)) + " -")
+    trace.block("+saver 1340 +save 150 - 700 -", thread=2)
+    start, sleep = "kernel32.dll!BaseThreadInitThunk", "kernel32.dll!Sleep;ntdll.dll!NtDelay"
+    taken = Samples(trace).run(f"{start};main;update", 1800).run(f"{start};main;update;reload", 129)
+    taken.run(f"{start};main;parse", 200).wait(f"{start};main;kernel32.dll!WaitOne", 6, ms=20)
+    return trace.end(), taken.wait(f"saver;{sleep}", 94, ms=20, thread=2).end()
+
+
+def costly():
+    """The hooks take 80% of the traced time, and pow 90% of the running time."""
+    trace = Trace(hook_cost=0.4).block("+main " + "+curve 1 - " * 1000 + "-")
+    taken = Samples(trace).run("main;curve;msvcrt.dll!pow", 180).run("main;curve", 20)
+    return trace.end(), taken.hook("main;curve", 800).end()
+
+
+def unplaced():
+    trace = Trace().block("+main 200 -")
+    taken = Samples(trace).run("main", 200)
+    taken.run(taken.frame(0, 0, 0, naming=5), 3, ms=100).run("main", 7, ms=10, state=3)
+    return trace.end(), taken.end()
+
+
+def instances():
+    trace = Trace()
+    for number, name in enumerate(FILLS):
+        trace.block([(1, trace.procedure(name, linkage=f"_Z{number}"), 0)]).block("10 -")
+    return trace.end()
+
+
+def wide():
+    """Every column has a long figure."""
+    trace = Trace(mode=1, hook_cost=0.1).block("+main +hot 1 - 700000 count:hot +cold 997 - 9 mark")
+    return trace, Samples(trace).run("main;hot;msvcrt.dll!pow", 500).run("main;hot", 500).end()
+
+
+def indirect():
+    """`draw` calls `inner` only through `wrap`, which is counted."""
+    trace = Trace(mode=1).block("+main +draw +wrap +inner 5 - - -").counting("wrap")
+    return trace.block("+draw 1 +~inner 50 - +~inner 50 - 2 count:wrap - -").end()
+
+
+def repeated(folder, runs=5):
+    for number in range(1, runs + 1):
+        trace = Trace(process=number, session=number, start_qpc=number * 10**8)
+        trace.block("+main 200 -").end().write(folder / f"repeat-{number}/a.nxtrace")
+        taken = Samples(trace, process=number, session=10 + number, start_qpc=number * 10**8)
+        taken.run("main", 200).end().write(folder / f"repeat-{number}/a.nxsample")
+    return folder

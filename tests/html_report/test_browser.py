@@ -1,4 +1,4 @@
-"""Makes the sample reports, and runs each of browser/*.test.mjs on them in headless Chromium."""
+"""Makes the sample reports, and runs browser/*.test.mjs on them in one headless Chromium."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from harness.tools import run
 from harness.traces import Trace
 from html_report import samples
 
-SCRIPTS = sorted(Path(__file__).parent.glob("browser/*.test.mjs"))
+BROWSER = Path(__file__).parent / "browser"
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +22,14 @@ def reports(tmp_path_factory):
               "busy": samples.busy(), "templates": samples.templates(), "empty": Trace().end(),
               "instant": Trace().block("+main +leaf - -").end(),
               "overloads": samples.overloads(), "ladder": samples.ladder(), "auto": samples.auto(),
-              "game": samples.game(), "spike": samples.spike(), "counts": samples.counted()[0]}
+              "game": samples.game(), "spike": samples.spike(), "counts": samples.counted()[0],
+              "instances": samples.instances(), "indirect": samples.indirect()}
     for name, trace in traces.items():
         samples.make_report(trace.write(folder / f"{name}.nxtrace"), folder / f"{name}.html")
-    samples.report_of(folder / "sampled", *samples.sampled())
-    samples.report_of(folder / "counted", *samples.counted())
+    for name in ("sampled", "counted", "level", "costly", "unplaced", "wide"):
+        samples.report_of(folder / name, *getattr(samples, name)())
+    samples.make_report(folder / "level", folder / "window.html", "--from", "1.35s", "--to", "1.4s")
+    samples.make_report(samples.repeated(folder / "repeated"), folder / "repeated.html")
     samples.report_of(folder / "alone", Samples().run("app.exe!main;app.exe!work", 200).end())
     samples.report_of(folder / "lines", samples.three_loops(folder / "image", "-g"))
     hostile = samples.hostile().write(folder / "<i>&amp;.nxtrace")
@@ -36,8 +39,8 @@ def reports(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
-def test_in_chromium(reports, script):
-    result = run("node", "--test-reporter=tap", script,
+def test_in_chromium(reports):
+    scripts = sorted(BROWSER.glob("*.test.mjs"))
+    result = run("node", "--test-reporter=tap", BROWSER / "run.mjs", *scripts, timeout=900,
                  env={"REPORTS": reports, "CHROMIUM": shutil.which("chromium")})
-    assert int(re.search(r"^# pass (\d+)$", result.stdout, re.M)[1]) > 0
+    assert int(re.search(r"^# pass (\d+)$", result.stdout, re.M)[1]) > len(scripts)

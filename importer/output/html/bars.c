@@ -89,6 +89,12 @@ static void write_series(json_writer *json, const char *key, bar_series *series,
         start_ns = bar->start_ns;
     }
     json_end_array(json);
+    json_begin_array(json, "unwound");
+    for (size_t i = 0; i < series->bars.count; i++) {
+        if (series->bars.items[i].is_unwound)
+            json_integer(json, NULL, (int64_t)i);
+    }
+    json_end_array(json);
     json_end_object(json);
 }
 

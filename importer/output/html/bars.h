@@ -11,6 +11,7 @@ typedef struct {
     int64_t excluded_ns; /* between its start and its end, and not in its duration */
     int64_t thread_id;
     int64_t depth; /* or a frame's number */
+    bool is_unwound;
 } call_bar;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "analysis/edges.h"
 #include "analysis/quantity.h"
+#include "analysis/untimed.h"
 
 static bool is_traced(const call_edge *edge)
 {
@@ -11,7 +12,7 @@ static bool is_traced(const call_edge *edge)
 
 static bool is_sampled(const call_edge *edge)
 {
-    return edge->running_seconds > 0 || edge->waiting_seconds > 0;
+    return edge->running_seconds > 0 || edge->waiting_seconds > 0 || edge->zone_calls;
 }
 
 static int heaviest_edge_first(const void *left, const void *right)
@@ -31,10 +32,18 @@ static void begin_edge(report_page *page, const call_edge *edge)
     json_integer(&page->json, NULL, page_place_of(page, edge->callee));
 }
 
+static void end_edge(report_page *page, const call_edge *edge)
+{
+    if (edge->is_indirect)
+        json_raw(&page->json, NULL, "true");
+    json_end_array(&page->json);
+}
+
 static void write_lists(report_page *page, const call_edge *edges, size_t count)
 {
     json_writer *json = &page->json;
 
+    json_text(json, "indirectRemark", untimed_remark(&page->run->profile));
     json_begin_array(json, "edges");
     for (size_t i = 0; i < count; i++) {
         if (!is_traced(&edges[i]))
@@ -42,7 +51,7 @@ static void write_lists(report_page *page, const call_edge *edges, size_t count)
         begin_edge(page, &edges[i]);
         json_integer(json, NULL, edges[i].calls);
         page_time(json, NULL, edge_seconds(&edges[i]));
-        json_end_array(json);
+        end_edge(page, &edges[i]);
     }
     json_end_array(json);
     json_begin_array(json, "sampledEdges");
@@ -52,7 +61,8 @@ static void write_lists(report_page *page, const call_edge *edges, size_t count)
         begin_edge(page, &edges[i]);
         page_time(json, NULL, edges[i].running_seconds);
         page_time(json, NULL, edges[i].waiting_seconds);
-        json_end_array(json);
+        json_integer(json, NULL, edges[i].zone_calls);
+        end_edge(page, &edges[i]);
     }
     json_end_array(json);
 }

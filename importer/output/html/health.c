@@ -10,6 +10,7 @@
 #include "health_issues.sql.h"
 #include "health_open_frames.sql.h"
 #include "health_samples.sql.h"
+#include "health_thread_times.sql.h"
 #include "health_threads.sql.h"
 #include "health_traces.sql.h"
 
@@ -23,7 +24,8 @@ static const struct {
     {"Exceptions, which the program may have handled", health_exceptions_sql},
     {"Calls that never ended", health_open_frames_sql},
     {"Import issues", health_issues_sql},
-    {"Threads", health_threads_sql},
+    {"Threads' time", health_thread_times_sql},
+    {"Threads' calls", health_threads_sql},
 };
 
 static void write_row(json_writer *json, run_query *query, const string_list *columns)
@@ -69,12 +71,30 @@ static bool write_listing(report_page *page, const char *title, const char *sql,
     return query_finish(&query, error);
 }
 
+static void write_notes(const run_health *health, json_writer *json)
+{
+    json_begin_array(json, "notes");
+    for (size_t i = 0; i < health->notes.count; i++) {
+        const health_note *note = &health->notes.items[i];
+        bool is_traced = health_note_concerns(note, TIME_TRACED);
+
+        json_begin_object(json, NULL);
+        json_text(json, "kind", note->kind);
+        json_text(json, "level", note->is_warning ? "warning" : "note");
+        json_text(json, "text", note->text);
+        if (is_traced != health_note_concerns(note, TIME_RUNNING))
+            json_text(json, "time", is_traced ? "traced" : "sampled");
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 bool page_write_health(report_page *page, error_info *error)
 {
     bool ok = true;
 
     json_begin_object(&page->json, "health");
-    health_write_json(&page->run->health, &page->json, "notes");
+    write_notes(&page->run->health, &page->json);
     json_begin_array(&page->json, "listings");
     for (size_t i = 0; ok && i < COUNT_OF(listings); i++)
         ok = write_listing(page, listings[i].title, listings[i].sql, error);

@@ -5,6 +5,7 @@
 
 #include "analysis/names.h"
 #include "analysis/quantity.h"
+#include "analysis/untimed.h"
 #include "support/memory.h"
 
 #include "procedure_traits.sql.h"
@@ -16,6 +17,7 @@
 typedef struct {
     int64_t threads;
     bool is_recursive;
+    char *brief; /* a C++ name without its types, but for those that tell it from a namesake */
 } procedure_traits;
 
 typedef struct {
@@ -38,6 +40,48 @@ static int highest_key_first(const void *left, const void *right)
 static bool is_demangled(const profile_procedure *p)
 {
     return *p->linkage_name && strcmp(p->linkage_name, p->name) != 0;
+}
+
+/* What a row is, if it is no procedure or function. Otherwise NULL. */
+static const char *stands_for(const run_profile *profile, const profile_procedure *p)
+{
+    if (p->is_unplaced)
+        return "time that a clock measured, and that no sample places in any code";
+    if (p->is_unknown_callers)
+        return "the callers that a partial stack did not reach";
+    if (p != untimed_calls_of(profile))
+        return NULL;
+    return strcmp(p->name, UNTIMED_NAME) == 0
+               ? "calls that were only counted, between a timed call and its nearest timed caller"
+               : "calls that were only counted, which may lie between a call and its timed caller";
+}
+
+static void make_brief_names(const run_profile *profile, procedure_traits *traits)
+{
+    const profile_procedure *procedures = profile->procedures.items;
+    string_list names = {0}, bare = {0};
+
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        char *name = is_demangled(&procedures[i]) ? name_bare(procedures[i].name) : NULL;
+
+        strings_add(&names, procedures[i].name);
+        strings_add(&bare, name && *name ? name : procedures[i].name);
+        free(name);
+    }
+
+    char **differences = names_differences((const char *const *)names.items,
+                                           (const char *const *)bare.items, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *words = differences[i];
+
+        if (strcmp(names.items[i], bare.items[i]) != 0)
+            traits[i].brief = text_format("%s%s%s%s%s", bare.items[i], words ? " [" : "",
+                                          words ? words : "", words ? "]" : "", procedures[i].remark);
+        free(differences[i]);
+    }
+    free(differences);
+    strings_free(&names);
+    strings_free(&bare);
 }
 
 static void write_flag(json_writer *json, const char *key, bool is_set)
@@ -68,12 +112,11 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
                               procedure_traits traits)
 {
     json_writer json = {0};
-    char *bare = name_bare(p->name), *brief = text_format("%s%s", bare, p->remark);
 
     json_begin_object(&json, NULL);
     page_text(&json, "name", p->label, PAGE_NAME_BYTES);
-    if (*bare && is_demangled(p))
-        page_text(&json, "brief", brief, PAGE_NAME_BYTES);
+    if (traits.brief)
+        page_text(&json, "brief", traits.brief, PAGE_NAME_BYTES);
     page_text(&json, "unit", p->unit_name, PAGE_LABEL_BYTES);
     page_text(&json, "file", p->source_file, PAGE_NAME_BYTES);
     json_integer(&json, "line", p->source_line);
@@ -90,6 +133,10 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     write_flag(&json, "holdsCounted", p->holds_counted);
     write_flag(&json, "foreign", profile->has_samples && !p->is_own && !p->is_zone);
     write_flag(&json, "zone", p->is_zone);
+    write_flag(&json, "unplaced", p->is_unplaced);
+    write_flag(&json, "untimedCalls", p == untimed_calls_of(profile));
+    if (stands_for(profile, p))
+        json_text(&json, "standsFor", stands_for(profile, p));
     json_integer(&json, "open", p->open_frames);
     page_time(&json, "self", procedure_if_timed(p, p->self_seconds));
     page_time(&json, "openSelf", p->open_frames ? p->open_self_seconds : NAN);
@@ -98,11 +145,9 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     page_time(&json, "median", p->p50_seconds);
     page_time(&json, "p99", p->p99_seconds);
     page_time(&json, "max", p->max_seconds);
-    if (p->inclusive_samples || p->inclusive_waiting_seconds > 0)
+    if (p->inclusive_running_seconds > 0 || p->inclusive_waiting_seconds > 0)
         write_sampled(&json, profile, p);
     json_end_object(&json);
-    free(bare);
-    free(brief);
     return buffer_take(&json.out);
 }
 
@@ -134,7 +179,7 @@ static double weight_of(const run_profile *profile, const profile_procedure *p)
                           profile_share_of(profile, TIME_WAITING, p->inclusive_waiting_seconds));
 
     /* A call that never ended has no inclusive time, and is likely to be near a root. */
-    if (p->open_frames || (!p->calls && !profile->has_samples))
+    if (p->open_frames || stands_for(profile, p) || (!p->calls && !profile->has_samples))
         return INFINITY;
     /* Where there is no time at all, the calls decide. */
     return fmax(fmax(sampled, profile_share(profile, traced)), -1 / (1 + (double)p->calls));
@@ -151,7 +196,7 @@ static void choose_procedures(report_page *page, const procedure_traits *traits,
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
 
-        if (!procedure_ran(p) && page->run->input.thread)
+        if (!procedure_ran(p) && page->run->input.thread && p != untimed_calls_of(profile))
             continue;
         *ARRAY_PUSH(list) = (listed_procedure){.procedure = p, .key = weight_of(profile, p)};
     }
@@ -201,10 +246,13 @@ bool page_write_hotspots(report_page *page, error_info *error)
     bool ok = load_traits(run, procedure_traits_sql, profile_read_key, traits, error) &&
               load_traits(run, sampled_traits_sql, profile_read_code, traits, error);
 
+    make_brief_names(&run->profile, traits);
     json_begin_object(&page->json, "hotspots");
     write_procedures(page, traits);
     ok = ok && page_write_edges(page, error);
     page_end_section(page);
+    for (size_t i = 0; i < run->profile.procedures.count; i++)
+        free(traits[i].brief);
     free(traits);
     return ok;
 }

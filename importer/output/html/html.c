@@ -1,6 +1,7 @@
 /* Copies the embedded page out, with the run's data in place of its marker. */
 #include "output/html/html.h"
 
+#include "analysis/finding.h"
 #include "analysis/quantity.h"
 #include "output/html/page.h"
 #include "page.html.h"
@@ -15,9 +16,15 @@ static void write_totals(report_page *page)
     const run_input *input = &run->input;
     json_writer *json = &page->json;
     int64_t procedures = 0;
+    char *finding = run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, NULL) : NULL;
 
-    for (size_t i = 0; i < run->profile.procedures.count; i++)
-        procedures += procedure_ran(&run->profile.procedures.items[i]);
+    for (size_t i = 0; i < run->profile.procedures.count; i++) {
+        const profile_procedure *p = &run->profile.procedures.items[i];
+
+        procedures += procedure_ran(p) && !p->is_unplaced && !p->is_unknown_callers;
+    }
+    json_text(json, "finding", finding);
+    free(finding);
     page_text(json, "title", run_title(run), PAGE_NAME_BYTES);
     json_text(json, "version", NXP_VERSION);
     json_text(json, "chosenThreads", run->input.thread);
@@ -33,8 +40,11 @@ static void write_totals(report_page *page)
     json_integer(json, "calls", run->profile.calls);
     json_integer(json, "counted", run->health.counted_calls);
     json_integer(json, "procedures", procedures);
-    json_integer(json, "threads",
-                 run->health.traces ? run->health.threads : run->profile.sampled_threads);
+    json_integer(json, "threads", run->extent.threads);
+    page_time(json, "elapsed", run->extent.elapsed_seconds);
+    page_time(json, "processor", run->extent.processor_seconds);
+    page_time(json, "queued", run->extent.queued_seconds);
+    json_integer(json, "repetitions", run->health.repetitions);
     json_integer(json, "traces", run->health.traces);
     json_end_object(json);
 }

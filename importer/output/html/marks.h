@@ -7,6 +7,7 @@ enum {
     MARK_OPEN = 2,      /* never seen to return */
     MARK_MERGED = 4,    /* stands for several procedures */
     MARK_INHERITED = 8, /* under way before its snapshot began */
+    MARK_INDIRECT = 16, /* made through calls that were only counted */
 };
 
 #endif

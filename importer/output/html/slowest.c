@@ -19,6 +19,7 @@ static void write_call(report_page *page, run_query *query)
     page_time(json, "start", query_number(query));
     page_time(json, "duration", query_number(query));
     page_time(json, "self", query_number(query));
+    page_time(json, "excluded", query_number(query));
     json_integer(json, "flags", query_integer(query) & MARK_UNWOUND);
     json_end_object(json);
     free(thread);

@@ -20,7 +20,8 @@ static void join(span *run, const span *next)
     }
     run->end_ns = next->end_ns;
     run->calls += next->calls;
-    run->flags = mixed ? MARK_MERGED : 0;
+    run->excluded_ns = 0;
+    run->flags = (mixed ? MARK_MERGED : 0) | ((run->flags | next->flags) & (MARK_UNWOUND | MARK_INDIRECT));
 }
 
 /* Puts `next` after `count` spans, where there is room for one more. Returns the new count. */
@@ -93,6 +94,8 @@ void spans_write(const span_set *set, size_t lane, json_writer *json, const char
         json_integer(json, NULL, item->procedure);
         json_integer(json, NULL, (int64_t)item->calls);
         json_integer(json, NULL, item->flags);
+        if (item->excluded_ns)
+            json_integer(json, NULL, item->excluded_ns);
         json_end_array(json);
     }
     json_end_array(json);

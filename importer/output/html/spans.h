@@ -14,7 +14,8 @@
 /* One call, or a run of short ones with the same caller. */
 typedef struct {
     int64_t start_ns, end_ns;
-    int64_t longest_ns; /* of its calls */
+    int64_t longest_ns;  /* of its calls */
+    int64_t excluded_ns; /* of a single call: within its span, and not in its duration */
     uint64_t calls;
     int32_t procedure; /* that of the longest call */
     uint16_t depth;

@@ -78,6 +78,7 @@ static void write_levels(timeline *line)
     json_writer *json = &line->page->json;
 
     json_integer(json, "resolution", line->levels.whole.resolution_ns);
+    json_integer(json, "fibers", (int64_t)(line->lanes.lanes.count - line->lanes.threads));
     json_begin_array(json, "closeUps");
     for (size_t i = 0; i < line->levels.close_ups.count; i++) {
         const close_up *level = &line->levels.close_ups.items[i];
@@ -136,7 +137,7 @@ static void note_limits(const timeline *line)
     if (line->lanes.threads && health->untimed_calls)
         page_note(page, "Untimed calls are not drawn.");
     if (line->lanes.threads && health->stalls)
-        page_note(page, "Spans include the %s that the profiler held threads up.",
+        page_note(page, "Spans include the %s that the profiler held threads up, and durations do not.",
                   format_seconds(health->stall_seconds).text);
     if (line->lanes.lanes.count > line->lanes.threads)
         page_note(page, "A fiber's call stands on the thread where it ended, and spans the time "

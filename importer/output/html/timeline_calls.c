@@ -24,20 +24,26 @@ typedef struct {
     drawn_call calls[BATCH_CALLS];
 } drawn_batch;
 
+static int64_t excluded_ns(const drawn_call *call)
+{
+    int64_t ns = call->end_ns - call->start_ns - call->inclusive_ns;
+
+    return call->inclusive_ns < 0 ? 0 : ns;
+}
+
 static void add_bar(bar_series *series, const drawn_call *call)
 {
     call_bar *bar = bars_add(series, call->inclusive_ns);
 
     if (bar)
-        *bar = (call_bar){call->start_ns, call->inclusive_ns,
-                          call->end_ns - call->start_ns - call->inclusive_ns, call->thread_id,
-                          call->depth};
+        *bar = (call_bar){call->start_ns, call->inclusive_ns, excluded_ns(call), call->thread_id, call->depth, call->marks & MARK_UNWOUND};
 }
 
 static uint16_t marks_of(const run_call *call)
 {
     return (call->flags & CALL_UNWIND ? MARK_UNWOUND : 0) |
            (call->flags & CALL_OPEN ? MARK_OPEN : 0) |
+           (call->flags & CALL_INDIRECT ? MARK_INDIRECT : 0) |
            (call->flags & CALL_INHERITED ? MARK_INHERITED : 0);
 }
 
@@ -55,7 +61,7 @@ static void add_call(timeline *line, const drawn_call *call)
         line->cut_left_out++;
     else
         levels_add(&line->levels, (size_t)call->lane,
-                   &(span){call->start_ns, call->end_ns, call->end_ns - call->start_ns, 1,
+                   &(span){call->start_ns, call->end_ns, call->end_ns - call->start_ns, excluded_ns(call), 1,
                            call->place, (uint16_t)call->depth, call->marks});
 }
 

@@ -1,8 +1,6 @@
 /* The flame graph and the timeline, by pointer and by keyboard. samples.py has the figures. */
 import assert from "node:assert/strict";
-import { column, frame, press, selected, testPages, widthOf } from "./page.mjs";
-
-const timelineStatus = (page) => page.textContent("#timeline-status");
+import { column, frame, press, selected, timelineStatus, widthOf } from "./page.mjs";
 
 /** The page position of a moment in the small report's first lane, before any zoom. */
 async function timelinePoint(page, ms, depth) {
@@ -48,7 +46,10 @@ async function hoverDescribes(page) {
   await frame(page, "read").hover();
   assert.match(await page.innerText("#tooltip"), /read\s+450 ms \(30.0%\)/);
   await page.mouse.move(...(await timelinePoint(page, 950, 2)));
-  assert.match(await page.innerText("#tooltip"), /lex\s+100 ms from 900 ms\s+left by unwinding/);
+  assert.match(
+    await page.innerText("#tooltip"),
+    /lex\s+100 ms from 900 ms\s+ended by an exception or longjmp/,
+  );
 }
 
 async function searchLightsUpBothCharts(page) {
@@ -93,10 +94,8 @@ async function aSlowCallLeadsToTheTimeline(page) {
   assert.deepEqual((await column(page, "Slowest calls", 2)).slice(0, 3), [
     "290 ms",
     "50.0 ms",
-    "3.00 µs",
+    "50.0 ms",
   ]);
-  await page.uncheck("#slowest-wrappers");
-  assert.deepEqual((await column(page, "Slowest calls", 2)).slice(1, 3), ["50.0 ms", "50.0 ms"]);
   await page.locator("#slowest tr", { hasText: "leaf" }).first().click();
   assert.match(await timelineStatus(page), /^115.0 ms to 175.0 ms · leaf · 50.0 ms/);
   assert.match(await page.textContent("#timeline-note"), /Calls shorter than/);
@@ -113,7 +112,7 @@ async function theBottomOfDeepRecursionIsReachable(page) {
   assert.equal(await selected(page), "bottom");
 }
 
-testPages("charts", [
+export const cases = [
   ["small", clickZoomsTheFlameGraph],
   ["small", keysMoveThroughTheFlameGraph],
   ["small", hoverDescribes],
@@ -123,4 +122,4 @@ testPages("charts", [
   ["busy", aSlowCallLeadsToTheTimeline],
   ["crowd", theLastOfManyLanesIsReachable],
   ["deep", theBottomOfDeepRecursionIsReachable],
-]);
+];

@@ -1,55 +1,4 @@
-/* Opens a report in headless Chromium. A test fails if its page logs an error or asks for anything
- * but the report itself. */
-import assert from "node:assert/strict";
-import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-async function visit(page, report, body) {
-  const url = pathToFileURL(`${process.env.REPORTS}/${report}.html`).href;
-  const problems = [];
-  const listeners = Object.entries({
-    console: (message) => problems.push(message.text()),
-    pageerror: (error) => problems.push(error.stack),
-    request: (request) => request.url() === url || problems.push(request.url()),
-  });
-  for (const [event, listener] of listeners) page.on(event, listener);
-  try {
-    await page.setViewportSize({ width: 1400, height: 900 });
-    await page.emulateMedia({ colorScheme: "light" });
-    await page.goto(url);
-    await body(page);
-  } finally {
-    await page.evaluate(() => localStorage.clear());
-    for (const [event, listener] of listeners) page.off(event, listener);
-    assert.deepEqual(problems, []);
-  }
-}
-
-/** Loads each [report, body] afresh, in one offline tab of a browser with a new profile. */
-export function testPages(title, cases) {
-  test(title, async (suite) => {
-    const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
-    try {
-      const page = await browser.newPage({ offline: true });
-      await page.addInitScript(() => (history.scrollRestoration = "manual"));
-      for (const [report, body] of cases) {
-        await suite.test(body.name, () => visit(page, report, body));
-      }
-    } finally {
-      await browser.close();
-    }
-  });
-}
+/* What the cases share to read a page and to drive it. */
 
 export function column(page, table, number = 1) {
   return page.locator(`table[aria-label="${table}"] td:nth-child(${number})`).allTextContents();
@@ -79,4 +28,18 @@ export function isInSight(locator) {
     const { x, y, width, height } = target.getBoundingClientRect();
     return target.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   });
+}
+
+export function showTime(page, name) {
+  return page.locator("#views").getByRole("button", { name }).click();
+}
+
+export function timelineStatus(page) {
+  return page.textContent("#timeline-status");
+}
+
+/** Selects it through the search, and leaves the search as it is. */
+export async function find(page, name) {
+  await page.fill("#search", name);
+  await press(page, "Enter");
 }

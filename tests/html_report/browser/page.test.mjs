@@ -1,7 +1,7 @@
 /* The tables, the search, the themes, and captures with odd names or little in them. */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { column, press, selected, testPages } from "./page.mjs";
+import { column, press, selected } from "./page.mjs";
 
 const hotspots = async (page) => (await column(page, "Hotspots")).join(" ");
 const sortBy = (page, name) => page.locator("#hotspots").getByRole("button", { name }).click();
@@ -33,7 +33,10 @@ async function searchFilters(page) {
   await press(page, "/", "a", "d");
   assert.equal(await hotspots(page), "read load");
   assert.deepEqual(await column(page, "Slowest calls"), ["load", "read"]);
-  assert.equal(await page.textContent("#search-result"), "2 procedures, 33.3% of self time");
+  assert.equal(
+    await page.textContent("#search-result"),
+    "2 procedures, lighting 33.3% of traced time",
+  );
   await press(page, "Enter", "Enter");
   assert.equal(await selected(page), "load");
   await press(page, "(");
@@ -132,7 +135,7 @@ async function callsThatTookNoTimeShowNoNonsense(page) {
   assert.doesNotMatch(await page.innerText("body"), /NaN|Infinity|undefined|null/);
 }
 
-testPages("page", [
+export const cases = [
   ["small", headingsSort],
   ["small", rowsLeadToCallersAndCallees],
   ["small", searchFilters],
@@ -144,4 +147,4 @@ testPages("page", [
   ["format2", lossesAndLimitsAreShown],
   ["empty", noCallsIsAPageToo],
   ["instant", callsThatTookNoTimeShowNoNonsense],
-]);
+];

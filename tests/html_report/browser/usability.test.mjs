@@ -1,6 +1,6 @@
 /* Narrow windows, long names, small procedures and quick fingers. samples.py has the figures. */
 import assert from "node:assert/strict";
-import { column, frame, isInSight, press, selected, testPages, widthOf } from "./page.mjs";
+import { column, frame, isInSight, press, selected, widthOf } from "./page.mjs";
 
 const NARROW = { width: 800, height: 600 };
 const row = (page, name) => page.locator("#hotspots tr", { hasText: name }).first();
@@ -112,7 +112,7 @@ async function theThemeIsKept(page) {
   assert.equal(await page.getAttribute("html", "data-theme"), "dark");
 }
 
-testPages("usability", [
+export const cases = [
   ["small", namesStayWhileTabMovesThroughTheTable],
   ["small", callersComeIntoViewInANarrowWindow],
   ["small", cWorksAtOnceAndInCapitals],
@@ -124,4 +124,4 @@ testPages("usability", [
   ["ladder", aDoubleClickIsOneAction],
   ["ladder", oddTotalsAreExplained],
   ["small", theThemeIsKept],
-]);
+];

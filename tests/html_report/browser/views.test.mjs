@@ -1,15 +1,22 @@
 /* Sampled, traced and counted figures, the bars, and the timeline's frames, marks and close-ups. */
 import assert from "node:assert/strict";
-import { column, frame, isInSight, press, selected, testPages, widthOf } from "./page.mjs";
+import {
+  column,
+  frame,
+  isInSight,
+  press,
+  selected,
+  showTime,
+  timelineStatus,
+  widthOf,
+} from "./page.mjs";
 
 const rows = (page) => page.locator("#hotspots tbody tr").allInnerTexts();
 const headings = (page) => page.locator("#hotspots th").allTextContents();
-const showTime = (page, name) => page.locator("#views").getByRole("button", { name }).click();
-const timelineStatus = (page) => page.textContent("#timeline-status");
 const summary = async (page) => (await page.innerText("#summary")).replace(/\s+/g, " ");
 
 async function runningTimeLeads(page) {
-  assert.match(await summary(page), /^Running 1.00 s Waiting 2.00 s In the profiler 40.0 ms/);
+  assert.match(await summary(page), /Running 1.00 s Waiting 2.00 s In the profiler 40.0 ms/);
   assert.match(await page.innerText("#view-bar"), /Sampled running time/);
   assert.equal(await page.isVisible("#view-hint"), false);
   const [compute, qsort, sort, rare] = await rows(page);
@@ -47,7 +54,7 @@ async function countsStandBesideSamples(page) {
 
 async function countsAloneShowNoTime(page) {
   assert.deepEqual(await rows(page), ["tiny\tapp\t100.0%\t2,000", "main\tapp\t<0.1%\t1"]);
-  assert.match(await summary(page), /^Calls 2,001/);
+  assert.match(await summary(page), /Calls 2,001/);
   assert.doesNotMatch(await page.innerText("#details"), /NaN|undefined|null|\d [mµn]?s\b/);
 }
 
@@ -113,7 +120,7 @@ async function aZoomReachesTheCloseUp(page) {
   assert.match(await page.textContent("#timeline-closer"), /--from [\d.]+ms --to [\d.]+ms$/);
 }
 
-testPages("views", [
+export const cases = [
   ["sampled", runningTimeLeads],
   ["sampled", waitingAndTracedTimeAreViews],
   ["small", withoutSamplesThereIsAHint],
@@ -125,4 +132,4 @@ testPages("views", [
   ["small", aBarLeadsToItsCall],
   ["game", framesMarksAndZonesAreOnTheTimeline],
   ["spike", aZoomReachesTheCloseUp],
-]);
+];

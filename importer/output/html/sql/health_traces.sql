@@ -6,7 +6,10 @@ SELECT file_name AS "file:File", process_id AS "text:Process",
     trim(CASE WHEN ending IN ('exit', 'unknown') THEN '' ELSE ending END || ' '
         || CASE WHEN exit_code > 255 THEN printf('0x%08X', exit_code) ELSE ifnull(exit_code, '') END)
         AS "text:Exit code",
-    elapsed_seconds AS "time:Elapsed", call_count AS "count:Calls",
+    CASE WHEN mode IS NOT 'count' THEN elapsed_seconds ELSE (
+        SELECT 1.0 * (t.end_timestamp - t.start_timestamp) / t.clock_frequency
+        FROM nxp_trace t WHERE t.id = trace_id) END AS "time:Elapsed",
+    call_count AS "count:Calls",
     total_lost_events AS "count:Lost events", overhead_seconds AS "time:Overhead",
     CASE WHEN format_version > 2 THEN stall_seconds END AS "time:Stalled"
 FROM v_nxp_trace_summary

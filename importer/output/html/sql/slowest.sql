@@ -1,6 +1,11 @@
 -- The run's slowest calls on the chosen threads, a few of each procedure.
 SELECT c.stable_id_hex, c.name, t.process_id, c.system_thread_id, c.thread_name, c.thread_id,
     s.depth, a.offset_seconds + c.start_seconds, c.inclusive_seconds, c.self_seconds,
+    ifnull((SELECT 1.0 * x.excluded_ticks / t.clock_frequency FROM nxp_slow_call x
+        WHERE x.trace_id = c.trace_id AND x.source_procedure_id = s.source_procedure_id
+            AND x.stack_id = c.stack_id
+            AND 1.0 * (x.start_timestamp - t.first_timestamp) / t.clock_frequency = c.start_seconds),
+        0),
     c.flags, c.candidates
 FROM (
     SELECT *, count(*) OVER () AS candidates

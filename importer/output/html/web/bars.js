@@ -2,18 +2,28 @@
 import { startDrawing } from "./canvas.js";
 import { report } from "./data.js";
 import { byId, clamp, onKeys, onSingleClick, onWidthChange } from "./dom.js";
-import { briefNameOf, formatCount, formatMoment, formatTime, hueOf, plural } from "./format.js";
-import { callsOf, seriesOf } from "./series.js";
-import { Watched, darkTheme, selection } from "./state.js";
+import { briefNameOf, formatCount, formatTime, hueOf, plural } from "./format.js";
+import {
+  FRAME_DEPTH,
+  UNWOUND_TEXT,
+  callsOf,
+  describeCall,
+  isSameCall,
+  seriesOf,
+} from "./series.js";
+import { Watched, chosenCall, darkTheme, selection } from "./state.js";
 import { attachTooltip } from "./tooltip.js";
 
 /** @import { Call } from "./series.js" */
 /** @import { Timeline } from "./timeline.js" */
+/** @import { Place } from "./tooltip.js" */
 
 const BARS_HEIGHT = 110;
 const BARS_TOP = 16;
 const WIDEST_BAR = 24;
-const REACH_PIXELS = 2;
+const REACH_PIXELS = 5;
+/** A spike is so many times as tall as the bars beside it. */
+const SPIKE_RATIO = 1.5;
 
 class Bars {
   /** @param {Timeline} timeline */
@@ -24,7 +34,6 @@ class Bars {
     this.showsFrames = new Watched(Boolean(report.bars.frames));
     /** @type {Call[]} */
     this.calls = [];
-    this.each = 1;
     this.cursor = 0;
   }
 
@@ -35,10 +44,12 @@ class Bars {
       ArrowRight: () => this.moveTo(this.cursor + 1),
       Home: () => this.moveTo(0),
       End: () => this.moveTo(Infinity),
+      n: () => this.moveTo(this.nextSpike(1)),
+      p: () => this.moveTo(this.nextSpike(-1)),
       Escape: () => this.moveTo(this.tallest(0, Infinity)),
       Enter: () => this.reveal(this.cursor),
     });
-    attachTooltip(this.chart, (event) => this.describe(this.indexAt(event)));
+    attachTooltip(this.chart, (place) => this.describe(this.indexAt(place)));
     byId("bars-frames").hidden = !report.bars.frames;
     byId("bars-frames").addEventListener("click", () =>
       this.showsFrames.set(!this.showsFrames.value),
@@ -46,7 +57,11 @@ class Bars {
     onWidthChange(this.chart, () => this.draw());
     darkTheme.watch(() => this.draw());
     this.showsFrames.watch(() => this.load());
-    selection.watch(() => (this.showsFrames.value ? this.showsFrames.set(false) : this.load()));
+    selection.watch(() => this.showsFrames.announce(false));
+    chosenCall.watch(() => {
+      const call = chosenCall.value;
+      this.showsFrames.announce(call ? call.depth === FRAME_DEPTH : this.showsFrames.value);
+    });
   }
 
   get noun() {
@@ -55,22 +70,64 @@ class Bars {
 
   load() {
     const frames = this.showsFrames.value;
-    const series = frames ? report.bars.frames : seriesOf(selection.value);
-    const untimed = frames ? 0 : (selection.value?.untimed ?? 0);
+    const procedure = frames ? undefined : selection.value;
+    const series = frames ? report.bars.frames : seriesOf(procedure);
+    const { untimed = 0, unwinds = 0 } = procedure ?? {};
+    const each = series?.each ?? 1;
+    const none =
+      procedure?.calls === null || procedure?.standsFor
+        ? "No trace has calls of it."
+        : "No timed call ended.";
+    const title = procedure ? `Calls of ${briefNameOf(procedure)}` : "Calls";
     this.calls = callsOf(series);
-    this.each = series?.each ?? 1;
-    byId("bars-heading").textContent = frames
-      ? "Frames"
-      : `Calls of ${briefNameOf(selection.value)}`;
+    const chosen = this.placeChosenCall(procedure);
+    byId("bars-heading").textContent = frames ? "Frames" : title;
     byId("bars-frames").setAttribute("aria-pressed", String(frames));
     byId("bars-note").textContent = [
-      series ? `${plural(series.calls, this.noun)}, in order of time.` : "No timed call ended.",
-      this.each > 1 ? `A bar is the longest of ${formatCount(this.each)} in a row.` : "",
+      series ? `${plural(series.calls, this.noun)}, in order of time.` : none,
+      each > 1 ? `A bar is the longest of ${formatCount(each)} in a row, or the chosen call.` : "",
       untimed ? `Not drawn: ${plural(untimed, "untimed call")}.` : "",
+      series && unwinds ? `A red call ${UNWOUND_TEXT}.` : "",
     ]
-      .join(" ")
-      .trim();
-    this.moveTo(this.tallest(0, Infinity));
+      .filter(Boolean)
+      .join(" ");
+    this.moveTo(chosen ?? this.tallest(0, Infinity));
+  }
+
+  /**
+   * The bar of the chosen call, if that is of this series. It is added if a longer call has its place.
+   * @param {import("./data.js").Procedure | undefined} procedure
+   */
+  placeChosenCall(procedure) {
+    const { calls } = this;
+    const call = chosenCall.value;
+    if (!call || call.procedure !== procedure) return undefined;
+    if ((call.depth === FRAME_DEPTH) !== this.showsFrames.value) return undefined;
+    const index = calls.findIndex((other) => isSameCall(other, call));
+    if (index >= 0) return index;
+    const place = calls.filter(({ start }) => start <= call.start).length;
+    calls.splice(place, 0, call);
+    return place;
+  }
+
+  /**
+   * The next bar that stands out as the chart is drawn, going round. The longest always counts.
+   * @param {1 | -1} step
+   */
+  nextSpike(step) {
+    const durations = this.calls.map((call) => call.duration);
+    const sorted = [...durations].sort((a, b) => a - b);
+    const [median, longest] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length - 1]];
+    const least = Math.min(
+      Math.max(SPIKE_RATIO * median, median + (longest - median) / 5),
+      longest,
+    );
+    const { length } = durations;
+    for (let moved = 1; moved < length; moved++) {
+      const index = (this.cursor + step * moved + length) % length;
+      if (durations[index] >= least) return index;
+    }
+    return this.cursor;
   }
 
   /**
@@ -92,27 +149,28 @@ class Bars {
   }
 
   /**
-   * Where bars are too thin to aim at, the tallest near the pointer is meant.
-   * @param {MouseEvent} event
+   * A spike near the pointer is meant, and so is the tallest of bars that are too thin to aim at.
+   * @param {Place} place
    */
   indexAt({ offsetX }) {
-    const { pitch } = this;
-    const reach = pitch < 2 * REACH_PIXELS ? REACH_PIXELS : 0;
-    return this.tallest(
-      Math.floor((offsetX - reach) / pitch),
+    const { pitch, calls } = this;
+    const [first, under, last] = [-REACH_PIXELS, 0, REACH_PIXELS].map((reach) =>
       Math.floor((offsetX + reach) / pitch),
     );
+    const near = this.tallest(first, last);
+    if (near < 0 || pitch < 2 || !calls[under]) return near;
+    return calls[near].duration >= SPIKE_RATIO * calls[under].duration ? near : under;
   }
 
   /** @param {number} index */
   describe(index) {
     const call = this.calls[index];
     if (!call) return undefined;
-    const which = call.number ? `${this.noun} ${call.number}` : "a call";
-    return [
-      which,
-      `${formatTime(call.duration)} from ${formatMoment(call.start, call.duration / 100)}`,
+    const lines = [
+      call.number ? `${this.noun} ${call.number}` : `a ${this.noun}`,
+      ...describeCall(call),
     ];
+    return index === this.tallest(0, Infinity) ? [...lines, "the longest"] : lines;
   }
 
   /** @param {number} index */
@@ -166,11 +224,17 @@ class Bars {
 
     pen.fillStyle = procedure ? `oklch(0.72 0.12 ${hueOf(procedure)})` : colours.muted;
     calls.forEach((_, index) => paintBar(index));
+    pen.fillStyle = colours.thrown;
+    calls.forEach((call, index) => call.unwound && paintBar(index));
     pen.fillStyle = colours.accent;
     paintBar(cursor);
     paintLevel("longest", longest);
     const median = procedure?.median ?? null;
     if (median !== null) paintLevel("median", Math.min(median, longest));
+    /* The chosen bar can be a single pixel, so a band of the chart's height marks it. */
+    pen.fillStyle = colours.accent;
+    pen.globalAlpha = 0.2;
+    pen.fillRect(cursor * pitch - 2, 0, pitch + 3, BARS_HEIGHT);
   }
 }
 

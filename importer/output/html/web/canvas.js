@@ -1,6 +1,17 @@
 /* Readies a canvas for drawing in CSS pixels, with the theme's colours. */
 
-const COLOURS = ["card", "text", "muted", "line", "accent", "neutral", "match", "tint", "warning"];
+const COLOURS = [
+  "card",
+  "text",
+  "muted",
+  "line",
+  "accent",
+  "neutral",
+  "match",
+  "tint",
+  "warning",
+  "thrown",
+];
 
 /**
  * @param {HTMLCanvasElement} canvas

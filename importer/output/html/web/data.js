@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 /**
  * @typedef {object} Procedure
  * @property {string} name
- * @property {string} [brief] a C++ name without its types
+ * @property {string} [brief] a C++ name without its types, but for those that tell it from a namesake
  * @property {string} unit
  * @property {string} file
  * @property {number} line
@@ -15,9 +15,12 @@ import { byId } from "./dom.js";
  * @property {boolean} [counted] some of its calls were only counted
  * @property {boolean} [holdsCounted] its self time includes such calls
  * @property {boolean} [zone]
+ * @property {string} [standsFor] what the row is, if it is no procedure or function
+ * @property {boolean} [unplaced] such a row, of measured time that no sample places
+ * @property {boolean} [untimedCalls] such a row, which is only a frame between traced ones
  * @property {boolean} [foreign] a library's code, and not the program's own
  * @property {number} unwinds
- * @property {number} threads those that it ran on
+ * @property {number} threads those that it ran on, in one repetition
  * @property {boolean} [recursive]
  * @property {number} open its calls that never ended
  * @property {number | null} self
@@ -58,18 +61,20 @@ import { byId } from "./dom.js";
 
 /**
  * @typedef {[caller: number, callee: number, calls: number | null,
- *   time: number | null]} EdgeTuple
- * @typedef {[caller: number, callee: number, running: number, waiting: number]} SampledEdge
+ *   time: number | null, indirect?: boolean]} EdgeTuple an indirect one is through untimed calls
+ * @typedef {[caller: number, callee: number, running: number, waiting: number,
+ *   zoneCalls: number, indirect?: boolean]} SampledEdge with the calls made inside the caller's zones
  * @typedef {[parent: number, procedure: number, total: number, self: number, calls: number,
  *   flags: number]} FrameTuple
- * @typedef {[start: number, duration: number, depth: number, procedure: number, calls: number,
- *   flags: number]} SpanTuple
+ * @typedef {[start: number, length: number, depth: number, procedure: number, calls: number,
+ *   flags: number, excluded?: number]} SpanTuple its length includes the excluded time
  * @typedef {{frames: FrameTuple[], note: string}} FlameData parents come before their children
  */
 
 /**
  * @typedef {object} TimelineData
  * @property {number} resolution shorter calls may be merged
+ * @property {number} fibers how many of the lanes are fibers
  * @property {{start: number, end: number, resolution: number}[]} closeUps finer levels of zoom
  * @property {{label: string, threadId: number, spans: SpanTuple[], closeUps: SpanTuple[][]}[]} lanes
  * @property {[threadId: number, time: number, text: string][]} marks
@@ -83,6 +88,7 @@ import { byId } from "./dom.js";
  * @property {number} each a bar is the longest of so many calls
  * @property {number[]} bars five numbers each: its start after the last one's, its duration, the
  *   time that the duration leaves out, its thread, and a call's depth or a frame's number
+ * @property {number[]} unwound the bars of calls that an exception or a longjmp ended
  */
 
 /**
@@ -100,6 +106,7 @@ import { byId } from "./dom.js";
  * @property {number | null} start
  * @property {number} duration
  * @property {number} self
+ * @property {number} excluded within its span, and not in its duration
  * @property {number} flags
  */
 
@@ -110,6 +117,11 @@ import { byId } from "./dom.js";
  * @property {string[]} columns each is KIND:TITLE, as in ../health.c
  * @property {Cell[][]} rows
  * @property {number} total the rows, with those left out
+ *
+ * @typedef {object} Note
+ * @property {"warning" | "note"} level
+ * @property {string} text
+ * @property {"traced" | "sampled"} [time] the only kind of time that it concerns
  */
 
 /**
@@ -119,10 +131,12 @@ import { byId } from "./dom.js";
  * @property {string | null} chosenThreads
  * @property {[from: number | null, to: number | null]} window
  * @property {{self: number | null, calls: number, counted: number, procedures: number, threads: number,
- *   traces: number}} totals
- * @property {{notes: {level: "warning" | "note", text: string}[], listings: Listing[]}} health
+ *   traces: number, repetitions: number, elapsed: number | null, processor: number | null,
+ *   queued: number | null}} totals
+ * @property {string | null} finding where the running time goes, if the ranking does not show it
+ * @property {{notes: Note[], listings: Listing[]}} health
  * @property {{procedures: Procedure[], edges: EdgeTuple[], sampledEdges: SampledEdge[],
- *   note: string}} hotspots
+ *   indirectRemark: string, note: string}} hotspots
  * @property {FlameData} flame of traced time
  * @property {SampledRun} [sampled]
  * @property {TimelineData} timeline
@@ -132,7 +146,7 @@ import { byId } from "./dom.js";
  */
 
 /** The bits of a tuple's flags, as in ../marks.h. */
-export const FLAG = { unwound: 1, open: 2, merged: 4, inherited: 8 };
+export const FLAG = { unwound: 1, open: 2, merged: 4, inherited: 8, indirect: 16 };
 
 /** @type {Report} */
 export const report = JSON.parse(byId("data").textContent ?? "");

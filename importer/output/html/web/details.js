@@ -7,7 +7,7 @@ import { factsOf } from "./details_facts.js";
 import { cutToFit, nameOf, nameWithDot, shownNameOf, sourceOf, visible } from "./format.js";
 import { selection } from "./state.js";
 import { Table } from "./table.js";
-import { shownView } from "./view.js";
+import { isSampledView, shownView } from "./view.js";
 
 /** @import { EdgeTuple, Procedure } from "./data.js" */
 /** @import { Column } from "./table.js" */
@@ -20,13 +20,22 @@ const HEADING_ROOM = 80;
 function viewedEdges() {
   const { edges, sampledEdges } = report.hotspots;
   const { kind } = shownView.value;
-  if (kind !== "running" && kind !== "waiting") return edges;
+  if (!isSampledView()) return edges;
   /** @type {Map<string, EdgeTuple>} */
-  const joined = new Map(edges.map(([from, to, calls]) => [`${from} ${to}`, [from, to, calls, 0]]));
-  for (const [from, to, running, waiting] of sampledEdges) {
-    const [, , calls, time] = joined.get(`${from} ${to}`) ?? [from, to, null, 0];
-    const more = kind === "running" ? running : waiting;
-    joined.set(`${from} ${to}`, [from, to, calls, (time ?? 0) + more]);
+  const joined = new Map();
+  for (const [from, to, calls, , indirect] of edges)
+    joined.set(`${from} ${to} ${indirect}`, [from, to, calls, null, indirect]);
+  for (const [from, to, running, waiting, zoneCalls, indirect] of sampledEdges) {
+    const key = `${from} ${to} ${indirect}`;
+    const [, , calls, time] = joined.get(key) ?? [from, to, null, null];
+    const sum = (time ?? 0) + (kind === "running" ? running : waiting);
+    joined.set(key, [
+      from,
+      to,
+      zoneCalls ? (calls ?? 0) + zoneCalls : calls,
+      sum || null,
+      indirect,
+    ]);
   }
   return [...joined.values()].filter(([, , calls, time]) => time || (calls && kind === "running"));
 }
@@ -54,6 +63,21 @@ function edgeColumns() {
 }
 
 /**
+ * @param {0 | 1} end
+ * @returns {Column<EdgeTuple>}
+ */
+function neighbourColumn(end) {
+  /** @type {Column<EdgeTuple>} */
+  const column = procedureColumn("Procedure", (edge) => procedureAt(edge[end]));
+  const remark = () => element("span", { class: "remark" }, report.hotspots.indirectRemark);
+  return {
+    ...column,
+    show: (edge) =>
+      edge[4] ? element("span", {}, column.show(edge), remark()) : column.show(edge),
+  };
+}
+
+/**
  * @param {string} title
  * @param {Procedure} procedure
  * @param {EdgeTuple[]} edges
@@ -63,17 +87,28 @@ function neighbours(title, procedure, edges, other) {
   /** @type {Table<EdgeTuple>} */
   const table = new Table({
     label: title,
-    columns: [procedureColumn("Procedure", (edge) => procedureAt(edge[other])), ...edgeColumns()],
+    columns: [neighbourColumn(other), ...edgeColumns()],
     sortBy: shownView.value.title,
     pageSize: 8,
     empty: "None recorded.",
+    leave: (step) => {
+      const rows = panelRows();
+      rows[rows.indexOf(/** @type {HTMLElement} */ (document.activeElement)) + step]?.focus();
+    },
     choose: (edge) => {
       selection.set(procedureAt(edge[other]));
       focusDetails();
     },
   });
   const own = other === CALLER ? CALLEE : CALLER;
-  table.setRows(edges.filter((edge) => procedureAt(edge[own]) === procedure));
+  /* Samples do not see zones, so there a zone's calls stand with those of the procedure around it. */
+  const hidesZones = other === CALLER && isSampledView();
+  table.setRows(
+    edges.filter(
+      (edge) =>
+        procedureAt(edge[own]) === procedure && !(hidesZones && procedureAt(edge[CALLER])?.zone),
+    ),
+  );
   return [element("h3", {}, title), table.element];
 }
 
@@ -91,10 +126,37 @@ function placeOf(procedure) {
   );
 }
 
+/** @returns {HTMLElement[]} the callers, then the callees */
+function panelRows() {
+  return [...byId("details").querySelectorAll("tbody tr")].map(
+    (row) => /** @type {HTMLElement} */ (row),
+  );
+}
+
+function headingHeight() {
+  return byId("details").querySelector("h2")?.offsetHeight ?? 0;
+}
+
+/** Esc in the panel gives the focus back to where it came from. */
+function setUpWayBack() {
+  const panel = byId("details");
+  /** @type {HTMLElement | undefined} */
+  let origin;
+  document.addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLElement && !panel.contains(target)) origin = target;
+  });
+  onKeys(panel, {
+    Escape: () => {
+      const row = /** @type {HTMLElement | null} */ (byId("hotspots").querySelector("tbody tr"));
+      (origin?.isConnected ? origin : (row ?? byId("search"))).focus({ preventScroll: true });
+    },
+  });
+}
+
 /** Puts the focus on the first caller or callee, so that the keyboard can follow the calls. */
 function focusDetails() {
   const panel = byId("details");
-  const row = /** @type {HTMLElement | null} */ (panel.querySelector("tbody tr"));
+  const row = panelRows().at(0);
   const callers = panel.querySelector("h3");
   (row ?? panel).focus({ preventScroll: true });
   if (!row || !callers) return;
@@ -103,7 +165,7 @@ function focusDetails() {
   const top = panel.getBoundingClientRect().top - panel.scrollTop;
   const least = row.getBoundingClientRect().bottom - top - panel.clientHeight;
   const whole = table.getBoundingClientRect().bottom - top - panel.clientHeight;
-  panel.scrollTop = Math.max(least, Math.min(whole, callers.offsetTop));
+  panel.scrollTop = Math.max(least, Math.min(whole, callers.offsetTop - headingHeight()));
 }
 
 /**
@@ -120,19 +182,22 @@ function headingOf(procedure) {
 
 export function showDetails() {
   onKeys(document.body, { c: focusDetails });
+  setUpWayBack();
   const panel = byId("details");
   let edges = viewedEdges();
   const draw = () => {
     const procedure = selection.value;
     panel.hidden = !procedure;
     if (!procedure) return;
-    panel.replaceChildren(
-      ...headingOf(procedure),
-      placeOf(procedure),
-      ...factsOf(procedure),
+    const [heading, ...wholeName] = headingOf(procedure);
+    const facts = element("div", {}, ...wholeName, placeOf(procedure), ...factsOf(procedure));
+    const tables = element(
+      "div",
+      {},
       ...neighbours("Callers", procedure, edges, CALLER),
       ...neighbours("Callees", procedure, edges, CALLEE),
     );
+    panel.replaceChildren(heading, element("div", { class: "parts" }, facts, tables));
     panel.scrollTop = 0;
   };
   draw();

@@ -30,7 +30,12 @@ function countIfAny(count) {
  */
 function runningFacts(procedure) {
   const { sampled } = procedure;
-  if (!sampled) return [["Running", "no samples"]];
+  if (!sampled) return procedure.zone ? [] : [["Running", "no samples"]];
+  if (procedure.unplaced)
+    return [
+      ["Running", withShare(sampled.running)],
+      ["Waiting", timeIfAny(sampled.waited)],
+    ];
   const perCall = timePerCall(procedure);
   return [
     ["Running", markedIfFew(withShare(sampled.running) ?? "", sampled.samples)],
@@ -53,7 +58,8 @@ function runningFacts(procedure) {
  * @param {Procedure} procedure
  * @returns {Facts}
  */
-function waitingFacts({ sampled }) {
+function waitingFacts({ sampled, zone }) {
+  if (zone && !sampled) return [];
   return [
     ["Waiting", withShare(sampled?.waited ?? 0)],
     ["95% margin", sampled?.waitedMargin ? `± ${formatTime(sampled.waitedMargin)}` : null],
@@ -88,7 +94,7 @@ function callFacts(procedure) {
   return [
     ["Calls", calls === null ? null : formatCount(calls)],
     ["of which untimed", report.totals.self === null ? null : countIfAny(procedure.untimed)],
-    ["of which unwound", countIfAny(procedure.unwinds)],
+    ["of which ended by an exception or longjmp", countIfAny(procedure.unwinds)],
     ["Calls that never ended", countIfAny(procedure.open)],
     [`Median call${traced}`, timeIfAny(procedure.median)],
     [`99th percentile${traced}`, timeIfAny(procedure.p99)],
@@ -102,6 +108,7 @@ function callFacts(procedure) {
  */
 function explanations(procedure) {
   const { recursive, threads, counted, calls } = procedure;
+  if (procedure.standsFor) return [`This is no procedure. It stands for ${procedure.standsFor}.`];
   const sentences = [];
   if (recursive) {
     sentences.push(
@@ -117,7 +124,7 @@ function explanations(procedure) {
   }
   if (counted && report.totals.self !== null) {
     sentences.push(
-      `Only ${plural(timedCalls(procedure), "call")} of it were timed. The traced time of the ` +
+      `Only ${plural(timedCalls(procedure), "call")} of it ${timedCalls(procedure) === 1 ? "was" : "were"} timed. The traced time of the ` +
         "others is in its callers' self time, and any of them may be the longest.",
     );
   }
@@ -128,7 +135,7 @@ function explanations(procedure) {
     sentences.push("Samples do not see zones: its running time is in the procedure around it.");
   }
   if (calls === null) sentences.push("No trace counts its calls.");
-  return sentences.map((text) => element("p", { class: "note explanation" }, text));
+  return sentences;
 }
 
 /** @param {Procedure} procedure */
@@ -139,6 +146,11 @@ export function factsOf(procedure) {
     traced: tracedFacts,
     counted: () => [],
   };
-  const facts = [...times[shownView.value.kind](procedure), ...callFacts(procedure)];
-  return [element("dl", {}, ...factList(facts)), ...explanations(procedure)];
+  const facts = procedure.untimedCalls
+    ? []
+    : [...times[shownView.value.kind](procedure), ...callFacts(procedure)];
+  const notes = explanations(procedure).map((text) =>
+    element("p", { class: "note explanation" }, text),
+  );
+  return [element("dl", {}, ...factList(facts)), ...notes];
 }

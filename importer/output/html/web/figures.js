@@ -56,6 +56,14 @@ export function timePerCall({ sampled }) {
 }
 
 /**
+ * The samples that its running time rests on. Clocks measure unplaced time, so that rests on none.
+ * @param {Procedure} procedure
+ */
+export function samplesBehind({ sampled, unplaced }) {
+  return unplaced ? 0 : (sampled?.samples ?? 0);
+}
+
+/**
  * @param {string} text a figure from samples
  * @param {number} samples those behind it
  */

@@ -1,18 +1,20 @@
 /* The flame graph, with the callers on top. Only frames wide enough to see become elements. */
 import { byId, clamp, element, onKeys, onSingleClick, onWidthChange } from "./dom.js";
 import { buildFrames, describeFrame, pathTo } from "./flame_tree.js";
-import { briefNameOf, hueOf, plural } from "./format.js";
+import { briefNameOf, hueOf, plural, shownNameOf } from "./format.js";
 import { matches, selection } from "./state.js";
 import { attachTooltip } from "./tooltip.js";
 import { shownView } from "./view.js";
 
 /** @import { Frame } from "./flame_tree.js" */
+/** @import { View } from "./view.js" */
 
 const FRAME_PITCH = 19;
 const NARROWEST_FRAME = 2;
 const NARROWEST_LIT = 4;
 const NARROWEST_LABEL = 28;
 const CALLERS_IN_VIEW = 2;
+const STATUS_NAME_ROOM = 60;
 
 class Flame {
   constructor() {
@@ -22,6 +24,11 @@ class Flame {
     this.cursor = this.root;
     this.chart = byId("flame");
     this.resetButton = byId("flame-reset");
+    this.view = shownView.value;
+    /** @type {Map<View, {frames: Frame[], zoomed: Frame, cursor: Frame, top: number}>} */
+    this.otherViews = new Map();
+    /** @type {Frame | undefined} the selection's frame, while that is outside the zoom */
+    this.awaited = undefined;
   }
 
   listen() {
@@ -48,19 +55,50 @@ class Flame {
       return frame && describeFrame(frame, this.root.total);
     });
     onWidthChange(this.chart, () => this.draw());
-    selection.watch(() => {
-      this.draw();
-      if (this.cursor.procedure !== selection.value) this.scrollToSelection();
+    this.chart.addEventListener("focus", () => {
+      if (this.chart.matches(":focus-visible")) this.moveTo(this.awaited);
     });
+    selection.watch(() => this.followSelection());
     matches.watch(() => this.draw());
-    shownView.watch(() => {
-      this.frames = buildFrames(shownView.value.flame.frames);
-      this.root = this.zoomed = this.cursor = this.frames[0];
-      this.start();
-    });
+    shownView.watch(() => this.switchView());
   }
 
-  /** Shows the whole graph, if there is one. */
+  /** Each view keeps its zoom, its cursor and how far it is scrolled. */
+  switchView() {
+    const { frames, zoomed, cursor, chart } = this;
+    this.otherViews.set(this.view, { frames, zoomed, cursor, top: chart.scrollTop });
+    this.view = shownView.value;
+    const kept = this.otherViews.get(this.view);
+    this.frames = kept?.frames ?? buildFrames(this.view.flame.frames);
+    this.root = this.frames[0];
+    this.zoomed = kept?.zoomed ?? this.root;
+    this.cursor = kept?.cursor ?? this.root;
+    this.awaited = undefined;
+    this.start();
+    if (kept) chart.scrollTop = kept.top;
+  }
+
+  /** Puts the cursor on the selection's widest frame. One outside the zoom waits for the focus. */
+  followSelection() {
+    this.awaited = undefined;
+    if (this.cursor.procedure === selection.value) return this.draw();
+    const frames = this.framesOfSelection();
+    const frame = frames.find((candidate) => this.isInZoom(candidate));
+    if (frame) this.cursor = frame;
+    else this.awaited = frames.at(0);
+    this.draw();
+    if (!frame) return;
+    const { chart } = this;
+    const top = frame.depth * FRAME_PITCH;
+    chart.scrollTop = clamp(chart.scrollTop, top + 3 * FRAME_PITCH - chart.clientHeight, top);
+  }
+
+  /** @param {Frame} frame */
+  isInZoom(frame) {
+    return pathTo(this.zoomed).includes(frame) || pathTo(frame).includes(this.zoomed);
+  }
+
+  /** Shows the graph, if there is one. */
   start() {
     const { noun, kind, flame } = shownView.value;
     for (const part of ["", "-help", "-reset", "-status"]) {
@@ -79,7 +117,7 @@ class Flame {
     this.chart.scrollTop = fork.depth > 8 ? (fork.depth - 4) * FRAME_PITCH : 0;
   }
 
-  /** @param {Event} event */
+  /** @param {{target: EventTarget | null}} place */
   frameAt({ target }) {
     const id = target instanceof HTMLElement ? target.dataset.frame : undefined;
     return id === undefined ? undefined : this.frames[Number(id)];
@@ -114,15 +152,6 @@ class Flame {
     return frames.sort((a, b) => b.total - a.total);
   }
 
-  /** Brings the selection's widest frame into the chart's view, if it is drawn. */
-  scrollToSelection() {
-    const { chart } = this;
-    const frame = this.framesOfSelection().find(({ id }) => document.getElementById(`frame-${id}`));
-    if (!frame) return;
-    const top = frame.depth * FRAME_PITCH;
-    chart.scrollTop = clamp(chart.scrollTop, top + 3 * FRAME_PITCH - chart.clientHeight, top);
-  }
-
   /** Says why no frame lights up, if none does. */
   explainSelection() {
     const frames = this.framesOfSelection();
@@ -143,8 +172,8 @@ class Flame {
   /** @param {Frame | undefined} frame */
   moveTo(frame) {
     if (!frame) return;
-    const zoomedPath = pathTo(this.zoomed);
-    if (!zoomedPath.includes(frame) && !pathTo(frame).includes(this.zoomed)) this.zoomed = frame;
+    if (!this.isInZoom(frame)) this.zoomed = frame;
+    this.awaited = undefined;
     this.cursor = frame;
     if (frame.procedure && frame.procedure !== selection.value) selection.set(frame.procedure);
     else this.draw();
@@ -176,7 +205,8 @@ class Flame {
     this.chart.classList.toggle("searching", matches.value !== undefined);
     this.chart.setAttribute("aria-activedescendant", `frame-${this.cursor.id}`);
     this.resetButton.toggleAttribute("disabled", this.zoomed === this.root);
-    const description = describeFrame(this.cursor, this.root.total).join(" · ");
+    const name = shownNameOf(this.cursor.procedure, STATUS_NAME_ROOM);
+    const description = describeFrame(this.cursor, this.root.total, name).join(" · ");
     byId(`frame-${this.cursor.id}`).setAttribute("aria-label", description);
     byId("flame-status").textContent = description;
     this.explainSelection();
@@ -210,10 +240,19 @@ class Flame {
 }
 
 function whyNoFrame() {
-  const { kind, timeOf } = shownView.value;
-  const procedure = selection.value;
-  if (procedure && timeOf(procedure) > 0) return "it is inside the merged ones";
-  return kind === "traced" ? "none of its calls was timed" : `no sample found it ${kind}`;
+  const { kind, flame } = shownView.value;
+  const { sampled, foreign, zone, inclusive = null, open } = selection.value ?? {};
+  const merged = "it is inside the merged or the deepest ones";
+  if (kind === "traced") {
+    if (inclusive || open) return merged;
+    return inclusive === null ? "none of its calls was timed" : "its calls took no time";
+  }
+  if (zone) return "samples do not see zones";
+  if (!(kind === "running" ? sampled?.inclusive : sampled?.inclusiveWaiting))
+    return `no sample found it ${kind}`;
+  if (!foreign) return merged;
+  const skipped = "the graph leaves out library code that only leads to the program's own";
+  return flame.note ? `${skipped}, or ${merged}` : skipped;
 }
 
 export function showFlame() {

@@ -59,9 +59,11 @@ function frameFigures({ procedure, total, self, calls }, time) {
   const { kind } = shownView.value;
   if (kind === "waiting") return `${time} waiting`;
   if (kind === "running") {
+    if (procedure?.unplaced || calls === 0) return `${time} running`;
     const few = calls < FEW_SAMPLES ? ", too few to trust" : "";
     return `${time} running · self ${formatTime(self)} · ${plural(calls, "sample")}${few}`;
   }
+  if (procedure?.untimedCalls) return `${time} in timed calls that were made through them`;
   if (!procedure?.counted) return `${time} · self ${formatTime(self)} · ${plural(calls, "call")}`;
   return `at least ${formatTime(total)}, from ${plural(calls, "timed call")}: the rest were counted`;
 }
@@ -70,16 +72,16 @@ function frameFigures({ procedure, total, self, calls }, time) {
  * @param {Frame} frame
  * @param {number} whole the root's total
  */
-export function describeFrame(frame, whole) {
+export function describeFrame(frame, whole, name = nameOf(frame.procedure)) {
   const time = `${formatTime(frame.total)} (${formatShare(frame.total, whole)})`;
   if (!frame.parent) return [frame.label, time];
   if (frame.flags & FLAG.merged) {
     return [frame.label, `${time} in ${plural(frame.calls, "call path")} too small to keep`];
   }
-  const lines = [nameOf(frame.procedure), frameFigures(frame, time)];
+  const lines = [name, frameFigures(frame, time)];
   if (frame.flags & FLAG.open) lines.push("includes the time seen in a call that never ended");
   if (frame.procedure) lines.push(sourceOf(frame.procedure) || visible(frame.procedure.module));
-  return lines;
+  return lines.filter(Boolean);
 }
 
 /**

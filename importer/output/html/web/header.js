@@ -1,8 +1,7 @@
-/* The bar at the top: the title, the search box and the theme switch. */
+/* The bar at the top: the title and the theme switch. */
 import { report } from "./data.js";
 import { byId } from "./dom.js";
 import { visible } from "./format.js";
-import { setUpSearch } from "./search.js";
 import { darkTheme } from "./state.js";
 
 const THEME_KEY = "nxprof-theme";
@@ -43,6 +42,10 @@ function setUpTheme() {
 export function showHeader() {
   document.title = `${visible(report.title)} · nxprof`;
   byId("title").textContent = byId("title").title = visible(report.title);
-  setUpSearch();
+  /* The panel and every jump keep clear of the header, however many lines it takes. */
+  const header = byId("header");
+  const measure = () =>
+    document.documentElement.style.setProperty("--header", `${header.offsetHeight}px`);
+  new ResizeObserver(measure).observe(header);
   setUpTheme();
 }

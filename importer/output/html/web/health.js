@@ -4,8 +4,9 @@ import { report } from "./data.js";
 import { byId, element, factList } from "./dom.js";
 import { formatCount, formatMoment, formatTime, plural, visible } from "./format.js";
 import { Table } from "./table.js";
+import { isSampledView, shownView } from "./view.js";
 
-/** @import { Cell, Listing } from "./data.js" */
+/** @import { Cell, Listing, Note } from "./data.js" */
 /** @import { Column } from "./table.js" */
 
 /**
@@ -28,7 +29,7 @@ function drawListing({ title, columns, rows, total }) {
   return total > rows.length ? [...parts, element("p", { class: "note" }, note)] : parts;
 }
 
-/** @param {typeof report.health.notes} notes */
+/** @param {Note[]} notes */
 function noteItems(notes) {
   /** @param {string} text */
   const withCode = (text) =>
@@ -38,10 +39,36 @@ function noteItems(notes) {
   );
 }
 
-/** A run in `auto` mode can be whole and still have times of only some calls. */
-function partlyTimed() {
+/**
+ * @param {Note["time"]} time
+ * @returns {Note[]} the warnings that concern only that time, or with `undefined` every time
+ */
+function warningsOf(time) {
+  return report.health.notes.filter((note) => note.level === "warning" && note.time === time);
+}
+
+/** A warning stands over the time that it concerns. The single calls are traced in every view. */
+function drawWarnings() {
   const { self, counted } = report.totals;
-  return counted && self !== null ? "Partly timed" : undefined;
+  const isTraced = !isSampledView();
+  const warnings = [...warningsOf(undefined), ...warningsOf(isTraced ? "traced" : "sampled")];
+  const partly = isTraced && counted && self !== null ? "Partly timed" : undefined;
+  const doubt = warnings.length ? plural(warnings.length, "warning") : partly;
+  const others = warningsOf(isTraced ? "sampled" : "traced");
+  byId("verdict").className = doubt ? "bad" : "good";
+  byId("verdict").textContent = doubt ?? (others.length ? "No warnings here" : "No warnings");
+  byId("warnings").replaceChildren(...noteItems(warnings));
+  byId("traced-warnings").replaceChildren(...noteItems(isTraced ? [] : others));
+}
+
+/**
+ * @param {Note["time"]} time
+ * @param {string} title
+ */
+function noteGroup(time, title) {
+  const notes = report.health.notes.filter((note) => note.time === time);
+  if (notes.length === 0) return [];
+  return [element("h3", {}, title), element("ul", {}, ...noteItems(notes))];
 }
 
 function windowText() {
@@ -57,6 +84,7 @@ function timeFacts() {
   if (!sampled) return [["Traced time", totals.self === null ? null : formatTime(totals.self)]];
   return [
     ["Running", formatTime(sampled.running)],
+    ["Queued", totals.queued ? formatTime(totals.queued) : null],
     ["Waiting", formatTime(sampled.waiting)],
     ["In the profiler", sampled.profiler || totals.traces ? formatTime(sampled.profiler) : null],
     ["Samples", formatCount(sampled.samples)],
@@ -65,29 +93,35 @@ function timeFacts() {
 
 export function showHealth() {
   const { totals, health, chosenThreads } = report;
-  const warnings = health.notes.filter((note) => note.level === "warning");
-  const doubt = warnings.length ? plural(warnings.length, "warning") : partlyTimed();
-  const verdict = element(
-    "a",
-    { class: doubt ? "bad" : "good", href: "#health-section" },
-    doubt ?? "No warnings",
-  );
+  const isWhole = !health.notes.some((note) => note.level === "warning");
+  const verdict = element("a", { id: "verdict", href: "#health-section" });
   const hasTraces = totals.traces > 0;
+  if (report.finding)
+    byId("headline").append(
+      element("span", { class: "muted" }, "Running time: "),
+      visible(report.finding),
+    );
   byId("summary").append(
     ...factList([
       ["Window", windowText()],
+      ["Runs, added up", totals.repetitions > 1 ? formatCount(totals.repetitions) : null],
+      ["Elapsed", totals.elapsed === null ? null : formatTime(totals.elapsed)],
+      ["Processor time", totals.processor === null ? null : formatTime(totals.processor)],
       ...timeFacts(),
       ["Calls", hasTraces ? formatCount(totals.calls) : null],
       ["Procedures", formatCount(totals.procedures)],
       ["Threads", chosenThreads ? `only ${visible(chosenThreads)}` : formatCount(totals.threads)],
-      ["Traces", totals.traces > 1 ? formatCount(totals.traces) : null],
+      ["Traces", totals.traces > totals.repetitions ? formatCount(totals.traces) : null],
       ["Health", verdict],
     ]),
   );
-  byId("warnings").append(...noteItems(warnings));
+  drawWarnings();
+  shownView.watch(drawWarnings);
   byId("health").append(
-    doubt ? "" : element("p", { class: "good" }, "The recording is complete."),
-    element("ul", {}, ...noteItems(health.notes)),
+    isWhole ? element("p", { class: "good" }, "The recording is complete.") : "",
+    ...noteGroup(undefined, "The whole run"),
+    ...noteGroup("sampled", "Running and waiting time"),
+    ...noteGroup("traced", "Traced time"),
     ...health.listings.filter((listing) => listing.total > 0).flatMap(drawListing),
     element("p", { class: "note" }, `Made by nxprof ${report.version}.`),
   );

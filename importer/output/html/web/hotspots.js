@@ -3,7 +3,7 @@ import { countColumn, procedureColumn, textColumn, timeColumn } from "./columns.
 import { report } from "./data.js";
 import { byId, element } from "./dom.js";
 import { formatBound, formatTracedShare, markedIfFew } from "./figures.js";
-import { timePerCall } from "./figures.js";
+import { samplesBehind, timePerCall } from "./figures.js";
 import { formatOverhead, formatShare, formatTime, overheadShare, unitOf } from "./format.js";
 import { matches, selection } from "./state.js";
 import { Table } from "./table.js";
@@ -12,6 +12,7 @@ import { shownView, viewedProcedures } from "./view.js";
 /** @import { Procedure, Sampled } from "./data.js" */
 /** @import { Content } from "./dom.js" */
 /** @import { Column } from "./table.js" */
+/** @import { View } from "./view.js" */
 /** @typedef {(Column<Procedure> | false)[]} Columns false is one that the run has nothing for */
 
 /** @param {(procedure: Procedure) => unknown} has */
@@ -77,7 +78,7 @@ function callColumns() {
 function runningColumns() {
   const { timeOf, whole } = shownView.value;
   return [
-    shareColumn((p) => markedIfFew(formatShare(timeOf(p), whole), p.sampled?.samples ?? 0)),
+    shareColumn((p) => markedIfFew(formatShare(timeOf(p), whole), samplesBehind(p))),
     sampledColumn("Running", "running", "In its own code"),
     marginColumn("margin"),
     sampledColumn("Inclusive", "inclusive", "Running in it and in its callees"),
@@ -169,17 +170,25 @@ function makeTable() {
 }
 
 export function showHotspots() {
-  let table = makeTable();
-  const fill = () => {
-    table.setRows(viewedProcedures().filter((procedure) => matches.value?.has(procedure) ?? true));
+  /** @type {Map<View, Table<Procedure>>} each view keeps its table, and so its order */
+  const tables = new Map();
+  /** The tables whose rows are those of the present search. */
+  const filled = new Set();
+  const show = () => {
+    const table = tables.get(shownView.value) ?? makeTable();
+    tables.set(shownView.value, table);
+    if (!filled.has(table))
+      table.setRows(viewedProcedures().filter((p) => matches.value?.has(p) ?? true));
+    filled.add(table);
+    table.markChosen();
     byId("hotspots").replaceChildren(table.element);
   };
-  fill();
+  show();
   byId("hotspots-note").textContent = report.hotspots.note;
-  matches.watch(fill);
-  selection.watch(() => table.markChosen());
-  shownView.watch(() => {
-    table = makeTable();
-    fill();
+  matches.watch(() => {
+    filled.clear();
+    show();
   });
+  selection.watch(() => tables.get(shownView.value)?.markChosen());
+  shownView.watch(show);
 }

@@ -5,15 +5,14 @@ import { showFlame } from "./flame.js";
 import { showHeader } from "./header.js";
 import { showHealth } from "./health.js";
 import { showHotspots } from "./hotspots.js";
+import { setUpSearch } from "./search.js";
 import { showSlowest } from "./slowest.js";
 import { showSource } from "./source.js";
 import { selection } from "./state.js";
 import { showTimeline } from "./timeline.js";
-import { hottestOwnProcedure, showViewSwitch, shownView } from "./view.js";
+import { hottestOwnProcedure, keepSelectionAcrossViews, showViewSwitch } from "./view.js";
 
-const selectHottest = () => selection.set(hottestOwnProcedure());
-
-selectHottest();
+selection.set(hottestOwnProcedure());
 showHeader();
 showViewSwitch();
 showHealth();
@@ -24,6 +23,5 @@ showSource();
 const shownTimeline = showTimeline();
 showBars(shownTimeline);
 showSlowest(shownTimeline);
-shownView.watch(() => {
-  if (!selection.value || !shownView.value.lists(selection.value)) selectHottest();
-});
+setUpSearch(shownTimeline);
+keepSelectionAcrossViews();

@@ -1,10 +1,12 @@
-/* The search box. A procedure is found by any text that the page shows for it. */
-import { byId, onKeys } from "./dom.js";
+/* The search box. It finds marks, and the procedures of every view by any text that is shown. */
+import { procedureAt, report } from "./data.js";
+import { byId, element, onKeys } from "./dom.js";
 import { briefNameOf, formatShare, nameOf, plural, unitOf, visible } from "./format.js";
-import { matches, selection } from "./state.js";
-import { shownView, viewedProcedures } from "./view.js";
+import { foundMarks, matches, selection } from "./state.js";
+import { allViews, shownView, viewedProcedures } from "./view.js";
 
 /** @import { Procedure } from "./data.js" */
+/** @import { Timeline } from "./timeline.js" */
 
 /**
  * Demanglers and people differ in where they put spaces.
@@ -40,47 +42,125 @@ function exactness(procedure, typed) {
   return folded(briefNameOf(procedure)).endsWith(`::${folded(typed)}`) ? 1 : 0;
 }
 
-/**
- * @param {string} typed an ellipsis in it, as in a name that was cut to fit, stands for any text
- * @returns {Map<Procedure, number>} with their exactness, highest first
- */
-function findProcedures(typed) {
+/** @param {string} typed an ellipsis in it, as in a name that was cut to fit, stands for any text */
+function search(typed) {
   const pieces = folded(typed).split("…");
-  /** @type {[Procedure, number][]} */
-  const found = viewedProcedures()
-    .filter((p) =>
-      [nameOf(p), briefNameOf(p), visible(unitOf(p))].some((text) =>
-        holdsInOrder(folded(text), pieces),
-      ),
-    )
-    .map((procedure) => [procedure, exactness(procedure, typed)]);
-  return new Map(found.sort((a, b) => b[1] - a[1]));
+  /** @param {string} text */
+  const isFound = (text) => typed !== "" && holdsInOrder(folded(text), pieces);
+  const procedures = report.hotspots.procedures.filter((p) =>
+    [nameOf(p), briefNameOf(p), visible(unitOf(p))].some(isFound),
+  );
+  foundMarks.set(new Set(report.timeline.marks.map((mark) => visible(mark[2])).filter(isFound)));
+  matches.announce(typed ? new Map(procedures.map((p) => [p, exactness(p, typed)])) : undefined);
 }
 
-/** @param {string} text */
-function search(text) {
-  const found = text.trim() ? findProcedures(text.trim()) : undefined;
+/**
+ * Those that the shown view lists, and the rest. Each has the most exact first, then the hottest.
+ * @param {Map<Procedure, number>} found
+ */
+function splitByView(found) {
+  const here = viewedProcedures().filter((procedure) => found.has(procedure));
+  const elsewhere = [...found.keys()].filter((p) => !shownView.value.lists(p) && viewOf(p));
+  return [here, elsewhere].map((list) =>
+    list.sort((a, b) => (found.get(b) ?? 0) - (found.get(a) ?? 0)),
+  );
+}
+
+/** @param {Procedure} procedure */
+function viewOf(procedure) {
+  return [shownView.value, ...allViews].find((view) => view.lists(procedure));
+}
+
+/**
+ * The part of the flame graph's width in or under a frame of these, or null if none has a frame.
+ * @param {Set<Procedure | undefined>} procedures
+ */
+function litShare(procedures) {
+  const { frames } = shownView.value.flame;
+  /** @type {boolean[]} */
+  const isCovered = [];
+  let lit = 0;
+  for (const [parent, index, total] of frames) {
+    const isLit = !isCovered[parent] && procedures.has(procedureAt(index));
+    isCovered.push(isLit || isCovered[parent]);
+    if (isLit) lit += total;
+  }
+  return isCovered.includes(true) ? formatShare(lit, frames[0][2]) : null;
+}
+
+/** @param {Procedure[]} procedures */
+function describeFound(procedures) {
   const { kind, noun, timeOf, whole } = shownView.value;
-  const procedures = [...(found?.keys() ?? [])];
-  const isPartial = kind === "traced" && procedures.some((procedure) => procedure.counted);
-  const time = procedures.reduce((sum, procedure) => sum + timeOf(procedure), 0);
-  const share = isPartial ? "an unknown share" : formatShare(time, whole);
-  byId("search-result").textContent = found
-    ? `${plural(found.size, "procedure")}, ${share} of ${noun}`
-    : "";
-  matches.set(found);
+  const count = plural(
+    procedures.length,
+    procedures.some((p) => p.standsFor) ? "row" : "procedure",
+  );
+  if (kind === "counted") {
+    const calls = procedures.reduce((sum, procedure) => sum + timeOf(procedure), 0);
+    return `${count}, ${formatShare(calls, whole)} of ${noun}`;
+  }
+  if (kind === "traced" && procedures.some((procedure) => procedure.counted))
+    return `${count}, an unknown share of traced time`;
+  const share = litShare(new Set(procedures));
+  return share ? `${count}, lighting ${share} of ${kind} time` : `${count}, with no ${kind} frame`;
 }
 
-export function setUpSearch() {
+/** @param {Procedure} procedure */
+function selectInItsView(procedure) {
+  shownView.set(viewOf(procedure) ?? shownView.value);
+  selection.announce(procedure);
+}
+
+/**
+ * Says what was found.
+ * @param {Timeline | undefined} timeline
+ * @returns {(() => void)[]} what Enter goes through
+ */
+function showResult(timeline) {
+  const [here, elsewhere] = splitByView(matches.value ?? new Map());
+  const marks = timeline?.marksWith(foundMarks.value) ?? [];
+  const [toHere, toElsewhere] = [here, elsewhere].map((list) =>
+    list.map((procedure) => () => selectInItsView(procedure)),
+  );
+  const toMarks = marks.map((mark) => () => timeline?.jumpTo(mark));
+  /**
+   * @param {string} text
+   * @param {() => void} go
+   */
+  const link = (text, go) => {
+    const button = element("button", { type: "button" }, text);
+    button.addEventListener("click", go);
+    return button;
+  };
+  const parts = [];
+  if (here.length) parts.push(describeFound(here));
+  if (marks.length) parts.push(link(plural(marks.length, "mark"), toMarks[0]));
+  if (elsewhere.length) {
+    const view = viewOf(elsewhere[0]);
+    const count = elsewhere.filter((procedure) => view?.lists(procedure)).length;
+    const text = here.length ? `${count} more` : plural(count, "procedure");
+    parts.push(link(`${text} in ${view?.title}`, toElsewhere[0]));
+  }
+  if (matches.value && parts.length === 0) parts.push("No procedure or mark matches");
+  byId("search-result").replaceChildren(...parts.flatMap((part) => [" · ", part]).slice(1));
+  return [...toHere, ...toMarks, ...(here.length ? [] : toElsewhere)];
+}
+
+/** @param {Timeline | undefined} timeline */
+export function setUpSearch(timeline) {
   const box = /** @type {HTMLInputElement} */ (byId("search"));
+  /** @type {(() => void)[]} */
+  let stops = [];
   let next = 0;
-  matches.watch(() => (next = 0));
-  shownView.watch(() => search(box.value));
-  box.addEventListener("input", () => search(box.value));
+  const restart = () => ([stops, next] = [showResult(timeline), 0]);
+  matches.watch(restart);
+  shownView.watch(restart);
+  box.addEventListener("input", () => search(box.value.trim()));
   onKeys(box, {
     Enter: () => {
-      const found = [...(matches.value?.keys() ?? [])];
-      if (found.length > 0) selection.set(found[next++ % found.length]);
+      const index = next;
+      stops[index % stops.length]?.();
+      next = index + 1;
     },
     Escape: () => search((box.value = "")),
   });

@@ -2,13 +2,15 @@
 import { procedureColumn, textColumn, timeColumn } from "./columns.js";
 import { FLAG, procedureAt, report } from "./data.js";
 import { byId } from "./dom.js";
-import { formatMoment } from "./format.js";
+import { formatMoment, plural } from "./format.js";
 import { matches, selection } from "./state.js";
 import { Table } from "./table.js";
 
 /** @import { SlowCall } from "./data.js" */
 /** @import { Column } from "./table.js" */
 /** @import { Timeline } from "./timeline.js" */
+
+const UNUSUAL_RATIO = 1.5;
 
 /** @returns {Column<SlowCall>[]} */
 function slowCallColumns() {
@@ -29,7 +31,9 @@ function slowCallColumns() {
     });
   }
   if (calls.some((call) => call.flags & FLAG.unwound)) {
-    columns.push(textColumn("Exit", (call) => (call.flags & FLAG.unwound ? "unwound" : "return")));
+    columns.push(
+      textColumn("Exit", (call) => (call.flags & FLAG.unwound ? "exception or longjmp" : "return")),
+    );
   }
   return columns;
 }
@@ -51,6 +55,22 @@ function isWrapper({ threadId, depth, start, duration }) {
   );
 }
 
+/**
+ * The calls that Hide wrappers leaves out. A procedure's calls go together or not at all, and stay
+ * if one is unusually slow, so that ordinary calls never pass for its worst.
+ */
+function hiddenWrappers() {
+  const { calls } = report.slowest;
+  const wrappers = calls.filter(isWrapper);
+  return new Set(
+    wrappers.filter(({ procedure }) => {
+      const own = calls.filter((call) => call.procedure === procedure);
+      const usual = procedureAt(procedure)?.median ?? own[own.length - 1].duration;
+      return own.every((call) => wrappers.includes(call) && call.duration <= UNUSUAL_RATIO * usual);
+    }),
+  );
+}
+
 /** @param {Timeline | undefined} timeline */
 export function showSlowest(timeline) {
   byId("slowest-section").hidden = byId("slowest-link").hidden = report.totals.self === null;
@@ -60,24 +80,35 @@ export function showSlowest(timeline) {
     sortBy: "Duration",
     pageSize: 12,
     empty: "No call to show.",
-    choose: ({ procedure: index, threadId, depth, start, duration }) => {
+    choose: ({ procedure: index, threadId, depth, start, duration, excluded, flags }) => {
       const procedure = procedureAt(index);
-      if (start !== null)
-        timeline?.reveal({ threadId, depth, start, end: start + duration, procedure });
       selection.set(procedure);
+      if (start === null) return;
+      const [end, unwound] = [start + duration + excluded, Boolean(flags & FLAG.unwound)];
+      timeline?.reveal({ threadId, depth, start, end, duration, unwound, procedure });
     },
   });
   const hideWrappers = /** @type {HTMLInputElement} */ (byId("slowest-wrappers"));
-  /** @param {SlowCall} call */
-  const isWanted = (call) => {
-    const procedure = procedureAt(call.procedure);
-    if (matches.value) return procedure && matches.value.has(procedure);
-    return !(hideWrappers.checked && isWrapper(call));
+  const wrappers = hiddenWrappers();
+  const fill = () => {
+    const { calls, note } = report.slowest;
+    const found = calls.filter((call) => {
+      const procedure = procedureAt(call.procedure);
+      return procedure && matches.value?.has(procedure);
+    });
+    const hidden = hideWrappers.checked && found.length === 0 ? wrappers : new Set();
+    table.setRows(found.length ? found : calls.filter((call) => !hidden.has(call)));
+    byId("slowest-note").textContent = [
+      matches.value && !found.length ? "The search matches none of these calls." : "",
+      hidden.size ? `Hidden as wrappers: ${plural(hidden.size, "call")}.` : "",
+      note,
+    ]
+      .filter(Boolean)
+      .join(" ");
   };
-  const fill = () => table.setRows(report.slowest.calls.filter(isWanted));
-  byId("slowest").append(fill().element);
+  fill();
+  byId("slowest").append(table.element);
   byId("slowest-help").hidden = !timeline;
-  byId("slowest-note").textContent = report.slowest.note;
   hideWrappers.addEventListener("change", fill);
   matches.watch(fill);
 }

@@ -6,7 +6,7 @@ import { briefNameOf, formatShare, formatTime, visible } from "./format.js";
 import { selection } from "./state.js";
 import { shownView } from "./view.js";
 
-/** @import { SourceLine, SourceListing } from "./data.js" */
+/** @import { Procedure, SourceLine, SourceListing } from "./data.js" */
 
 const SOURCE_HEADINGS = ["Share", "Running", "Callees", "Waiting", "Line"];
 
@@ -61,18 +61,24 @@ function sourceTable({ lines, inlined, note }, whole) {
   );
 }
 
+/** @param {Procedure} procedure */
+function whyNoLines({ sampled, zone, standsFor }) {
+  if (standsFor) return "It is no procedure, and has no source.";
+  if (zone) return "Samples do not see zones: its lines are those of the procedure around it.";
+  return sampled ? "The page has no lines for it." : "No sample found it.";
+}
+
 function drawSource() {
   const procedure = selection.value;
   const box = byId("source");
   const listing = report.source?.procedures.find(
     (entry) => procedureAt(entry.procedure) === procedure,
   );
-  const why = procedure?.sampled ? "The page has no lines for it." : "No sample found it.";
-  byId("source-heading").textContent = `Source of ${briefNameOf(procedure)}`;
+  byId("source-heading").textContent = procedure ? `Source of ${briefNameOf(procedure)}` : "Source";
   box.replaceChildren(
     listing
       ? sourceTable(listing, procedure?.sampled?.running ?? 0)
-      : element("p", { class: "note" }, why),
+      : element("p", { class: "note" }, procedure ? whyNoLines(procedure) : ""),
   );
   const hottest = /** @type {HTMLElement | null} */ (box.querySelector(".hottest"));
   box.scrollTop = (hottest?.offsetTop ?? 0) - box.clientHeight / 2;

@@ -1,6 +1,7 @@
-/* What the views share: the selected procedure, the search and the theme. */
+/* What the views share: the selected procedure and call, the search and the theme. */
 
 /** @import { Procedure } from "./data.js" */
+/** @import { Call } from "./series.js" */
 
 /** @template Value */
 export class Watched {
@@ -13,7 +14,14 @@ export class Watched {
 
   /** @param {Value} value */
   set(value) {
-    if (value === this.value) return;
+    if (value !== this.value) this.announce(value);
+  }
+
+  /**
+   * Sets it, and tells the watchers even if it is the same.
+   * @param {Value} value
+   */
+  announce(value) {
     this.value = value;
     for (const watcher of this.watchers) watcher();
   }
@@ -26,7 +34,13 @@ export class Watched {
 
 export const selection = new Watched(/** @type {Procedure | undefined} */ (undefined));
 
-/** The procedures that the search found, each with how exactly. Undefined while the box is empty. */
+/** The call or frame that was last chosen, on the timeline or from elsewhere. */
+export const chosenCall = new Watched(/** @type {Call | undefined} */ (undefined));
+
+/** The texts of the marks that the search found. */
+export const foundMarks = new Watched(/** @type {Set<string>} */ (new Set()));
+
+/** The procedures of any view that the search found, each with how exactly. Undefined without a search. */
 export const matches = new Watched(/** @type {Map<Procedure, number> | undefined} */ (undefined));
 
 export const darkTheme = new Watched(false);

@@ -22,9 +22,13 @@ import { formatCount } from "./format.js";
  * @property {string} [empty] what to say when there are no rows
  * @property {(row: Row) => void} [choose]
  * @property {string} [chooseByKey] a key that does so too, beside Enter and Space
+ * @property {(step: number) => void} [leave] for Up from the first row, or Down from the last
  * @property {(row: Row) => boolean} [isChosen]
  * @property {(row: Row) => number} [rank] higher ones stand first, until a heading is clicked
  */
+
+/** A cell can lose so many pixels at either side, and none of its text. */
+const PADDING = 3;
 
 /** @template Row */
 export class Table {
@@ -43,7 +47,27 @@ export class Table {
     this.empty = element("p", { class: "note" }, options.empty ?? "");
     const head = element("thead", {}, element("tr", {}, ...this.headings));
     this.table = element("table", { "aria-label": options.label }, head, this.body);
-    this.element = element("div", { class: "table" }, this.table, this.empty, this.more);
+    this.scroller = element("div", { class: "table" }, this.table);
+    this.aside = element("p", { class: "note" });
+    this.element = element("div", {}, this.scroller, this.aside, this.empty, this.more);
+    this.scroller.addEventListener("scroll", () => this.hideCutFigures());
+    const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.hideCutFigures()));
+    for (const box of [this.scroller, ...this.headings]) sizes.observe(box);
+  }
+
+  /** Part of a figure reads as another figure, so a column shows whole or not at all. */
+  hideCutFigures() {
+    const { left, right } = this.scroller.getBoundingClientRect();
+    if (left === right) return;
+    const boxes = this.headings.map((heading) => heading.getBoundingClientRect());
+    const isCut = boxes.map(
+      (box, index) =>
+        index > 0 && (box.left < boxes[0].right - PADDING || box.right > right + PADDING),
+    );
+    for (const { cells } of this.table.rows)
+      isCut.forEach((cut, index) => cells[index].classList.toggle("cut", cut));
+    const titles = this.options.columns.filter((_, index) => isCut[index]).map((c) => c.title);
+    this.aside.textContent = titles.length ? `Scroll sideways for: ${titles.join(", ")}.` : "";
   }
 
   /** @param {Row[]} rows */
@@ -63,10 +87,11 @@ export class Table {
       this.sort();
     });
     /* The browser leaves a heading where it is if any of it shows. */
+    const heading = element("th", { scope: "col", class: column.kind ?? "" }, button);
     button.addEventListener("keyup", () =>
-      button.scrollIntoView({ block: "nearest", inline: "nearest" }),
+      heading.scrollIntoView({ block: "nearest", inline: "nearest" }),
     );
-    return element("th", { scope: "col", class: column.kind ?? "" }, button);
+    return heading;
   }
 
   /** @param {(row: Row) => number} rank */
@@ -102,6 +127,7 @@ export class Table {
     this.more.hidden = shown.length === this.rows.length;
     this.more.textContent = `Show more (${formatCount(this.rows.length - shown.length)} left)`;
     this.markChosen();
+    this.hideCutFigures();
   }
 
   /**
@@ -134,7 +160,8 @@ export class Table {
   /** @param {number} index */
   focusRow(index) {
     const wanted = this.body.rows[index];
-    if (!wanted || !this.options.choose) return;
+    if (!wanted) return this.options.leave?.(index < 0 ? -1 : 1);
+    if (!this.options.choose) return;
     for (const line of this.body.rows) line.tabIndex = line === wanted ? 0 : -1;
     wanted.focus();
   }

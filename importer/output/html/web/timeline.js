@@ -1,18 +1,54 @@
 /* The timeline's zoom, pan and cursor. Its canvas stays put while the sheet scrolls behind it. */
-import { report } from "./data.js";
+import { FLAG, report } from "./data.js";
 import { byId, clamp, onKeys, onSingleClick, onWidthChange } from "./dom.js";
 import { formatMoment, formatTime } from "./format.js";
-import { darkTheme, matches, selection } from "./state.js";
+import { ROUNDING_NS } from "./series.js";
+import { chosenCall, darkTheme, matches, selection } from "./state.js";
+import { foldAround } from "./timeline_folds.js";
 import { Painter } from "./timeline_paint.js";
-import { AXIS_HEIGHT, ROW_PITCH, isMark, levelFor, spansOf } from "./timeline_rows.js";
+import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
+import { isMark, layOut, levelFor, overlapOf, spansOf } from "./timeline_rows.js";
 import { buildSheet, describeSpan, distanceTo, nearestSpan } from "./timeline_rows.js";
 import { attachTooltip } from "./tooltip.js";
 
 /** @import { Call } from "./series.js" */
-/** @import { Row, Span } from "./timeline_rows.js" */
+/** @import { Row, Span, Stretch } from "./timeline_rows.js" */
+/** @import { Place } from "./tooltip.js" */
 
 const SHORTEST_VIEW_NS = 100;
-const ROUNDING_NS = 4;
+const ROWS_ABOVE_A_JUMP = 4;
+
+/**
+ * @param {Stretch} a
+ * @param {Stretch} b
+ * @returns {Stretch}
+ */
+function sharedBy(a, b) {
+  return { start: Math.max(a.start, b.start), end: Math.min(a.end, b.end) };
+}
+
+/**
+ * A neighbour that only ends where the stretch begins does not touch it, but a moment does.
+ * @param {Span} span
+ * @param {Stretch} stretch
+ */
+function touches(span, stretch) {
+  const overlap = overlapOf(span, stretch);
+  return (
+    overlap > 0 || (overlap === 0 && (span.start === span.end || stretch.start === stretch.end))
+  );
+}
+
+/**
+ * @param {Span} span
+ * @returns {Call | undefined} if it is one whole call or frame
+ */
+function callOf(span) {
+  const { start, end, duration, procedure, calls, flags, row } = span;
+  if (calls > 1 || flags & (FLAG.open | FLAG.inherited) || isMark(span)) return undefined;
+  const [threadId, unwound] = [row.lane.threadId, Boolean(flags & FLAG.unwound)];
+  return { start, end, duration, procedure, threadId, depth: row.depth, unwound };
+}
 
 export class Timeline {
   constructor() {
@@ -21,13 +57,28 @@ export class Timeline {
     this.end = this.sheet.end;
     /** @type {Span | undefined} */
     this.cursor = undefined;
+    /** @type {Stretch} where Up and Down stay, even past a call that is far longer */
+    this.stretch = this.sheet;
     this.chart = byId("timeline");
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("timeline-canvas"));
+    this.unfold([]);
+  }
+
+  /**
+   * Unfolds these, and lays the sheet out anew.
+   * @param {Row[]} rows
+   */
+  unfold(rows) {
+    for (const row of rows) row.isFolded = false;
+    layOut(this.sheet);
     byId("timeline-extent").style.height = `${this.sheet.height}px`;
   }
 
   listen() {
-    const reset = () => this.show(this.sheet.start, Infinity);
+    const reset = () => {
+      this.unfold(this.sheet.rows);
+      this.show(this.sheet.start, Infinity);
+    };
     const [zoomIn, zoomOut] = [() => this.zoomBy(0.5), () => this.zoomBy(2)];
     const [left, right] = [() => this.panBy(-0.2), () => this.panBy(0.2)];
     onKeys(this.chart, {
@@ -68,7 +119,12 @@ export class Timeline {
       lastX = event.clientX;
     });
     onSingleClick(canvas, (event) => {
-      if (travelled < 4) this.zoomTo(this.spanAt(event));
+      if (travelled >= 4) return;
+      const y = event.offsetY + this.chart.scrollTop;
+      const lane = this.sheet.lanes.find(({ top }) => y >= top && y < top + LANE_LABEL_HEIGHT);
+      if (!lane) return this.zoomTo(this.spanAt(event));
+      this.unfold(lane.rows);
+      this.draw();
     });
     /** @param {WheelEvent} event */
     const onWheel = (event) => {
@@ -92,11 +148,13 @@ export class Timeline {
     return spansOf(row, time >= level.start && time <= level.end ? level : this.sheet.levels[0]);
   }
 
-  /** @param {MouseEvent} event */
+  /** @param {Place} place */
   spanAt({ target, offsetX, offsetY }) {
     if (target !== this.canvas || offsetY < AXIS_HEIGHT) return undefined;
     const y = offsetY + this.chart.scrollTop;
-    const row = this.sheet.rows.find(({ top }) => y >= top && y < top + ROW_PITCH);
+    const row = this.sheet.rows.find(
+      ({ top, isFolded }) => !isFolded && y >= top && y < top + ROW_PITCH,
+    );
     const nsPerPixel = (this.end - this.start) / this.canvas.clientWidth;
     const time = this.start + offsetX * nsPerPixel;
     const span = row && nearestSpan(this.spansAt(row, time), time);
@@ -152,30 +210,58 @@ export class Timeline {
       const here = spans.includes(cursor) ? cursor : nearestSpan(spans, middle);
       return here && this.moveTo(spans[spans.indexOf(here) + right]);
     }
+    const near = sharedBy(overlapOf(this.stretch, this) >= 0 ? this.stretch : sheet, this);
     for (let index = cursor.row.index + down; sheet.rows[index]; index += down) {
-      const span = nearestSpan(this.spansAt(sheet.rows[index], middle), middle);
-      if (span) return this.moveTo(span);
+      const row = sheet.rows[index];
+      const isOwn = row.lane === cursor.row.lane;
+      const span = this.spanIn(row, near, isOwn);
+      if (!span) continue;
+      const narrows = !isMark(span) && overlapOf(span, near) > 0;
+      return this.moveTo(span, narrows ? sharedBy(span, near) : isMark(span) ? near : span);
     }
   }
 
-  /** @param {Span | undefined} span */
-  moveTo(span) {
-    if (!span) return;
+  /**
+   * The span that covers most of a stretch. Without one, another lane gives its nearest in view.
+   * @param {Row} row
+   * @param {Stretch} near
+   * @param {boolean} mustTouch
+   */
+  spanIn(row, near, mustTouch) {
+    const middle = (near.start + near.end) / 2;
+    const spans = this.spansAt(row, middle).filter((span) =>
+      touches(span, mustTouch ? near : this),
+    );
+    return spans.reduce(
+      (best, span) => (best && overlapOf(best, near) >= overlapOf(span, near) ? best : span),
+      /** @type {Span | undefined} */ (undefined),
+    );
+  }
+
+  /**
+   * @param {Span | undefined} span
+   * @param {Stretch | undefined} stretch
+   */
+  moveTo(span, stretch = span) {
+    if (!span || !stretch) return;
     const { chart } = this;
     const length = this.end - this.start;
-    const outside = span.end <= this.start || span.start >= this.end;
-    this.cursor = span;
+    const outside = !touches(span, this);
+    [this.cursor, this.stretch] = [span, stretch];
     if (span.procedure) selection.set(span.procedure);
+    chosenCall.set(callOf(span));
+    if (span.row.isFolded) this.unfold([span.row]);
     const lowest = span.row.top + 2 * ROW_PITCH - chart.clientHeight;
     chart.scrollTop = clamp(chart.scrollTop, lowest, span.row.top - 2 * AXIS_HEIGHT);
     this.show(outside ? (span.start + span.end - length) / 2 : this.start, length);
   }
 
   /**
-   * Zooms to a call or a frame, and takes the focus. One that was merged is only outlined.
-   * @param {Omit<Call, "duration">} call
+   * Jumps to a call or a frame, and takes the focus. One that was merged is only outlined.
+   * @param {Call} call
    */
-  reveal({ threadId, depth, start, end, procedure }) {
+  reveal(call) {
+    const { threadId, depth, start, end, duration, procedure } = call;
     const rows = this.sheet.rows.filter(
       (row) => row.lane.threadId === threadId && row.depth <= depth,
     );
@@ -184,11 +270,43 @@ export class Timeline {
       .filter((span) => distanceTo(span, start) + distanceTo(span, end) <= ROUNDING_NS)
       .sort((a, b) => b.row.depth - a.row.depth || a.end - a.start - (b.end - b.start));
     const row = around?.row ?? rows.at(-1);
-    if (!row) return;
-    const isItself = around?.row.depth === depth && around.calls === 1;
-    this.zoomTo(isItself ? around : { start, end, procedure, calls: 1, flags: 0, row });
-    this.chart.focus({ preventScroll: true });
-    byId("timeline-section").scrollIntoView({ block: "nearest" });
+    if (row) {
+      const isItself = around?.row.depth === depth && around.calls === 1;
+      const flags = call.unwound ? FLAG.unwound : 0;
+      this.jumpTo(isItself ? around : { start, end, duration, procedure, calls: 1, flags, row });
+      this.chart.focus({ preventScroll: true });
+    }
+    chosenCall.set(call);
+  }
+
+  /**
+   * Zooms to a span, with the rows below it and the other lanes on screen, and its bar if that fits.
+   * @param {Span} span
+   */
+  jumpTo(span) {
+    const { chart, sheet } = this;
+    if (isMark(span))
+      this.show(span.start - (sheet.end - sheet.start) / 8, (sheet.end - sheet.start) / 4);
+    this.zoomTo(span);
+    foldAround(sheet, span, parseFloat(getComputedStyle(chart).maxHeight));
+    this.unfold([]);
+    const { top, lane } = span.row;
+    const isNearLabel = top - lane.top < chart.clientHeight / 3;
+    chart.scrollTop = (isNearLabel ? lane.top : top - ROWS_ABOVE_A_JUMP * ROW_PITCH) - AXIS_HEIGHT;
+    this.draw();
+    for (const id of ["bars-section", "timeline", "timeline-status"])
+      byId(id).scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * In order of time.
+   * @param {Set<string>} texts
+   */
+  marksWith(texts) {
+    return this.sheet.rows
+      .flatMap((row) => (row.depth < 0 ? row.levels[0] : []))
+      .filter((span) => isMark(span) && texts.has(span.text ?? ""))
+      .sort((a, b) => a.start - b.start);
   }
 
   /** Once merged calls are wide enough to matter, how to get a page that has them. */
@@ -210,7 +328,11 @@ export class Timeline {
     const status = [range, ...(cursor ? describeSpan(cursor) : [])].join(" · ");
     byId("timeline-status").textContent = status;
     byId("timeline-closer").textContent = this.wayCloser();
-    byId("timeline-reset").toggleAttribute("disabled", end - start > sheet.end - sheet.start - 1);
+    const isWhole = end - start > sheet.end - sheet.start - 1;
+    byId("timeline-reset").toggleAttribute(
+      "disabled",
+      isWhole && !sheet.rows.some((row) => row.isFolded),
+    );
   }
 }
 

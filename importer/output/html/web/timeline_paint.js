@@ -2,8 +2,8 @@
 import { startDrawing } from "./canvas.js";
 import { FLAG } from "./data.js";
 import { clamp } from "./dom.js";
-import { formatMoment, hueOf } from "./format.js";
-import { matches } from "./state.js";
+import { formatMoment, hueOf, plural } from "./format.js";
+import { foundMarks, matches } from "./state.js";
 import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
 import { isMark, labelOfSpan, levelFor, spansOf } from "./timeline_rows.js";
 
@@ -46,11 +46,13 @@ export class Painter {
     for (const lane of sheet.lanes.filter(inSight)) {
       this.paintBand(lane.top - view.top, LANE_LABEL_HEIGHT);
       pen.fillStyle = colours.text;
-      pen.fillText(lane.label, 0, lane.top - view.top + LANE_LABEL_HEIGHT / 2 + 1);
+      const folded = lane.rows.filter((row) => row.isFolded).length;
+      const remark = folded ? ` · ${plural(folded, "row")} folded: click to unfold` : "";
+      pen.fillText(lane.label + remark, 0, lane.top - view.top + LANE_LABEL_HEIGHT / 2 + 1);
     }
     const [whole, level] = [sheet.levels[0], levelFor(sheet, view)];
     const [from, to] = [level.start, level.end].map((time) => clamp(this.xOf(time), 0, view.width));
-    const rows = sheet.rows.filter(inSight);
+    const rows = sheet.rows.filter((row) => !row.isFolded && inSight(row));
     this.paintRows(rows, whole, 0, from);
     this.paintRows(rows, level, from, to);
     this.paintRows(rows, whole, to, view.width);
@@ -145,9 +147,11 @@ export class Painter {
    */
   paintMarks(marks, top) {
     const { pen, view } = this;
-    pen.fillStyle = this.colours.warning;
     marks.forEach((mark, index) => {
       const x = this.xOf(mark.start);
+      pen.fillStyle = this.colours.match;
+      if (foundMarks.value.has(labelOfSpan(mark))) pen.fillRect(x - 4, top, 8, ROW_PITCH - 1);
+      pen.fillStyle = this.colours.warning;
       const room = this.xOf(marks[index + 1]?.start ?? view.end) - x;
       pen.fillRect(x - 1, top, 2, ROW_PITCH - 1);
       if (room >= 30)
@@ -174,6 +178,12 @@ export class Painter {
       if (width < 30) continue;
       pen.fillStyle = this.colours.text;
       pen.fillText(this.fit(labelOfSpan(span), width - 8), left + 4, top + ROW_PITCH / 2);
+    }
+    pen.fillStyle = this.colours.thrown;
+    for (const span of spans.filter(({ flags }) => flags & FLAG.unwound)) {
+      const [left, width] = this.extentOf(span);
+      pen.fillRect(left, top + ROW_PITCH - 3, width, 2);
+      if (span.end <= this.view.end) pen.fillRect(left + width - 2, top, 2, ROW_PITCH - 1);
     }
   }
 

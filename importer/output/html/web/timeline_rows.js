@@ -3,8 +3,8 @@
  * There is a level of zoom for the whole run, and finer ones for short stretches of it. A row has
  * spans at each level. */
 import { FLAG, procedureAt, report } from "./data.js";
-import { briefNameOf, formatMoment, formatTime, nameOf, plural, visible } from "./format.js";
-import { FRAME_DEPTH, callsOf } from "./series.js";
+import { briefNameOf, formatMoment, formatTime, plural, visible } from "./format.js";
+import { FRAME_DEPTH, UNWOUND_TEXT, callsOf, describeCall } from "./series.js";
 
 /** @import { Procedure, SpanTuple } from "./data.js" */
 
@@ -12,6 +12,7 @@ import { FRAME_DEPTH, callsOf } from "./series.js";
  * @typedef {object} Span one call, a run of short ones, a frame or a mark
  * @property {number} start
  * @property {number} end
+ * @property {number} duration of a single call: without the profiler's time, or its fiber's suspensions
  * @property {Procedure | undefined} procedure in a run, that of the longest call
  * @property {string} [text] of a frame or a mark
  * @property {number} calls
@@ -21,10 +22,12 @@ import { FRAME_DEPTH, callsOf } from "./series.js";
  * @typedef {object} Row
  * @property {number} index
  * @property {number} top
+ * @property {boolean} isFolded it takes no room, and is not drawn
  * @property {Lane} lane
  * @property {number} depth negative for frames and marks, which are the same at every level
  * @property {Span[][]} levels
  *
+ * @typedef {{start: number, end: number}} Stretch
  * @typedef {{index: number, start: number, end: number, resolution: number}} Level
  * @typedef {{label: string, threadId: number, top: number, rows: Row[]}} Lane
  * @typedef {object} Sheet
@@ -38,6 +41,7 @@ import { FRAME_DEPTH, callsOf } from "./series.js";
 
 export const AXIS_HEIGHT = 22;
 export const LANE_LABEL_HEIGHT = 22;
+export const LANE_GAP = 4;
 export const ROW_PITCH = 17;
 const MARK_DEPTH = -1;
 
@@ -63,25 +67,24 @@ function notesByThread() {
  */
 function addLane(sheet, lane, placed) {
   sheet.lanes.push(lane);
-  sheet.height += LANE_LABEL_HEIGHT;
   const depths = [...new Set(placed.map(([, span]) => span[2]))].sort((a, b) => a - b);
   for (const depth of depths) {
     lane.rows.push({
       index: sheet.rows.length + lane.rows.length,
-      top: sheet.height,
+      top: 0,
+      isFolded: false,
       lane,
       depth,
       levels: [],
     });
-    sheet.height += ROW_PITCH;
   }
   sheet.rows.push(...lane.rows);
-  sheet.height += 4;
-  for (const [level, [start, duration, depth, index, calls, flags], text] of placed) {
-    const [row, end] = [lane.rows[depths.indexOf(depth)], start + duration];
+  for (const [level, [start, length, depth, index, calls, flags, excluded = 0], text] of placed) {
+    const [row, end] = [lane.rows[depths.indexOf(depth)], start + length];
     (row.levels[level] ??= []).push({
       start,
       end,
+      duration: length - excluded,
       procedure: procedureAt(index),
       text,
       calls,
@@ -102,7 +105,7 @@ export function buildSheet() {
     lanes: [],
     rows: [],
     levels: levels.map((level, index) => ({ ...level, index })),
-    height: AXIS_HEIGHT,
+    height: 0,
     start: Infinity,
     end: -Infinity,
   };
@@ -112,7 +115,7 @@ export function buildSheet() {
     const placed = [spans, ...closeUps].flatMap((tuples, level) =>
       tuples.map((span) => /** @type {Placed} */ ([level, span])),
     );
-    const lane = { label: visible(label), threadId, top: sheet.height, rows: [] };
+    const lane = { label: visible(label), threadId, top: 0, rows: [] };
     addLane(sheet, lane, placed.concat(notes.get(threadId) ?? []));
     notes.delete(threadId);
   }
@@ -120,7 +123,25 @@ export function buildSheet() {
     row.levels.forEach((spans) => spans.sort((a, b) => a.start - b.start));
   sheet.start = Math.max(sheet.start, report.window[0] ?? -Infinity);
   sheet.end = Math.max(Math.min(sheet.end, report.window[1] ?? Infinity), sheet.start + 1);
+  layOut(sheet);
   return sheet;
+}
+
+/**
+ * Places the lanes, and the rows that are not folded.
+ * @param {Sheet} sheet
+ */
+export function layOut(sheet) {
+  sheet.height = AXIS_HEIGHT;
+  for (const lane of sheet.lanes) {
+    lane.top = sheet.height;
+    sheet.height += LANE_LABEL_HEIGHT;
+    for (const row of lane.rows) {
+      row.top = sheet.height;
+      if (!row.isFolded) sheet.height += ROW_PITCH;
+    }
+    sheet.height += LANE_GAP;
+  }
 }
 
 /**
@@ -162,6 +183,15 @@ export function nearestSpan(spans, time) {
   );
 }
 
+/**
+ * The time that two stretches share. It is negative if they are apart.
+ * @param {Stretch} a
+ * @param {Stretch} b
+ */
+export function overlapOf(a, b) {
+  return Math.min(a.end, b.end) - Math.max(a.start, b.start);
+}
+
 /** @param {Span} span */
 export function isMark({ row }) {
   return row.depth === MARK_DEPTH;
@@ -176,7 +206,7 @@ export function labelOfSpan({ procedure, text, calls, flags }) {
 
 /** @param {Span} span */
 export function describeSpan(span) {
-  const duration = span.end - span.start;
+  const { duration } = span;
   const from = `from ${formatMoment(span.start, duration / 100)}`;
   const lines = [labelOfSpan(span) + (span.procedure?.zone ? " (a zone)" : "")];
   if (isMark(span)) lines.push(`a mark at ${formatMoment(span.start, 1000)}`);
@@ -184,8 +214,10 @@ export function describeSpan(span) {
   else if (span.flags & FLAG.inherited)
     lines.push(`seen for ${formatTime(duration)}: it began before the snapshot`);
   else if (span.flags & FLAG.open) lines.push(`${from}, and not seen to return`);
-  else lines.push(`${formatTime(duration)} ${from}`);
-  if (span.flags & FLAG.merged) lines.push(`the longest is ${nameOf(span.procedure)}`);
-  if (span.flags & FLAG.unwound) lines.push("left by unwinding");
+  else lines.push(...describeCall(span));
+  if (span.flags & FLAG.merged) lines.push(`the longest is ${briefNameOf(span.procedure)}`);
+  if (span.flags & FLAG.unwound)
+    lines.push(span.calls > 1 ? `at least one ${UNWOUND_TEXT}` : UNWOUND_TEXT);
+  if (span.flags & FLAG.indirect) lines[0] += report.hotspots.indirectRemark;
   return [...lines, span.row.lane.label];
 }

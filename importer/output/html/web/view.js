@@ -4,7 +4,7 @@
  * hooks' own cost. */
 import { measuredTime, report } from "./data.js";
 import { byId, element } from "./dom.js";
-import { Watched } from "./state.js";
+import { Watched, selection } from "./state.js";
 
 /** @import { FlameData, Procedure } from "./data.js" */
 
@@ -20,6 +20,11 @@ import { Watched } from "./state.js";
  * @property {FlameData} flame
  */
 
+/** @param {Procedure} procedure */
+function isTraced({ calls, untimedCalls }) {
+  return calls !== null && !untimedCalls;
+}
+
 /** @type {View} */
 const tracedView = {
   kind: "traced",
@@ -28,7 +33,7 @@ const tracedView = {
   help: "Traced time, from entry to exit: it includes waits, libraries and the hooks' own cost.",
   whole: report.totals.self ?? 0,
   timeOf: measuredTime,
-  lists: (procedure) => procedure.calls !== null,
+  lists: isTraced,
   flame: report.flame,
 };
 
@@ -56,7 +61,7 @@ function availableViews() {
       help: "Sampled running time: where threads worked, without waits or the profiler's part.",
       whole: sampled.running,
       timeOf: (procedure) => procedure.sampled?.running ?? 0,
-      lists: (procedure) => procedure.calls !== null || Boolean(procedure.sampled?.inclusive),
+      lists: (procedure) => isTraced(procedure) || Boolean(procedure.sampled?.inclusive),
       flame: sampled.runningFlame,
     },
     {
@@ -73,9 +78,13 @@ function availableViews() {
   return totals.self === null ? views : [...views, tracedView];
 }
 
-const allViews = availableViews();
+export const allViews = availableViews();
 
 export const shownView = new Watched(report.sampled?.leads === false ? tracedView : allViews[0]);
+
+export function isSampledView() {
+  return shownView.value.kind === "running" || shownView.value.kind === "waiting";
+}
 
 /** The procedures of the shown view, hottest first, and where that ties the program's own first. */
 export function viewedProcedures() {
@@ -95,10 +104,30 @@ export function hottestOwnProcedure() {
   const { kind, timeOf } = shownView.value;
   /** @param {Procedure} p */
   const charge = (p) =>
-    p.foreign ? 0 : timeOf(p) + (kind === "running" ? (p.sampled?.library ?? 0) : 0);
+    p.standsFor
+      ? -1
+      : p.foreign
+        ? 0
+        : timeOf(p) + (kind === "running" ? (p.sampled?.library ?? 0) : 0);
   return viewedProcedures()
     .sort((a, b) => charge(b) - charge(a))
     .at(0);
+}
+
+/** A view that lacks the selected procedure shows its own hottest, until another view has it. */
+export function keepSelectionAcrossViews() {
+  let wanted = selection.value;
+  let isSwitching = false;
+  selection.watch(() => {
+    if (!isSwitching) wanted = selection.value;
+  });
+  shownView.watch(() => {
+    isSwitching = true;
+    selection.set(
+      wanted && shownView.value.lists(wanted) ? wanted : (hottestOwnProcedure() ?? wanted),
+    );
+    isSwitching = false;
+  });
 }
 
 export function showViewSwitch() {
