@@ -144,8 +144,9 @@ def test_fibers_get_lanes_of_their_own(report_of):
     trace = Trace().block("+main 10 switch:7 +job 20 switch:1 30 switch:7 5 -:job switch:1 -:main")
     data = report_of(trace.end())
     own, fiber = spans_of(data).items()
-    assert own == ("thread 1001", [("main", 0, 0, 65, 1, 0)])
-    assert fiber[0].startswith("thread 1001, fiber ") and fiber[1] == [("job", 0, 10, 55, 1, 0, 30 * MS)]
+    assert own == ("thread 1001", [("main", 0, 0, 65, 1, 0, 65 * MS)])
+    assert fiber[0].startswith("thread 1001, fiber ")
+    assert fiber[1] == [("job", 0, 10, 55, 1, 0, 50 * MS)]
     assert "suspended" in data["timeline"]["note"]
 
 

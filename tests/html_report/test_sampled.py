@@ -1,8 +1,11 @@
 """The page's data for samples and source, and the timeline's close-ups, bars and notes."""
 
+import json
+
 import pytest
 
 from harness.samples import Samples
+from harness.tools import tool
 from harness.traces import Trace
 from html_report import samples
 from html_report.samples import make_report
@@ -17,7 +20,7 @@ def by_name(data):
 def bars_of(series):
     """(start, duration) in ms."""
     start, bars = 0, []
-    for at in range(0, len(series["bars"]), 5):
+    for at in range(0, len(series["bars"]), 6):
         start += series["bars"][at]
         bars.append((start / MS, series["bars"][at + 1] / MS))
     return bars
@@ -97,6 +100,18 @@ def test_too_many_bars_keep_the_longest(tmp_path):
     assert series["calls"] == 40_001 and series["each"] > 1
     assert len(bars_of(series)) == -(-40_001 // series["each"])
     assert max(bars_of(series), key=lambda bar: bar[1]) == (120, 50)
+    assert max(zip(series["bars"][1::6], series["bars"][5::6])) == (50 * MS, 20_001)
+
+
+@pytest.mark.parametrize("flags", [(), ("--from", "30ms"), ("--thread", "1002")])
+@pytest.mark.parametrize("ending", ["+f 9 -", "+f 9 -abandon +f 1 -", "+f 1 +f 9 - 1 mark"])
+def test_a_bar_has_the_number_that_why_takes(tmp_path, flags, ending):
+    trace = Trace().block("+f +f 5 - 6 - 20 +f 7 -").block(f"3 +f 40 - {ending}", thread=2)
+    bars = series_of(samples.report_of(tmp_path / "a", trace.end(), flags=flags), "f")["bars"]
+    listed = json.loads(tool("nxprof", "calls", tmp_path / "a", "f", "--format", "json",
+                             "--limit", "0").stdout)["slowest"]
+    durations = {call["call"]: round(call["inclusive_seconds"] * 1e9) for call in listed}
+    assert len(bars) >= 12 and bars[1::6] == [durations[number] for number in bars[5::6]]
 
 
 def test_frames_marks_and_zones(tmp_path):

@@ -60,10 +60,39 @@ void bars_start_next(bar_series *series)
 
 static int earliest_first(const void *left, const void *right)
 {
-    const call_bar *a = left, *b = right;
-    int order = COMPARE(a->start_ns, b->start_ns);
+    return call_place_order(&((const call_bar *)left)->place, &((const call_bar *)right)->place);
+}
 
-    return order ? order : COMPARE(a->depth, b->depth);
+/* Whether the procedure's series was offered every call that has a number. */
+static bool saw_every_call(const loaded_run *run, const profile_procedure *p)
+{
+    return !run->input.windowed && !run->input.thread && !p->open_frames &&
+           (!p->untimed_calls || run->health.untimed_calls == run->health.counted_calls);
+}
+
+/* A bar comes with its call's place in order of completion. Another pass over the calls is made
+ * only for a series that missed some, so merged bars of calls that overlap have no number. */
+bool bars_number(const report_page *page, bar_chart *chart, error_info *error)
+{
+    call_places unknown = {0};
+
+    for (size_t i = 0; i < chart->procedures.count; i++) {
+        bar_series *series = &chart->procedures.items[i];
+
+        ARRAY_SORT(&series->bars, earliest_first);
+        for (size_t j = 0; j < series->bars.count; j++) {
+            call_place *place = &series->bars.items[j].place;
+
+            if (!saw_every_call(page->run, place->procedure))
+                *ARRAY_PUSH(&unknown) = place;
+            else if (series->is_unordered)
+                place->number = series->each == 1 ? (int64_t)j + 1 : 0;
+        }
+    }
+
+    bool ok = call_numbers_find(page->run, &unknown, error);
+    ARRAY_FREE(&unknown);
+    return ok;
 }
 
 static void write_series(json_writer *json, const char *key, bar_series *series, int64_t place)
@@ -72,7 +101,6 @@ static void write_series(json_writer *json, const char *key, bar_series *series,
 
     if (!series->calls)
         return;
-    ARRAY_SORT(&series->bars, earliest_first);
     json_begin_object(json, key);
     json_integer(json, "procedure", place);
     json_integer(json, "calls", series->calls);
@@ -81,12 +109,13 @@ static void write_series(json_writer *json, const char *key, bar_series *series,
     for (size_t i = 0; i < series->bars.count; i++) {
         const call_bar *bar = &series->bars.items[i];
 
-        json_integer(json, NULL, bar->start_ns - start_ns);
+        json_integer(json, NULL, bar->place.start_ns - start_ns);
         json_integer(json, NULL, bar->duration_ns);
         json_integer(json, NULL, bar->excluded_ns);
         json_integer(json, NULL, bar->thread_id);
         json_integer(json, NULL, bar->depth);
-        start_ns = bar->start_ns;
+        json_integer(json, NULL, bar->place.number);
+        start_ns = bar->place.start_ns;
     }
     json_end_array(json);
     json_begin_array(json, "unwound");

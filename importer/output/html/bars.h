@@ -4,22 +4,25 @@
 #ifndef HTML_BARS_H
 #define HTML_BARS_H
 
+#include "analysis/call_numbers.h"
 #include "output/html/page.h"
 
 typedef struct {
-    int64_t start_ns, duration_ns;
+    call_place place; /* of a frame, only the start and the number */
+    int64_t duration_ns;
     int64_t excluded_ns; /* between its start and its end, and not in its duration */
-    int64_t thread_id;
-    int64_t depth; /* or a frame's number */
+    int64_t thread_id, depth;
     bool is_unwound;
 } call_bar;
 
 typedef struct {
     ARRAY_OF(call_bar) bars;
-    size_t room;      /* even, and at least 2 */
-    int64_t calls;    /* so far */
-    int64_t each;     /* the calls that a bar stands for */
-    int64_t last_gap; /* how many more of them the last bar takes */
+    size_t room;           /* even, and at least 2 */
+    int64_t calls;         /* so far */
+    int64_t each;          /* the calls that a bar stands for */
+    int64_t last_gap;      /* how many more of them the last bar takes */
+    int64_t next_start_ns; /* just after the latest call's start */
+    bool is_unordered;     /* the calls did not end in the order that they began */
 } bar_series;
 
 /* Starts as {0}. */
@@ -32,6 +35,8 @@ typedef struct {
 void bars_plan(const report_page *page, size_t all, bar_chart *chart);
 /* Makes room for, and adds, an empty bar. */
 void bars_start_next(bar_series *series);
+/* Sorts the bars, and gives them the numbers that `nxprof why` takes, or 0 for none. */
+bool bars_number(const report_page *page, bar_chart *chart, error_info *error);
 void bars_write(report_page *page, bar_chart *chart);
 void bars_free(bar_chart *chart);
 

@@ -75,8 +75,9 @@ static void make_brief_names(const run_profile *profile, procedure_traits *trait
         const char *words = differences[i];
 
         if (strcmp(names.items[i], bare.items[i]) != 0)
-            traits[i].brief = text_format("%s%s%s%s%s", bare.items[i], words ? " [" : "",
-                                          words ? words : "", words ? "]" : "", procedures[i].remark);
+            traits[i].brief =
+                text_format("%s%s%s%s%s", bare.items[i], words ? " [" : "", words ? words : "",
+                            words ? "]" : "", procedures[i].remark);
         free(differences[i]);
     }
     free(differences);

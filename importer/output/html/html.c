@@ -16,7 +16,8 @@ static void write_totals(report_page *page)
     const run_input *input = &run->input;
     json_writer *json = &page->json;
     int64_t procedures = 0;
-    char *finding = run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, NULL) : NULL;
+    char *finding =
+        run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, NULL) : NULL;
 
     for (size_t i = 0; i < run->profile.procedures.count; i++) {
         const profile_procedure *p = &run->profile.procedures.items[i];

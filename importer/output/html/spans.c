@@ -21,7 +21,8 @@ static void join(span *run, const span *next)
     run->end_ns = next->end_ns;
     run->calls += next->calls;
     run->excluded_ns = 0;
-    run->flags = (mixed ? MARK_MERGED : 0) | ((run->flags | next->flags) & (MARK_UNWOUND | MARK_INDIRECT));
+    run->flags =
+        (mixed ? MARK_MERGED : 0) | ((run->flags | next->flags) & (MARK_UNWOUND | MARK_INDIRECT));
 }
 
 /* Puts `next` after `count` spans, where there is room for one more. Returns the new count. */

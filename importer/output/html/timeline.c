@@ -13,9 +13,9 @@ static bool add_frames(timeline *line, error_info *error)
     while (query_next(&query)) {
         call_bar frame = {.thread_id = query_integer(&query)};
 
-        frame.start_ns = seconds_to_ns(query_number(&query));
+        frame.place.start_ns = seconds_to_ns(query_number(&query));
         frame.duration_ns = seconds_to_ns(query_number(&query));
-        frame.depth = query_integer(&query);
+        frame.place.number = query_integer(&query);
         lanes_add_note(&line->lanes, frame.thread_id);
 
         call_bar *bar = bars_add(&line->chart.frames, frame.duration_ns);
@@ -137,7 +137,8 @@ static void note_limits(const timeline *line)
     if (line->lanes.threads && health->untimed_calls)
         page_note(page, "Untimed calls are not drawn.");
     if (line->lanes.threads && health->stalls)
-        page_note(page, "Spans include the %s that the profiler held threads up, and durations do not.",
+        page_note(page,
+                  "Spans include the %s that the profiler held threads up, and durations do not.",
                   format_seconds(health->stall_seconds).text);
     if (line->lanes.lanes.count > line->lanes.threads)
         page_note(page, "A fiber's call stands on the thread where it ended, and spans the time "
@@ -164,7 +165,8 @@ bool page_write_timeline(report_page *page, error_info *error)
     bars_plan(page, (size_t)(part * (double)PAGE_BARS), &line.chart);
     if (ok && line.lanes.threads)
         ok = levels_plan(page, (size_t)(part * (double)PAGE_CLOSE_UPS), &line.levels, error) &&
-             timeline_add_calls(&line, error) && add_frames(&line, error);
+             timeline_add_calls(&line, error) && bars_number(page, &line.chart, error) &&
+             add_frames(&line, error);
     json_begin_object(&page->json, "timeline");
     ok = ok && write_marks(&line, error);
     write_levels(&line);

@@ -9,13 +9,16 @@ enum { BATCH_CALLS = 32768, NEAR_CALLS = 64 };
 
 /* As little of a call as drawing it takes, since this passes from one core to the other. */
 typedef struct {
-    const call_trace *trace; /* if not NULL, the start and the inclusive time are still in ticks */
+    const call_trace *trace;
+    const profile_procedure *procedure;
+    int64_t arrival; /* as in a call_place, for a call that ended */
     int64_t start_ns, end_ns;
     int64_t inclusive_ns; /* -1 if it is untimed */
     uint32_t thread_id, depth;
     int32_t place;
     int16_t lane; /* -1 for none */
-    uint16_t marks;
+    uint8_t marks;
+    bool in_ticks; /* the start and the inclusive time still are */
 } drawn_call;
 
 typedef struct {
@@ -35,11 +38,19 @@ static void add_bar(bar_series *series, const drawn_call *call)
 {
     call_bar *bar = bars_add(series, call->inclusive_ns);
 
+    series->is_unordered |= call->start_ns < series->next_start_ns;
+    series->next_start_ns = call->start_ns + 1;
     if (bar)
-        *bar = (call_bar){call->start_ns, call->inclusive_ns, excluded_ns(call), call->thread_id, call->depth, call->marks & MARK_UNWOUND};
+        *bar = (call_bar){.place = {call->procedure, call->start_ns, call->trace->id, call->arrival,
+                                    series->calls},
+                          .duration_ns = call->inclusive_ns,
+                          .excluded_ns = excluded_ns(call),
+                          .thread_id = call->thread_id,
+                          .depth = call->depth,
+                          .is_unwound = call->marks & MARK_UNWOUND};
 }
 
-static uint16_t marks_of(const run_call *call)
+static uint8_t marks_of(const run_call *call)
 {
     return (call->flags & CALL_UNWIND ? MARK_UNWOUND : 0) |
            (call->flags & CALL_OPEN ? MARK_OPEN : 0) |
@@ -61,8 +72,8 @@ static void add_call(timeline *line, const drawn_call *call)
         line->cut_left_out++;
     else
         levels_add(&line->levels, (size_t)call->lane,
-                   &(span){call->start_ns, call->end_ns, call->end_ns - call->start_ns, excluded_ns(call), 1,
-                           call->place, (uint16_t)call->depth, call->marks});
+                   &(span){call->start_ns, call->end_ns, call->end_ns - call->start_ns,
+                           excluded_ns(call), 1, call->place, (uint16_t)call->depth, call->marks});
 }
 
 static void to_nanoseconds(const drawn_call *call, drawn_call *out)
@@ -72,7 +83,7 @@ static void to_nanoseconds(const drawn_call *call, drawn_call *out)
     uint64_t ticks = (uint64_t)call->inclusive_ns;
 
     *out = *call;
-    if (!trace)
+    if (!call->in_ticks)
         return;
     out->start_ns = calls_axis_ns(trace, start, 0);
     out->end_ns = calls_axis_ns(trace, start, ticks);
@@ -109,7 +120,9 @@ static void fill_batch(drawn_batch *batch, call_cursor *cursor, const report_pag
         bool in_ticks = call->flags & CALL_IN_TICKS;
 
         batch->calls[count++] =
-            (drawn_call){in_ticks ? call->trace : NULL,
+            (drawn_call){call->trace,
+                         call->procedure,
+                         call->id,
                          in_ticks ? call->row->start_time : call->start_ns,
                          call->end_ns,
                          in_ticks ? call->row->inclusive_ticks : call->inclusive_ns,
@@ -117,7 +130,8 @@ static void fill_batch(drawn_batch *batch, call_cursor *cursor, const report_pag
                          (uint32_t)call->depth,
                          page_place_of(page, call->procedure),
                          (int16_t)(lane == NO_LANE ? -1 : (int)lane),
-                         marks_of(call)};
+                         marks_of(call),
+                         in_ticks};
     }
     batch->count = count;
 }

@@ -27,10 +27,7 @@ async function theBarsMarkTheChosenCall(page) {
 }
 
 async function aChosenCallGetsABarWhereBarsAreMerged(page) {
-  await page
-    .locator("#slowest tr", { hasText: /step.*3.00 µs/ })
-    .first()
-    .click();
+  await page.locator("#slowest tr", { hasText: "step" }).nth(2).click();
   assert.match(await barStatus(page), /^a call · 3.00 µs/);
 }
 
@@ -181,7 +178,9 @@ async function noFigureIsCut(page) {
 /** How many of a canvas's pixels have the colour of a call that threw. */
 function redPixels(page, chart) {
   return page.locator(`${chart} canvas`).evaluate((canvas) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
     return data.filter((_, at) => at % 4 === 0 && data[at] > 180 && data[at + 1] < 50).length;
   });
 }

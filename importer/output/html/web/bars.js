@@ -14,6 +14,7 @@ import {
 import { Watched, chosenCall, darkTheme, selection } from "./state.js";
 import { attachTooltip } from "./tooltip.js";
 
+/** @import { Procedure } from "./data.js" */
 /** @import { Call } from "./series.js" */
 /** @import { Timeline } from "./timeline.js" */
 /** @import { Place } from "./tooltip.js" */
@@ -96,7 +97,7 @@ class Bars {
 
   /**
    * The bar of the chosen call, if that is of this series. It is added if a longer call has its place.
-   * @param {import("./data.js").Procedure | undefined} procedure
+   * @param {Procedure | undefined} procedure
    */
   placeChosenCall(procedure) {
     const { calls } = this;

@@ -86,8 +86,8 @@ import { byId } from "./dom.js";
  * @property {number} procedure
  * @property {number} calls
  * @property {number} each a bar is the longest of so many calls
- * @property {number[]} bars five numbers each: its start after the last one's, its duration, the
- *   time that the duration leaves out, its thread, and a call's depth or a frame's number
+ * @property {number[]} bars six numbers each: its start after the last one's, its duration, the
+ *   time that the duration leaves out, its thread, its depth, and its number or 0
  * @property {number[]} unwound the bars of calls that an exception or a longjmp ended
  */
 

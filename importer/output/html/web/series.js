@@ -11,7 +11,7 @@ import { formatMoment, formatTime } from "./format.js";
  * @property {number} duration without the time that the profiler or a fiber switch took
  * @property {number} threadId
  * @property {number} depth for a frame, that of the timeline's row of frames
- * @property {number} [number] as `nxprof why --call` takes it
+ * @property {number} [number] as `nxprof why --call` takes it, or 0 if that is not known
  * @property {boolean} [unwound]
  * @property {Procedure | undefined} procedure undefined for a frame
  */
@@ -20,24 +20,11 @@ export const FRAME_DEPTH = -2;
 export const UNWOUND_TEXT = "ended by an exception or longjmp";
 /** Two ways to one moment can differ by so many nanoseconds. */
 export const ROUNDING_NS = 4;
-const NUMBERS_A_BAR = 5;
+const NUMBERS_A_BAR = 6;
 
 /** @param {Procedure | undefined} procedure */
 export function seriesOf(procedure) {
   return report.bars.procedures.find((series) => procedureAt(series.procedure) === procedure);
-}
-
-/**
- * Whether a bar's place is its call's number. A call without a duration has a number and no bar,
- * which is harmless only if it is the last.
- * @param {Series} series
- */
-function isNumbered({ each, procedure: index }) {
-  const procedure = procedureAt(index);
-  if (!procedure || each > 1 || (procedure.untimed && !procedure.counted)) return false;
-  return (
-    !procedure.open || (procedure.open === 1 && procedure.threads === 1 && !procedure.recursive)
-  );
 }
 
 /**
@@ -46,22 +33,24 @@ function isNumbered({ each, procedure: index }) {
  */
 export function callsOf(series) {
   if (!series) return [];
-  const [procedure, numbered] = [procedureAt(series.procedure), isNumbered(series)];
+  const procedure = procedureAt(series.procedure);
   /** @type {Call[]} */
   const calls = [];
   for (let at = 0, start = 0; at < series.bars.length; at += NUMBERS_A_BAR) {
-    const [later, duration, excluded, threadId, last] = series.bars.slice(at, at + NUMBERS_A_BAR);
+    const [later, duration, excluded, threadId, level, number] = series.bars.slice(
+      at,
+      at + NUMBERS_A_BAR,
+    );
     start += later;
-    const place = procedure
-      ? { depth: last, number: numbered ? calls.length + 1 : undefined }
-      : { depth: FRAME_DEPTH, number: last };
+    const depth = procedure ? level : FRAME_DEPTH;
     calls.push({
       start,
       end: start + duration + excluded,
       duration,
       threadId,
       procedure,
-      ...place,
+      depth,
+      number,
     });
   }
   for (const index of series.unwound) calls[index].unwound = true;
