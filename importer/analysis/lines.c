@@ -159,7 +159,7 @@ static found_source open_source(lister *work, const char *recorded, bool is_own)
         found.doubt = text_format("%s has changed since the recorded build", first->path);
     else if (first)
         found = (found_source){work->request->source ? first : NULL,
-                               text_format("%s is newer than the image that ran, and has no "
+                               text_format("%s may be newer than the image that ran, and has no "
                                            "checksum, so its lines may not match",
                                            first->path)};
     strings_free(&digests);
