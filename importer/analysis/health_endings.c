@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define STATUS_CONTROL_C_EXIT 0xC000013AU
+#define STATUS_STACK_OVERFLOW 0xC00000FDU
+#define MSVC_THROW 0xE06D7363U
 
 /* The processes that ended in one way, and the first one's details. */
 typedef struct {
@@ -26,7 +28,14 @@ typedef struct {
 static bool is_exception_code(uint32_t code)
 {
     return (code >> 24 == 0xC0 && code != STATUS_CONTROL_C_EXIT) || code == 0x80000003U ||
-           code == 0xE06D7363U || code == 0x20474343U;
+           code == MSVC_THROW || code == 0x20474343U;
+}
+
+static const char *exception_name(uint32_t code, const char *otherwise)
+{
+    if (code == STATUS_STACK_OVERFLOW)
+        return "a stack overflow";
+    return code == MSVC_THROW ? "an uncaught C++ exception" : otherwise;
 }
 
 bool health_has_exit_code(const run_health *health, uint32_t exit_code)
@@ -45,16 +54,18 @@ static void add_ending(run_health *health, ending_groups *groups, run_query *que
     bool is_crash = query_integer(query), is_abort = strcmp(ending, "abort") == 0;
     double recorded_code = query_number(query);
     uint32_t code = recorded_code >= 0 && recorded_code <= UINT32_MAX ? (uint32_t)recorded_code : 0;
+    uint32_t exception = (uint32_t)query_integer(query);
     ending_group *group = NULL;
 
     if (code && !health_has_exit_code(health, code))
         *ARRAY_PUSH(&health->exit_codes) = code;
     if (is_crash || is_abort || strcmp(ending, "exception") == 0 || is_exception_code(code)) {
         group = &groups->crashed;
-        cause = is_abort ? "an abort or a failed assertion" : "an exception";
+        cause = is_abort ? "an abort or a failed assertion"
+                         : exception_name(exception ? exception : code, "an exception");
     } else if (strcmp(ending, "fault") == 0) {
         group = &groups->crashed;
-        cause = "an exception that nothing was seen to handle";
+        cause = exception_name(exception, "an exception that nothing was seen to handle");
     } else if (strcmp(ending, "interrupt") == 0 || code == STATUS_CONTROL_C_EXIT) {
         group = &groups->interrupted;
     } else if (strcmp(ending, "terminated") == 0) {

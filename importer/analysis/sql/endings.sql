@@ -1,4 +1,5 @@
 -- How the process of each trace ended, and then that of each sample file that has no trace.
+-- The last column is the code of the trace's latest exception.
 --
 -- An ending is `unrecorded` where the trace could not have one: it was stopped or cut before its
 -- process ended, or comes from a runtime that recorded none. Nothing tells the runtime of a
@@ -14,12 +15,13 @@ SELECT 1, CASE WHEN s.ending <> 'unknown' THEN s.ending WHEN s.end_reason = 'cra
                 SELECT max(h.last_timestamp) FROM nxp_thread h
                 WHERE h.trace_id = t.id AND h.system_thread_id = e.system_thread_id)) THEN 'fault'
         ELSE 'unrecorded' END,
-    s.end_reason = 'crash', s.exit_code
+    s.end_reason = 'crash', s.exit_code,
+    (SELECT code FROM nxp_exception WHERE trace_id = t.id ORDER BY timestamp DESC LIMIT 1)
 FROM v_nxp_trace_summary s
 JOIN nxp_trace t ON t.id = s.trace_id
 WHERE s.run_id = :run
 UNION ALL
-SELECT 0, 'unrecorded', 0, f.exit_code
+SELECT 0, 'unrecorded', 0, f.exit_code, NULL
 FROM nxp_sample_file f
 WHERE f.run_id = :run AND NOT EXISTS (
     SELECT 1 FROM nxp_trace t

@@ -30,15 +30,19 @@ void store_ending(trace_store *store, const nxp_ending_record *ending)
         [NXP_ENDING_ABORT] = "abort",
         [NXP_ENDING_TERMINATED] = "terminated",
         [NXP_ENDING_INTERRUPT] = "interrupt",
+        [NXP_ENDING_RECOVERED] = "exit",
     };
 
-    /* The first crash stays, and nothing turns into a plain exit: a handler may exit afterwards. */
+    /* The first crash stays, and nothing turns into a plain exit: a handler may exit afterwards.
+     * Only the runtime can tell that the program had left its abort by then. */
     store_run(
         store,
         "UPDATE nxp_trace SET exit_code = ifnull(?3, exit_code), ending = CASE"
+        " WHEN ending = 'abort' AND ?4 THEN ?2"
         " WHEN ending IN ('exception', 'abort') THEN ending"
         " WHEN ?2 IN ('exception', 'abort') OR ending IS NULL OR ending = 'exit' THEN ?2"
         " ELSE ending END WHERE id = ?1 OR id IN (SELECT id FROM nxp_trace WHERE " SAME_PROCESS ")",
         SQL_VALUES(SQL_INT(store->trace_id), SQL_NAME(kinds, ending->kind),
-                   ending->has_exit_code ? SQL_INT(ending->exit_code) : SQL_NULL));
+                   ending->has_exit_code ? SQL_INT(ending->exit_code) : SQL_NULL,
+                   SQL_INT(ending->kind == NXP_ENDING_RECOVERED)));
 }

@@ -87,16 +87,25 @@ bool nxp_file_exists(const wchar_t *path)
     return GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES;
 }
 
+void nxp_file_keep(void)
+{
+    nxp_base_state->unfinished_file = 0;
+}
+
 HANDLE nxp_file_create(uint64_t *counter, wchar_t *path)
 {
     for (uint64_t number = *counter + 1;; number++) {
         make_path(path, number);
+        if (nxp_file_exists(path))
+            continue;
+        nxp_base_state->unfinished_file = number;
         HANDLE file = open_for_writing(path, CREATE_NEW);
         if (file) {
             *counter = number;
             return file;
         }
         DWORD error = GetLastError();
+        nxp_file_keep();
         if (error != ERROR_FILE_EXISTS && error != ERROR_ALREADY_EXISTS) {
             nxp_say("error: cannot create %ls: %s (error %lu), so nothing is captured; set "
                     "NEXUS_PROFILE_DIR to a writable folder",

@@ -5,8 +5,12 @@
 #include "base/base.h"
 
 /* Creates the first file after number *counter that does not exist, and leaves its name in `path`,
- * which holds NXP_PATH_LENGTH characters. Returns NULL after a message. */
+ * which holds NXP_PATH_LENGTH characters. Returns NULL after a message.
+ *
+ * The file is unfinished until nxp_file_keep. If the holder of the lock is killed before that, the
+ * next one deletes it: see nxp_closing_recover. */
 HANDLE nxp_file_create(uint64_t *counter, wchar_t *path);
+void nxp_file_keep(void);
 
 /* Deletes a closed file that nxp_file_create made. `path` is room to work in. */
 void nxp_file_delete(uint64_t number, wchar_t *path);

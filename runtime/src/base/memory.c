@@ -44,6 +44,34 @@ void nxp_pages_decommit(void *pages, size_t size)
         nxp_base_state->memory.committed -= size;
 }
 
+void *nxp_region_reserve(size_t size)
+{
+    DWORD kind = nxp_base_state->under_wine ? MEM_RESERVE | MEM_COMMIT : MEM_RESERVE;
+
+    return VirtualAlloc(NULL, size, kind, PAGE_READWRITE);
+}
+
+bool nxp_region_take(void *pages, size_t size)
+{
+    if (!nxp_base_state->under_wine)
+        return nxp_pages_commit(pages, size);
+    nxp_base_state->memory.committed += size;
+    return true;
+}
+
+void nxp_region_give_back(size_t size)
+{
+    nxp_base_state->memory.committed -= size;
+}
+
+void nxp_region_clear(void *pages, size_t size)
+{
+    if (nxp_base_state->under_wine)
+        VirtualAlloc(pages, size, MEM_RESET, PAGE_READWRITE);
+    else
+        VirtualFree(pages, size, MEM_DECOMMIT);
+}
+
 bool nxp_budget_take(size_t size)
 {
     if ((nxp_base_state->memory.budgeted += size) <= nxp_base_state->settings.ring_budget)

@@ -21,6 +21,17 @@ void *nxp_pages_reserve(size_t size);
 bool nxp_pages_commit(void *pages, size_t size);
 void nxp_pages_decommit(void *pages, size_t size);
 
+/* A region is memory that a thread of the program takes piece by piece from inside a hook.
+ *
+ * The program may end that thread at any instruction with TerminateThread. Under Wine, a thread
+ * that is ended inside VirtualAlloc leaves Wine's memory lock held, and the process hangs. So there
+ * a region is committed whole, which costs nothing until it is touched, and taking calls nothing.
+ * Giving back only counts: the writer clears the pages later. nxp_pages_free frees a region. */
+void *nxp_region_reserve(size_t size);
+bool nxp_region_take(void *pages, size_t size);
+void nxp_region_give_back(size_t size);
+void nxp_region_clear(void *pages, size_t size);
+
 /* Counts bytes against NEXUS_PROFILE_MEMORY, for any thread. Taking fails if they would pass it. */
 bool nxp_budget_take(size_t size);
 void nxp_budget_return(size_t size);

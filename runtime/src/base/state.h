@@ -21,6 +21,8 @@ struct nxp_base_state {
     nxp_beacon *beacon;
     nxp_stream stream;
     BOOLEAN(NTAPI *is_exiting)(void);
+    bool under_wine;
+    uint64_t unfinished_file; /* see base/file.h */
     nxp_settings settings;
     _Alignas(64) wchar_t scratch[NXP_PATH_LENGTH];
 };

@@ -1,6 +1,7 @@
 #include "control/capture.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/state.h"
 #include "base/text.h"
 #include "base/wake.h"
@@ -88,6 +89,8 @@ bool nxp_capture_open_trace(void)
         nxp_closing_abandon();
         return false;
     }
+    if (!nxp_writes_only_snapshots())
+        nxp_file_keep();
     nxp_trace_state->totals.captures += !nxp_keeps();
     return true;
 }
@@ -209,7 +212,7 @@ void nxp_capture_pass(void)
     if (!nxp_trace_state->output.file)
         return;
     if (chores) {
-        nxp_describe_clock();
+        nxp_describe_latest();
         nxp_closing_check_file();
     }
     if (nxp_keeps())

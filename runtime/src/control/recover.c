@@ -3,6 +3,7 @@
 #include "control/snapshot.h"
 #include "drain/counting.h"
 #include "drain/inherit.h"
+#include "trace/closing.h"
 #include "trace/output.h"
 
 void nxp_recover(void)
@@ -10,5 +11,6 @@ void nxp_recover(void)
     nxp_counting_recover();
     nxp_output_close_block(); /* its model has seen events that were not committed */
     nxp_inherit_end_cut();
+    nxp_closing_recover();
     nxp_snapshot_recover();
 }

@@ -21,6 +21,17 @@
 
 enum { MOST_SPIKES = 100, LEAST_SPIKE_GAP_MS = 1000 };
 
+static void release_rings(void)
+{
+    nxp_hook_state->rings_held = false;
+    NXP_FOR_EACH_THREAD(thread)
+    {
+        thread->consumed = 0;
+        thread->past = NULL;
+    }
+    nxp_writer_release_waiters();
+}
+
 /* The rings are read in place. A thread that comes round to unread events waits, as in full mode.
  */
 static void drain_held_rings(void)
@@ -36,13 +47,7 @@ static void drain_held_rings(void)
         thread->consumed = thread->past->position;
     }
     nxp_drain_all();
-    nxp_hook_state->rings_held = false;
-    NXP_FOR_EACH_THREAD(thread)
-    {
-        thread->consumed = 0;
-        thread->past = NULL;
-    }
-    nxp_writer_release_waiters();
+    release_rings();
 }
 
 static bool write_rings(nxp_end_reason reason, void (*describe_cause)(void))
@@ -81,12 +86,18 @@ static bool write_shelf(nxp_end_reason reason, void (*describe_cause)(void))
 
 bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
 {
-    if (!nxp_writes_only_snapshots() || !nxp_trace_state->capture.start_utc ||
-        !(nxp_keeps() ? write_shelf : write_rings)(reason, describe_cause))
+    nxp_snapshots *snapshots = &nxp_control_state->snapshots;
+
+    if (!nxp_writes_only_snapshots() || !nxp_trace_state->capture.start_utc)
         return false;
-    nxp_base_state->beacon->snapshots++;
-    nxp_etw_snapshot();
-    return true;
+    snapshots->owed = reason == NXP_END_SNAPSHOT;
+    bool written = (nxp_keeps() ? write_shelf : write_rings)(reason, describe_cause);
+    nxp_file_keep();
+    nxp_base_state->beacon->snapshots += written;
+    snapshots->owed = false;
+    if (written)
+        nxp_etw_snapshot();
+    return written;
 }
 
 static bool spike_waits(void)
@@ -129,11 +140,15 @@ void nxp_snapshot_tend(void)
 
 void nxp_snapshot_recover(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    if (nxp_hook_state->rings_held)
+        release_rings();
+}
 
-    if (shelf->unfinished && spike_waits())
-        nxp_file_delete(shelf->unfinished, nxp_base_state->scratch);
-    shelf->unfinished = 0;
+/* A slow call that waits gets a snapshot anyway. */
+void nxp_snapshot_redo(void)
+{
+    if (nxp_control_state->snapshots.owed && !spike_waits())
+        nxp_snapshot_take(NXP_END_SNAPSHOT, NULL);
 }
 
 void nxp_snapshot_at_end(void)

@@ -9,6 +9,7 @@
 typedef struct nxp_snapshots {
     uint64_t next_spike_ms; /* no slow call gets one before this */
     unsigned spike_count;
+    bool owed; /* one is being written, or was when its thread was killed */
     bool told_of_short_window;
 } nxp_snapshots;
 
@@ -19,7 +20,8 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void));
 void nxp_snapshot_tend(void);
 void nxp_snapshot_at_end(void);
 
-/* Deletes a file that a killed thread left unfinished, if a slow call will get a whole one. */
+/* For a snapshot whose thread was killed, as by an exit: frees the rings, and writes it anew. */
 void nxp_snapshot_recover(void);
+void nxp_snapshot_redo(void);
 
 #endif

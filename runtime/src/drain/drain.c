@@ -11,6 +11,7 @@
 #include "drain/stacks.h"
 #include "drain/state.h"
 #include "hook/raw.h"
+#include "hook/ring.h"
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "modules/state.h"
@@ -282,6 +283,7 @@ void nxp_drain_retire(bool thorough)
 {
     NXP_FOR_EACH_THREAD(thread)
     {
+        nxp_ring_trim(thread);
         if (!nxp_thread_has_ended(thread, thorough) || is_worth_keeping(thread))
             continue;
         if (nxp_trace_state->output.file)

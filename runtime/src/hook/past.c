@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "hook/raw.h"
+#include "hook/ring.h"
 #include "hook/thread.h"
 
 enum { EVENTS_SIZE = NXP_PAST_EVENTS * sizeof(nxp_raw) };
@@ -71,6 +72,14 @@ static void absorb(nxp_past *past, const nxp_raw *first, const nxp_raw *end)
     absorb_stretch(past, first, end, highest);
 }
 
+static nxp_raw *take_events(const nxp_thread *thread, const nxp_past *version)
+{
+    nxp_raw *events = (nxp_raw *)(thread->ring + nxp_ring_max_size()) +
+                      (version - thread->pasts.versions) * NXP_PAST_EVENTS;
+
+    return nxp_region_take(events, EVENTS_SIZE) ? events : NULL;
+}
+
 void nxp_past_absorb(nxp_thread *thread, uint64_t position)
 {
     const nxp_past *current = nxp_past_current(&thread->pasts);
@@ -80,7 +89,7 @@ void nxp_past_absorb(nxp_thread *thread, uint64_t position)
     if (position <= current->position)
         return;
     if (!events)
-        events = nxp_pages_allocate(EVENTS_SIZE);
+        events = take_events(thread, next);
     nxp_copy(next, current, sizeof *next);
     next->events = events;
     if (events)
@@ -101,7 +110,10 @@ void nxp_past_absorb(nxp_thread *thread, uint64_t position)
 void nxp_past_free(nxp_pasts *pasts)
 {
     for (size_t i = 0; i < NXP_LENGTH(pasts->versions); i++) {
-        nxp_pages_free(pasts->versions[i].events, EVENTS_SIZE);
+        if (!pasts->versions[i].events)
+            continue;
+        nxp_region_clear(pasts->versions[i].events, EVENTS_SIZE);
+        nxp_region_give_back(EVENTS_SIZE);
         pasts->versions[i].events = NULL;
     }
 }

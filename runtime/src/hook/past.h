@@ -8,7 +8,8 @@
 
 #include "hook/raw.h"
 
-enum { NXP_PAST_EVENTS = 4096 };
+/* Both versions' events lie in the thread's region, after the room for its largest ring. */
+enum { NXP_PAST_EVENTS = 4096, NXP_PASTS_SIZE = 2 * NXP_PAST_EVENTS * sizeof(nxp_raw) };
 
 typedef struct nxp_past {
     uint64_t position;     /* the ring is whole from here on */

@@ -31,7 +31,7 @@ static size_t grant_size(const nxp_thread *thread)
     return nxp_min(thread->ring_size / 16, MAX_GRANT);
 }
 
-bool nxp_ring_resize(nxp_thread *thread, size_t size)
+static bool change_size(nxp_thread *thread, size_t size)
 {
     nxp_threads *threads = &nxp_hook_state->threads;
     size_t old_size = thread->ring_size;
@@ -41,7 +41,7 @@ bool nxp_ring_resize(nxp_thread *thread, size_t size)
 
         if (!nxp_budget_take(extra))
             return false;
-        if (!nxp_pages_commit(thread->ring + old_size, extra)) {
+        if (!nxp_region_take(thread->ring + old_size, extra)) {
             nxp_budget_return(extra);
             return false;
         }
@@ -49,12 +49,46 @@ bool nxp_ring_resize(nxp_thread *thread, size_t size)
          * as they would if the hook met them later. */
         nxp_pages_touch(thread->ring + old_size, extra);
     } else {
-        nxp_pages_decommit(thread->ring + size, old_size - size);
+        nxp_region_give_back(old_size - size);
         nxp_budget_return(old_size - size);
     }
     threads->grown_count += (uint64_t)((size > NXP_RING_MIN_SIZE) - (old_size > NXP_RING_MIN_SIZE));
     thread->ring_size = size;
     return true;
+}
+
+/* Only while no unread event would move. Fails without memory, or while the writer is trimming. */
+static bool resize(nxp_thread *thread, size_t size)
+{
+    nxp_slack slack = thread->slack;
+    size_t old_size = thread->ring_size;
+
+    if (slack == NXP_SLACK_TRIMMING ||
+        !atomic_compare_exchange_strong(&thread->slack, &slack, NXP_SLACK_NONE))
+        return false;
+    bool changed = change_size(thread, size);
+    thread->slack = size < old_size ? NXP_SLACK_SOME : slack;
+    return changed;
+}
+
+void nxp_ring_trim(nxp_thread *thread)
+{
+    nxp_slack some = NXP_SLACK_SOME;
+
+    if (thread->slack != some ||
+        !atomic_compare_exchange_strong(&thread->slack, &some, NXP_SLACK_TRIMMING))
+        return;
+    if (thread->ring_size < nxp_ring_max_size())
+        nxp_region_clear(thread->ring + thread->ring_size, nxp_ring_max_size() - thread->ring_size);
+    thread->slack = NXP_SLACK_NONE;
+}
+
+void nxp_ring_release(nxp_thread *thread)
+{
+    if (thread->ring_size > NXP_RING_MIN_SIZE)
+        thread->slack = NXP_SLACK_SOME;
+    change_size(thread, NXP_RING_MIN_SIZE);
+    nxp_ring_trim(thread);
 }
 
 /* Moves the size towards this thread's share of the budget. Returns whether it changed. */
@@ -66,9 +100,9 @@ static bool adapt(nxp_thread *thread, bool may_shrink)
     size_t wanted = nxp_min(nxp_min(share, nxp_ring_max_size()), size * 4);
 
     if (wanted < size)
-        return may_shrink && nxp_ring_resize(thread, wanted);
+        return may_shrink && resize(thread, wanted);
     for (; wanted > size; wanted /= 2) {
-        if (nxp_ring_resize(thread, wanted))
+        if (resize(thread, wanted))
             return true;
     }
     return false;

@@ -22,7 +22,10 @@ void nxp_ring_open(nxp_thread *thread);
 
 size_t nxp_ring_max_size(void);
 
-/* Only while no unread event would move. Fails if the budget or the system has no memory. */
-bool nxp_ring_resize(nxp_thread *thread, size_t size);
+/* For the writer: clears the pages that the thread has given back. */
+void nxp_ring_trim(nxp_thread *thread);
+
+/* For the writer, once the thread has ended: returns the ring to its smallest size. */
+void nxp_ring_release(nxp_thread *thread);
 
 #endif

@@ -23,17 +23,23 @@ static bool commit(nxp_thread *thread, size_t size)
     return true;
 }
 
-bool nxp_tally_create(nxp_thread *thread)
+bool nxp_tally_prepare(nxp_thread *thread)
 {
     const nxp_tallies *tallies = &nxp_hook_state->tallies;
 
-    if (nxp_base_state->memory.budgeted + 2 * tallies->size > nxp_base_state->settings.ring_budget)
+    if (!thread->tally_size &&
+        nxp_base_state->memory.budgeted + 2 * tallies->size > nxp_base_state->settings.ring_budget)
         return false;
     if (!thread->reserved_tally)
         thread->reserved_tally = nxp_pages_reserve(sizeof(nxp_tally));
     /* Pairs with nxp_tallies_grow: it sees this reservation, or the size is read after its store.
      */
-    if (thread->reserved_tally && commit(thread, tallies->size))
+    return thread->reserved_tally && commit(thread, tallies->size);
+}
+
+bool nxp_tally_create(nxp_thread *thread)
+{
+    if (nxp_tally_prepare(thread))
         thread->tally = thread->reserved_tally;
     return thread->tally != NULL;
 }

@@ -25,7 +25,9 @@ typedef struct nxp_tallies {
     uint32_t teb_offset; /* of that slot, or 0 if the process has none in the TEB itself */
 } nxp_tallies;
 
-/* For the calling thread, out of the rings' budget. It takes no lock. */
+/* For the calling thread, out of the rings' budget. Neither takes a lock. The first gets the memory
+ * as the thread begins, so that the second makes no system call: see nxp_region_reserve. */
+bool nxp_tally_prepare(nxp_thread *thread);
 bool nxp_tally_create(nxp_thread *thread);
 void nxp_tally_free(nxp_thread *thread);
 

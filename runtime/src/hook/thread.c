@@ -138,9 +138,9 @@ bool nxp_threads_init(void)
 static nxp_thread *allocate(void)
 {
     nxp_threads *threads = &nxp_hook_state->threads;
-    nxp_thread *thread = nxp_pages_reserve(NXP_PAGE_SIZE + nxp_ring_max_size());
+    nxp_thread *thread = nxp_region_reserve(NXP_PAGE_SIZE + nxp_ring_max_size() + NXP_PASTS_SIZE);
 
-    if (!thread || !nxp_pages_commit(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE)) {
+    if (!thread || !nxp_region_take(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE)) {
         nxp_pages_free(thread, 0);
         return NULL;
     }
@@ -170,25 +170,43 @@ nxp_thread *nxp_thread_create(void)
                          SYNCHRONIZE | THREAD_QUERY_LIMITED_INFORMATION, FALSE, 0))
         thread->handle = NULL;
     thread->live = true;
+    if (nxp_may_count())
+        nxp_tally_prepare(thread);
     return thread;
 }
 
-void nxp_thread_ending(void)
+void nxp_thread_ending(nxp_thread *thread)
 {
-    nxp_visit visit = nxp_visit_begin();
-
-    if (visit.thread && !visit.nested && !atomic_exchange(&visit.thread->ending, true) &&
+    if (!atomic_exchange(&thread->ending, true) &&
         ++nxp_hook_state->threads.ending_count % ENDING_BATCH == 0)
         nxp_writer_wake();
-    nxp_visit_end(&visit);
+}
+
+static DWORD protection_at(uintptr_t address)
+{
+    MEMORY_BASIC_INFORMATION region;
+
+    return VirtualQuery((void *)address, &region, sizeof region) && region.State == MEM_COMMIT
+               ? region.Protect
+               : 0;
+}
+
+/* Wine's stacks end in a guard page, and then one without access. */
+bool nxp_stack_has_overflowed(uintptr_t limit)
+{
+    return nxp_base_state->under_wine && protection_at(limit + NXP_PAGE_SIZE) == PAGE_READWRITE &&
+           protection_at(limit) == PAGE_NOACCESS;
 }
 
 bool nxp_thread_has_ended(nxp_thread *thread, bool ask_anyway)
 {
-    if (!thread->ended_order && thread->handle && (ask_anyway || thread->ending) &&
-        WaitForSingleObject(thread->handle, 0) == WAIT_OBJECT_0)
-        thread->ended_order = ++nxp_hook_state->threads.ended_count;
-    return thread->ended_order != 0;
+    if (thread->ended_order || !thread->handle || !(ask_anyway || thread->ending) ||
+        WaitForSingleObject(thread->handle, 0) != WAIT_OBJECT_0)
+        return thread->ended_order != 0;
+    if (!thread->ending && !thread->handles_overflow && nxp_stack_has_overflowed(thread->own_limit))
+        nxp_hook_state->alarm.overflowed_thread_id = thread->system_id;
+    thread->ended_order = ++nxp_hook_state->threads.ended_count;
+    return true;
 }
 
 void nxp_thread_retire(nxp_thread *thread)
@@ -197,7 +215,7 @@ void nxp_thread_retire(nxp_thread *thread)
     nxp_hook_state->threads.retired_blocks += nxp_blocks_begun(thread->position);
     if (thread->handle)
         CloseHandle(thread->handle);
-    nxp_ring_resize(thread, NXP_RING_MIN_SIZE);
+    nxp_ring_release(thread);
     nxp_tally_free(thread);
     nxp_past_free(&thread->pasts);
     InterlockedPushEntrySList(&nxp_hook_state->threads.spares, &thread->spare);

@@ -27,6 +27,9 @@ typedef struct nxp_track {
     bool told_of_stack;
 } nxp_track;
 
+/* Whether a ring has pages past its size. The thread resizes only while it has made this NONE. */
+typedef enum nxp_slack { NXP_SLACK_NONE, NXP_SLACK_SOME, NXP_SLACK_TRIMMING } nxp_slack;
+
 enum { NXP_STALL_LOG_LENGTH = 64 };
 
 /* Its latest stalls, for drain/spike.h. */
@@ -56,7 +59,9 @@ typedef struct nxp_thread {
     _Atomic uint64_t granted; /* how far the thread may write without asking again */
     _Atomic size_t ring_size; /* a power of two */
     uint8_t *ring;
-    bool dropped; /* events, since the last one in the ring */
+    _Atomic nxp_slack slack;
+    bool handles_overflow; /* it met a stack overflow with room for the handlers */
+    bool dropped;          /* events, since the last one in the ring */
     DWORD system_id;
     HANDLE handle;
     _Atomic bool live;
@@ -135,13 +140,17 @@ nxp_thread *nxp_thread_create(void);
 void nxp_thread_set_current(nxp_thread *thread);
 
 /* The calling thread has begun to end. It can still make calls. */
-void nxp_thread_ending(void);
+void nxp_thread_ending(nxp_thread *thread);
 
 /* For the writer. Only a thread that said it was ending is asked, unless `ask_anyway`. */
 bool nxp_thread_has_ended(nxp_thread *thread, bool ask_anyway);
 void nxp_thread_retire(nxp_thread *thread);
 
 uintptr_t nxp_stack_base(void);
+
+/* Whether an ended thread, whose stack began at `limit`, died of overflowing it. Only Wine ends a
+ * thread that way: without room for the exception, it calls no handler and leaves the stack. */
+bool nxp_stack_has_overflowed(uintptr_t limit);
 
 NXP_INLINE nxp_raw *nxp_thread_raw(const nxp_thread *thread, uint64_t position)
 {

@@ -24,7 +24,7 @@ static void describe_cause(void)
     if (alarm->exception.code)
         nxp_output_record(NXP_RECORD_EXCEPTION, &alarm->exception, sizeof alarm->exception, NULL,
                           0);
-    else
+    if (alarm->ending.kind)
         nxp_output_record(NXP_RECORD_ENDING, &alarm->ending, sizeof alarm->ending, NULL, 0);
 }
 
@@ -39,38 +39,60 @@ static void describe_fault_and_cause(void)
     describe_cause();
 }
 
+/* The time is when it was noticed, and the address is unknown. */
+static void describe_overflow(void)
+{
+    nxp_exception_record exception = {nxp_hook_state->alarm.overflowed_thread_id,
+                                      EXCEPTION_STACK_OVERFLOW, 0, nxp_clock_now()};
+    nxp_ending_record ending = {.time = exception.time, .kind = NXP_ENDING_EXCEPTION};
+
+    nxp_output_record(NXP_RECORD_EXCEPTION, &exception, sizeof exception, NULL, 0);
+    nxp_output_record(NXP_RECORD_ENDING, &ending, sizeof ending, NULL, 0);
+}
+
 /* The process outlived the last crash snapshot's cause, so this one takes its place. */
-static void replace_snapshot(void)
+static void replace_snapshot(void (*describe)(void), bool certain)
 {
     nxp_crash_snapshot *last = &nxp_host_state->crash_snapshot;
     const nxp_output *output = &nxp_trace_state->output;
 
-    if (!nxp_snapshot_take(NXP_END_CRASH, nxp_keeps() ? describe_cause : describe_fault_and_cause))
+    if (!nxp_snapshot_take(NXP_END_CRASH, describe))
         return;
     if (last->number)
         nxp_file_delete(last->number, nxp_base_state->scratch);
     last->number = output->counter;
     last->end_offset = output->end_offset;
     last->end = output->end;
-    last->certain = !nxp_hook_state->alarm.exception.code;
+    last->certain = certain;
+}
+
+static void write_cause(void (*describe)(void), bool certain)
+{
+    if (nxp_writes_only_snapshots()) {
+        replace_snapshot(describe, certain);
+    } else if (nxp_trace_state->output.file) {
+        nxp_drain_all();
+        describe();
+        nxp_output_flush();
+        nxp_control_state->next_flush_ms = GetTickCount64() + UNWINDING_MS;
+    }
 }
 
 void nxp_ending_serve(void)
 {
     nxp_alarm *alarm = &nxp_hook_state->alarm;
 
+    nxp_snapshot_redo();
+    if (alarm->overflowed_thread_id)
+        write_cause(describe_overflow, true);
+    alarm->overflowed_thread_id = 0;
     if (alarm->state != NXP_ALARM_PENDING)
         return;
-    if (nxp_writes_only_snapshots()) {
-        /* Some programs end that way when all is well, to skip their clean-up. */
-        if (alarm->ending.kind != NXP_ENDING_TERMINATED || alarm->ending.exit_code != 0)
-            replace_snapshot();
-    } else if (nxp_trace_state->output.file) {
-        nxp_drain_all();
-        describe_cause();
-        nxp_output_flush();
-        nxp_control_state->next_flush_ms = GetTickCount64() + UNWINDING_MS;
-    }
+    /* Some programs end that way when all is well, to skip their clean-up. */
+    bool is_quick_exit = alarm->ending.kind == NXP_ENDING_TERMINATED && !alarm->ending.exit_code;
+    if (!is_quick_exit || !nxp_writes_only_snapshots())
+        write_cause(nxp_in_flight() ? describe_fault_and_cause : describe_cause,
+                    alarm->ending.kind != 0);
     alarm->served++;
     alarm->state = NXP_ALARM_IDLE;
 }
@@ -92,30 +114,39 @@ static bool find_exit_code(DWORD *code)
 
 static nxp_ending_record describe_exit(void)
 {
+    enum { ABORT_CODE = 3 };
     DWORD fault_code = nxp_hook_state->alarm.fault.exception.code;
     DWORD code = 0;
     bool known = find_exit_code(&code);
     nxp_ending_record ending = {nxp_clock_now(), NXP_ENDING_EXIT, known ? code : 0, known};
 
-    if (known && code == CONTROL_C_EXIT)
-        ending.kind = NXP_ENDING_INTERRUPT;
-    else if (fault_code && (ending.exit_code == fault_code || nxp_alarm_is_in_fault()))
+    if (fault_code && (ending.exit_code == fault_code || nxp_alarm_is_in_fault()))
         ending.kind = NXP_ENDING_EXCEPTION;
+    else if (ending.exit_code == CONTROL_C_EXIT || nxp_host_state->interrupt.seen)
+        ending.kind = NXP_ENDING_INTERRUPT;
+    else if (ending.exit_code != ABORT_CODE && nxp_alarm_has_left_abort())
+        ending.kind = NXP_ENDING_RECOVERED;
     return ending;
 }
 
 void nxp_ending_at_exit(void)
 {
     nxp_crash_snapshot *last = &nxp_host_state->crash_snapshot;
-    nxp_ending_record ending = describe_exit();
 
+    if (nxp_base_state->under_wine && nxp_hook_state->gate) {
+        NXP_FOR_EACH_THREAD(thread)
+        nxp_thread_has_ended(thread, true); /* looks for a stack overflow */
+    }
+    nxp_ending_serve();
+
+    nxp_ending_record ending = describe_exit();
     if (nxp_trace_state->output.file) {
         nxp_drain_all();
         nxp_output_record(NXP_RECORD_ENDING, &ending, sizeof ending, NULL, 0);
     }
     if (!last->number)
         return;
-    if (!last->certain && ending.kind != NXP_ENDING_EXCEPTION)
-        last->end.reason = NXP_END_SNAPSHOT; /* the program handled the exception */
+    if (last->certain ? ending.kind == NXP_ENDING_RECOVERED : ending.kind != NXP_ENDING_EXCEPTION)
+        last->end.reason = NXP_END_SNAPSHOT; /* the program outlived the cause */
     nxp_closing_amend(last->number, last->end_offset, &ending, &last->end);
 }

@@ -1,8 +1,9 @@
 /* Records how the process ends, and gets the events on to disk before a crash ends it.
  *
- * An unhandled-exception filter would displace the program's own, so the runtime only watches
- * first-chance exceptions and never handles one. It cannot know which will be fatal, and acts on
- * each that could be. For the holder of the lock. */
+ * The program can displace an unhandled-exception filter, so the runtime watches first-chance
+ * exceptions, and never handles one. It cannot know which will be fatal, and acts on each that
+ * could be. Only C++ exceptions are too frequent for that, and are left to a filter: see
+ * host/service.c. For the holder of the lock. */
 #ifndef NXP_ENDING_H
 #define NXP_ENDING_H
 
@@ -17,7 +18,7 @@ typedef struct nxp_crash_snapshot {
     bool certain; /* it has an ending, and not only an exception that may yet be handled */
 } nxp_crash_snapshot;
 
-/* Does what a thread has asked for with hook/alarm.h. */
+/* Does what a thread has asked for with hook/alarm.h, and writes again a snapshot that was cut. */
 void nxp_ending_serve(void);
 
 /* The process is exiting, and the trace is about to be closed. */

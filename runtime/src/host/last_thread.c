@@ -2,6 +2,7 @@
 
 #include "base/beacon.h"
 #include "base/wake.h"
+#include "hook/thread.h"
 #include "host/state.h"
 
 #include <tlhelp32.h>
@@ -16,6 +17,7 @@ void nxp_last_thread_init(void)
     if (nxp_host_state->resident.waits[1])
         return;
     nxp_host_state->witness_id = GetCurrentThreadId();
+    GetCurrentThreadStackLimits(&nxp_host_state->witness_limit, &(ULONG_PTR){0});
     nxp_host_state->resident.waits[1] = open_thread(GetCurrentThreadId());
 }
 
@@ -62,12 +64,14 @@ static bool find_witness(HANDLE *witness, uint64_t *listed)
  * lists of ended threads prove that none is left. */
 bool nxp_last_thread_check(void)
 {
-    enum { TRIES = 50, RETRY_MS = 10 };
+    enum { TRIES = 50, RETRY_MS = 10, WINES_OVERFLOW_CODE = 1 };
     nxp_resident *resident = &nxp_host_state->resident;
     HANDLE ended = resident->waits[1];
     HANDLE witness = NULL;
 
     GetExitCodeThread(ended, &resident->exit_code);
+    if (nxp_stack_has_overflowed(nxp_host_state->witness_limit))
+        resident->exit_code = WINES_OVERFLOW_CODE;
     for (uint64_t before = 0, listed = 1; find_witness(&witness, &listed) && !witness;
          before = listed, listed = 1) {
         if (listed != before)
@@ -82,6 +86,7 @@ bool nxp_last_thread_check(void)
     }
     nxp_host_state->failed_listings = 0;
     nxp_host_state->witness_id = GetThreadId(witness);
+    nxp_host_state->witness_limit = 0;
     resident->waits[1] = witness;
     CloseHandle(ended);
     return true;

@@ -28,6 +28,7 @@
 #include "modules/sites.h"
 #include "modules/state.h"
 #include "observe/etw.h"
+#include "trace/describe.h"
 #include "trace/output.h"
 
 #include <cpuid.h>
@@ -36,7 +37,7 @@
 extern int atexit(void (*function)(void)) __attribute__((weak));
 extern const IMAGE_TLS_DIRECTORY _tls_used;
 
-static nxp_module this_module;
+static nxp_member self;
 static bool joined;
 static bool detaching;
 static bool leaves_at_exit; /* through atexit, and not the TLS callback */
@@ -78,7 +79,7 @@ static void insist_on_lock(void)
 
 static void become_host(void)
 {
-    nxp_host_state->host = &this_module;
+    nxp_host_state->host = &self.module;
     nxp_etw_register();
     insist_on_lock();
     nxp_etw_update();
@@ -90,7 +91,7 @@ static void begin(void)
 {
     insist_on_lock();
     if (!nxp_control_state->resume || !nxp_capture_start(NXP_START_LOAD))
-        nxp_capture_pause_module(&this_module);
+        nxp_capture_pause_module(&self.module);
     nxp_capture_publish();
     nxp_beacon_greet_watcher();
     nxp_lock_release();
@@ -100,30 +101,30 @@ static bool join(void)
 {
     nxp_seam.recover = nxp_recover;
     nxp_seam.pass = nxp_service_pass;
-    this_module.hooks.timing = (const uint8_t *)nxp_hook_v1;
-    this_module.hooks.flush = (const uint8_t *)nxp_flush_hook_v1;
-    this_module.hooks.counting = (const uint8_t *)nxp_count_hook;
-    this_module.hooks.cheap_exit = (const uint8_t *)nxp_cheap_exit_hook;
+    self.module.hooks.timing = (const uint8_t *)nxp_hook_v1;
+    self.module.hooks.flush = (const uint8_t *)nxp_flush_hook_v1;
+    self.module.hooks.counting = (const uint8_t *)nxp_count_hook;
+    self.module.hooks.cheap_exit = (const uint8_t *)nxp_cheap_exit_hook;
     if (!nxp_shared_join())
         return false;
     bool first = !nxp_modules_state->first;
     if (first && !nxp_threads_init())
         return false;
     if (first)
-        nxp_cost_measure(&this_module.hooks);
+        nxp_cost_measure(&self.module.hooks);
 
     nxp_pause pause = nxp_pause_begin();
-    this_module.become_host = become_host;
-    this_module.awaited_at_exit = headers()->OptionalHeader.AddressOfEntryPoint != 0;
+    self.module.become_host = become_host;
+    self.module.awaited_at_exit = headers()->OptionalHeader.AddressOfEntryPoint != 0;
     nxp_output_postpone(true);
     insist_on_lock();
-    joined = nxp_module_add(&this_module);
+    joined = nxp_module_add(&self.module);
     if (joined) {
-        nxp_key_bias = this_module.first_key - (uint32_t)(uintptr_t)this_module.base;
-        nxp_tallies_add_module(&this_module);
+        nxp_key_bias = self.module.first_key - (uint32_t)(uintptr_t)self.module.base;
+        nxp_tallies_add_module(&self.module);
         nxp_gate = &nxp_hook_state->gate;
         if (!first)
-            nxp_capture_module_loaded(&this_module);
+            nxp_capture_module_loaded(&self.module);
     }
     nxp_lock_release();
     if (joined && first) {
@@ -144,7 +145,7 @@ static void leave_at_process_exit(void)
     bool others_follow = false;
 
     insist_on_lock();
-    this_module.awaited_at_exit = false;
+    self.module.awaited_at_exit = false;
     NXP_FOR_EACH_MODULE(module)
     others_follow |= module->awaited_at_exit;
     if (is_program() || !others_follow) {
@@ -177,22 +178,22 @@ static void resign(void)
 
 static void unload(void)
 {
-    bool host = nxp_host_state->host == &this_module;
+    bool host = nxp_host_state->host == &self.module;
 
     nxp_output_postpone(true);
     if (host)
         resign();
     insist_on_lock();
-    nxp_capture_module_leaving(&this_module);
+    nxp_capture_module_leaving(&self.module);
     /* While another module remains, the capture goes on, and that one takes over as the host. */
-    if (nxp_modules_state->first == &this_module && !this_module.next) {
+    if (nxp_modules_state->first == &self.module && !self.module.next) {
         nxp_control_state->resume = nxp_hook_state->gate != 0;
         nxp_capture_stop(NXP_END_UNLOAD);
     }
     if (host)
         nxp_etw_unregister();
     nxp_gate = &nxp_closed_gate;
-    nxp_module_remove(&this_module);
+    nxp_module_remove(&self.module);
     nxp_capture_update_sites();
     nxp_lock_release();
     if (host && nxp_modules_state->first)
@@ -215,40 +216,46 @@ static void leave(void)
         free_everything();
 }
 
-/* LDR_DLL_NOTIFICATION_DATA, which Microsoft documents but no header declares. */
-typedef struct library_notice {
-    ULONG flags;
-    const void *full_name;
-    const void *base_name;
-    void *base;
-} library_notice;
-
-typedef void(CALLBACK *library_callback)(ULONG reason, const library_notice *notice, void *context);
-
-static void CALLBACK on_library_notice(ULONG reason, const library_notice *notice, void *kernel32)
+/* Windows unmaps a DLL without calling it if an exception escapes its start-up. It calls a
+ * program's TLS callbacks at exit, after every DLL. Wine does not, but it reports each DLL's end,
+ * and kernel32's comes after those of all the program's DLLs. */
+static void prepare_for_missed_notice(void)
 {
-    enum { UNLOADED = 2 };
-
-    if (reason == UNLOADED && notice->base == kernel32)
-        leave();
+    self.leave = leave;
+    if (!is_program())
+        self.leaves_with = &__ImageBase;
+    else if (nxp_base_state->under_wine)
+        self.leaves_with = GetModuleHandleW(L"kernel32.dll");
 }
 
-/* Windows calls a program's TLS callbacks at exit, after every DLL. Wine does not, but it reports
- * each DLL's end, and kernel32's comes after those of all the program's DLLs. */
-static void watch_for_exit_under_wine(void)
+static void thread_starting(void)
 {
-    LONG(NTAPI * watch)(ULONG, library_callback, void *, void **) =
-        nxp_system_function(L"ntdll.dll", "LdrRegisterDllNotification");
-    void *cookie = NULL;
+    nxp_visit visit = nxp_visit_begin();
 
-    if (watch && nxp_system_function(L"ntdll.dll", "wine_get_version"))
-        watch(0, on_library_notice, GetModuleHandleW(L"kernel32.dll"), &cookie);
+    if (nxp_host_state->host == &self.module)
+        nxp_interrupt_thread_starting();
+    nxp_visit_end(&visit);
+}
+
+static void thread_ending(void)
+{
+    nxp_visit visit = nxp_visit_begin();
+
+    if (visit.thread && !visit.nested) {
+        nxp_describe_keep_name(visit.thread);
+        nxp_thread_ending(visit.thread);
+    }
+    nxp_alarm_thread_ending();
+    nxp_visit_end(&visit);
+    nxp_last_thread_ending();
 }
 
 static void NTAPI on_first_notice(void *image, DWORD reason, void *reserved)
 {
     (void)image;
     (void)reserved;
+    if (reason == DLL_THREAD_ATTACH && joined)
+        thread_starting();
     if (reason != DLL_PROCESS_ATTACH)
         return;
     DWORD last_error = GetLastError();
@@ -259,8 +266,8 @@ static void NTAPI on_first_notice(void *image, DWORD reason, void *reserved)
     else if (!join())
         nxp_say("error: the system refused the profiler's basic resources, so this module is not "
                 "captured");
-    else if (is_program())
-        watch_for_exit_under_wine();
+    else
+        prepare_for_missed_notice();
     SetLastError(last_error);
 }
 
@@ -268,10 +275,8 @@ static void NTAPI on_last_notice(void *image, DWORD reason, void *reserved)
 {
     (void)image;
     (void)reserved;
-    if (reason == DLL_THREAD_DETACH && joined) {
-        nxp_thread_ending();
-        nxp_last_thread_ending();
-    }
+    if (reason == DLL_THREAD_DETACH && joined)
+        thread_ending();
     detaching |= reason == DLL_PROCESS_DETACH;
     if (detaching && !leaves_at_exit)
         leave();
@@ -283,6 +288,20 @@ static void after_destructors(void)
     leaves_at_exit = false;
     if (detaching)
         leave();
+}
+
+/* The exit is about to end the other threads, and Wine then forgets their descriptions. */
+static void before_exit_under_wine(void)
+{
+    enum { PATIENCE_MS = 100 };
+    nxp_pause pause = nxp_pause_begin();
+
+    if (joined && !pause.visit.nested && nxp_lock_acquire(PATIENCE_MS)) {
+        NXP_FOR_EACH_THREAD(thread)
+        nxp_describe_keep_name(thread);
+        nxp_lock_release();
+    }
+    nxp_pause_end(&pause);
 }
 
 /* A DLL's TLS callbacks hear of its unloading before its DllMain and its destructors do. The first
@@ -297,6 +316,8 @@ static void on_c_runtime_ready(void)
         return;
     }
     nxp_pause pause = nxp_pause_begin();
+    if (atexit && nxp_base_state->under_wine)
+        (void)atexit(before_exit_under_wine);
     nxp_service_await_window();
     nxp_pause_end(&pause);
 }

@@ -1,4 +1,5 @@
-/* The writer's loop and the exception handler, and the bounds of all resident code. */
+/* The writer's loop, the callbacks for exceptions and unloading, and the bounds of all resident
+ * code. */
 #include "host/resident_code.h"
 
 nxp_resident *nxp_resident_in_place;
@@ -35,14 +36,43 @@ RESIDENT DWORD WINAPI nxp_resident_writer(void *resident)
 }
 
 /* It must not wait for the guard, which the faulting thread itself may hold. */
+NXP_INLINE void tell_host(nxp_resident *r, const EXCEPTION_POINTERS *pointers, bool unhandled)
+{
+    if (r->kernel.TryAcquireSRWLockShared(&r->guard)) {
+        if (r->notice)
+            r->notice(pointers, unhandled);
+        r->kernel.ReleaseSRWLockShared(&r->guard);
+    }
+}
+
 RESIDENT LONG CALLBACK nxp_resident_handler(EXCEPTION_POINTERS *pointers)
+{
+    tell_host(find_resident(), pointers, false);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+RESIDENT LONG WINAPI nxp_resident_filter(EXCEPTION_POINTERS *pointers)
 {
     nxp_resident *r = find_resident();
 
-    if (r->kernel.TryAcquireSRWLockShared(&r->guard)) {
-        if (r->notice)
-            r->notice(pointers);
-        r->kernel.ReleaseSRWLockShared(&r->guard);
+    tell_host(r, pointers, true);
+    return r->next_filter ? r->next_filter(pointers) : EXCEPTION_CONTINUE_SEARCH;
+}
+
+/* The loader calls this before it unmaps the image. */
+RESIDENT void CALLBACK nxp_resident_library(ULONG reason, const nxp_library_notice *notice,
+                                            void *resident)
+{
+    enum { UNLOADED = 2 };
+    const nxp_resident *r = resident;
+
+    for (nxp_module *module = reason == UNLOADED ? *r->first_module : NULL; module;
+         module = module->next) {
+        const nxp_member *member = (const nxp_member *)module;
+
+        if (member->leaves_with == notice->base) {
+            member->leave();
+            return;
+        }
     }
-    return EXCEPTION_CONTINUE_SEARCH;
 }

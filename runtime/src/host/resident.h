@@ -1,4 +1,4 @@
-/* The bottom of the runtime's two threads, with the window; and its exception handler.
+/* The bottom of the runtime's two threads, with the window; and what the system calls back.
  *
  * FreeLibrary runs under the loader lock, which a thread needs in order to start, to end, and
  * inside many window functions. So a DLL can never wait for these threads to leave its code.
@@ -9,6 +9,7 @@
 #define NXP_RESIDENT_H
 
 #include "control/command.h"
+#include "modules/module.h"
 
 /* A module that loads while a thread is leaving takes it back. */
 typedef enum nxp_life { NXP_LIFE_NONE, NXP_LIFE_WANTED, NXP_LIFE_LEAVING } nxp_life;
@@ -34,6 +35,22 @@ typedef struct nxp_shielded {
     nxp_entry_point entry;
     PIMAGE_TLS_CALLBACK callbacks[NXP_SHIELDED_CALLBACKS];
 } nxp_shielded;
+
+/* Every module in the list is the start of one of these. If the loader reports the unloading of
+ * `leaves_with` while the module is still there, it missed its own notice, and leaves then. */
+typedef struct nxp_member {
+    nxp_module module;
+    const void *leaves_with;
+    void (*leave)(void);
+} nxp_member;
+
+/* LDR_DLL_NOTIFICATION_DATA, which Microsoft documents but no header declares. */
+typedef struct nxp_library_notice {
+    ULONG flags;
+    const void *full_name;
+    const void *base_name;
+    void *base;
+} nxp_library_notice;
 
 #define NXP_KERNEL_FUNCTIONS(X)                                                                    \
     X(AcquireSRWLockShared)                                                                        \
@@ -74,7 +91,10 @@ typedef struct nxp_resident {
     SRWLOCK guard; /* shared around a call into the host, exclusive while the host changes */
     DWORD (*serve)(bool witness_ended);
     LRESULT (*obey)(nxp_command command, WPARAM parameter);
-    void (*notice)(const EXCEPTION_POINTERS *pointers);
+    void (*notice)(const EXCEPTION_POINTERS *pointers, bool unhandled);
+    nxp_module *const *first_module; /* the list changes only under the loader lock */
+    _Atomic bool has_filter;
+    LPTOP_LEVEL_EXCEPTION_FILTER next_filter;
 
     DWORD exit_code; /* of the program's thread that was last seen to end */
     nxp_own_thread writer;
@@ -117,6 +137,8 @@ DWORD WINAPI nxp_resident_writer(void *resident);
 DWORD WINAPI nxp_resident_window(void *resident);
 LRESULT CALLBACK nxp_resident_procedure(HWND window, UINT message, WPARAM first, LPARAM second);
 LONG CALLBACK nxp_resident_handler(EXCEPTION_POINTERS *pointers);
+LONG WINAPI nxp_resident_filter(EXCEPTION_POINTERS *pointers);
+void CALLBACK nxp_resident_library(ULONG reason, const nxp_library_notice *notice, void *resident);
 BOOL WINAPI nxp_resident_entry(void *image, DWORD reason, void *reserved);
 
 #define NXP_DECLARE_CALLBACK(place)                                                                \

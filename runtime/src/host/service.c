@@ -8,12 +8,14 @@
 #include "control/command.h"
 #include "drain/writer.h"
 #include "hook/alarm.h"
+#include "hook/state.h"
 #include "host/copy.h"
 #include "host/ending.h"
 #include "host/last_thread.h"
 #include "host/resident.h"
 #include "host/shield.h"
 #include "host/state.h"
+#include "modules/state.h"
 #include "nxp_control.h"
 #include "observe/state.h"
 
@@ -30,6 +32,17 @@ enum { THREAD_STACK_SIZE = 256 * NXP_KIB, WINDOW_WAIT_MS = 5000 };
 NXP_KERNEL_FUNCTIONS(DECLARE_IMPORT)
 #define SET_FUNCTION(name) resident->kernel.name = __imp_##name;
 #define NAME_OF(name) #name "\0"
+
+static void watch_unloading(nxp_resident *resident)
+{
+    LONG(NTAPI * watch)(ULONG flags, void *callback, void *context, void **cookie) =
+        nxp_system_function(L"ntdll.dll", "LdrRegisterDllNotification");
+    void *cookie = NULL;
+
+    resident->first_module = &nxp_modules_state->first;
+    if (watch)
+        watch(0, nxp_copy_place(nxp_resident_library), resident, &cookie);
+}
 
 static void furnish(nxp_resident *resident)
 {
@@ -51,6 +64,7 @@ static void furnish(nxp_resident *resident)
     resident->window_class.lpfnWndProc = (WNDPROC)nxp_copy_place(nxp_resident_procedure);
     resident->window_class.hInstance = GetModuleHandleW(NULL);
     resident->window_class.lpszClassName = resident->class_name;
+    watch_unloading(resident);
     /* After the handlers that the program has so far, so that it never sees what they mend. */
     AddVectoredExceptionHandler(0,
                                 (PVECTORED_EXCEPTION_HANDLER)nxp_copy_place(nxp_resident_handler));
@@ -181,6 +195,26 @@ static DWORD serve(bool witness_ended)
     return witness_ended && !nxp_last_thread_check() ? withdraw() : nxp_writer_serve();
 }
 
+/* An uncaught C++ exception ends in a fail-fast, which nothing sees. So the first throw puts a
+ * filter before whichever the program has by then, and that one still decides. It is done only
+ * once, because a later filter of the program's may call ours. */
+static void notice(const EXCEPTION_POINTERS *pointers, bool unhandled)
+{
+    nxp_resident *resident = &nxp_host_state->resident;
+
+    if (unhandled) {
+        nxp_alarm_uncaught(pointers);
+    } else if (pointers->ExceptionRecord->ExceptionCode != NXP_MSVC_THROW) {
+        nxp_alarm_exception(pointers);
+    } else if (nxp_hook_state->gate && !resident->has_filter &&
+               !atomic_exchange(&resident->has_filter, true)) {
+        nxp_visit visit = nxp_visit_begin();
+        resident->next_filter = SetUnhandledExceptionFilter(
+            (LPTOP_LEVEL_EXCEPTION_FILTER)nxp_copy_place(nxp_resident_filter));
+        nxp_visit_end(&visit);
+    }
+}
+
 void nxp_service_set_host(bool this_module)
 {
     nxp_resident *resident = &nxp_host_state->resident;
@@ -189,7 +223,7 @@ void nxp_service_set_host(bool this_module)
     AcquireSRWLockExclusive(&resident->guard);
     resident->serve = this_module ? serve : NULL;
     resident->obey = this_module ? nxp_command_obey : NULL;
-    resident->notice = this_module ? nxp_alarm_exception : NULL;
+    resident->notice = this_module ? notice : NULL;
     nxp_base_state->writer.running = false;
     ReleaseSRWLockExclusive(&resident->guard);
     nxp_writer_wake();

@@ -57,10 +57,12 @@ static nxp_shared *create(void)
     nxp_stream_remember();
     shared->base.memory.committed = sizeof *shared;
     shared->base.is_exiting = nxp_system_function(L"ntdll.dll", "RtlDllShutdownInProgress");
+    shared->base.under_wine = nxp_system_function(L"ntdll.dll", "wine_get_version") != NULL;
     shared->trace.get_thread_description =
         nxp_system_function(L"kernelbase.dll", "GetThreadDescription");
     nxp_settings_read(&shared->base.settings, shared->base.scratch);
     nxp_clock_init();
+    nxp_interrupt_init();
     shared->control.resume = !shared->base.settings.start_paused;
     if (nxp_lock_init() && nxp_beacon_open())
         return shared;

@@ -96,9 +96,27 @@ void nxp_closing_amend(uint64_t number, uint64_t offset, const nxp_ending_record
     CloseHandle(file);
 }
 
+/* The number is not used again, since a killed thread's handle can keep the name taken. */
+static void delete_unfinished_file(void)
+{
+    uint64_t number = nxp_base_state->unfinished_file;
+
+    if (!number)
+        return;
+    nxp_trace_state->output.counter = number;
+    nxp_file_delete(number, nxp_base_state->scratch);
+    nxp_file_keep();
+}
+
 void nxp_closing_abandon(void)
 {
     close_file();
-    if (!nxp_keeps())
-        nxp_file_delete(nxp_trace_state->output.counter, nxp_trace_state->output.path);
+    delete_unfinished_file();
+}
+
+void nxp_closing_recover(void)
+{
+    if (nxp_base_state->unfinished_file && nxp_trace_state->output.file && !nxp_keeps())
+        close_file();
+    delete_unfinished_file();
 }

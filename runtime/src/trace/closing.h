@@ -18,4 +18,8 @@ void nxp_closing_amend(uint64_t number, uint64_t offset, const nxp_ending_record
 /* Deletes and closes the file, which holds nothing of use. */
 void nxp_closing_abandon(void);
 
+/* Deletes what a killed thread left unfinished: a trace without its metadata, or a part of a
+ * snapshot. */
+void nxp_closing_recover(void);
+
 #endif

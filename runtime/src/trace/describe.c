@@ -114,6 +114,19 @@ static size_t read_name(const nxp_thread *thread, char name[NXP_THREAD_NAME_SIZE
     return nxp_length(name) + 1;
 }
 
+void nxp_describe_keep_name(nxp_thread *thread)
+{
+    char name[NXP_THREAD_NAME_SIZE];
+    size_t size = read_name(thread, name);
+
+    /* The first byte goes last, so that a reader sees the whole name or none. */
+    if (thread->name[0] || !name[0])
+        return;
+    nxp_copy(thread->name + 1, name + 1, size - 1);
+    nxp_order_stores();
+    thread->name[0] = name[0];
+}
+
 void nxp_describe_thread(nxp_thread *thread, uint64_t time)
 {
     char name[NXP_THREAD_NAME_SIZE];

@@ -26,4 +26,8 @@ void nxp_describe_clock(void);
 /* The threads' names and the clock, as they are just before a trace ends. */
 void nxp_describe_latest(void);
 
+/* Keeps the description of a thread that is about to end, after which the system may forget it. The
+ * thread itself may call this without the lock. */
+void nxp_describe_keep_name(nxp_thread *thread);
+
 #endif

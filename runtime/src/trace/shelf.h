@@ -27,8 +27,7 @@ typedef struct nxp_shelf {
     uint64_t cut_time;  /* not 0 while a preamble is being added */
     uint64_t last_cut_time;
     uint64_t last_cut_offset;
-    uint64_t unfinished; /* the number of the file that it is being written to, or 0 */
-    bool cut_short;      /* the window was last moved for want of memory */
+    bool cut_short; /* the window was last moved for want of memory */
 } nxp_shelf;
 
 /* Adds those of the bytes that it lacks. They begin at `offset` in the whole trace. */

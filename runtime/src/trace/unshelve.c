@@ -78,10 +78,8 @@ bool nxp_unshelve(nxp_end_reason reason)
     if (!to.sequences)
         nxp_say("error: there is no memory for a snapshot");
     else if ((to.file = nxp_file_create(&output->counter, output->path))) {
-        nxp_trace_state->shelf.unfinished = output->counter;
         nxp_trace_state->totals.captures++;
         ok = put_all(&to, reason);
-        nxp_trace_state->shelf.unfinished = 0;
         DWORD error = GetLastError();
         if (!ok)
             nxp_say("error: cannot write %ls: %s (error %lu), so this snapshot is cut short",
