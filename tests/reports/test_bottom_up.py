@@ -31,8 +31,8 @@ def test_waiting_and_traced_time(game, editor):
             for path, node in paths(editor, "--bottom-up").items() if path.startswith("lex")} == {
         "lex": (4, 250), "lex;parse": (3, 220), "lex;parse;main": (2, 20), "lex;draw": (1, 30),
         "lex;draw;main": (1, 30)}
-    assert nxprof("tree", editor, "--bottom-up", "--format", "csv").stdout.splitlines()[1].startswith(
-        f"{paths(editor, '--bottom-up')['draw']['id']},0,0,draw,")
+    rows = nxprof("tree", editor, "--bottom-up", "--format", "csv").stdout.splitlines()
+    assert [row.split(",")[2:4] for row in rows[1:3]] == [["0", "draw"], ["1", "main"]]
 
 
 def test_a_root_brings_its_callees_time_once(game, tmp_path):

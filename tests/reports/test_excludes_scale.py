@@ -1,4 +1,4 @@
-"""--suggest-excludes finds the rules that would take too much, in work that grows as the run does."""
+"""--suggest-excludes finds the rules that would take too much, in linear work."""
 
 import random
 import re
@@ -34,7 +34,8 @@ def test_rules_are_withheld_just_where_they_fit_a_slow_procedure(tmp_path):
 
 def instructions(tmp_path, count):
     """Those that writing the list takes, for names as MSVC mangles them."""
-    trace = capture(tmp_path / f"{count}.nxtrace", [f"?f{n}@?$Box@H@@QEAAXXZ" for n in range(count)])
+    symbols = [f"?f{n}@?$Box@H@@QEAAXXZ" for n in range(count)]
+    trace = capture(tmp_path / f"{count}.nxtrace", symbols)
     program = tmp_path / "nxprof"  # Debian's valgrind cannot read Clang's DWARF 5
     subprocess.run(["objcopy", "--strip-debug", BIN / "nxprof", program], check=True)
     result = subprocess.run(

@@ -28,7 +28,8 @@ CASES = {
     "untimed_calls": (Trace().block("+main +f 3 -abandon 5 -").end(), "1 call ended at an unknown"),
     "unmatched": (Trace(start_reason=1).block("orphan:f +main 5 -").end(), "1 return came without"),
     "flight": (Trace(mode=2).block("+main 5 -").end(reason=3), "latest calls"),
-    "overhead": (Trace(hook_cost=8).block("+main 10 -").end(), "warning: about 80% of the traced time"),
+    "overhead": (Trace(hook_cost=8).block("+main 10 -").end(),
+                 "warning: about 80% of the traced time"),
     "stalls": (Trace().block("+main 50 stall 5 -").end(), "held threads up for 50.0 ms"),
 }
 
