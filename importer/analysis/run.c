@@ -1,6 +1,7 @@
 /* Loads a run, and names it. */
 #include "analysis/run.h"
 
+#include "analysis/health_images.h"
 #include "support/path.h"
 
 /* The samples of a run that is briefer than both are mostly of the loader. */
@@ -13,6 +14,7 @@ bool run_load(const input_request *request, loaded_run *run, error_info *error)
            profile_load(&run->input, &run->profile, error) &&
            extent_load(&run->input, &run->extent, error) &&
            health_load(&run->input, &run->profile, &run->health, error) &&
+           health_check_images(&run->input, &run->health, error) &&
            health_check_samples(&run->input, &run->profile, &run->health, error) &&
            health_check_agreement(&run->input, &run->profile, &run->health, error);
 }

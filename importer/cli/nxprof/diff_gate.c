@@ -51,6 +51,11 @@ static bool check_whole(const loaded_run *run, int measure, error_info *error)
     const run_health *health = &run->health;
     const char *fault = NULL;
 
+    if (run->input.has_repeated_recordings) {
+        error_set(error, "%s holds several recordings of one program" CANNOT_JUDGE,
+                  run->input.path);
+        return error_hint(error, "give the folder of one");
+    }
     if (health->misses_calls)
         fault = "misses calls";
     else if (health->flight_traces)

@@ -128,6 +128,7 @@ static void add_sampled_figures(tree_printer *printer, const call_node *node)
     double in_all =
         time == TIME_RUNNING ? p->inclusive_running_seconds : p->inclusive_waiting_seconds;
 
+    in_all = printer->tree->is_inverted ? NAN : in_all; /* it would pass for the root's */
     table_add_share(table, share_of(printer, node->total_seconds));
     table_add_seconds(table, STYLE_PLAIN, node->total_seconds);
     table_add_margin(table, profile_margin_of(printer->profile, time, node->total_seconds));
@@ -256,8 +257,8 @@ static void print_table(const loaded_run *run, const call_tree *tree, const tree
     if (printer.has_bounds)
         table_footnote(&printer.table, "≥ marks a lower bound: a call never ended, or was untimed");
     if (tree->time != TIME_TRACED && !has_path_calls && run->profile.calls)
-        table_footnote(&printer.table,
-                       "`all calls` and `per call` cover a procedure's calls from anywhere");
+        table_footnote(&printer.table, "`all calls`%s a procedure's calls from anywhere",
+                       tree->is_inverted ? " covers" : " and `per call` cover");
     if (printer.pruned)
         table_footnote(&printer.table,
                        "small or deep calls are hidden; --min-share 0 --depth 0 shows all");
