@@ -205,14 +205,23 @@ done:
     return ok;
 }
 
+static bool has_unplaced(const source_places *places)
+{
+    for (size_t i = 0; i < places->count; i++)
+        if (!places->items[i].file)
+            return true;
+    return false;
+}
+
 static bool resolve_all(const image_file *image, const char *image_path, const debug_file *debug,
                         bool is_short, source_places *places, error_info *error)
 {
     bool has_both = debug->kind == DEBUG_PDB && pe_section_named(&image->pe, ".debug_info");
 
     return resolve(image, image_path, debug, is_short, places, error) &&
-           (!has_both || resolve(image, image_path, &(debug_file){.kind = DEBUG_INSIDE}, is_short,
-                                 places, error));
+           (!has_both || !has_unplaced(places) ||
+            resolve(image, image_path, &(debug_file){.kind = DEBUG_INSIDE}, is_short, places,
+                    error));
 }
 
 bool symbolizer_name(const image_file *image, const char *image_path, const debug_file *debug,

@@ -13,7 +13,7 @@
 /* The strings are valid UTF-8. All are NULL if the debug information does not cover the address. */
 typedef struct {
     uint32_t rva;
-    char *function;     /* the one that was compiled: trust it only from symbolizer_name */
+    char *function;     /* the one that was compiled: trust it only from a PDB or symbolizer_name */
     char *inlined_name; /* demangled; NULL for the function's own code */
     char *file;
     char *outer_file; /* with outer_line, the function's own line: where an inlined call stands */

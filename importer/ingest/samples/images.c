@@ -28,7 +28,8 @@
 typedef struct {
     int64_t id;
     code_owner owner;
-    bool is_named; /* by an earlier import, or by its recording */
+    size_t place, entry; /* indexes of its own place, and that of its function's first byte */
+    bool is_named;       /* by an earlier import, or by its recording */
 } image_address;
 
 typedef struct {
@@ -41,7 +42,7 @@ typedef struct {
     image_file image;
     image_names names;
     ARRAY_OF(image_address) addresses; /* ascending */
-    source_places places;              /* for each address, itself and its function's entry */
+    source_places places;
 } image_build;
 
 static char *storable(const char *text)
@@ -52,6 +53,27 @@ static char *storable(const char *text)
         return NULL;
     utf8_append_repaired(&repaired, text, strlen(text));
     return buffer_take(&repaired);
+}
+
+static size_t add_place(image_build *build, uint32_t rva)
+{
+    ARRAY_PUSH(&build->places)->rva = rva;
+    return build->places.count - 1;
+}
+
+/* Neighbours share their places, so that the symbolizer is not asked the same again. */
+static void add_address(image_build *build, image_address address, uint32_t rva)
+{
+    const image_address *previous =
+        build->addresses.count ? &build->addresses.items[build->addresses.count - 1] : NULL;
+
+    address.place = previous && build->places.items[previous->place].rva == rva
+                        ? previous->place
+                        : add_place(build, rva);
+    address.entry = previous && previous->owner.function_rva == address.owner.function_rva
+                        ? previous->entry
+                        : add_place(build, address.owner.function_rva);
+    *ARRAY_PUSH(&build->addresses) = address;
 }
 
 static void load_addresses(image_build *build)
@@ -70,10 +92,10 @@ static void load_addresses(image_build *build)
 
         if (rva >= owner.end_rva && !owner_find(&build->image, &build->names, rva, &owner))
             owner = (code_owner){rva, rva + 1, rva, NULL};
-        *ARRAY_PUSH(&build->addresses) =
-            (image_address){sqlite3_column_int64(row, 0), owner, sqlite3_column_int(row, 2)};
-        ARRAY_PUSH(&build->places)->rva = rva;
-        ARRAY_PUSH(&build->places)->rva = owner.function_rva;
+        add_address(build,
+                    (image_address){sqlite3_column_int64(row, 0), owner,
+                                    .is_named = sqlite3_column_int(row, 2)},
+                    rva);
     }
 }
 
@@ -83,12 +105,18 @@ static bool name_functions(image_build *build, const debug_file *debug, error_in
     source_places named = {0};
     ARRAY_OF(source_place *) entries = {0};
 
+    /* A PDB has given its plain names already. */
+    if (debug->kind == DEBUG_PDB && !pe_section_named(&build->image.pe, ".debug_info"))
+        return true;
     for (size_t i = 0; i < build->addresses.count; i++) {
-        source_place *entry = &build->places.items[2 * i + 1];
+        const image_address *address = &build->addresses.items[i];
+        source_place *entry = &build->places.items[address->entry];
 
+        if (i && address->entry == address[-1].entry)
+            continue;
         free(entry->function);
         entry->function = NULL;
-        if (entry->file && !build->addresses.items[i].owner.name) {
+        if (entry->file && !address->owner.name) {
             *ARRAY_PUSH(&entries) = entry;
             ARRAY_PUSH(&named)->rva = entry->rva;
         }
@@ -210,12 +238,12 @@ static void store_addresses(image_build *build, bool has_lines)
                   SQL_VALUES(BUILD_VALUES(build)));
     for (size_t i = 0; i < build->addresses.count; i++) {
         const image_address *address = &build->addresses.items[i];
-        const source_place *place = &build->places.items[2 * i];
+        const source_place *place = &build->places.items[address->place];
 
         if (address->is_named && !has_lines)
             continue;
         if (!previous || address->owner.function_rva != previous->owner.function_rva)
-            symbol_id = store_symbol(build, &address->owner, place + 1);
+            symbol_id = store_symbol(build, &address->owner, &build->places.items[address->entry]);
         previous = address;
         store_run(build->store,
                   "UPDATE nxp_sample_address SET symbol_id = ?, is_part = ? WHERE id = ?",
