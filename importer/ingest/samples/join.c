@@ -3,6 +3,7 @@
 
 #include "ingest/manifest/manifest.h"
 #include "ingest/samples/samples.h"
+#include "ingest/samples/thread_names.h"
 
 #include "place_sample_files.sql.h"
 
@@ -82,6 +83,7 @@ bool samples_join(trace_store *store, int64_t run_id, const string_list *symbol_
     if (join_images(store, run_id, symbol_folders) || stale) {
         make_names(store, run_id);
         place_files(store, run_id, imported_bytes);
+        join_thread_names(store, run_id);
     }
     store_commit(store);
     return !store->failed;
