@@ -21,7 +21,7 @@ static void add_name(image_names *names, uint32_t rva, name_source source, byte_
 
 static void add_imports(const pe_image *pe, image_names *names)
 {
-    byte_cursor libraries = pe_bytes_at(pe, pe->directories[PE_IMPORTS].rva);
+    byte_cursor libraries = pe_bytes_at(pe, pe->tables.directories[NXP_PE_IMPORTS].rva);
     /* Libraries that share one list must not multiply the work. */
     size_t budget = pe->file.size / 8;
 
@@ -41,20 +41,8 @@ static void add_imports(const pe_image *pe, image_names *names)
 
 static void add_exports(const pe_image *pe, image_names *names)
 {
-    byte_cursor header = pe_directory_bytes(pe, PE_EXPORTS);
-
-    cursor_seek(&header, 24);
-    uint32_t count = cursor_u32(&header);
-    byte_cursor addresses = pe_bytes_at(pe, cursor_u32(&header));
-    byte_cursor texts = pe_bytes_at(pe, cursor_u32(&header));
-    byte_cursor ordinals = pe_bytes_at(pe, cursor_u32(&header));
-
-    for (; count && cursor_left(&texts) && cursor_left(&ordinals); count--) {
-        byte_cursor address = addresses;
-
-        cursor_seek(&address, cursor_u16(&ordinals) * UINT64_C(4));
-        add_name(names, cursor_u32(&address), NAME_EXPORT, pe_bytes_at(pe, cursor_u32(&texts)));
-    }
+    for (uint32_t i = 0, rva, name_rva; nxp_pe_export(&pe->tables, i, &rva, &name_rva); i++)
+        add_name(names, rva, NAME_EXPORT, pe_bytes_at(pe, name_rva));
 }
 
 /* A symbol's name is its first eight bytes, or a zero and an offset into the strings. */
@@ -72,8 +60,9 @@ static void add_symbols(const pe_image *pe, image_names *names)
 {
     byte_cursor file = pe->file;
 
-    cursor_seek(&file, pe->symbols_offset);
-    byte_cursor symbols = cursor_slice(&file, (uint64_t)pe->symbol_count * SYMBOL_SIZE);
+    cursor_seek(&file, pe->tables.header->symbols_offset);
+    byte_cursor symbols =
+        cursor_slice(&file, (uint64_t)pe->tables.header->symbol_count * SYMBOL_SIZE);
     byte_cursor strings = cursor_slice(&file, cursor_left(&file));
 
     while (cursor_left(&symbols)) {

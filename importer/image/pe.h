@@ -2,16 +2,9 @@
 #ifndef IMAGE_PE_H
 #define IMAGE_PE_H
 
+#include "nxp_pe.h"
 #include "support/cursor.h"
 #include "support/list.h"
-
-typedef enum {
-    PE_EXPORTS = 0,
-    PE_IMPORTS = 1,
-    PE_FUNCTIONS = 3,
-    PE_DEBUG = 6,
-    PE_DIRECTORY_COUNT = 16,
-} pe_directory_kind;
 
 typedef struct {
     char name[24];        /* a longer one is cut */
@@ -22,15 +15,9 @@ typedef struct {
 } pe_section;
 
 typedef struct {
-    uint32_t rva, size;
-} pe_directory;
-
-typedef struct {
+    nxp_pe tables;
     byte_cursor file;
-    bool is_dll;
     uint32_t time_date_stamp, size_of_image;
-    uint32_t symbols_offset, symbol_count;
-    pe_directory directories[PE_DIRECTORY_COUNT];
     ARRAY_OF(pe_section) sections; /* ascending, and apart */
 } pe_image;
 
@@ -54,7 +41,6 @@ const pe_section *pe_section_named(const pe_image *image, const char *name);
 const pe_section *pe_section_at(const pe_image *image, uint32_t rva);
 /* The bytes from `rva` to the end of its section, or a failed cursor. */
 byte_cursor pe_bytes_at(const pe_image *image, uint32_t rva);
-byte_cursor pe_directory_bytes(const pe_image *image, pe_directory_kind kind);
 
 /* The function table's entry that starts at `rva`, with the pieces chained on after it. */
 bool pe_function_at(const pe_image *image, uint32_t rva, pe_function *function);

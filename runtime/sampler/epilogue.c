@@ -19,6 +19,7 @@ typedef struct {
     int32_t copies[GENERAL_REGISTERS];
     uint32_t calls;
     int32_t first_call; /* where the stack pointer stood at that */
+    bool has_released;  /* the last instruction raised the stack pointer */
     bool is_lost;       /* the stack pointer has moved by an unknown amount */
 } way;
 
@@ -57,6 +58,7 @@ static outcome move_stack(search *self, way *path, int64_t distance)
     int64_t position = path->layout.return_slot + distance;
 
     self->has_frame = true;
+    path->has_released = distance > 0;
     path->layout.return_slot = (int32_t)position;
     return (distance < 0 && path->calls) || llabs(position) > LARGEST_FRAME ? DEAD_END : GOES_ON;
 }
@@ -133,18 +135,18 @@ static outcome follow_stack(search *self, way *path, const instruction *code)
 
 /* Code that has unwind data is another function, unless its frame stands from its first byte, as in
  * a part that the compiler split off. */
-static outcome enter_described(remote_image *image, const RUNTIME_FUNCTION *entry, uint32_t rva)
+static outcome enter_described(remote_image *image, const nxp_pe_function *entry, uint32_t rva)
 {
-    const unwind_info *info = image_unwind_info(image, entry);
+    const nxp_pe_unwind *info = nxp_pe_unwind_of(&image->pe, entry);
 
-    return info && entry->BeginAddress == rva && (info->prologue_size || !unwind_has_frame(info))
+    return info && entry->start_rva == rva && (info->prologue_size || !unwind_has_frame(info))
                ? RETURNS
                : DEAD_END;
 }
 
 static outcome follow_instruction(search *self, way *path)
 {
-    const RUNTIME_FUNCTION *entry = image_function_at(self->image, path->at);
+    const nxp_pe_function *entry = nxp_pe_function_at(&self->image->pe, path->at);
     const uint8_t *bytes = image_at(self->image, path->at, INSTRUCTION_ROOM);
     instruction code;
 
@@ -154,8 +156,10 @@ static outcome follow_instruction(search *self, way *path)
         return DEAD_END;
 
     unsigned opcode = code.opcode, operation = code.reg & 7U;
+    bool is_tail_call = (opcode == 0xE9 || opcode == 0xEB) && path->has_released && path->calls;
     path->at += code.length;
-    if (opcode == 0xC3 || opcode == 0xC2)
+    path->has_released = false;
+    if (opcode == 0xC3 || opcode == 0xC2 || is_tail_call)
         return RETURNS;
     if (opcode == 0xCC || opcode == 0xF4 || opcode == 0x10B || opcode == 0xCF ||
         (opcode == 0xCD && code.immediate == 0x29))

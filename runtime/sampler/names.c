@@ -97,10 +97,10 @@ static bool is_padding(const uint8_t *code, size_t size)
  * to have been called cannot have left by a return. */
 static bool leaf_reaches(remote_image *image, uint32_t start, uint32_t rva, bool was_called)
 {
-    const RUNTIME_FUNCTION *entry = image_function_before(image, rva);
+    const nxp_pe_function *entry = nxp_pe_function_before(&image->pe, rva);
     const uint8_t *code = NULL;
 
-    if (start > rva || rva - start > LONGEST_LEAF || (entry && entry->EndAddress > start) ||
+    if (start > rva || rva - start > LONGEST_LEAF || (entry && entry->end_rva > start) ||
         !(code = image_at(image, start, rva - start + 1)))
         return false;
     for (uint32_t i = 0; i < rva - start; i++) {

@@ -62,15 +62,15 @@ static uint8_t *find_jump(remote_image *image, const unwound_frame *frame, uint8
 
     uint32_t target = (uint32_t)(code - image->copy) +
                       (code[0] == OP_JUMP ? 5 + (uint32_t)distance : 2 + (uint32_t)(int8_t)code[1]);
-    const RUNTIME_FUNCTION *entry = image_function_at(image, target);
+    const nxp_pe_function *entry = nxp_pe_function_at(&image->pe, target);
     if (code > first || !entry ||
-        (target == image_function_start(image, entry) && target != frame->function_rva))
+        (target == nxp_pe_function_start(&image->pe, entry) && target != frame->function_rva))
         *replacement = OP_RETURN;
     return code;
 }
 
 /* Wrong unwind data, or a register that points anywhere, makes the unwinder fault. */
-static bool step(remote_image *image, const unwound_frame *frame, RUNTIME_FUNCTION *entry,
+static bool step(remote_image *image, const unwound_frame *frame, const nxp_pe_function *entry,
                  CONTEXT *context)
 {
     uint8_t replacement = 0;
@@ -84,8 +84,8 @@ static bool step(remote_image *image, const unwound_frame *frame, RUNTIME_FUNCTI
         *jump = replacement;
     context->Rip = (uint64_t)image->copy + frame->rva;
     __try {
-        RtlVirtualUnwind(UNW_FLAG_NHANDLER, (uint64_t)image->copy, context->Rip, entry, context,
-                         &handler_data, &establisher, NULL);
+        RtlVirtualUnwind(UNW_FLAG_NHANDLER, (uint64_t)image->copy, context->Rip,
+                         (RUNTIME_FUNCTION *)entry, context, &handler_data, &establisher, NULL);
         ok = true;
     } __except (EXCEPTION_EXECUTE_HANDLER) {
     }
@@ -109,7 +109,7 @@ static uint64_t called_register(remote_image *image, uint32_t rva, CONTEXT *cont
 
 /* Returns false if a return address leads to no code, and so is none. */
 static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound_frame *frame,
-                   RUNTIME_FUNCTION **entry)
+                   const nxp_pe_function **entry)
 {
     uint64_t address = context->Rip - frame->is_return;
 
@@ -119,15 +119,15 @@ static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound
 
     remote_image *image = &frame->module->image;
     uint32_t rva = (uint32_t)(address - image->base);
-    const IMAGE_SECTION_HEADER *section = image_section_at(image, rva);
+    const nxp_pe_section *section = image_section_at(image, rva);
     frame->rva = rva + frame->is_return;
-    *entry = image_function_at(image, rva);
+    *entry = nxp_pe_function_at(&image->pe, rva);
     if (*entry)
-        frame->function_rva = image_function_start(image, *entry);
+        frame->function_rva = nxp_pe_function_start(&image->pe, *entry);
     if (!frame->is_return)
         return true;
     frame->called = called_register(image, frame->rva, context);
-    return section && section->Characteristics & IMAGE_SCN_MEM_EXECUTE;
+    return section && section->flags & NXP_PE_EXECUTABLE;
 }
 
 /* Whether the instruction before the address can be a call. A hook's may have been switched off. */
@@ -153,14 +153,14 @@ static bool follows_call(remote_image *image, uint32_t rva)
  *
  * Windows calls back in its own ways, and the sites of hooks change. Other code can be patched too,
  * so a described step is believed if it leads into the body of a function that has a frame. */
-static bool was_left_by_call(const unwound_frame *frame, const RUNTIME_FUNCTION *entry,
+static bool was_left_by_call(const unwound_frame *frame, const nxp_pe_function *entry,
                              const unwound_frame *callee, bool is_described)
 {
     remote_image *image = &frame->module->image;
-    const unwind_info *info = entry ? image_unwind_info(image, entry) : NULL;
+    const nxp_pe_unwind *info = nxp_pe_unwind_of(&image->pe, entry);
 
     return frame->module->is_system ||
-           (is_described && info && unwind_has_frame(info) && frame->rva < entry->EndAddress) ||
+           (is_described && info && unwind_has_frame(info) && frame->rva < entry->end_rva) ||
            follows_call(image, frame->rva) ||
            image_section_is(image_section_at(&callee->module->image, callee->rva),
                             NXP_CODE_SECTION);
@@ -192,7 +192,7 @@ static bool step_without_data(const unwound_frame *frame, const stack_copy *copy
 }
 
 /* Where a copy was cut short, a frame register can point beyond it. The fault would be slow. */
-static bool is_beyond_copy(const unwound_frame *frame, const unwind_info *info,
+static bool is_beyond_copy(const unwound_frame *frame, const nxp_pe_unwind *info,
                            const stack_copy *copy, CONTEXT *context)
 {
     return frame->is_return && info->frame_register &&
@@ -211,7 +211,7 @@ void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, un
     point_into_copy(&context, copy);
     while (stack->count < NXP_SAMPLE_MAX_DEPTH) {
         unwound_frame frame = {.is_return = is_return};
-        RUNTIME_FUNCTION *entry = NULL;
+        const nxp_pe_function *entry = NULL;
         uint64_t before = context.Rsp;
 
         if (!locate(modules, &context, now, &frame, &entry))
@@ -226,7 +226,7 @@ void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, un
             return;
 
         remote_image *image = &frame.module->image;
-        const unwind_info *info = frame.function_rva ? image_unwind_info(image, entry) : NULL;
+        const nxp_pe_unwind *info = frame.function_rva ? nxp_pe_unwind_of(&image->pe, entry) : NULL;
         if (entry ? !info || is_beyond_copy(&frame, info, copy, &context) ||
                         !step(image, &frame, entry, &context)
                   : !step_without_data(&frame, copy, &context))
