@@ -81,8 +81,8 @@ nxp_stage(nxprof-bitcode lib/nxprof)
 
 add_library(nxp_driver STATIC
   driver/bitcode_route.c driver/build.c driver/compose.c driver/flags.c driver/launch.c
-  driver/link.c driver/list_file.c driver/plan.c driver/request.c driver/response.c
-  driver/scratch.c driver/toolchain.c)
+  driver/link.c driver/list_file.c driver/mend.c driver/plan.c driver/request.c
+  driver/response.c driver/scratch.c driver/toolchain.c)
 target_link_libraries(nxp_driver PRIVATE nxp_rules)
 nxp_compiler_part(nxp_driver)
 target_compile_definitions(nxp_driver PRIVATE "NXP_PLUGIN_HOMES=\"${plugin_homes}\"")

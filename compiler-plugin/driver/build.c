@@ -5,6 +5,7 @@
 #include "driver/compose.h"
 #include "driver/launch.h"
 #include "driver/link.h"
+#include "driver/mend.h"
 #include "nxp_hash.h"
 #include "pass/target.h"
 #include "support/file.h"
@@ -32,7 +33,8 @@ static bool run_clang(const request *command, const toolchain *tools, string_lis
 bool build_plain(const request *command, const toolchain *tools, bool *lost_flag, error_info *error)
 {
     string_list extra = {0};
-    bool ok = run_clang(command, tools, &extra, lost_flag, error);
+    bool ok = mend_add_options(&extra, command, tools, error) &&
+              run_clang(command, tools, &extra, lost_flag, error);
 
     strings_free(&extra);
     return ok;
@@ -123,7 +125,8 @@ static bool run_planned(const request *command, const toolchain *tools, string_l
     bool only_shows = request_has(command, "-###", NULL), links, ok = false;
     build_plan plan = {0};
 
-    if (!make_plan(&plan, command, tools, extra, error))
+    if (!mend_add_options(extra, command, tools, error) ||
+        !make_plan(&plan, command, tools, extra, error))
         goto done;
     links = plan_link_job(&plan) != NULL;
     if (links && !link_add_options(extra, command, tools, &plan, error))
