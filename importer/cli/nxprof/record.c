@@ -5,6 +5,7 @@
 #include "cli/nxprof/shared_options.h"
 #include "database/database.h"
 #include "ingest/import/import.h"
+#include "ingest/manifest/manifest.h"
 #include "nxp_sample.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -45,6 +46,8 @@ static void remove_recording(const recording *record, const string_list *samples
 {
     for (size_t i = 0; i < samples->count; i++)
         file_remove(samples->items[i]);
+    if (record->folder)
+        manifest_remove(record->folder);
     for (size_t i = 0; i < record->places.count; i++)
         file_remove(record->places.items[i]);
     if (record->folder)
@@ -53,8 +56,9 @@ static void remove_recording(const recording *record, const string_list *samples
 
 static bool print_hotspots(const recording *record, error_info *error)
 {
-    const import_request import = {record->folder, record->database, record->run_name,
-                                   .totals_only = record->totals_only, .quiet = true};
+    const import_request import = {record->folder,   record->database,
+                                   record->run_name, .totals_only = record->totals_only,
+                                   .quiet = true,    .symbol_folders = &input_symbol_folders};
     import_result imported = {0};
     input_request request = {.path = record->folder};
     loaded_run run = {0};
@@ -63,7 +67,9 @@ static bool print_hotspots(const recording *record, error_info *error)
     database_close(imported.database);
     if (record->database)
         request = (input_request){.path = record->database, .run_id = imported.run_id};
-    ok = ok && run_load(&request, &run, error) && hotspots_print(&run, &record->view, error);
+    ok = ok && run_load(&request, &run, error) &&
+         manifest_keep_names(record->folder, run.input.database, run.input.run_id, error) &&
+         hotspots_print(&run, &record->view, error);
     run_close(&run);
     return ok;
 }
@@ -116,6 +122,7 @@ bool command_record(int argc, char **argv, error_info *error)
         {"database", "FILE", "also keep the run in this database", .text = &record.database},
         {"run", "NAME", "the run's name there (default: its folder)", .text = &record.run_name},
         {"totals-only", NULL, "keep no row for each call there", .flag = &record.totals_only},
+        INPUT_SYMBOLS_OPTION,
         HOTSPOT_SORT_OPTION(&record.view),
         SHORT_NAMES_OPTION(&record.view.short_names),
         {"limit", "N", "show N rows, or all with 0 (default: 20)", .count = &record.view.limit},

@@ -6,6 +6,7 @@
 #include "analysis/query.h"
 #include "database/database.h"
 #include "image/host_path.h"
+#include "ingest/manifest/manifest.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -113,5 +114,5 @@ bool record_make_folder(recording *record, error_info *error)
     free(stem);
     free(parent);
     free(inherited);
-    return ok;
+    return ok && manifest_create(record->folder, record->program, error);
 }
