@@ -45,7 +45,7 @@ def test_older_traces_never_join_in(work):
     Path("nxprof-traces/work-1").rename("nxprof-traces/work-9")
     assert calls(record("work").stdout, "step") == 7
     assert sorted(path.suffix for path in Path("nxprof-traces/work-10").iterdir()) == [
-        ".nxsample", ".nxtrace"]
+        ".nxinfo", ".nxsample", ".nxtrace"]
 
 
 def test_the_folder_can_be_chosen(work):
@@ -57,11 +57,11 @@ def test_the_folder_can_be_chosen(work):
 
 def test_a_database_keeps_each_run(work):
     record("--database", "p.sqlite", "--run", "before", "work.exe")
-    result = record("--database", "p.sqlite", "--run", "after", "--totals-only", "--mode", "auto",
+    result = record("--database", "p.sqlite", "--run", "after", "--totals-only", "--mode", "full",
                     "work.exe")
     assert calls(result.stdout, "step") == 7
     assert query("p.sqlite", "select name, has_calls, mode from nxp_run r join nxp_trace t "
-                 "on run_id = r.id order by r.id") == [("before", 1, "full"), ("after", 0, "auto")]
+                 "on run_id = r.id order by r.id") == [("before", 1, "auto"), ("after", 0, "full")]
 
 
 def test_the_table_is_of_this_run_when_another_is_named_like_its_id(work):
