@@ -164,7 +164,7 @@ def auto():
     return Trace(mode=1).block("+main " + "+hot 1 - " * 3 + "5000 count:hot 997 -").end()
 
 
-FILLS = [f"void fill<std::map<std::string, std::vector<std::pair<{pair}>>>>(int)"
+FILLS = [f"void {'scope::' * 9}fill<std::map<std::string, std::vector<std::pair<{pair}>>>>(int)"
          for pair in ("int, double", "int, float")]
 
 
@@ -215,9 +215,15 @@ def wide():
 
 
 def indirect():
-    """`draw` calls `inner` only through `wrap`, which is counted."""
+    """`draw` calls `inner` only through `wrap`, which is counted after its first call."""
     trace = Trace(mode=1).block("+main +draw +wrap +inner 5 - - -").counting("wrap")
     return trace.block("+draw 1 +~inner 50 - +~inner 50 - 2 count:wrap - -").end()
+
+
+def counted_later():
+    """Of 1,000 calls of `hot`, only the first is timed."""
+    trace = Trace(mode=1).block("+main 1 +hot 1 -").counting("hot").block("999 count:hot 198 -")
+    return trace.end(), Samples(trace).run("main;hot", 200).end()
 
 
 def repeated(folder, runs=5):

@@ -29,6 +29,7 @@ def reports(tmp_path_factory):
     for name in ("sampled", "counted", "level", "costly", "unplaced", "wide"):
         samples.report_of(folder / name, *getattr(samples, name)())
     samples.make_report(folder / "level", folder / "window.html", "--from", "1.35s", "--to", "1.4s")
+    samples.report_of(folder / "later", *samples.counted_later(), flags=("--from", "1ms"))
     samples.make_report(samples.repeated(folder / "repeated"), folder / "repeated.html")
     samples.report_of(folder / "alone", Samples().run("app.exe!main;app.exe!work", 200).end())
     samples.report_of(folder / "lines", samples.three_loops(folder / "image", "-g"))

@@ -2,6 +2,8 @@
  */
 #include "output/html/bars.h"
 
+enum { QUICK_PASS_CALLS = 5000000 };
+
 static int longest_calls_first(const void *left, const void *right)
 {
     const profile_procedure *a = *(const profile_procedure *const *)left;
@@ -70,10 +72,13 @@ static bool saw_every_call(const loaded_run *run, const profile_procedure *p)
            (!p->untimed_calls || run->health.untimed_calls == run->health.counted_calls);
 }
 
-/* A bar comes with its call's place in order of completion. Another pass over the calls is made
- * only for a series that missed some, so merged bars of calls that overlap have no number. */
+/* A bar comes with its call's place in order of completion. Where that is not its number and the
+ * bars do not tell it either, another pass over the calls does, if it is quick or the series missed
+ * some. */
 bool bars_number(const report_page *page, bar_chart *chart, error_info *error)
 {
+    const run_health *health = &page->run->health;
+    bool is_quick = health->calls - health->counted_calls <= QUICK_PASS_CALLS;
     call_places unknown = {0};
 
     for (size_t i = 0; i < chart->procedures.count; i++) {
@@ -83,7 +88,8 @@ bool bars_number(const report_page *page, bar_chart *chart, error_info *error)
         for (size_t j = 0; j < series->bars.count; j++) {
             call_place *place = &series->bars.items[j].place;
 
-            if (!saw_every_call(page->run, place->procedure))
+            if (!saw_every_call(page->run, place->procedure) ||
+                (is_quick && series->is_unordered && series->each > 1))
                 *ARRAY_PUSH(&unknown) = place;
             else if (series->is_unordered)
                 place->number = series->each == 1 ? (int64_t)j + 1 : 0;

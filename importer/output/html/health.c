@@ -76,7 +76,9 @@ static void write_notes(const run_health *health, json_writer *json)
     json_begin_array(json, "notes");
     for (size_t i = 0; i < health->notes.count; i++) {
         const health_note *note = &health->notes.items[i];
-        bool is_traced = health_note_concerns(note, TIME_TRACED);
+        /* The terminal gives that one with traced time too, as its reason for showing that. */
+        bool is_traced =
+            health_note_concerns(note, TIME_TRACED) && strcmp(note->kind, "few_samples") != 0;
 
         json_begin_object(json, NULL);
         json_text(json, "kind", note->kind);

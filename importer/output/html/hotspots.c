@@ -10,6 +10,7 @@
 
 #include "procedure_traits.sql.h"
 #include "sampled_traits.sql.h"
+#include "window_traits.sql.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +18,8 @@
 typedef struct {
     int64_t threads;
     bool is_recursive;
-    char *brief; /* a C++ name without its types, but for those that tell it from a namesake */
+    bool lacks_calls; /* the window leaves out those that were only counted */
+    char *brief;      /* a C++ name without its types, but for those that tell it from a namesake */
 } procedure_traits;
 
 typedef struct {
@@ -91,7 +93,8 @@ static void write_flag(json_writer *json, const char *key, bool is_set)
         json_raw(json, key, "true");
 }
 
-static void write_sampled(json_writer *json, const run_profile *profile, const profile_procedure *p)
+static void write_sampled(json_writer *json, const run_profile *profile, const profile_procedure *p,
+                          int64_t calls)
 {
     json_begin_object(json, "sampled");
     json_integer(json, "samples", p->samples);
@@ -100,7 +103,7 @@ static void write_sampled(json_writer *json, const run_profile *profile, const p
     page_time(json, "library", p->library_running_seconds);
     json_integer(json, "inclusiveSamples", p->inclusive_samples);
     page_time(json, "inclusive", p->inclusive_running_seconds);
-    page_time(json, "perCall", profile_per_call(profile, p->running_seconds, p->calls));
+    page_time(json, "perCall", profile_per_call(profile, p->running_seconds, calls));
     page_time(json, "waited", p->waited_seconds);
     page_time(json, "waitedMargin", profile_margin_of(profile, TIME_WAITING, p->waited_seconds));
     page_time(json, "inclusiveWaiting", p->inclusive_waiting_seconds);
@@ -130,7 +133,8 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     json_integer(&json, "unwinds", p->unwind_returns);
     json_integer(&json, "threads", traits.threads);
     write_flag(&json, "recursive", traits.is_recursive);
-    write_flag(&json, "counted", p->is_counted);
+    write_flag(&json, "counted", p->is_counted || traits.lacks_calls);
+    write_flag(&json, "lacksCalls", traits.lacks_calls);
     write_flag(&json, "holdsCounted", p->holds_counted);
     write_flag(&json, "foreign", profile->has_samples && !p->is_own && !p->is_zone);
     write_flag(&json, "zone", p->is_zone);
@@ -147,7 +151,7 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     page_time(&json, "p99", p->p99_seconds);
     page_time(&json, "max", p->max_seconds);
     if (p->inclusive_running_seconds > 0 || p->inclusive_waiting_seconds > 0)
-        write_sampled(&json, profile, p);
+        write_sampled(&json, profile, p, traits.lacks_calls ? 0 : p->calls);
     json_end_object(&json);
     return buffer_take(&json.out);
 }
@@ -168,6 +172,19 @@ static bool load_traits(const loaded_run *run, const char *sql,
         procedure_traits *known = &traits[profile_index(&run->profile, p)];
         known->threads = threads > known->threads ? threads : known->threads;
         known->is_recursive |= query_integer(&query) != 0;
+    }
+    return query_finish(&query, error);
+}
+
+static bool load_window_traits(const loaded_run *run, procedure_traits *traits, error_info *error)
+{
+    run_query query = query_start(&run->input, window_traits_sql);
+
+    while (query_next(&query)) {
+        const profile_procedure *p = profile_read_key(&run->profile, &query);
+
+        if (p)
+            traits[profile_index(&run->profile, p)].lacks_calls = true;
     }
     return query_finish(&query, error);
 }
@@ -245,7 +262,8 @@ bool page_write_hotspots(report_page *page, error_info *error)
     const loaded_run *run = page->run;
     procedure_traits *traits = memory_alloc(run->profile.procedures.count + 1, sizeof *traits);
     bool ok = load_traits(run, procedure_traits_sql, profile_read_key, traits, error) &&
-              load_traits(run, sampled_traits_sql, profile_read_code, traits, error);
+              load_traits(run, sampled_traits_sql, profile_read_code, traits, error) &&
+              (!run->input.windowed || load_window_traits(run, traits, error));
 
     make_brief_names(&run->profile, traits);
     json_begin_object(&page->json, "hotspots");

@@ -97,6 +97,11 @@ async function aWindowMakesNoSentenceFalse(page) {
   assert.match(await text(page, "#flame-why"), /samples do not see zones/);
 }
 
+async function aWindowsCountIsOnlyABound(page) {
+  assert.match(await text(page, "#details"), /^hot .* Calls ≥ 1 .*nothing tells how many/);
+  assert.doesNotMatch(await text(page, "#details"), /per call/);
+}
+
 async function unplacedTimeIsNoProcedure(page) {
   assert.match(await text(page, "#summary"), /Queued 70.0 ms .* Procedures 1 /);
   assert.deepEqual(await tableRows(page, "Threads' time"), [
@@ -136,9 +141,11 @@ async function hiddenWrappersAreCounted(page) {
 }
 
 async function instancesOfATemplateDiffer(page) {
-  const names = ["fill [double]", "fill [float]"];
+  await page.setViewportSize({ width: 800, height: 900 });
+  const names = ["double", "float"].map((type) => `${"scope::".repeat(9)}fill [${type}]`);
   assert.deepEqual((await column(page, "Hotspots")).sort(), names);
   assert.deepEqual((await page.locator(".frame").allTextContents()).sort(), ["all", ...names]);
+  assert.ok(await isInSight(page.locator("#hotspots").getByText("[float]")));
 }
 
 /** The figures of which a part shows, and a part does not. */
@@ -209,6 +216,7 @@ export const cases = [
   ["level", aZonesCalleeHasOneCaller],
   ["indirect", anIndirectCallIsNeverShownAsDirect],
   ["window", aWindowMakesNoSentenceFalse],
+  ["later", aWindowsCountIsOnlyABound],
   ["unplaced", unplacedTimeIsNoProcedure],
   ["repeated", repetitionsAreNotThreads],
   ["counted", countModeHasAnElapsedTime],

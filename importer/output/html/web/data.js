@@ -13,6 +13,7 @@ import { byId } from "./dom.js";
  * @property {number | null} calls null for code that is not instrumented
  * @property {number} untimed
  * @property {boolean} [counted] some of its calls were only counted
+ * @property {boolean} [lacksCalls] a window leaves those out of `calls` too
  * @property {boolean} [holdsCounted] its self time includes such calls
  * @property {boolean} [zone]
  * @property {string} [standsFor] what the row is, if it is no procedure or function

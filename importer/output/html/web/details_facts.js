@@ -1,7 +1,7 @@
 /* The side panel's figures of one procedure, and what explains them. */
 import { report } from "./data.js";
 import { element, factList } from "./dom.js";
-import { formatBound, markedIfFew, timePerCall, timedCalls } from "./figures.js";
+import { formatBound, formatCalls, markedIfFew, timePerCall, timedCalls } from "./figures.js";
 import { formatCount, formatOverhead, formatShare, formatTime, plural } from "./format.js";
 import { shownView } from "./view.js";
 
@@ -75,7 +75,8 @@ function waitingFacts({ sampled, zone }) {
 function tracedFacts(procedure) {
   const { self, openSelf, inclusive, overhead, untimed } = procedure;
   /** @param {number | null} ns */
-  const total = (ns) => (untimed && ns !== null ? formatBound(procedure, ns) : withShare(ns));
+  const total = (ns) =>
+    (untimed || procedure.lacksCalls) && ns !== null ? formatBound(procedure, ns) : withShare(ns);
   return [
     ["Self", total(self)],
     ["of which overhead, about", overhead && self ? formatOverhead(procedure) : null],
@@ -92,7 +93,7 @@ function callFacts(procedure) {
   const { calls, max } = procedure;
   const traced = shownView.value.kind === "traced" ? "" : ", traced";
   return [
-    ["Calls", calls === null ? null : formatCount(calls)],
+    ["Calls", calls === null ? null : formatCalls(procedure)],
     ["of which untimed", report.totals.self === null ? null : countIfAny(procedure.untimed)],
     ["of which ended by an exception or longjmp", countIfAny(procedure.unwinds)],
     ["Calls that never ended", countIfAny(procedure.open)],
@@ -122,7 +123,12 @@ function explanations(procedure) {
         "than the run, and a share is of all threads' time.",
     );
   }
-  if (counted && report.totals.self !== null) {
+  if (procedure.lacksCalls) {
+    sentences.push(
+      "Its later calls were only counted, so nothing tells how many lie in this window. Their " +
+        "traced time is in its callers' self time.",
+    );
+  } else if (counted && report.totals.self !== null) {
     sentences.push(
       `Only ${plural(timedCalls(procedure), "call")} of it ${timedCalls(procedure) === 1 ? "was" : "were"} timed. The traced time of the ` +
         "others is in its callers' self time, and any of them may be the longest.",

@@ -22,8 +22,17 @@ export function timedCalls({ calls, untimed }) {
  */
 function markedAsPartial(procedure, text) {
   const timed = formatCount(timedCalls(procedure));
-  const title = `Only ${timed} of its ${plural(procedure.calls ?? 0, "call")} were timed`;
+  const title = procedure.lacksCalls
+    ? "A window leaves out the calls that were only counted"
+    : `Only ${timed} of its ${plural(procedure.calls ?? 0, "call")} were timed`;
   return element("span", { class: "bad", title }, text);
+}
+
+/** @param {Procedure} procedure */
+export function formatCalls(procedure) {
+  const { calls, lacksCalls } = procedure;
+  if (!lacksCalls) return formatCount(calls);
+  return markedAsPartial(procedure, calls ? `≥ ${formatCount(calls)}` : "unknown");
 }
 
 /**
@@ -32,7 +41,7 @@ function markedAsPartial(procedure, text) {
  * @param {number | null} ns
  */
 export function formatBound(procedure, ns) {
-  if (ns === null || !procedure?.untimed) return formatTime(ns);
+  if (ns === null || !(procedure?.untimed || procedure?.lacksCalls)) return formatTime(ns);
   return markedAsPartial(procedure, `≥ ${formatTime(ns)}`);
 }
 

@@ -141,7 +141,11 @@ export function shownNameOf(procedure, room = TABLE_NAME_ROOM) {
 export function nameWithDot(procedure, name = shownNameOf(procedure)) {
   if (!procedure) return name;
   const dot = element("span", { class: "dot", style: `--hue: ${hueOf(procedure)}` });
-  return element("span", { title: nameOf(procedure) }, dot, name);
+  /* Where a C++ name is cut to fit, the part that tells it from a namesake stays. */
+  const at = procedure.brief && name === briefNameOf(procedure) ? name.indexOf(" [") : -1;
+  if (at < 0) return element("span", { title: nameOf(procedure) }, dot, name);
+  const parts = [name.slice(0, at), name.slice(at)].map((part) => element("span", {}, part));
+  return element("span", { class: "namesake", title: nameOf(procedure) }, dot, ...parts);
 }
 
 /**

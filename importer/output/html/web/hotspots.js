@@ -2,7 +2,7 @@
 import { countColumn, procedureColumn, textColumn, timeColumn } from "./columns.js";
 import { report } from "./data.js";
 import { byId, element } from "./dom.js";
-import { formatBound, formatTracedShare, markedIfFew } from "./figures.js";
+import { formatBound, formatCalls, formatTracedShare, markedIfFew } from "./figures.js";
 import { samplesBehind, timePerCall } from "./figures.js";
 import { formatOverhead, formatShare, formatTime, overheadShare, unitOf } from "./format.js";
 import { matches, selection } from "./state.js";
@@ -70,8 +70,14 @@ function marginColumn(field) {
 
 /** @returns {Columns} */
 function callColumns() {
-  const help = "Completed calls, exactly";
-  return [anyProcedure((p) => p.calls !== null) && countColumn("Calls", (p) => p.calls, help)];
+  /** @type {Column<Procedure>} */
+  const column = {
+    title: "Calls",
+    help: "Completed calls, exactly",
+    key: (p) => p.calls,
+    show: formatCalls,
+  };
+  return [anyProcedure((p) => p.calls !== null) && column];
 }
 
 /** @returns {Columns} */
