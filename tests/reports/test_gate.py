@@ -6,6 +6,7 @@ import pytest
 
 from harness.samples import Samples
 from harness.traces import Trace
+from importer.test_recordings import record
 from reports.commands import as_json, nxprof, table_lines
 from reports.scenes import AUTO_MODE, write_run
 
@@ -128,3 +129,9 @@ def test_a_library_function_has_no_counts(tmp_path):
                     ["report", both, "--sort", "self"]):
         error = nxprof(*command, "--name", "malloc", status=1).stderr
         assert "has no counts" in error and "did you mean" not in error
+
+
+def test_a_folder_of_several_recordings_is_not_judged(tmp_path):
+    record(tmp_path, "before", 7)
+    runs = record(tmp_path, "before", 300), record(tmp_path, "after", 200)
+    assert "several recordings" in nxprof("diff", *runs, "-fail-over=50", status=1).stderr
