@@ -71,17 +71,19 @@ static char *describe_busiest_library(const run_profile *profile, const procedur
 
 static char *describe(const run_profile *profile, const procedure_list *among)
 {
-    const profile_procedure *most = NULL;
+    if (!among->count)
+        return NULL;
 
-    for (size_t i = 0; i < among->count; i++) {
-        if (!most || among->items[i]->library_running_seconds > most->library_running_seconds)
+    const profile_procedure *most = among->items[0];
+    for (size_t i = 1; i < among->count; i++) {
+        if (among->items[i]->library_running_seconds > most->library_running_seconds)
             most = among->items[i];
     }
 
-    double seconds = most ? most->library_running_seconds : 0;
+    double seconds = most->library_running_seconds;
     double share = profile_share_of(profile, TIME_RUNNING, seconds);
 
-    if (!most || !(share >= notable_share) || seconds <= most->running_seconds)
+    if (!(share >= notable_share) || seconds <= most->running_seconds)
         return NULL;
     if (!can_be_blamed(most))
         return describe_busiest_library(profile, among);
