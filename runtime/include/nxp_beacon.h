@@ -13,6 +13,9 @@
  * nxp_hash of their NEXUS_PROFILE_DIR in UTF-16. A runtime that finds the event sets it as it
  * starts, and waits for `noticed`. That is the only wait of either side for the other. */
 #define NXP_WATCHER_PREFIX "Local\\nxprof-watcher-1-"
+/* Meanwhile the runtime owns an event of this name, which the sampler sets after `noticed`. Then
+ * comes the process id, in decimal. */
+#define NXP_NOTICED_PREFIX "Local\\nxprof-noticed-1-"
 enum { NXP_WATCHER_WAIT_MS = 2000 };
 
 enum { NXP_BEACON_THREADS = 8, NXP_BEACON_HOLDS = 1 << 14 };

@@ -38,11 +38,20 @@ void nxp_beacon_greet_watcher(void)
     HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
     if (!event)
         return;
+    nxp_format_wide(name, NXP_LENGTH(name), NXP_NOTICED_PREFIX, GetCurrentProcessId());
+    /* A sleep lasts 15 ms on Windows, and the event ends the wait at once. */
+    HANDLE noticed = CreateEventW(NULL, FALSE, FALSE, name);
     SetEvent(event);
     CloseHandle(event);
     for (uint64_t start = GetTickCount64();
-         !nxp_base_state->beacon->noticed && GetTickCount64() - start < NXP_WATCHER_WAIT_MS;)
-        Sleep(1);
+         !nxp_base_state->beacon->noticed && GetTickCount64() - start < NXP_WATCHER_WAIT_MS;) {
+        if (noticed)
+            WaitForSingleObject(noticed, 1);
+        else
+            Sleep(1);
+    }
+    if (noticed)
+        CloseHandle(noticed);
 }
 
 void nxp_beacon_replace_thread(DWORD old_id, DWORD new_id)

@@ -1,0 +1,5 @@
+/* Only starts and ends. */
+int main(void)
+{
+    return 0;
+}
