@@ -1,6 +1,8 @@
-/* Ways for a process to end other than by returning. Each first makes ten calls. */
+/* Ways for a process or a thread to end other than by returning. Each makes ten calls. */
 #include "cases.h"
 
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 
 KEPT static void busy(void)
@@ -24,6 +26,29 @@ int exits_busy(void)
     WaitForSingleObject(started, INFINITE);
     work(10);
     ExitProcess(5);
+}
+
+static DWORD WINAPI spin(void *rounds)
+{
+    for (;; InterlockedIncrement(rounds))
+        busy();
+}
+
+int ends_threads(void)
+{
+    for (LONG wanted = 1; wanted < 1000000; wanted *= 2) {
+        volatile LONG rounds = 0;
+        HANDLE thread = CreateThread(NULL, 0, spin, (void *)&rounds, 0, NULL);
+
+        require(thread != NULL, "starting a thread");
+        while (rounds < wanted)
+            SwitchToThread();
+        TerminateThread(thread, 0);
+        WaitForSingleObject(thread, INFINITE);
+        CloseHandle(thread);
+    }
+    work(10);
+    return 0;
 }
 
 int terminates(void)
@@ -68,4 +93,26 @@ int aborts(void)
 {
     work(10);
     abort();
+}
+
+static jmp_buf after_abort;
+
+static void leave_abort(int number)
+{
+    (void)number;
+    longjmp(after_abort, 1);
+}
+
+int survives_abort(void)
+{
+    (void)signal(SIGABRT, leave_abort);
+    return setjmp(after_abort) ? 0 : aborts();
+}
+
+/* The system sees what it does of a throw in Microsoft's C++. */
+int throws_uncaught(void)
+{
+    work(10);
+    RaiseException(0xE06D7363, EXCEPTION_NONCONTINUABLE, 0, NULL);
+    return 0;
 }

@@ -43,3 +43,13 @@ int hands_over(void)
     use(second);
     return 0;
 }
+
+int fails_to_load(void)
+{
+    SetEnvironmentVariableW(L"SELFTEST_RAISES", L"1");
+    require(!LoadLibraryExW(L"first.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS),
+            "refusing a DLL");
+    SetEnvironmentVariableW(L"SELFTEST_RAISES", NULL);
+    use(load(L"second.dll"));
+    return 0;
+}

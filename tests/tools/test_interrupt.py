@@ -29,9 +29,9 @@ def record_until_ctrl_c(folder, *arguments):
         return condition()
 
     (folder / "waiting").unlink(missing_ok=True)
-    with subprocess.Popen(["setsid", "--ctty", "env", "--default-signal=INT", BIN / "nxprof", "record",
-                           *arguments], cwd=folder, env=environment(), stdin=device, stdout=device,
-                          stderr=device) as process:
+    command = ["setsid", "--ctty", "env", "--default-signal=INT", BIN / "nxprof", "record"]
+    with subprocess.Popen([*command, *arguments], cwd=folder, env=environment(), stdin=device,
+                          stdout=device, stderr=device) as process:
         try:
             wait_for(lambda: holds((folder / "waiting").exists), "the program to wait")
             os.write(terminal, b"\x03")

@@ -49,6 +49,8 @@ const selftest_case selftest_cases[] = {
      .facts = {CALLS("leaf", 10000), WHOLE}},
     {"DLLs", "in a plain program, a second DLL takes over from the first", "hands_over",
      .is_plain = true, .facts = {CALLS("leaf", 3000), WHOLE}},
+    {"DLLs", "a DLL whose start-up raises an exception leaves nothing behind", "fails_to_load",
+     .is_plain = true, .facts = {CALLS("leaf", 1000), WHOLE}},
 
     {"exits", "ExitProcess completes the trace, though a thread is busy", "exits_busy",
      .exit_code = 5, .facts = {CALLS("leaf", 10), OPEN("exits_busy"), WHOLE, ENDING("exit")}},
@@ -56,11 +58,18 @@ const selftest_case selftest_cases[] = {
      .facts = {CALLS("leaf", 10), WHOLE}},
     {"exits", "TerminateProcess loses no call", "terminates", .exit_code = 6,
      .facts = {CALLS("leaf", 10), ENDING("terminated")}},
+    {"exits", "TerminateThread ends busy threads, and the process goes on", "ends_threads",
+     .facts = {CALLS("leaf", 10), WHOLE}},
+    {"exits", "a program that survives its abort has not crashed", "survives_abort",
+     .facts = {CALLS("leaf", 10), ENDING("exit")}},
 
     {"crashes", "an access violation keeps its code, and shows where", "crashes",
      .exit_code = 0xC0000005, .facts = {CALLS("leaf", 10), OPEN("culprit"), RAISED(0xC0000005)}},
     {"crashes", "a stack overflow keeps its code, and the trace", "overflows",
      .exit_code = 0xC00000FD, .facts = {CALLS("leaf", 10), RAISED(0xC00000FD)}},
+    {"crashes", "an uncaught exception of Microsoft's C++ is recorded", "throws_uncaught",
+     .exit_code = 0xE06D7363,
+     .facts = {CALLS("leaf", 10), RAISED(0xE06D7363), ENDING("exception")}},
     {"crashes", "abort is recorded", "aborts", .exit_code = 3,
      .facts = {CALLS("leaf", 10), OPEN("aborts"), ENDING("abort")}},
 

@@ -69,6 +69,21 @@ bool nxp_alarm_has_left_abort(void)
            (call->thread_id == GetCurrentThreadId() && !is_on_stack(call->site, LONGEST_CALL));
 }
 
+static bool is_in_abort_of(const wchar_t *library)
+{
+    uintptr_t start = (uintptr_t)nxp_system_function(library, "abort");
+    DWORD64 image = 0;
+    const RUNTIME_FUNCTION *function = start ? RtlLookupFunctionEntry(start, &image, NULL) : NULL;
+
+    return function && is_on_stack(start + 1, image + function->EndAddress - start);
+}
+
+bool nxp_alarm_is_in_library_abort(void)
+{
+    return nxp_stack_room() >= 2 * (uintptr_t)STACK_FOR_A_WALK &&
+           (is_in_abort_of(L"msvcrt.dll") || is_in_abort_of(L"ucrtbase.dll"));
+}
+
 void nxp_alarm_thread_ending(void)
 {
     nxp_abort *call = &nxp_hook_state->alarm.abort;

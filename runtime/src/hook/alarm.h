@@ -53,6 +53,10 @@ bool nxp_alarm_is_in_fault(void);
 /* At exit: whether the program called abort, and is no longer inside that call. */
 bool nxp_alarm_has_left_abort(void);
 
+/* At exit: whether the calling thread is inside the abort of a C library's DLL. Code without hooks
+ * can have called that, as libstdc++ does for an uncaught exception. */
+bool nxp_alarm_is_in_library_abort(void);
+
 /* The calling thread has begun to end. */
 void nxp_alarm_thread_ending(void);
 

@@ -122,6 +122,8 @@ static nxp_ending_record describe_exit(void)
 
     if (fault_code && (ending.exit_code == fault_code || nxp_alarm_is_in_fault()))
         ending.kind = NXP_ENDING_EXCEPTION;
+    else if (ending.exit_code == ABORT_CODE && nxp_alarm_is_in_library_abort())
+        ending.kind = NXP_ENDING_ABORT;
     else if (ending.exit_code == CONTROL_C_EXIT || nxp_host_state->interrupt.seen)
         ending.kind = NXP_ENDING_INTERRUPT;
     else if (ending.exit_code != ABORT_CODE && nxp_alarm_has_left_abort())

@@ -8,6 +8,8 @@
 static jmp_buf target;
 static BOOL exits_in_handler;
 
+LEAF(leaf)
+
 HIDDEN static void on_abort(int number)
 {
     (void)number;
@@ -33,6 +35,10 @@ KEPT static DWORD WINAPI attempt(void *unused)
 HIDDEN int main(int argc, char **argv)
 {
     exits_in_handler = RUN_IS("exit_in_handler");
+    if (RUN_IS("without_hooks") || RUN_IS("same_code")) {
+        leaf();
+        RUN_IS("same_code") ? exit(3) : abort();
+    }
     if (RUN_IS("other_thread"))
         join_thread(start_thread(attempt, NULL));
     else
