@@ -63,35 +63,15 @@ static bool survey(run_input *input, bool *stalled, error_info *error)
     return error_hint(error, "leave those out");
 }
 
-static uint64_t timestamp_at(const source_trace *trace, int64_t ns)
-{
-    int64_t timestamp = calls_timestamp_at(&trace->facts, (double)ns / 1e9);
-
-    return timestamp > 0 ? (uint64_t)timestamp : 0;
-}
-
+/* A fiber's calls may end on any thread, so the views choose threads afterwards. */
 static bool add_traces(run_input *input, bool stalled, error_info *error)
 {
-    run_input whole = *input;
     source_traces traces = {0};
     bool ok = calls_list_traces(input, 0, &traces, error);
 
-    /* A fiber's calls may end on any thread, so the views choose threads afterwards. */
-    whole.thread = NULL;
-    for (size_t i = 0; ok && i < traces.count; i++) {
-        const source_trace *trace = &traces.items[i];
-        trace_window window = {.input = &whole,
-                               .trace = trace,
-                               .from_ns = input->from_ns,
-                               .to_ns = input->to_ns,
-                               .from = timestamp_at(trace, input->from_ns),
-                               .to = timestamp_at(trace, input->to_ns)};
-
-        ok = window_find_edges(&window, error) && window_add_totals(&window, error);
-        input->stalls_unplaced |=
-            window.stalls_unplaced || (stalled && !trace->facts.packed && window.open_calls.count);
-        window_free_edges(&window);
-    }
+    for (size_t i = 0; ok && i < traces.count; i++)
+        ok = traces.items[i].facts.format2 ||
+             window_add_totals(input, &traces.items[i], stalled, error);
     calls_free_traces(&traces);
     return ok;
 }
@@ -165,8 +145,7 @@ void window_add_notes(const run_input *input, run_health *health)
             "or imported with -totals-only), so its counts and hook times are not the whole",
             format_counted(input->timeless_calls, "call").text);
     if (input->stalls_unplaced)
-        health_add_note(
-            health, "window_edges", false,
-            "calls that cross an end of the window may be charged for stalls and "
-            "suspensions; the traces, or an import with -calls packed, give exact times");
+        health_add_note(health, "window_edges", false,
+                        "calls that cross an end of the window may be charged for stalls and "
+                        "suspensions; the traces, or a new import of them, give exact times");
 }

@@ -2,14 +2,17 @@
 
 import json
 import random
+import resource
 from collections import Counter
 
 import pytest
 
 from harness.tools import tool
 from harness.traces import Trace
-from importer.kit import FIXTURES, SHIPPED
-from importer.samples import old_everything, random_blocks
+from importer.kit import FIXTURES, SHIPPED, Database
+from importer.samples import old_everything, random_blocks, random_trace
+
+NO_BLOCKS = "delete from nxp_block_data; delete from nxp_block"  # as earlier releases left rows
 
 
 def report(source, start, end, *options):
@@ -70,10 +73,12 @@ def model(calls, start, end):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("storage", ["packed", "rows"])
+@pytest.mark.parametrize("storage", ["packed", "rows", "bare rows"])
 def test_a_window_is_the_models(db, seed, storage):
-    trace, calls = scene(seed, pauses=storage == "packed")
-    db.load(trace, "-calls", storage, program=SHIPPED)
+    trace, calls = scene(seed, pauses=storage != "bare rows")
+    db.load(trace, "-calls", storage.split()[-1], program=SHIPPED)
+    if storage == "bare rows":
+        db.change(NO_BLOCKS)
     rng, last = random.Random(seed), db.value("select last_timestamp from nxp_trace")
     moments = [rng.randrange(last) for _ in range(4)] + [rng.choice(calls)[1] for _ in range(4)]
     for start, end in (0, last + 1), *(sorted(rng.sample(moments, 2)) for _ in range(6)):
@@ -81,6 +86,14 @@ def test_a_window_is_the_models(db, seed, storage):
         found = ticks(report(db.path, start, end), "calls", "self_seconds", "inclusive_seconds",
                       "open_self_seconds")
         assert {name: row for name, row in found.items() if any(row)} == model(calls, start, end)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_window_over_all_of_a_run_changes_nothing(db, seed):
+    db.load(random_trace(seed, 40).end(), program=SHIPPED)
+    fields = "self_seconds", "inclusive_seconds", "open_self_seconds", "unwind_returns"
+    whole = json.loads(tool("nxprof", "report", db.path, "--format", "json").stdout)
+    assert ticks(report(db.path, 0, 10**10), *fields) == ticks(whole, *fields)
 
 
 PHASES = "+main 10 +load 30 stall 20 - +draw 5 - +draw 50 - 15 -"
@@ -93,10 +106,32 @@ def test_times_are_cut_and_durations_stay_whole(tmp_path):
                                     "draw": (2, 10, 10, 50)}
 
 
-def test_rows_say_that_they_cannot_place_a_stall(db):
-    before = db.load(Trace().block(PHASES).end()).path.read_bytes()
+def test_bare_rows_say_that_they_cannot_place_a_stall(db):
+    db.load(Trace().block(PHASES).end()).change(NO_BLOCKS)
+    before = db.path.read_bytes()
     assert "window_edges" in [note["kind"] for note in report(db.path, 20, 70)["run"]["notes"]]
     assert db.path.read_bytes() == before
+
+
+def test_bare_rows_gain_no_blocks_as_their_trace_grows(db):
+    trace = Trace().block("+main +a 10 -")
+    db.load(trace).change(NO_BLOCKS)
+    db.load(trace.block("+a 10 - -:main").end())
+    assert ticks(report(db.path, 5, 15), "calls", "self_seconds")["a"] == (2, 10)
+
+
+def test_a_window_takes_linear_processor_time_in_the_traces(tmp_path):
+    def seconds(traces):
+        folder = tmp_path / str(traces)
+        for number in range(traces):
+            Trace(session=number + 1, start_qpc=10_000 * number).block("+step 1 -").end().write(
+                folder / f"{number}.nxtrace")
+        database = Database(tmp_path / f"{traces}.sqlite").load(folder, program=SHIPPED)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        assert ticks(report(database.path, 1, 10**6), "calls")["step"] == (traces - 1,)
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+    assert seconds(400) < 20 * seconds(50)  # between 8 for linear and 64 for quadratic
 
 
 def test_calls_that_were_only_counted_are_disclosed(tmp_path):

@@ -135,7 +135,7 @@ CREATE TABLE nxp_call (
     excluded_ticks INTEGER -- Time from then to its end that is not in inclusive_ticks, as stalls.
 );
 
--- One block of a trace that was imported with `-calls packed`. This is the index of its calls.
+-- One block of a trace: the index of packed calls. Windows of time read it beside rows too.
 CREATE TABLE nxp_block (
     id INTEGER PRIMARY KEY, -- The block.
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.

@@ -1,8 +1,6 @@
 /* Picks the blocks that a range leaves in question, and unpacks them. Rows take one statement. */
 #include "ingest/calls/scan.h"
 
-#include "ingest/calls/unpack.h"
-
 /* The stacks that were looked up are forgotten when there are this many. */
 enum { MOST_KNOWN_STACKS = 1 << 20 };
 
@@ -102,13 +100,6 @@ static int64_t find_stack(void *context, int64_t parent_id, uint32_t entry)
     return id;
 }
 
-static void pass_running(void *context, uint32_t fiber, uint64_t from, uint64_t to)
-{
-    const scan_range *range = &((call_scan *)context)->range;
-
-    range->on_running(range->context, fiber, from, to);
-}
-
 call_scan *scan_open(sqlite3 *database)
 {
     call_scan *scan = memory_alloc(1, sizeof *scan);
@@ -125,12 +116,11 @@ void scan_start(call_scan *scan, const scan_range *range)
 
     if (range->trace_id != scan->range.trace_id)
         map_free(&scan->stacks, NULL);
-    if (range->no_stacks != scan->range.no_stacks || range->on_running)
+    if (range->no_stacks != scan->range.no_stacks)
         scan->block_id = 0;
     scan->range = *range;
     scan->in_block = false;
     scan->unpacker.find_stack = range->no_stacks ? NULL : find_stack;
-    scan->unpacker.on_running = range->on_running ? pass_running : NULL;
     if (range->packed) {
         scan->source = bind(scan, BLOCKS, values, COUNT_OF(values));
         return;
@@ -237,6 +227,20 @@ const call_row *scan_next(call_scan *scan, int64_t *id)
             return &scan->unpacker.row;
         }
     }
+}
+
+const block_unpacker *scan_step(call_scan *scan, int64_t *id)
+{
+    block_unpacker *unpacker = &scan->unpacker;
+
+    if (scan->in_block && unpack_step(unpacker)) {
+        *id = scan->next_id;
+        scan->next_id += unpacker->has_row;
+        return unpacker;
+    }
+    if (next_block(scan) && (unpacker->damaged || unpacker->flags & BLOCK_FORMAT2))
+        note_damage(scan);
+    return scan->in_block && !unpacker->damaged ? unpacker : NULL;
 }
 
 int scan_status_code(const call_scan *scan)

@@ -4,7 +4,7 @@
 #ifndef CALLS_SCAN_H
 #define CALLS_SCAN_H
 
-#include "ingest/store/calls.h"
+#include "ingest/calls/unpack.h"
 
 /* What is wanted. The scan skips what it cheaply can, so it may give other calls too. */
 typedef struct {
@@ -16,9 +16,6 @@ typedef struct {
     const uint32_t *procedures; /* likewise */
     size_t thread_count, procedure_count;
     bool no_stacks; /* stack_id is not needed */
-    /* If the trace is packed, hears of the stretches of time in which a fiber ran. May be NULL. */
-    void (*on_running)(void *context, uint32_t fiber, uint64_t from, uint64_t to);
-    void *context;
 } scan_range;
 
 typedef struct call_scan call_scan;
@@ -27,6 +24,8 @@ call_scan *scan_open(sqlite3 *database);
 void scan_start(call_scan *scan, const scan_range *range);
 /* NULL at the end, and after a failure. The row lasts until the next. */
 const call_row *scan_next(call_scan *scan, int64_t *id);
+/* In place of that, on blocks: goes on by one event, or to the start of the next block. */
+const block_unpacker *scan_step(call_scan *scan, int64_t *id);
 /* SQLITE_OK, or the first failure. A block that is damaged gives SQLITE_CORRUPT. */
 int scan_status_code(const call_scan *scan);
 /* Accepts NULL. */

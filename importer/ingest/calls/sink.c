@@ -32,17 +32,20 @@ static void add_block(call_sink *sink, const packed_block *block)
     trace_store *store = sink->store;
     bool timed = !(block->flags & BLOCK_FORMAT2);
 
+    if (sink->add_call && !timed)
+        return;
+    if (!sink->add_call)
+        sink->next_id += (int64_t)block->calls;
     store_run(store, "INSERT INTO nxp_block VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(block->thread_id),
                          SQL_INT(block->source_thread_id), SQL_INT(block->sequence),
-                         SQL_INT(sink->next_id), SQL_INT(block->calls),
+                         SQL_INT(sink->next_id - (int64_t)block->calls), SQL_INT(block->calls),
                          timed ? SQL_NUMBER(block->earliest) : SQL_NULL,
                          timed ? SQL_NUMBER(block->latest) : SQL_NULL,
                          SQL_BLOB(buffer_text(&block->procedures), block->procedures.size)));
     block_encode(block, &sink->scratch);
     store_run(store, "INSERT INTO nxp_block_data VALUES (last_insert_rowid(), ?)",
               SQL_VALUES(SQL_BLOB(sink->scratch.data, sink->scratch.size)));
-    sink->next_id += (int64_t)block->calls;
 }
 
 bool sink_has_packed(trace_store *store)
@@ -50,11 +53,22 @@ bool sink_has_packed(trace_store *store)
     return store_integer(store, "SELECT 1 FROM sqlite_master WHERE name = 'nxp_call_row'", NULL, 0);
 }
 
+/* Rows do not say when a call was stalled, so for windows of time they come with their blocks. That
+ * is of no use where an earlier release has imported a part without them. */
+static bool has_all_blocks(trace_store *store)
+{
+    return store_integer(store,
+                         "SELECT EXISTS (SELECT 1 FROM nxp_block WHERE trace_id = ?1)"
+                         " OR NOT EXISTS (SELECT 1 FROM nxp_stack WHERE trace_id = ?1)",
+                         SQL_VALUES(SQL_INT(store->trace_id)));
+}
+
 void sink_begin(call_sink *sink, trace_store *store, call_storage storage)
 {
     sink->store = store;
     sink->add_call = storage == CALLS_AS_ROWS ? add_row : NULL;
-    sink->add_block = storage == CALLS_PACKED ? add_block : NULL;
+    sink->add_block =
+        storage == CALLS_PACKED || (sink->add_call && has_all_blocks(store)) ? add_block : NULL;
     sink->rows_moved = sink_has_packed(store);
     if (storage == CALLS_PACKED && !sink->rows_moved) {
         store_script(store, packed_schema_sql);

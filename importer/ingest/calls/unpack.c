@@ -1,11 +1,9 @@
-/* Goes through a block's events as replay/events.c did, with the notes in place of its state. */
+/* Runs the machine on one block, with the notes in place of the frames from before it. */
 #include "ingest/calls/unpack.h"
 
 #include "nxp_trace.h"
 
 #include <string.h>
-
-enum { FIRST_FRAMES = 16 };
 
 static uint64_t read_note(block_unpacker *unpacker)
 {
@@ -17,26 +15,9 @@ static uint64_t read_note(block_unpacker *unpacker)
     return number;
 }
 
-static void free_fiber(void *fiber)
-{
-    if (fiber)
-        free(((unpacked_fiber *)fiber)->frames);
-    free(fiber);
-}
-
-static void grow(unpacked_fiber *fiber)
-{
-    size_t depth = fiber->frames ? (size_t)(fiber->top - fiber->frames) : 0;
-    size_t room = depth ? depth * 2 : FIRST_FRAMES;
-
-    fiber->frames = memory_resize(fiber->frames, room + 1, sizeof *fiber->frames);
-    fiber->top = fiber->frames + depth;
-    fiber->last = fiber->frames + room;
-}
-
 static void take_fiber(block_unpacker *unpacker, uint32_t id)
 {
-    unpacked_fiber *fiber = unpacker->fiber;
+    replay_fiber *fiber = unpacker->fiber;
 
     if (fiber && fiber->top != fiber->frames) {
         map_set(&unpacker->suspended, fiber->id, fiber);
@@ -44,18 +25,18 @@ static void take_fiber(block_unpacker *unpacker, uint32_t id)
     }
     if ((unpacker->fiber = map_get(&unpacker->suspended, id))) {
         map_set(&unpacker->suspended, id, NULL);
-        free_fiber(fiber);
+        fiber_free(fiber);
         return;
     }
     if (!fiber)
-        grow(fiber = memory_alloc(1, sizeof *fiber));
+        fiber = fiber_new(NULL, id);
     unpacker->fiber = fiber;
     fiber->id = id;
     fiber->depth_below = read_note(unpacker);
-    *fiber->top = (unpacked_frame){0};
+    *fiber->top = (call_frame){0};
     if (fiber->depth_below > 0) {
         fiber->top->stack_id = (int64_t)read_note(unpacker);
-        fiber->top->procedure = (uint32_t)read_note(unpacker);
+        fiber->top->entry = (uint32_t)read_note(unpacker);
     }
 }
 
@@ -63,66 +44,52 @@ static void drop_fiber(block_unpacker *unpacker, uint32_t id)
 {
     if (id == unpacker->fiber->id)
         unpacker->fiber->top = unpacker->fiber->frames;
-    free_fiber(map_get(&unpacker->suspended, id));
+    fiber_free(map_get(&unpacker->suspended, id));
     map_set(&unpacker->suspended, id, NULL);
     take_fiber(unpacker, unpacker->fiber->id);
 }
 
-/* Time moves on, or back, and no call is charged. */
-static void skip_to(block_unpacker *unpacker, uint64_t time)
+static ALWAYS_INLINE void push(block_unpacker *unpacker, uint32_t entry, uint64_t origin)
 {
-    if (unpacker->on_running && unpacker->time > unpacker->running_since)
-        unpacker->on_running(unpacker->context, unpacker->fiber->id, unpacker->running_since,
-                             unpacker->time);
-    unpacker->running_since = unpacker->time = time;
-}
-
-static ALWAYS_INLINE void run_for(block_unpacker *unpacker, uint64_t ticks)
-{
-    unpacker->time += ticks;
-    unpacker->fiber->clock += ticks;
-}
-
-static ALWAYS_INLINE void push(block_unpacker *unpacker, uint32_t procedure, bool inherited)
-{
-    unpacked_fiber *fiber = unpacker->fiber;
-    int64_t stack_id = unpacker->find_stack ? unpacker->find_stack(unpacker->context,
-                                                                   fiber->top->stack_id, procedure)
-                                            : STORE_NULL;
+    replay_fiber *fiber = unpacker->fiber;
+    int64_t stack_id = unpacker->find_stack
+                           ? unpacker->find_stack(unpacker->context, fiber->top->stack_id, entry)
+                           : STORE_NULL;
 
     if (__builtin_expect(fiber->top == fiber->last, 0))
-        grow(fiber);
-    *++fiber->top =
-        (unpacked_frame){unpacker->time, fiber->clock, 0, stack_id, procedure, inherited};
+        fiber_grow(fiber, SIZE_MAX);
+
+    call_frame *frame = machine_push(fiber, unpacker->time, origin);
+
+    frame->stack_id = stack_id;
+    frame->entry = entry;
 }
 
-static ALWAYS_INLINE void pop_local(block_unpacker *unpacker, nxp_event_kind kind)
+static ALWAYS_INLINE void pop(block_unpacker *unpacker, nxp_event_kind kind)
 {
-    unpacked_fiber *fiber = unpacker->fiber;
-    unpacked_frame *frame = fiber->top--;
-    uint64_t ticks = fiber->clock - frame->entered;
+    replay_fiber *fiber = unpacker->fiber;
+    call_frame *frame = fiber->top;
+    call_span span = machine_span(fiber, unpacker->time);
     call_row *row = &unpacker->row;
 
-    row_set_span(row, kind,
-                 &(call_span){frame->start_time, unpacker->time, ticks, ticks - frame->child_ticks,
-                              frame->inherited});
-    row_set_ends(row, frame[-1].procedure, frame->procedure);
+    machine_pop(fiber, frame, span.ticks);
+    row_set_span(row, kind, &span);
+    row_set_ends(row, frame[-1].entry, frame->entry);
     row->stack_id = frame->stack_id;
-    row->depth = (int64_t)(fiber->depth_below + (uint64_t)(fiber->top - fiber->frames));
+    row->depth = (int64_t)(fiber->depth_below + fiber_depth(fiber));
     row->fiber = fiber->id;
-    frame[-1].child_ticks += ticks;
 }
 
 /* Makes the frame from its note, as if it were local. */
 static void restore_frame(block_unpacker *unpacker)
 {
-    unpacked_fiber *fiber = unpacker->fiber;
-    unpacked_frame *below = fiber->top, *frame = ++fiber->top;
+    replay_fiber *fiber = unpacker->fiber;
+    call_frame *below = fiber->top, *frame = ++fiber->top;
 
     *frame = *below;
-    below->procedure = (uint32_t)read_note(unpacker);
+    below->entry = (uint32_t)read_note(unpacker);
     below->stack_id = (int64_t)((uint64_t)below->stack_id - read_note(unpacker));
-    frame->inherited = read_note(unpacker);
+    frame->origin = read_note(unpacker) ? FRAME_INHERITED : 0;
 
     uint64_t elapsed = read_note(unpacker);
     uint64_t ticks = elapsed - read_note(unpacker);
@@ -133,62 +100,59 @@ static void restore_frame(block_unpacker *unpacker)
     fiber->depth_below--;
 }
 
-static bool pop(block_unpacker *unpacker, nxp_event event)
+/* Any event at all. */
+static __attribute__((noinline)) void apply(block_unpacker *unpacker, nxp_event event)
 {
-    unpacked_fiber *fiber = unpacker->fiber;
-    bool local = fiber->top != fiber->frames;
+    replay_fiber *fiber = unpacker->fiber;
+    uint64_t clock = fiber->clock;
 
-    if (event.kind == NXP_EVENT_ABANDON)
-        skip_to(unpacker, unpacker->time + event.value);
-    else
-        run_for(unpacker, event.value);
-    if (event.kind == NXP_EVENT_ORPHAN || (!local && fiber->depth_below == 0) ||
-        (event.id && event.id != entry_procedure(fiber->top->procedure))) {
-        row_clear(&unpacker->row, event.id, row_unmatched_flags(event.kind));
-    } else {
-        if (!local)
+    unpacker->step =
+        machine_advance(fiber, &unpacker->time, event, entry_procedure(fiber->top->entry));
+    unpacker->ran_ticks = fiber->clock - clock;
+    unpacker->has_row = false;
+    switch (unpacker->step) {
+    case STEP_PUSH:
+        push(unpacker, event.id, event.kind == NXP_EVENT_INHERIT ? FRAME_INHERITED : 0);
+        return;
+    case STEP_POP:
+        if (fiber->top == fiber->frames)
             restore_frame(unpacker);
-        pop_local(unpacker, event.kind);
+        pop(unpacker, event.kind);
+        break;
+    case STEP_UNMATCHED:
+        row_clear(&unpacker->row, event.id, row_unmatched_flags(event.kind));
+        break;
+    case STEP_SWITCH:
+        take_fiber(unpacker, event.id);
+        return;
+    case STEP_DROP:
+        drop_fiber(unpacker, event.id);
+        return;
+    default:
+        return;
     }
-    return !(unpacker->flags & BLOCK_OVERLAPS) || !read_note(unpacker);
+    unpacker->has_row = !(unpacker->flags & BLOCK_OVERLAPS) || !read_note(unpacker);
 }
 
-/* Any event at all. Returns whether it made a row. */
-static __attribute__((noinline)) bool apply(block_unpacker *unpacker, nxp_event event)
+static ALWAYS_INLINE bool read_event(block_unpacker *unpacker, nxp_event *event)
 {
-    switch (event.kind) {
-    case NXP_EVENT_EXIT:
-    case NXP_EVENT_UNWIND:
-    case NXP_EVENT_ABANDON:
-    case NXP_EVENT_ORPHAN:
-        return pop(unpacker, event);
-    case NXP_EVENT_INHERIT:
-        run_for(unpacker, event.value);
-        push(unpacker, event.id, true);
-        break;
-    case NXP_EVENT_MARK:
-    case NXP_EVENT_FRAME:
-    case NXP_EVENT_NOTE:
-        run_for(unpacker, event.value);
-        break;
-    case NXP_EVENT_STALL:
-        skip_to(unpacker, unpacker->time + event.value);
-        break;
-    case NXP_EVENT_SWITCH:
-        skip_to(unpacker, unpacker->time + event.value);
-        take_fiber(unpacker, event.id);
-        break;
-    case NXP_EVENT_END_STACK:
-    case NXP_EVENT_DROP_STACK:
-        drop_fiber(unpacker, event.id);
-        break;
-    case NXP_EVENT_BACKWARD:
-        skip_to(unpacker, event.value < unpacker->time ? unpacker->time - event.value : 0);
-        break;
-    default:
-        break;
-    }
-    return false;
+    if (unpacker->events_left == 0 || unpacker->damaged)
+        return false;
+    unpacker->events_left--;
+    unpacker->in = nxp_event_decode(&unpacker->model, unpacker->in, unpacker->end, event);
+    if (!unpacker->in)
+        unpacker->damaged = true;
+    return unpacker->in != NULL;
+}
+
+bool unpack_step(block_unpacker *unpacker)
+{
+    nxp_event event;
+
+    if (!read_event(unpacker, &event))
+        return false;
+    apply(unpacker, event);
+    return !unpacker->damaged;
 }
 
 static bool next_format2(block_unpacker *unpacker)
@@ -210,26 +174,23 @@ bool unpack_next(block_unpacker *unpacker)
     unpacker->row.call_index++;
     if (unpacker->flags & BLOCK_FORMAT2)
         return next_format2(unpacker);
-    while (unpacker->events_left > 0 && !unpacker->damaged) {
-        const unpacked_fiber *fiber = unpacker->fiber;
+    while (read_event(unpacker, &event)) {
+        replay_fiber *fiber = unpacker->fiber;
 
-        unpacker->events_left--;
-        unpacker->in = nxp_event_decode(&unpacker->model, unpacker->in, unpacker->end, &event);
-        if (!unpacker->in) {
-            unpacker->damaged = true;
-        } else if (event.kind == NXP_EVENT_ENTER) {
-            run_for(unpacker, event.value);
-            push(unpacker, event.id, false);
+        if (event.kind == NXP_EVENT_ENTER) {
+            machine_run(fiber, &unpacker->time, event.value);
+            push(unpacker, event.id, 0);
         } else if (event.kind == NXP_EVENT_EXIT && !event.id && fiber->top != fiber->frames &&
                    !unpacker->flags) {
-            run_for(unpacker, event.value);
-            pop_local(unpacker, NXP_EVENT_EXIT);
+            machine_run(fiber, &unpacker->time, event.value);
+            pop(unpacker, NXP_EVENT_EXIT);
             return true;
-        } else if (apply(unpacker, event)) {
-            return !unpacker->damaged;
+        } else {
+            apply(unpacker, event);
+            if (unpacker->has_row)
+                return !unpacker->damaged;
         }
     }
-    skip_to(unpacker, unpacker->time);
     return false;
 }
 
@@ -237,7 +198,9 @@ void unpack_start(block_unpacker *unpacker, const void *data, size_t size)
 {
     nxp_checksum checksum;
 
-    unpacker->flags = unpacker->events_left = unpacker->running_since = unpacker->time = 0;
+    unpacker->flags = unpacker->events_left = unpacker->ran_ticks = unpacker->time = 0;
+    unpacker->step = STEP_SWITCH;
+    unpacker->has_row = false;
     unpacker->row.call_index = -1;
     unpacker->damaged = size < sizeof checksum;
     if (unpacker->damaged)
@@ -260,9 +223,9 @@ void unpack_start(block_unpacker *unpacker, const void *data, size_t size)
     if (flags & BLOCK_FORMAT2)
         return;
     unpacker->events_left = count;
-    unpacker->running_since = unpacker->time = time;
+    unpacker->time = time;
     nxp_model_reset(&unpacker->model);
-    map_free(&unpacker->suspended, free_fiber);
+    map_free(&unpacker->suspended, fiber_free);
     if (unpacker->fiber)
         unpacker->fiber->top = unpacker->fiber->frames;
     take_fiber(unpacker, (uint32_t)fiber);
@@ -270,6 +233,6 @@ void unpack_start(block_unpacker *unpacker, const void *data, size_t size)
 
 void unpack_free(block_unpacker *unpacker)
 {
-    map_free(&unpacker->suspended, free_fiber);
-    free_fiber(unpacker->fiber);
+    map_free(&unpacker->suspended, fiber_free);
+    fiber_free(unpacker->fiber);
 }

@@ -27,20 +27,14 @@ typedef struct {
 /* Any event at all. Returns false if it makes no sense. */
 bool block_apply(block_state *block, nxp_event event);
 void block_take_fiber(block_state *block, uint32_t id);
-/* Books what the thread has done to its fiber since it took it up. */
-void block_settle_fiber(block_state *block);
+/* Books what the thread has done to its fiber from when it took it up until `time`. */
+void block_settle_fiber(block_state *block, uint64_t time);
 /* Makes the row of the top frame, which has just ended, for the sink and the slowest calls. */
 void block_write_call(block_state *block, nxp_event_kind kind, bool slow);
 
 static inline issue_place block_place(const block_state *block)
 {
     return (issue_place){block->thread->source_id, block->row.block_sequence, block->event_index};
-}
-
-static ALWAYS_INLINE void block_run_for(block_state *block, uint64_t ticks)
-{
-    block->time += ticks;
-    block->fiber->clock += ticks;
 }
 
 /* Adds the top frame, which has just ended, to the totals. */
@@ -60,10 +54,7 @@ static ALWAYS_INLINE void block_count_call(block_state *block, nxp_event_kind ki
         totals->partial_ticks += ticks;
     }
     totals->unwind_returns += kind != NXP_EVENT_EXIT;
-    totals->self_ticks += ticks - frame->child_ticks;
-    totals->child_calls += frame->child_calls;
-    totals->once_ticks += ticks - frame->nested_ticks;
-    totals->edge_once_ticks += ticks - frame->edge_nested_ticks;
+    fiber_add_times(frame, ticks, totals);
     call_list_procedure(replay, node->procedure);
     if (slow || replay->sink->add_call)
         block_write_call(block, kind, slow);

@@ -16,13 +16,13 @@ static uint32_t apply_all(block_state *block, byte_cursor bytes, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         if (RARELY(!(in = nxp_event_decode(model, in, end, &event))))
             return i;
-        if (event.kind == NXP_EVENT_ENTER && event.id && i > 0) {
-            block_run_for(block, event.value);
+        if (event.kind == NXP_EVENT_ENTER && entry_procedure(event.id) && i > 0) {
+            machine_run(block->fiber, &block->time, event.value);
             if (!fiber_push(block->fiber, ledger, event.id, block->time, origin))
                 return i;
         } else if (event.kind == NXP_EVENT_EXIT && !event.id &&
                    block->fiber->top->origin == usual_origin) {
-            block_run_for(block, event.value);
+            machine_run(block->fiber, &block->time, event.value);
             replay_fiber *fiber = block->fiber;
             call_frame *frame = fiber->top;
             const stack_node *node = frame->node;
@@ -78,7 +78,7 @@ uint32_t replay_events(trace_replay *replay, const trace_record *record)
         thread->activity.first_fiber = (uint64_t)header->stack + 1;
     block_take_fiber(&block, header->stack);
     block.event_index = apply_all(&block, record->rest, header->count);
-    block_settle_fiber(&block);
+    block_settle_fiber(&block, block.time);
     end_block(&block);
     if (block.event_index > 0)
         replay_note_time(thread, block.time);

@@ -1,44 +1,15 @@
-/* Grows and empties a fiber, and finds the recursion in a stack that is seen for the first time. */
+/* Empties a fiber, and finds the recursion in a stack that is seen for the first time. */
 #include "ingest/replay/fiber.h"
 
 #include "ingest/read/limits.h"
 
-enum { FIRST_FRAMES = 8 };
-
-replay_fiber *fiber_new(call_ledger *ledger, uint32_t id)
+bool fiber_make_room(replay_fiber *fiber, trace_store *store)
 {
-    replay_fiber *fiber = memory_alloc(1, sizeof *fiber);
-
-    fiber->id = id;
-    fiber->top = fiber->frames = memory_alloc(FIRST_FRAMES + 1, sizeof *fiber->frames);
-    fiber->last = fiber->frames + FIRST_FRAMES;
-    fiber->top->node = &ledger->root;
-    return fiber;
-}
-
-void fiber_free(void *fiber)
-{
-    replay_fiber *self = fiber;
-
-    ARRAY_FREE(&self->lineage);
-    map_free(&self->by_procedure, NULL);
-    map_free(&self->by_edge, NULL);
-    free(self->frames);
-    free(self);
-}
-
-bool fiber_grow(replay_fiber *fiber, trace_store *store)
-{
-    size_t depth = fiber_depth(fiber);
-    size_t room = depth * 2 < LIMIT_DEPTH ? depth * 2 : LIMIT_DEPTH;
-
-    if (depth == LIMIT_DEPTH) {
+    if (fiber_depth(fiber) == LIMIT_DEPTH) {
         store_refuse(store, "a call stack is deeper than the limit of %d frames", LIMIT_DEPTH);
         return false;
     }
-    fiber->frames = memory_resize(fiber->frames, room + 1, sizeof *fiber->frames);
-    fiber->top = fiber->frames + depth;
-    fiber->last = fiber->frames + room;
+    fiber_grow(fiber, LIMIT_DEPTH);
     return true;
 }
 

@@ -1,54 +1,12 @@
-/* The open frames of one thread or fiber. A fiber can move between threads.
- *
- * Its clock runs only while its frames do, so a duration is a difference of that clock, and stalls
- * and suspended time are in none. Borrows its nodes from the ledger. */
+/* The machine's frames where there is a ledger, from which each borrows the node of its stack. */
 #ifndef REPLAY_FIBER_H
 #define REPLAY_FIBER_H
 
 #include "ingest/replay/ledger.h"
 
-typedef struct {
-    stack_node *node;
-    uint64_t start_time; /* on the trace's clock */
-    uint64_t entered;    /* on the fiber's */
-    uint64_t child_ticks, child_calls;
-    /* What completed calls above it have added to its procedure's once_ticks, and its edge's. */
-    uint64_t nested_ticks, edge_nested_ticks;
-    /* Twice the number of the block that pushed it, plus FRAME_INHERITED. So one comparison finds
-     * the usual frame. */
-    uint64_t origin;
-} call_frame;
-
-enum { FRAME_INHERITED = 1 };
-
-typedef struct replay_thread replay_thread;
-
-typedef struct {
-    call_frame *top; /* frames[0] stands for the empty stack, so every call has a frame below */
-    call_frame *frames, *last;
-    uint64_t clock;
-    uint64_t last_time; /* when it was last seen running, on the trace's clock; 0 if not known */
-    uint32_t id;
-    replay_thread *runner; /* NULL while it is suspended */
-    int64_t thread_id;     /* the thread that last made a call on it */
-    uint32_t source_thread_id;
-    /* The stack as it was when a node was last made, and its topmost node by procedure and edge. */
-    ARRAY_OF(stack_node *) lineage;
-    pointer_map by_procedure, by_edge;
-} replay_fiber;
-
-replay_fiber *fiber_new(call_ledger *ledger, uint32_t id);
-/* Takes a `replay_fiber *`. */
-void fiber_free(void *fiber);
-
-static inline size_t fiber_depth(const replay_fiber *fiber)
-{
-    return (size_t)(fiber->top - fiber->frames);
-}
-
 /* The slow paths of fiber_push. */
 stack_node *fiber_new_child(replay_fiber *fiber, call_ledger *ledger, uint32_t entry);
-bool fiber_grow(replay_fiber *fiber, trace_store *store);
+bool fiber_make_room(replay_fiber *fiber, trace_store *store);
 
 /* `entry` is as in stack_key. Fails the store past LIMIT_DEPTH. */
 static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t entry,
@@ -58,11 +16,14 @@ static inline bool fiber_push(replay_fiber *fiber, call_ledger *ledger, uint32_t
 
     if (__builtin_expect(!node, 0))
         node = fiber_new_child(fiber, ledger, entry);
-    if (__builtin_expect(fiber->top == fiber->last, 0) && !fiber_grow(fiber, ledger->store))
+    if (__builtin_expect(fiber->top == fiber->last, 0) && !fiber_make_room(fiber, ledger->store))
         return false;
     fiber->top->child_calls++;
-    *++fiber->top =
-        (call_frame){.node = node, .start_time = time, .entered = fiber->clock, .origin = origin};
+
+    call_frame *frame = machine_push(fiber, time, origin);
+
+    frame->node = node;
+    frame->child_calls = frame->nested_ticks = frame->edge_nested_ticks = 0;
     return true;
 }
 
@@ -73,8 +34,17 @@ static inline void fiber_pop_known(replay_fiber *fiber, call_frame *frame, const
     /* With no recursion these two add to the dead frame itself, which saves a branch. */
     (frame - node->recursion)->nested_ticks += ticks;
     (frame - node->edge_recursion)->edge_nested_ticks += ticks;
-    frame[-1].child_ticks += ticks;
-    fiber->top = frame - 1;
+    machine_pop(fiber, frame, ticks);
+}
+
+/* Adds the top frame, which has just ended, to totals that already have its duration. */
+static ALWAYS_INLINE void fiber_add_times(const call_frame *frame, uint64_t ticks,
+                                          call_totals *totals)
+{
+    totals->self_ticks += ticks - frame->child_ticks;
+    totals->child_calls += frame->child_calls;
+    totals->once_ticks += ticks - frame->nested_ticks;
+    totals->edge_once_ticks += ticks - frame->edge_nested_ticks;
 }
 
 /* Takes the top frame off, and passes its time to those below. */

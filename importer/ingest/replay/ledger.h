@@ -6,7 +6,7 @@
 #define REPLAY_LEDGER_H
 
 #include "ingest/replay/durations.h"
-#include "ingest/replay/map.h"
+#include "ingest/replay/machine.h"
 #include "ingest/store/issues.h"
 #include "ingest/store/totals.h"
 
@@ -22,7 +22,7 @@ typedef struct thread_tally thread_tally;
 enum { RECENT_CHILDREN = 4 };
 
 /* A call stack. A call whose stack is not known uses a node of id 0, with at most a caller. */
-typedef struct stack_node {
+struct stack_node {
     stack_key key;
     struct stack_node *recent[RECENT_CHILDREN]; /* by procedure, to spare most lookups the hash */
     ledger_procedure *procedure;
@@ -34,7 +34,7 @@ typedef struct stack_node {
     uint32_t index; /* in the ledger's nodes */
     bool inherited; /* from the database, where it may have children that are not here */
     bool stored;
-} stack_node;
+};
 
 struct thread_tally {
     int64_t thread_id;

@@ -1,6 +1,4 @@
-/* Every event but a plain entry, or the plain return of a call that began in the same block.
- *
- * calls/unpack.c must move time and frames just as this does. */
+/* Every event but a plain entry, or the plain return of a call that began in the same block. */
 #include "ingest/read/limits.h"
 #include "ingest/replay/block_state.h"
 #include "ingest/store/marks.h"
@@ -23,7 +21,7 @@ void block_take_fiber(block_state *block, uint32_t id)
         block_note_fiber(&block->replay->block, block->taken_depth, top->id, top->entry);
 }
 
-void block_settle_fiber(block_state *block)
+void block_settle_fiber(block_state *block, uint64_t time)
 {
     replay_fiber *fiber = block->fiber;
 
@@ -31,26 +29,17 @@ void block_settle_fiber(block_state *block)
         return;
     fiber->thread_id = block->thread->id;
     fiber->source_thread_id = block->thread->source_id;
-    fiber->last_time = block->time;
+    fiber->last_time = time;
     block->replay->open_frames += fiber_depth(fiber) - block->taken_depth;
     if (block->replay->open_frames > LIMIT_OPEN_FRAMES)
         store_refuse(block->replay->store, "more calls are open at once than the limit of %d",
                      LIMIT_OPEN_FRAMES);
 }
 
-static call_span span_of_top(const block_state *block)
-{
-    const call_frame *frame = block->fiber->top;
-    uint64_t ticks = block->fiber->clock - frame->entered;
-
-    return (call_span){frame->start_time, block->time, ticks, ticks - frame->child_ticks,
-                       frame->origin & FRAME_INHERITED};
-}
-
 void block_write_call(block_state *block, nxp_event_kind kind, bool slow)
 {
     stack_node *node = block->fiber->top->node;
-    call_span span = span_of_top(block);
+    call_span span = machine_span(block->fiber, block->time);
     call_row *row = &block->row;
 
     row_set_span(row, kind, &span);
@@ -84,7 +73,7 @@ static bool is_new_call(const block_state *block, uint64_t start_time)
 static void complete_call(block_state *block, nxp_event_kind kind)
 {
     const stack_node *node = block->fiber->top->node;
-    call_span span = span_of_top(block);
+    call_span span = machine_span(block->fiber, block->time);
 
     if (!top_is_local(block))
         block_note_pop(&block->replay->block, block->fiber->top[-1].node->key.entry,
@@ -99,36 +88,14 @@ static void complete_call(block_state *block, nxp_event_kind kind)
     fiber_pop(block->fiber);
 }
 
-static bool pop(block_state *block, nxp_event event)
-{
-    const replay_fiber *fiber = block->fiber;
-
-    if (event.kind == NXP_EVENT_ABANDON)
-        block->time += event.value;
-    else
-        block_run_for(block, event.value);
-    if (event.kind != NXP_EVENT_ORPHAN && fiber->top != fiber->frames &&
-        (event.id == 0 || event.id == fiber->top->node->key.procedure)) {
-        complete_call(block, event.kind);
-        return true;
-    }
-    if (event.id && is_new_call(block, block->time)) {
-        row_clear(&block->row, event.id, row_unmatched_flags(event.kind));
-        call_add_unmatched(block->replay, &block->row, block_place(block));
-    }
-    return event.id != 0;
-}
-
-static void step_back(block_state *block, uint64_t ticks)
+static void step_back(block_state *block, uint64_t ticks, uint64_t from)
 {
     packed_block *packed = &block->replay->block;
 
     issues_add(block->replay->issues, ISSUE_CLOCK_BACKWARD, block_place(block),
                "the clock stepped back by %" PRIu64 " ticks", ticks);
-    replay_note_time(block->thread, block->time);
-    ticks = ticks < block->time ? ticks : block->time;
-    block->time -= ticks;
-    block->backward_ticks += ticks;
+    replay_note_time(block->thread, from);
+    block->backward_ticks += from - block->time;
     block->thread->frame_end = 0;
     packed->earliest = block->time < packed->earliest ? block->time : packed->earliest;
     replay_note_time(block->thread, block->time);
@@ -143,10 +110,14 @@ static void add_counted(const block_state *block, nxp_event event)
     block->replay->counted_calls += event.value;
 }
 
-static void end_fiber(block_state *block, uint32_t id, open_reason reason)
+static void end_fiber(block_state *block, nxp_event event)
 {
-    block_settle_fiber(block);
-    replay_drop_fiber(block->replay, id, reason);
+    bool is_lost = event.kind == NXP_EVENT_DROP_STACK;
+
+    if (is_lost)
+        block->thread->frame_end = 0;
+    block_settle_fiber(block, block->time);
+    replay_drop_fiber(block->replay, event.id, is_lost ? OPEN_LOST_EVENTS : OPEN_STACK_END);
     block_take_fiber(block, block->fiber->id);
 }
 
@@ -161,58 +132,51 @@ static void end_frame(const block_state *block)
     thread->frame_end = block->time + 1;
 }
 
+/* An event that leaves the frames alone. The time was `before` until it came. */
+static void record_event(block_state *block, nxp_event event, uint64_t before)
+{
+    if (event.kind == NXP_EVENT_FRAME) {
+        end_frame(block);
+    } else if (event.kind == NXP_EVENT_BACKWARD) {
+        step_back(block, event.value, before);
+    } else if (event.kind == NXP_EVENT_NOTE && is_new(block)) {
+        store_mark(block->replay->store, block->thread->id, block->time, event.id,
+                   block->fiber->top->node->key.id);
+    } else if (event.kind == NXP_EVENT_STALL && is_new(block)) {
+        block->thread->activity.stall_count++;
+        block->thread->activity.stall_ticks += event.value;
+    } else if (event.kind == NXP_EVENT_COUNT && is_new(block)) {
+        add_counted(block, event);
+    }
+}
+
 bool block_apply(block_state *block, nxp_event event)
 {
-    switch (event.kind) {
-    case NXP_EVENT_ENTER:
-    case NXP_EVENT_INHERIT:
-        block_run_for(block, event.value);
-        return event.id &&
-               fiber_push(block->fiber, &block->replay->ledger, event.id, block->time,
+    uint64_t before = block->time;
+
+    switch (machine_advance(block->fiber, &block->time, event,
+                            block->fiber->top->node->key.procedure)) {
+    case STEP_PUSH:
+        return fiber_push(block->fiber, &block->replay->ledger, event.id, block->time,
                           block->origin | (event.kind == NXP_EVENT_INHERIT ? FRAME_INHERITED : 0));
-    case NXP_EVENT_EXIT:
-    case NXP_EVENT_UNWIND:
-    case NXP_EVENT_ABANDON:
-    case NXP_EVENT_ORPHAN:
-        return pop(block, event);
-    case NXP_EVENT_MARK:
-        block_run_for(block, event.value);
+    case STEP_POP:
+        complete_call(block, event.kind);
         return true;
-    case NXP_EVENT_FRAME:
-        block_run_for(block, event.value);
-        end_frame(block);
-        return true;
-    case NXP_EVENT_NOTE:
-        block_run_for(block, event.value);
-        if (is_new(block))
-            store_mark(block->replay->store, block->thread->id, block->time, event.id,
-                       block->fiber->top->node->key.id);
-        return true;
-    case NXP_EVENT_STALL:
-        block->time += event.value;
-        if (is_new(block)) {
-            block->thread->activity.stall_count++;
-            block->thread->activity.stall_ticks += event.value;
+    case STEP_UNMATCHED:
+        if (is_new_call(block, block->time)) {
+            row_clear(&block->row, event.id, row_unmatched_flags(event.kind));
+            call_add_unmatched(block->replay, &block->row, block_place(block));
         }
         return true;
-    case NXP_EVENT_SWITCH:
-        block_settle_fiber(block);
-        block->time += event.value;
+    case STEP_SWITCH:
+        block_settle_fiber(block, before);
         block_take_fiber(block, event.id);
         return true;
-    case NXP_EVENT_END_STACK:
-        end_fiber(block, event.id, OPEN_STACK_END);
+    case STEP_DROP:
+        end_fiber(block, event);
         return true;
-    case NXP_EVENT_DROP_STACK:
-        block->thread->frame_end = 0;
-        end_fiber(block, event.id, OPEN_LOST_EVENTS);
-        return true;
-    case NXP_EVENT_COUNT:
-        if (event.id && is_new(block))
-            add_counted(block, event);
-        return event.id != 0;
-    case NXP_EVENT_BACKWARD:
-        step_back(block, event.value);
+    case STEP_NONE:
+        record_event(block, event, before);
         return true;
     default:
         return false;

@@ -9,7 +9,7 @@ replay_fiber *replay_find_fiber(trace_replay *replay, uint32_t id)
     replay_fiber *fiber = map_get(&replay->fibers, id);
 
     if (!fiber) {
-        fiber = fiber_new(&replay->ledger, id);
+        fiber = fiber_new(&replay->ledger.root, id);
         map_set(&replay->fibers, id, fiber);
     }
     return fiber;
