@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+#include <stdint.h> /* NOLINT(readability-duplicate-include): a false alarm under -fms-extensions */
 
 enum { NXP_PE_EXPORTS = 0, NXP_PE_IMPORTS = 1, NXP_PE_FUNCTIONS = 3, NXP_PE_DEBUG = 6 };
 enum { NXP_PE_AMD64 = 0x8664, NXP_PE_DLL = 0x2000, NXP_PE_EXECUTABLE = 0x20000000 };
