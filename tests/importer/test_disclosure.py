@@ -68,8 +68,8 @@ def test_a_notice_names_its_procedure_or_its_cause(db):
 
 
 def test_a_repetition_is_its_folders_number(db, tmp_path):
-    for folder in "", "repeat-2", "repeat-10", "repeat-x":
-        Trace().block("+a 1 -").end().write(tmp_path / "in" / folder / "a.nxtrace")
+    for session, folder in enumerate(["", "repeat-2", "repeat-10", "repeat-x"]):
+        Trace(session=session).block("+a 1 -").end().write(tmp_path / "in" / folder / "a.nxtrace")
     assert db.load(tmp_path / "in").rows("select repetition from v_nxp_trace_summary") == [
         (1,), (10,), (2,), (1,)]
 

@@ -103,7 +103,8 @@ def test_another_file_of_the_same_name_is_refused(db, folder):
 @pytest.mark.parametrize("data, message", [
     (lambda: b"", "it is empty"),
     (lambda: b"some text, and no more than that", "it is not a sample file"),
-    (lambda: Samples(version=3).bytes(), "it is sample format 3, and this build reads formats 1 to 2"),
+    (lambda: Samples(version=3).bytes(),
+     "it is sample format 3, and this build reads formats 1 to 2"),
     (lambda: Samples().bytes()[:40], "it ends inside its header"),
     (lambda: Samples().bytes().replace(struct.pack("<I", 1000), b"oops"), "its header is damaged"),
 ])

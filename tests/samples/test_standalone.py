@@ -18,7 +18,8 @@ from samples.images import MINGW, MSVC, PROGRAMS, build, sample_all
 KINDS = {"dwarf4": (MINGW, "-gdwarf-4"), "dwarf5": (MINGW, "-gdwarf-5"), "pdb": (MSVC, "-g"),
          "pdb-sha1": (MSVC, "-g", "-Xclang", "-gsrc-hash=sha1"),
          "pdb-sha256": (MSVC, "-g", "-Xclang", "-gsrc-hash=sha256")}
-LINES = "select name, inlined_name, source_file, source_line, samples from v_nxp_lines order by 1, 2, 4"
+LINES = ("select name, inlined_name, source_file, source_line, samples from v_nxp_lines"
+         " order by 1, 2, 4")
 NAMES = "select name from v_nxp_sampled_hotspots where samples"
 
 
@@ -79,7 +80,8 @@ def test_a_recording_reads_the_same_after_a_rebuild_and_a_move(db, tmp_path, kin
     result = annotate(moved)
     assert not shows_source(result) and "has changed since the recorded build" in result.stderr
     assert "no machine code" in result.stderr
-    assert annotate(moved, "--source", "old").stdout == listing.replace(f"{tmp_path}/src", "old/src")
+    listing = listing.replace(f"{tmp_path}/src", "old/src")
+    assert annotate(moved, "--source", "old").stdout == listing
     tool("nxprof", "html", moved, "-o", "page.html")
     assert "has changed since the recorded build" in (tmp_path / "page.html").read_text()
 
