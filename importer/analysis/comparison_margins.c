@@ -95,7 +95,9 @@ static double sampling_margin(const run_comparison *comparison, measured_change 
 
     if (!measure_is_sampled(comparison->measure))
         return NAN;
-    return noise_known_margin((change.before + change.after) / 2 * sample_seconds, risk);
+    return noise_known_margin((change.before + change.after) / 2 * sample_seconds, risk) +
+           fmax(comparison->before->profile.not_sampled_seconds,
+                comparison->after->profile.not_sampled_seconds);
 }
 
 static void set_from_sampling(run_comparison *comparison)

@@ -6,8 +6,9 @@
 #include "sample_health.sql.h"
 
 static const double notable_share = 0.01, misleading_share = 0.1, dominant_share = 0.5;
-/* The runtime can take this long to start and to end, whatever the mode. */
-static const double start_up_seconds = 0.25;
+/* The profiler's time also holds its start, its end and the sampler's holds. The hooks are blamed
+ * only if their calls, at their measured cost, explain this much of it. */
+static const double explained_share = 0.25;
 
 typedef struct {
     int64_t files, requested_hz;
@@ -39,6 +40,7 @@ static void read_summary(run_query *query, sample_summary *summary)
 static void note_rate(run_health *health, const run_profile *profile, const sample_summary *summary)
 {
     double missed = summary->missed_seconds / (summary->missed_seconds + summary->taken_seconds);
+    double not_sampled = profile->not_sampled_seconds / profile->running_seconds;
 
     if (profile->samples < ENOUGH_SAMPLES)
         health_add_note(health, "few_samples", true,
@@ -49,6 +51,12 @@ static void note_rate(run_health *health, const run_profile *profile, const samp
                         "running threads were starved of samples, with %.0f a second of the %s "
                         "asked for: too many threads or a busy machine widen the margins",
                         summary->achieved_hz, format_count(summary->requested_hz).text);
+    if (not_sampled >= notable_share)
+        health_add_note(health, "not_sampled", not_sampled >= misleading_share,
+                        "%s of the running time (%s) was measured, but no sample places it: it is "
+                        "in the row [not sampled], and in every margin",
+                        format_share(not_sampled).text,
+                        format_seconds(profile->not_sampled_seconds).text);
     if (missed >= notable_share)
         health_add_note(health, "missed_samples", missed >= misleading_share,
                         "the sampler missed %s of the threads' time (%s), so sampled times are low",
@@ -75,11 +83,11 @@ static void note_stacks(run_health *health, const run_profile *profile,
             "%s could not be found%s, so some code has no name: import with -symbols DIR",
             format_counted(images, "image").text,
             summary->mismatched_images ? " in the build that ran" : "");
-    if (profile->profiler_seconds > fmax(busy_seconds * dominant_share, start_up_seconds) &&
-        health_has_traced_time(health))
+    if (profile->profiler_seconds > busy_seconds * dominant_share &&
+        health->overhead_seconds > profile->profiler_seconds * explained_share)
         health_add_note(health, "profiler_time", false,
                         "the hooks took %.0f%% of the threads' busy time, which is in no share: "
-                        "`nxprof record --mode count` disturbs the program least",
+                        "see `nxprof report --suggest-excludes`, or `nxprof record --mode count`",
                         100 * profile->profiler_seconds / busy_seconds);
 }
 

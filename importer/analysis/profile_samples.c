@@ -1,10 +1,14 @@
 /* Fills in a profile's sampled times, and charges each wait to the procedure that asked for it. */
 #include "analysis/profile_samples.h"
 
+#include "ingest/samples/samples.h"
+
 #include "sampled_codes.sql.h"
 #include "sampled_hotspots.sql.h"
 #include "sampled_stacks.sql.h"
 #include "sampled_threads.sql.h"
+
+#include <string.h>
 
 /* A 95% margin is this many standard deviations. */
 static const double margin_deviations = 1.96;
@@ -58,6 +62,11 @@ static bool load_threads(const run_input *input, run_profile *profile, error_inf
         profile->running_seconds = query_number(&query);
         profile->waiting_seconds = query_number(&query);
         profile->profiler_seconds = query_number(&query);
+
+        double squares = query_number(&query);
+        profile->waiting_sample_seconds =
+            isnan(squares) ? profile->waiting_seconds / (double)profile->waiting_samples
+                           : squares / profile->waiting_seconds;
     }
     return query_finish(&query, error);
 }
@@ -86,6 +95,16 @@ static bool load_totals(const run_input *input, run_profile *profile, error_info
         p->margin_seconds = hypot(p->margin_seconds, sqrt(squared_margin));
         p->inclusive_margin_seconds =
             hypot(p->inclusive_margin_seconds, sqrt(query_number(&query)));
+        if (p->is_unplaced && strcmp(p->name, NOT_SAMPLED_NAME) == 0) {
+            profile->not_sampled_seconds = p->running_seconds;
+            profile->not_sampled_waiting_seconds = p->waiting_seconds;
+        }
+    }
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        profile_procedure *p = &profile->procedures.items[i];
+
+        p->margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
+        p->inclusive_margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
     }
     if (profile->running_seconds > 0)
         profile->sample_seconds =
@@ -164,14 +183,15 @@ bool profile_load_samples(const run_input *input, run_profile *profile, error_in
 
 double profile_margin(const run_profile *profile, double running_seconds)
 {
-    return margin_deviations * sqrt(running_seconds * profile->sample_seconds);
+    return margin_deviations * sqrt(running_seconds * profile->sample_seconds) +
+           profile->not_sampled_seconds;
 }
 
 double profile_margin_of(const run_profile *profile, time_kind time, double seconds)
 {
     if (time == TIME_WAITING)
-        return margin_deviations *
-               sqrt(seconds * profile->waiting_seconds / (double)profile->waiting_samples);
+        return margin_deviations * sqrt(seconds * profile->waiting_sample_seconds) +
+               profile->not_sampled_waiting_seconds;
     return time == TIME_RUNNING ? profile_margin(profile, seconds) : NAN;
 }
 

@@ -1,5 +1,6 @@
 #include "sample.h"
 
+#include "../sampler/feed.h"
 #include "../sampler/file.h"
 #include "../sampler/follow.h"
 #include "../sampler/guard.h"
@@ -51,7 +52,8 @@ static int parse_option(const wchar_t *option, const wchar_t *value)
     DWORD hz = 0;
 
     if (!word_is_option(option, L"hz") && !word_is_option(option, L"seconds") &&
-        !word_is_option(option, L"output") && !word_is_option(option, L"o"))
+        !word_is_option(option, L"feed") && !word_is_option(option, L"output") &&
+        !word_is_option(option, L"o"))
         return words_misuse("there is no option ", option);
     if (!value || !*value)
         return words_misuse("a value must follow ", option);
@@ -65,6 +67,8 @@ static int parse_option(const wchar_t *option, const wchar_t *value)
         if (*end || !(seconds >= 0.001 && seconds <= 1e6))
             return words_misuse("--seconds takes a number from 0.001 to 1000000, not ", value);
         session.duration_ms = (uint64_t)(seconds * 1000);
+    } else if (word_is_option(option, L"feed")) {
+        session.feed = feed_map(value);
     } else {
         session.folder = value;
     }

@@ -72,8 +72,9 @@ enum {
 typedef enum nxp_sample_state {
     NXP_STATE_RUNNING = 0, /* on a processor, also in the kernel */
     NXP_STATE_WAITING = 1,
-    NXP_STATE_PROFILER = 2, /* a hold; or some frame has NXP_FRAME_PROFILER: a hook, or a stall */
+    NXP_STATE_PROFILER = 2, /* some frame has NXP_FRAME_PROFILER, or it answers a hold */
     NXP_STATE_QUEUED = 3,   /* ready to run, and without a processor */
+    NXP_STATE_HELD = 4, /* kept from running by a hold: the profiler's too, but off a processor */
 } nxp_sample_state;
 
 enum {

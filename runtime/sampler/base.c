@@ -21,6 +21,12 @@ void *reallocate(void *memory, size_t count, size_t item_size)
     return checked(realloc(memory, (count ? count : 1) * item_size));
 }
 
+void *with_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    return count < *capacity ? items
+                             : reallocate(items, *capacity = count + count / 2 + 16, item_size);
+}
+
 uint64_t clock_now(void)
 {
     LARGE_INTEGER now;
@@ -42,6 +48,38 @@ uint64_t clock_frequency(void)
 uint64_t clock_ms(uint64_t milliseconds)
 {
     return milliseconds * clock_frequency() / 1000;
+}
+
+uint64_t clock_us(uint64_t microseconds)
+{
+    return clock_ns(microseconds * 1000);
+}
+
+uint64_t clock_ns(uint64_t nanoseconds)
+{
+    enum { NS_PER_S = 1000000000 };
+
+    return nanoseconds / NS_PER_S * clock_frequency() +
+           nanoseconds % NS_PER_S * clock_frequency() / NS_PER_S;
+}
+
+void clock_sleep(uint64_t ticks)
+{
+    enum { STEPS_PER_S = 10000000 };
+
+    NtDelayExecution(FALSE, &(LARGE_INTEGER){.QuadPart = -1 - (LONGLONG)(ticks * STEPS_PER_S /
+                                                                         clock_frequency())});
+}
+
+uint64_t clock_of_filetime(uint64_t utc)
+{
+    enum { NS_PER_STEP = 100 };
+    FILETIME today;
+
+    GetSystemTimePreciseAsFileTime(&today);
+
+    uint64_t now = clock_now(), age = filetime_value(today) - smaller(utc, filetime_value(today));
+    return now - smaller(now, clock_ns(smaller(age, UINT64_MAX / NS_PER_STEP) * NS_PER_STEP));
 }
 
 void typical_add(uint64_t *typical, uint64_t value)
@@ -123,6 +161,29 @@ bool text_error(DWORD code, const char *format, ...)
     free(cause);
     free(text);
     return false;
+}
+
+size_t read_at(HANDLE file, uint64_t offset, void *out, size_t size)
+{
+    OVERLAPPED place = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+    DWORD got = 0;
+
+    return file && offset <= INT64_MAX && ReadFile(file, out, (DWORD)size, &got, &place) ? got : 0;
+}
+
+static _Thread_local HANDLE process_with_file, memory_file;
+
+bool read_memory(HANDLE process, uint64_t address, void *out, size_t size)
+{
+    return process == process_with_file
+               ? read_at(memory_file, address, out, size) == size
+               : ReadProcessMemory(process, (const void *)address, out, size, NULL);
+}
+
+void read_memory_through(HANDLE process, HANDLE file)
+{
+    process_with_file = process;
+    memory_file = file;
 }
 
 wchar_t *process_path(HANDLE process)

@@ -19,10 +19,29 @@ enum { EXIT_MISUSE = 2, LONGEST_PATH = 32768 };
 void *allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t item_size) __attribute__((returns_nonnull));
 
+#define ARRAY_OF(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+/* A pointer to a new last item. */
+#define ARRAY_PUSH(array)                                                                          \
+    ((array)->items =                                                                              \
+         with_room((array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items),    \
+     &(array)->items[(array)->count++])
+void *with_room(void *items, size_t count, size_t *capacity, size_t item_size)
+    __attribute__((returns_nonnull));
+
 /* All times are ticks of QueryPerformanceCounter. */
 uint64_t clock_now(void);
 uint64_t clock_frequency(void);
 uint64_t clock_ms(uint64_t milliseconds);
+uint64_t clock_us(uint64_t microseconds);
+uint64_t clock_ns(uint64_t nanoseconds);
+/* Under Wine it is exact. On Windows it can last until the next tick of the system's timer. */
+void clock_sleep(uint64_t ticks);
+/* When a FILETIME of the recent past was. */
+uint64_t clock_of_filetime(uint64_t utc);
 
 /* Keeps a running mean of durations, which one very slow call cannot spoil. It starts as 0. */
 void typical_add(uint64_t *typical, uint64_t value);
@@ -63,13 +82,23 @@ static inline bool has_ended(HANDLE process_or_thread)
     return WaitForSingleObject(process_or_thread, 0) != WAIT_TIMEOUT;
 }
 
-static inline bool read_memory(HANDLE process, uint64_t address, void *out, size_t size)
+/* Accepts NULL. */
+static inline void close_handle(HANDLE handle)
 {
-    return ReadProcessMemory(process, (const void *)address, out, size, NULL);
+    if (handle)
+        CloseHandle(handle);
 }
+
+/* Returns how many bytes it read. Accepts NULL. */
+size_t read_at(HANDLE file, uint64_t offset, void *out, size_t size);
+bool read_memory(HANDLE process, uint64_t address, void *out, size_t size);
+/* From now on, the calling thread reads that process's memory from the file. */
+void read_memory_through(HANDLE process, HANDLE file);
 
 /* ntdll has had it since Vista. Gives the thread that was made after `previous`, or the first. */
 NTSTATUS NTAPI NtGetNextThread(HANDLE process, HANDLE previous, ACCESS_MASK access,
                                ULONG attributes, ULONG flags, HANDLE *next);
+
+NTSTATUS NTAPI NtDelayExecution(BOOLEAN is_alertable, const LARGE_INTEGER *time);
 
 #endif

@@ -67,7 +67,7 @@ static bool is_new(const sample_file *file, file_id *written, uint32_t *count)
 static uint32_t thread_id(sample_file *file, sampled_thread *thread)
 {
     if (thread && is_new(file, &thread->written, &file->threads)) {
-        nxp_thread_record record = {thread->written.id, thread->id, thread->first_seen};
+        nxp_thread_record record = {thread->written.id, thread->id, thread->born};
 
         add_named(file, NXP_SAMPLE_THREAD, &record, sizeof record, thread->name);
         thread->is_name_written = true;
@@ -137,10 +137,13 @@ static void add_entry(sample_file *file, const log_entry *entry)
         nxp_missed_record missed = {thread, entry->reason, entry->time, entry->ticks};
 
         add_record(file, NXP_SAMPLE_MISSED, &missed, sizeof missed, NULL, 0);
+    } else if (entry->kind == NXP_SAMPLE_WRITER_TIME) {
+        nxp_writer_time_record time = {entry->ticks};
+
+        add_record(file, NXP_SAMPLE_WRITER_TIME, &time, sizeof time, NULL, 0);
     } else {
-        nxp_sample sample = {
-            entry->time, entry->ticks, thread,       stack_id(file, entry->stack),
-            entry->hold, entry->state, entry->flags, (uint32_t)smaller(entry->ticks, UINT32_MAX)};
+        nxp_sample sample = {entry->time, entry->ticks, thread,       stack_id(file, entry->stack),
+                             entry->hold, entry->state, entry->flags, entry->spread};
 
         append(&file->new_samples, &sample, sizeof sample);
         if (file->new_frames.size + file->new_samples.size > BATCH_SIZE)
@@ -157,10 +160,10 @@ static void add_thread_changes(sample_file *file, sampled_thread *first)
             continue;
         if (!thread->is_name_written)
             add_named(file, NXP_SAMPLE_THREAD_NAME, &id, sizeof id, thread->name);
-        if (!thread->handle)
+        if (thread->is_retired)
             add_record(file, NXP_SAMPLE_THREAD_END, &id, sizeof id, NULL, 0);
         thread->is_name_written = true;
-        thread->is_end_written = !thread->handle;
+        thread->is_end_written = thread->is_retired;
     }
 }
 

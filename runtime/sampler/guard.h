@@ -8,10 +8,10 @@
 #include "base.h"
 
 #define GUARD_PROGRAM L"nxguard.exe"
-#define GUARD_SECTION_FORMAT L"Local\\nxprof-guard-1-%lu" /* the sampler's process id */
+#define GUARD_SECTION_FORMAT L"Local\\nxprof-guard-2-%lu" /* the sampler's process id */
 #define GUARD_READY_FORMAT L"Local\\nxprof-guard-ready-1-%lu"
 
-enum { GUARD_SLOTS = 1024 }; /* one for each process that is being sampled */
+enum { GUARD_SLOTS = 4096 }; /* one for each thread that is held at once */
 
 /* In the first and the last step, the call may or may not have been made. */
 enum { GUARD_FREE, GUARD_SUSPENDING, GUARD_HELD, GUARD_RESUMING, GUARD_STEPS };
@@ -23,7 +23,8 @@ typedef struct {
     _Atomic uint32_t process_id; /* 0 in a slot that is not in use */
     _Atomic uint32_t thread_id;
     _Atomic uint32_t
-        program_suspensions; /* the thread's suspend count without ours, as last seen */
+        program_suspensions;       /* the thread's suspend count without ours, as last seen */
+    _Atomic uint64_t state_change; /* the sampler's handle, if it suspends by one: see suspend.h */
 } guard_slot;
 
 /* The sampler's side. Starts the guardian unless it is running, and waits until it is ready. */

@@ -1,6 +1,8 @@
 /* The guardian: resumes the threads that a dead or frozen sampler holds. */
 #include "guard.h"
 
+#include "suspend.h"
+
 #include <stdatomic.h>
 #include <wchar.h>
 
@@ -17,7 +19,20 @@ static bool is_suspended_by_sampler(HANDLE thread, const guard_slot *slot)
     return count > slot->program_suspensions;
 }
 
-static void release(guard_slot *slot, uint64_t progress)
+/* This kind of suspension has ended by itself if the sampler is dead, and cannot be ended twice. */
+static void release_change(HANDLE sampler, HANDLE thread, guard_slot *slot, uint64_t progress)
+{
+    HANDLE change = NULL;
+
+    if (DuplicateHandle(sampler, (HANDLE)slot->state_change, GetCurrentProcess(), &change, 0, FALSE,
+                        DUPLICATE_SAME_ACCESS) &&
+        suspend_change(change, thread, false))
+        atomic_compare_exchange_strong(&slot->progress, &progress,
+                                       progress - progress % GUARD_STEPS);
+    close_handle(change);
+}
+
+static void release(HANDLE sampler, guard_slot *slot, uint64_t progress)
 {
     uint64_t step = progress % GUARD_STEPS;
     HANDLE thread = OpenThread(THREAD_SUSPEND_RESUME | THREAD_QUERY_LIMITED_INFORMATION, FALSE,
@@ -25,9 +40,11 @@ static void release(guard_slot *slot, uint64_t progress)
 
     if (!thread)
         return;
-    if (GetProcessIdOfThread(thread) == slot->process_id &&
-        (step == GUARD_HELD || is_suspended_by_sampler(thread, slot)) &&
-        atomic_compare_exchange_strong(&slot->progress, &progress, progress - step))
+    if (slot->state_change)
+        release_change(sampler, thread, slot, progress);
+    else if (GetProcessIdOfThread(thread) == slot->process_id &&
+             (step == GUARD_HELD || is_suspended_by_sampler(thread, slot)) &&
+             atomic_compare_exchange_strong(&slot->progress, &progress, progress - step))
         ResumeThread(thread);
     CloseHandle(thread);
 }
@@ -41,7 +58,7 @@ int guard_watch(DWORD sampler_process_id)
     HANDLE section = OpenFileMappingW(FILE_MAP_WRITE, FALSE, name);
     (void)swprintf(name, ARRAYSIZE(name), GUARD_READY_FORMAT, sampler_process_id);
     HANDLE ready = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
-    HANDLE sampler = OpenProcess(SYNCHRONIZE, FALSE, sampler_process_id);
+    HANDLE sampler = OpenProcess(SYNCHRONIZE | PROCESS_DUP_HANDLE, FALSE, sampler_process_id);
     guard_slot *slots = section ? MapViewOfFile(section, FILE_MAP_WRITE, 0, 0, 0) : NULL;
 
     if (!slots || !ready || !sampler || !SetEvent(ready))
@@ -53,7 +70,7 @@ int guard_watch(DWORD sampler_process_id)
 
             /* A sampler that is only frozen will still make the ResumeThread that it has begun. */
             if (step != GUARD_FREE && (is_dead || (progress == seen[i] && step != GUARD_RESUMING)))
-                release(&slots[i], progress);
+                release(sampler, &slots[i], progress);
             seen[i] = progress;
         }
     }

@@ -4,10 +4,7 @@ enum { MOST_KEPT_ENTRIES = 1 << 20 };
 
 void log_add(sample_log *log, log_entry entry)
 {
-    if (log->count == log->capacity) {
-        log->capacity = larger(1024, log->capacity + log->capacity / 2);
-        log->entries = reallocate(log->entries, log->capacity, sizeof *log->entries);
-    }
+    log->entries = with_room(log->entries, log->count, &log->capacity, sizeof entry);
     log->entries[log->count++] = entry;
 }
 

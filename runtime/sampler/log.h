@@ -7,10 +7,10 @@
 /* Each entry is about the `ticks` that end at `time`. */
 typedef struct {
     uint64_t time, ticks;
-    sampled_thread *thread; /* NULL in a pause */
-    frame *stack;           /* of a sample */
-    uint32_t hold;
-    uint8_t kind;         /* NXP_SAMPLE_SAMPLES, NXP_SAMPLE_PAUSE or NXP_SAMPLE_MISSED */
+    sampled_thread *thread; /* NULL in a pause, and in the writer's time */
+    frame *stack;           /* of a sample, as are the next two */
+    uint32_t hold, spread;
+    uint8_t kind;         /* NXP_SAMPLE_SAMPLES, _PAUSE, _MISSED or _WRITER_TIME */
     uint8_t state, flags; /* of a sample */
     uint8_t reason;       /* nxp_missed_reason */
 } log_entry;

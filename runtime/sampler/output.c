@@ -43,6 +43,26 @@ static void follow_runtime(sample_output *output)
     output->sampling->log.start = output->write_due - clock_ms(WRITE_MS);
 }
 
+/* The file begins with the process, where clocks tell of the time before it was found. */
+static void describe_source(const sampler *sampling, nxp_sample_header *header)
+{
+    enum { FILETIME_PER_S = 10000000 };
+    uint64_t earlier =
+        header->hz ? header->start_time - smaller(header->start_time, sampling->began) : 0;
+    double cycles_per_tick = (double)(__builtin_ia32_rdtsc() - header->start_tsc) /
+                             (double)(clock_now() - header->start_time + 1);
+
+    header->start_time -= earlier;
+    header->start_utc -= earlier * FILETIME_PER_S / clock_frequency();
+    header->start_tsc -= (uint64_t)((double)earlier * cycles_per_tick);
+    if (header->hz && sampling->clocks.kind == CLOCKS_CYCLES)
+        header->flags |= NXP_SAMPLED_CYCLES;
+    if (sampling->is_by_kernel) {
+        header->flags |= NXP_SAMPLED_BY_KERNEL;
+        header->hz = sampling->feed.shared->hz;
+    }
+}
+
 static bool open_file(sample_output *output)
 {
     const uint32_t profiled_program = NXP_MODULE_PROGRAM | NXP_MODULE_INSTRUMENTED;
@@ -54,6 +74,7 @@ static bool open_file(sample_output *output)
         if (session->is_watching && output->attached->beacon->status &&
             (loaded->identity.flags & profiled_program) == profiled_program)
             header.flags |= NXP_SAMPLED_FROM_START;
+    describe_source(output->sampling, &header);
     header.window_start = output->keep_ms ? output->sampling->log.start : 0;
     if (!file_open(&output->file, session->folder, header, output->attached->program))
         return false;
@@ -100,8 +121,13 @@ static void sweep(sample_output *output, uint64_t now)
     log_mark(&sampling->log, with_frames);
     threads_sweep(&sampling->threads);
     if (with_frames) {
-        for (sampled_thread *thread = sampling->threads.living; thread; thread = thread->next)
-            frames_mark(thread->stack);
+        for (sampled_thread *thread = sampling->threads.living; thread; thread = thread->next) {
+            frames_mark(thread->last.stack);
+            frames_mark(thread->kernel.callers_top);
+            for (size_t i = 0; i < KNOWN_CALLS; i++)
+                frames_mark(thread->calls[i].top);
+            ledger_mark(&thread->time);
+        }
         frames_sweep(&sampling->frames);
         modules_sweep(&sampling->modules);
         output->frames_kept = sampling->frames.count;
@@ -116,6 +142,9 @@ bool output_tend(sample_output *output)
 
     if (now < output->write_due)
         return true;
+    if (!output->sampling->has_source)
+        return true;
+    round_flush(output->sampling);
     if (!output_flush(output))
         return false;
     output->write_due = now + clock_ms(WRITE_MS);

@@ -1,298 +1,352 @@
-/* A busy thread is sampled in every round, and each sample stands for the time since the one
- * before. The rounds' spacing depends on typical costs and on chance, and not on what a sample
- * found, so no code is favoured. A thread that has only waited for a second is idle. All idle
- * threads share a small part of the sampler's time, most of it for a look at whether they have run.
- */
+/* The rounds' spacing depends on typical costs and on chance, and never on what a hold found, so no
+ * code is favoured. Threads that run are held first, at the moment that chance chose. Those that
+ * are blocked stay where they are, and get the time that is left. */
 #include "round.h"
 
+#include "account.h"
+#include "census.h"
+#include "kernel.h"
+#include "look.h"
 #include "nxp_control.h"
-#include "state.h"
 
 enum {
     HELD_ONE_PART_IN = 9, /* of a busy thread's time, at most */
-    CROWDED_ONE_PART_IN = 3,
-    CROWDED_MS = 3,
-    LONGEST_ROUND_MS = 50,
-    MANY_HOLDS = 8,
-    IDLE_ONE_PART_IN = 20, /* of the sampler's time for looks, and as much again for holds */
-    BUSY_MS = 1000,
-    EAGER_LOOKS = 3,
-    EAGER_THREADS = 6,
-    SETTLING_CYCLES = 50000,
-    STARVED_FACTOR = 4,
-    LATE_MS = 250,
+    BESIDE_KERNEL_ONE_PART_IN = 25,
+    BESIDE_KERNEL_US = 2500, /* between rounds, at least */
+    CROWDED_US = 3000, /* between rounds, at most, for a hold that is slow because it queues */
+    UNDELAYED_HOLD_US = 300,
+    LONGEST_LOOKS_MS = 20,
+    CHORE_ONE_PART_IN = 50, /* of the sampler's time, for each of the next two */
+    CENSUS_MS = 50,
+    RESCAN_MS = 1000,
     NAME_MS = 1000,
+    FEED_PATIENCE_MS = 2000,
 };
 
-/* Evenly spread from half of `mean` to one and a half. */
-static uint64_t jitter(sampler *state, uint64_t mean)
+typedef struct {
+    sampled_thread *thread;
+    bool needs_stack;
+    thread_clock clock; /* at the look */
+} candidate;
+
+typedef struct {
+    ARRAY_OF(candidate) ready;
+    ARRAY_OF(sampled_thread *) blocked;
+} round_plan;
+
+static bool may_hold(const sampler *state, const sampled_thread *thread)
 {
-    state->random = nxp_hash_word(state->random, 1);
-    return mean / 2 + state->random % (mean + 1);
+    return thread->may_hold && guard_is_ready() && state->holds.beacon->status != NXP_STATUS_PAUSED;
 }
 
-static void add_missed(sampler *state, sampled_thread *thread, nxp_missed_reason reason,
-                       uint64_t time, uint64_t ticks)
+/* Holds them all at once. Only those that need a stack are waited for. */
+static void hold_together(sampler *state, const candidate *list, size_t count)
 {
-    if (ticks)
-        log_add(&state->log, (log_entry){time, ticks, thread, .kind = NXP_SAMPLE_MISSED,
-                                         .reason = (uint8_t)reason});
+    holder *holds = &state->holds;
+    const candidate *held[MOST_AT_ONCE];
+    size_t begun = 0;
+    uint64_t start = clock_now();
+
+    for (size_t i = 0; i < count; i++)
+        if (hold_begin(holds, &holds->holds[begun], list[i].thread))
+            held[begun++] = &list[i];
+    for (size_t i = 0; i < begun; i++)
+        if (held[i]->needs_stack)
+            hold_read(holds, &holds->holds[i], &state->clocks);
+    for (size_t i = 0; i < begun; i++)
+        hold_end(holds, &holds->holds[i]);
+    if (begun)
+        typical_add(&state->hold_ticks, (clock_now() - start) / begun);
+    for (size_t i = 0; i < begun; i++) {
+        const thread_hold *hold = &holds->holds[i];
+
+        if (hold->has_copy)
+            look_into(state, hold, &held[i]->clock);
+        else
+            hold->thread->hold_ticks += hold->end - hold->begun;
+    }
 }
 
-/* Adds the thread's last sample, for the time from `covered` to `time`. */
-static void add_sample(sampler *state, sampled_thread *thread, uint64_t time, uint64_t hold,
-                       uint8_t flags)
+/* A thread needs a processor to answer. Where there are too few, holding all at once frees them. */
+static void hold_ready(sampler *state, const round_plan *plan)
 {
-    if (time <= thread->covered)
-        return;
-    log_add(&state->log, (log_entry){time, time - thread->covered, thread, thread->stack,
-                                     (uint32_t)smaller(hold, UINT32_MAX), NXP_SAMPLE_SAMPLES,
-                                     thread->state, thread->flags | flags, 0});
-    thread->covered = time;
+    size_t needed = 0, count = plan->ready.count;
+
+    for (size_t i = 0; i < count; i++)
+        needed += plan->ready.items[i].needs_stack;
+
+    state->is_crowded = count > GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+
+    size_t step = needed > 1 && state->is_crowded ? MOST_AT_ONCE : 1;
+    for (size_t i = 0; i < count; i += step)
+        if (step > 1 || plan->ready.items[i].needs_stack)
+            hold_together(state, &plan->ready.items[i], smaller(step, count - i));
 }
 
-static bool is_waiting(const sampled_thread *thread)
+static void hold_blocked(sampler *state, const round_plan *plan, uint64_t deadline)
 {
-    return thread->stack && thread->state == NXP_STATE_WAITING;
+    for (size_t i = 0, first = sampler_jitter(state, 2 * plan->blocked.count);
+         i < plan->blocked.count && (!i || clock_now() < deadline); i++) {
+        sampled_thread *thread = plan->blocked.items[(first + i) % plan->blocked.count];
+
+        if (may_hold(state, thread) && look_at(state, thread) == LOOK_BLOCKED)
+            hold_together(state, &(candidate){thread, true, thread->clock}, 1);
+    }
 }
 
-static void repeat_wait(sampler *state, sampled_thread *thread, uint64_t until)
+/* Threads for which no time is left come first in the next round. */
+static void look_at_all(sampler *state, round_plan *plan, uint64_t now)
 {
-    if (is_waiting(thread))
-        add_sample(state, thread, until, 0, 0);
+    uint64_t deadline = now + clock_ms(LONGEST_LOOKS_MS);
+    sampled_thread **link = &state->threads.living;
+    size_t idle = 0;
+
+    for (; *link && now < deadline; link = &(*link)->next) {
+        sampled_thread *thread = *link;
+
+        idle += thread->look_due != 0;
+        if (now < thread->look_due)
+            continue;
+
+        look_result result = look_at(state, thread);
+        bool is_wanted = !state->is_by_kernel || kernel_wants_holds(thread, now);
+        now = clock_now();
+        if (result == LOOK_DONE || !may_hold(state, thread))
+            continue;
+        /* A call that blocks only briefly must be as likely to be found as any other code. */
+        if (result == LOOK_BLOCKED && !(is_wanted && thread->last.kind & SEEN_RUNNING))
+            *ARRAY_PUSH(&plan->blocked) = thread;
+        else if (is_wanted)
+            *ARRAY_PUSH(&plan->ready) = (candidate){thread, result != LOOK_QUEUED, thread->clock};
+        else
+            thread->looked = now;
+    }
+    state->idle_count = *link ? larger(idle, state->idle_count) : idle;
+    if (*link)
+        threads_rotate(&state->threads, link);
 }
 
-static bool is_runtimes_own(const sampler *state, const sampled_thread *thread)
+static void open_threads(sampler *state)
 {
-    for (size_t i = 0; i < NXP_BEACON_THREADS; i++)
-        if (state->holds.beacon->own_threads[i] == thread->id)
-            return true;
-    return false;
+    threads_adopt(&state->threads);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
+        if (!thread->ended)
+            account_open(state, thread);
 }
 
-static void settle(sampler *state, sampled_thread *thread, uint64_t now)
+static uint64_t after_chore(uint64_t start, uint64_t least_ms)
 {
-    repeat_wait(state, thread, now);
-    if (thread->stack || now <= thread->covered ||
-        (thread->may_hold && now - thread->covered < clock_ms(LATE_MS)))
-        return;
-    add_missed(state, thread, thread->may_hold ? NXP_MISSED_LATE : NXP_MISSED_DENIED, now,
-               now - thread->covered);
-    thread->covered = now;
+    uint64_t now = clock_now();
+
+    return now + larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start));
 }
 
-static bool is_busy(const sampled_thread *thread, uint64_t now)
+static void do_chores(sampler *state, uint64_t now)
 {
-    return thread->may_hold && (thread->eager_looks || now < thread->busy_until);
+    threads_adopt(&state->threads);
+    if (now >= state->rescan_due) {
+        threads_rescan(&state->threads);
+        state->rescan_due = after_chore(now, RESCAN_MS);
+    } else if (now >= state->census_due) {
+        census_take(state);
+        state->census_due = after_chore(now, CENSUS_MS);
+    }
+}
+
+/* The kernel follows only what `record` started, and can be asked only once Linux's ids are known.
+ */
+static bool choose_source(sampler *state, uint64_t now)
+{
+    bool may_be_kernel = state->feed.shared && state->clocks.kind == CLOCKS_LINUX;
+
+    if (may_be_kernel && now < state->resumed + clock_ms(FEED_PATIENCE_MS) &&
+        !(state->clocks.has_any &&
+          feed_search(&state->feed, state->clocks.proc.id, state->resumed, &state->is_by_kernel)))
+        return false;
+    state->is_by_kernel &= may_be_kernel;
+    for (sampled_thread *thread = state->threads.living;
+         state->is_by_kernel && state->is_from_birth && thread; thread = thread->next) {
+        ledger_begin(&thread->time, 0);
+        thread->has_begun = false;
+        thread->counted = (thread_clock){0};
+    }
+    if (state->is_by_kernel)
+        feed_vote(&state->feed, state->is_paused);
+    return state->has_source = true;
+}
+
+void round_open(sampler *state)
+{
+    state->not_sampled.naming = NXP_NAMING_NOT_SAMPLED;
+    state->system.naming = NXP_NAMING_SYSTEM;
+    state->start_up.naming = NXP_NAMING_START_UP;
+    state->hold_ticks = clock_us(100); /* until some are measured */
+    state->interval = state->round_gap = state->period;
+    state->began = state->resumed = state->last_round = clock_now();
+    state->rescan_due = state->resumed + clock_ms(RESCAN_MS);
+    clocks_open(&state->clocks, state->threads.process);
+    open_threads(state);
+}
+
+void round_pause(sampler *state)
+{
+    state->is_paused = true;
+    state->is_from_birth = false;
+    if (state->is_by_kernel)
+        feed_vote(&state->feed, true);
+}
+
+void round_resume(sampler *state, uint64_t now)
+{
+    if (state->is_by_kernel) {
+        feed_vote(&state->feed, false);
+        kernel_read(state, now);
+    }
+    state->is_paused = state->has_explained = false;
+    state->resumed = state->last_round = now;
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (thread->has_clock && !clocks_read(&state->clocks, thread) && !thread->ended)
+            thread->ended = now;
+        thread->counted = thread->clock;
+        thread->looked = now;
+        thread->look_due = thread->hold_ticks = 0;
+        thread->last.time = thread->last.until = thread->last.stack ? now : 0;
+        if (thread->has_begun)
+            ledger_begin(&thread->time, larger(now, thread->time.end));
+    }
+    open_threads(state);
 }
 
 /* The interval that a busy thread would get if it were the only one. */
 static uint64_t own_interval(const sampler *state)
 {
+    if (state->is_by_kernel)
+        return larger(
+            larger(state->period, clock_us(BESIDE_KERNEL_US)),
+            smaller(BESIDE_KERNEL_ONE_PART_IN * state->hold_ticks, 2 * clock_us(BESIDE_KERNEL_US)));
     /* A hold is slow where it has to queue for a processor, and then its thread would have too. */
-    uint64_t when_crowded = CROWDED_ONE_PART_IN * state->hold_ticks + clock_ms(CROWDED_MS);
-
-    return larger(state->period, smaller(HELD_ONE_PART_IN * state->hold_ticks, when_crowded));
+    return larger(state->period,
+                  smaller(HELD_ONE_PART_IN * state->hold_ticks, clock_us(CROWDED_US)));
 }
 
-/* Cuts from the coming sample's weight what it cannot stand for. */
-static void bound_weight(sampler *state, sampled_thread *thread, const frame *top, uint64_t growth,
-                         uint64_t now)
+/* Linux often wakes a sleeper on the processor that it had, even if that is busy, and under Wine
+ * the sampler has no priority. So it sleeps on processors that the program has not just used. */
+static void keep_apart(sampler *state)
 {
-    uint64_t could_run = growth + clock_ms(PROCESSOR_STEP_MS);
-    uint64_t elapsed = now - smaller(now, thread->covered);
+    DWORD_PTR allowed = 0, unused, taken = 0;
 
-    if (is_waiting(thread) && !state_is_wait(top) && elapsed > could_run &&
-        !is_busy(thread, thread->covered))
-        repeat_wait(state, thread, now - could_run);
-    if (is_busy(thread, thread->covered) && !state->is_starved &&
-        elapsed > STARVED_FACTOR * state->interval + clock_ms(LATE_MS) &&
-        !(is_waiting(thread) && top == thread->stack)) {
-        thread->covered = now - state->interval;
-        add_missed(state, thread, NXP_MISSED_LATE, thread->covered, elapsed - state->interval);
-    }
-}
-
-static bool take_sample(sampler *state, sampled_thread *thread, uint64_t growth)
-{
-    holder *holds = &state->holds;
-    const CONTEXT *context = &holds->copy.context;
-
-    if (!hold_thread(holds, thread))
-        return false;
-
-    uint64_t now = holds->start;
-    typical_add(&state->hold_ticks, holds->end - now);
-    state->round_holds++;
-    if (!thread->stack && thread->program_suspensions && thread->eager_looks)
-        return true; /* not yet started, and perhaps not yet known as the runtime's */
-    unwind_stack(&state->modules, &holds->copy, now, &state->unwound);
-
-    frame *top = frames_intern(&state->frames, &state->modules, &state->unwound, now);
-    bool is_same_place = thread->address == context->Rip && thread->stack_pointer == context->Rsp;
-    repeat_wait(state, thread, thread->unchanged);
-    bound_weight(state, thread, top, growth, now);
-
-    uint64_t weight = now - smaller(now, thread->covered);
-    thread->stack = top;
-    thread->address = context->Rip;
-    thread->stack_pointer = context->Rsp;
-    thread->flags = state->unwound.is_partial ? NXP_SAMPLE_PARTIAL : 0;
-    thread->state = (uint8_t)state_decide(thread, top, is_same_place, weight, now);
-    add_sample(state, thread, now, holds->end - now, 0);
-    if (state->unwound.is_partial)
-        thread->stack_base = 0;
-    if (state_is_wait(top))
-        holder_learn_wait(holds, context->Rip);
-    if (thread->state == NXP_STATE_WAITING) {
-        state_note_hold(thread, holds->end - now);
-        return true;
-    }
-
-    if (state->is_starved)
-        add_missed(state, thread, NXP_MISSED_STARVED, now, weight);
-    state->running_samples += thread->state == NXP_STATE_RUNNING;
-    thread->covered = holds->end;
-    thread->busy_until = now + clock_ms(BUSY_MS);
-    return true;
-}
-
-/* Whether its cycles prove that a waiting thread has not run. */
-static bool has_slept(sampled_thread *thread)
-{
-    uint64_t before = thread->cycles, allowed = thread->is_settling ? SETTLING_CYCLES : 0;
-
-    thread->is_settling = false;
-    return QueryThreadCycleTime(thread->handle, &thread->cycles) &&
-           thread->cycles - before <= allowed && is_waiting(thread);
-}
-
-/* Returns false if the thread has ended. */
-static bool look(sampler *state, sampled_thread *thread, uint64_t now)
-{
-    uint64_t idle_share = IDLE_ONE_PART_IN * state->idle_count, processor = 0, growth = 0;
-    bool was_busy = is_busy(thread, now);
-    bool has_not_run = state->counts_cycles && has_slept(thread);
-
-    if (!has_not_run && thread_processor_ticks(thread, &processor))
-        growth = state_note_processor(thread, processor, now);
-    typical_add(&state->look_ticks, clock_now() - now);
-    thread->look_due = now + jitter(state, idle_share * state->look_ticks);
-    if (has_not_run)
-        thread->unchanged = now;
-
-    bool may_have_run = state->counts_cycles ? !has_not_run && thread->stack : growth != 0;
-    bool is_due = may_have_run || now >= thread->hold_due || (was_busy && !has_not_run);
-    bool is_alive = true;
-    if (is_due) {
-        uint64_t least = clock_ms(state->counts_cycles ? BUSY_MS : PROCESSOR_STEP_MS);
-
-        thread->hold_due = now + jitter(state, larger(least, idle_share * state->hold_ticks));
-        is_alive =
-            (thread->may_hold && take_sample(state, thread, growth)) || !has_ended(thread->handle);
-        thread->is_settling =
-            state->counts_cycles && QueryThreadCycleTime(thread->handle, &thread->cycles);
-    }
-    thread->eager_looks -= thread->eager_looks > 0;
-    if (is_alive && is_due && now >= thread->name_due) {
-        thread_read_name(thread);
-        thread->name_due = now + smaller(now - thread->first_seen, clock_ms(NAME_MS));
-    }
-    return is_alive;
-}
-
-static void adopt_threads(sampler *state, uint64_t now)
-{
-    for (sampled_thread *thread; (thread = threads_adopt(&state->threads));) {
-        thread->first_seen = thread->processor_changed = now;
-        thread->covered = state->last_round;
-        thread_processor_ticks(thread, &thread->processor_ticks);
-        if (state->busy_count < EAGER_THREADS) {
-            thread->eager_looks = EAGER_LOOKS;
-            state->busy_count++;
-        } else {
-            state->idle_count++;
-            thread->hold_due =
-                now + jitter(state, IDLE_ONE_PART_IN / 4 * state->idle_count * state->hold_ticks);
+    if (state->clocks.kind != CLOCKS_LINUX || state->is_paused ||
+        !GetProcessAffinityMask(GetCurrentProcess(), &allowed, &unused))
+        return;
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
+        if (thread->has_clock && !thread->is_own && !thread->ended &&
+            thread->last.until - smaller(thread->last.until, thread->last.time) <
+                clock_ms(LATE_MS)) {
+            if (thread->is_settling) /* the hold may have moved it */
+                clocks_read(&state->clocks, thread);
+            taken |= (DWORD_PTR)1 << thread->clock.processor % (8 * sizeof taken);
         }
-    }
-}
 
-static bool may_hold_now(const sampler *state)
-{
-    return guard_is_ready() && state->holds.beacon->status != NXP_STATUS_PAUSED;
-}
-
-/* Returns the link to the first thread for which no time was left, or NULL. */
-static sampled_thread **visit_threads(sampler *state, uint64_t now)
-{
-    uint64_t deadline = now + clock_ms(LONGEST_ROUND_MS);
-    sampled_thread **unvisited = NULL;
-    size_t busy = 0, idle = 0;
-
-    for (sampled_thread **link = &state->threads.living; *link;) {
-        sampled_thread *thread = *link;
-        bool is_kept = !is_runtimes_own(state, thread);
-
-        if (!unvisited && now > deadline)
-            unvisited = link;
-        if (is_kept && !unvisited && (is_busy(thread, now) || now >= thread->look_due) &&
-            may_hold_now(state)) {
-            is_kept = look(state, thread, now);
-            if (!is_kept)
-                settle(state, thread, thread->may_hold ? thread->unchanged : now);
-            now = clock_now();
-        }
-        if (!is_kept) {
-            threads_retire(&state->threads, link);
-            continue;
-        }
-        *(is_busy(thread, now) ? &busy : &idle) += 1;
-        link = &thread->next;
-    }
-    state->busy_count = busy;
-    state->idle_count = idle;
-    return unvisited;
+    DWORD_PTR wanted = allowed & ~taken ? allowed & ~taken : allowed;
+    if (wanted != state->affinity)
+        SetThreadAffinityMask(GetCurrentThread(), state->affinity = wanted);
 }
 
 uint64_t round_run(sampler *state)
 {
     uint64_t start = clock_now();
+    round_plan plan = {0};
 
-    state->round_holds = 0;
-    adopt_threads(state, start);
-    state->last_round = start;
+    if (!state->has_source) {
+        open_threads(state);
+        if (!choose_source(state, start))
+            return start + clock_ms(1);
+    }
+    if (!state->is_paused) {
+        state->round_gap = start - state->last_round;
+        state->last_round = start;
+        look_at_all(state, &plan, start);
+        hold_ready(state, &plan);
+    }
 
-    sampled_thread **unvisited = visit_threads(state, clock_now());
-    if (unvisited)
-        threads_rotate(&state->threads, unvisited);
+    uint64_t held = clock_now();
+    hold_blocked(state, &plan, held + own_interval(state) / 2);
+    free(plan.ready.items);
+    free((void *)plan.blocked.items);
+    if (!state->is_paused)
+        do_chores(state, clock_now());
+    if (state->is_by_kernel)
+        kernel_read(state, UINT64_MAX);
 
-    /* With many busy threads, the sampler still rests for half of the time. Where cycles tell which
-     * of them have run, only the round itself shows how many need a hold. */
-    uint64_t now = clock_now(), work = smaller(state->busy_count * state->hold_ticks, now - start);
-    uint64_t own = own_interval(state);
-    state->interval = larger(own, 2 * work);
-    state->is_starved = larger(state->busy_count, state->round_holds) >= MANY_HOLDS &&
-                        (unvisited || larger(state->interval, now - start) > STARVED_FACTOR * own);
-    return larger(start + jitter(state, state->interval), now + work / 2);
+    /* With many busy threads, the sampler still rests for as long as it held them, unless it mostly
+     * waited for a processor itself. */
+    uint64_t work = smaller(
+        held - start, plan.ready.count * smaller(state->hold_ticks, clock_us(UNDELAYED_HOLD_US)));
+    state->interval = larger(own_interval(state), 2 * work);
+    keep_apart(state);
+    return larger(start + sampler_jitter(state, state->interval),
+                  clock_now() + sampler_jitter(state, work / 2));
 }
 
-void round_begin(sampler *state, uint64_t now)
+void round_flush(sampler *state)
 {
-    state->last_round = now;
-    state->hold_ticks = larger(state->hold_ticks, clock_ms(1) / 10); /* until some are measured */
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
-        thread->covered = thread->processor_changed = now;
-        thread->stack = NULL;
-        thread->hold_due = smaller(thread->hold_due, now + jitter(state, clock_ms(LATE_MS)));
-        if (thread->busy_until)
-            thread->busy_until = now + clock_ms(BUSY_MS);
+    uint64_t now = clock_now();
+
+    for (sampled_thread *thread = state->threads.living;
+         thread && state->has_source && !state->is_paused; thread = thread->next) {
+        if (now >= thread->name_due && !thread->is_own) {
+            thread_read_name(thread);
+            thread->name_due = now + smaller(now - thread->first_seen, clock_ms(NAME_MS));
+        }
+        if (state->is_by_kernel)
+            kernel_catch_up(state, thread);
+        if (!thread->ended &&
+            (thread->id || !thread->proc.id || now > thread->first_seen + clock_ms(LATE_MS)))
+            account_settle(state, thread, false);
     }
+}
+
+/* Without a hold: the time since the thread's last goes to the sightings so far. */
+static void close_stretch(sampler *state, sampled_thread *thread, uint64_t now)
+{
+    bool is_late =
+        now > larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
+    uint64_t running = 0;
+
+    if (look_at(state, thread) == LOOK_DONE && (thread->ended || thread->has_clock))
+        return;
+    if (thread->has_clock)
+        account_stretch(state, thread,
+                        (stretch){now, thread->hold_ticks, thread->clock.is_blocked, true,
+                                  is_late ? &state->not_sampled : NULL},
+                        &running);
+    else if (thread->handle && !thread->may_hold)
+        account_miss(state, thread, NXP_MISSED_DENIED, now);
+    thread->looked = now;
 }
 
 void round_settle(sampler *state, uint64_t now)
 {
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
-        if (!is_runtimes_own(state, thread))
-            settle(state, thread, now);
+    uint64_t deadline = clock_now() + clock_ms(FEED_PATIENCE_MS);
+
+    open_threads(state);
+    while (!state->has_source && state->clocks.has_any && !choose_source(state, clock_now()))
+        Sleep(1);
+    for (; state->is_by_kernel; Sleep(1)) {
+        kernel_read(state, now);
+        if (state->feed.through >= now || clock_now() > deadline)
+            break;
+    }
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (state->is_by_kernel)
+            kernel_catch_up(state, thread);
+        else
+            close_stretch(state, thread, now);
+    }
+    census_take(state);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (!thread->is_own)
+            thread_read_name(thread);
+        account_settle(state, thread, true);
+    }
 }

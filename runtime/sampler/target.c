@@ -8,7 +8,7 @@
 #define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
 #endif
 
-enum { PAUSED_POLL_MS = 2, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
+enum { PAUSED_POLL_MS = 2, END_POLL_MS = 5, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
 
 typedef struct {
     sample_session *session;
@@ -18,7 +18,8 @@ typedef struct {
     sampler sampling;
     sample_output output;
     uint64_t paused_since; /* or 0 */
-    uint32_t status;       /* the runtime's, as last seen */
+    uint64_t poll_due;
+    uint32_t status; /* the runtime's, as last seen */
     bool was_active;
 } target;
 
@@ -49,19 +50,38 @@ static uint64_t sample_or_pause(target *self)
     if (is_paused(self) != (self->paused_since != 0)) {
         settle(self, now);
         self->paused_since = self->paused_since ? 0 : now;
-        round_begin(&self->sampling, now);
+        if (self->paused_since)
+            round_pause(&self->sampling);
+        else
+            round_resume(&self->sampling, now);
     }
-    return self->paused_since ? now + clock_ms(PAUSED_POLL_MS) : round_run(&self->sampling);
+
+    uint64_t due = round_run(&self->sampling);
+    return self->paused_since ? now + clock_ms(PAUSED_POLL_MS) : due;
 }
 
-/* Returns false when the process or the session has ended. */
-static bool wait_until(const target *self, uint64_t due)
+/* Returns false when the process or the session has ended.
+ *
+ * Wine's server runs the timers, and checks them whenever it serves a call. Rounds would then begin
+ * just as the program is in one. A plain sleep does without the server. */
+static bool wait_until(target *self, uint64_t due)
 {
     const HANDLE events[] = {self->attached.process, self->session->stop, self->timer};
     uint64_t ticks = due - smaller(due, clock_now());
     LARGE_INTEGER relative = {.QuadPart =
                                   -1 - (LONGLONG)(ticks * FILETIME_PER_S / clock_frequency())};
 
+    if (proc_is_there()) {
+        if (due >= self->poll_due) {
+            if (WaitForMultipleObjects(2, events, FALSE, 0) != WAIT_TIMEOUT)
+                return false;
+            self->poll_due = due + clock_ms(END_POLL_MS);
+        }
+        if (ticks < clock_ms(2 * END_POLL_MS)) {
+            clock_sleep(due - smaller(due, clock_now()));
+            return true;
+        }
+    }
     return SetWaitableTimer(self->timer, &relative, 0, NULL, NULL, FALSE) &&
            WaitForMultipleObjects(ARRAYSIZE(events), events, FALSE, INFINITE) == WAIT_OBJECT_0 + 2;
 }
@@ -91,6 +111,10 @@ static void notice_runtime(target *self)
 
 static bool sample_until_the_end(target *self)
 {
+    self->sampling.is_paused = is_paused(self);
+    self->sampling.is_from_birth = self->session->is_watching && !self->sampling.is_paused;
+    round_open(&self->sampling);
+    self->paused_since = self->sampling.is_paused ? self->sampling.resumed : 0;
     for (;;) {
         uint64_t due = sample_or_pause(self);
 
@@ -115,6 +139,19 @@ static uint32_t exit_code_of(const target *self)
     return self->session->killed_code ? self->session->killed_code : code;
 }
 
+/* The sampler may have been kept from noticing. */
+static uint64_t end_time(const target *self, uint64_t now)
+{
+    FILETIME exited = {0}, unused;
+
+    if (!has_ended(self->attached.process) ||
+        !GetProcessTimes(self->attached.process, &unused, &exited, &unused, &unused) ||
+        !filetime_value(exited))
+        return now;
+    return larger(smaller(now, clock_of_filetime(filetime_value(exited))),
+                  self->output.header.start_time);
+}
+
 static void print_findings(const target *self)
 {
     const nxp_beacon *beacon = self->attached.beacon;
@@ -134,6 +171,9 @@ static void free_target(target *self)
 
     file_free(&self->output.file);
     free(sampling->log.entries);
+    free(sampling->placed.items);
+    feed_leave(&sampling->feed);
+    clocks_close(&sampling->clocks);
     threads_free(&sampling->threads);
     frames_free(&sampling->frames);
     modules_free(&sampling->modules);
@@ -161,7 +201,9 @@ static DWORD WINAPI run(void *context)
     }
 
     nxp_sample_end end = {.time = clock_now(), .reason = NXP_SAMPLE_END_EXIT};
-    settle(self, end.time);
+    if (session->hz)
+        settle(self, end.time);
+    end.time = end_time(self, end.time);
     /* `record` can learn of the program's end a moment before Wine's server does. */
     if (WaitForSingleObject(self->attached.process, session->is_watching ? ENDING_MS : 0) !=
         WAIT_OBJECT_0)
@@ -176,10 +218,9 @@ static DWORD WINAPI run(void *context)
     return 0;
 }
 
-static bool prepare_sampling(target *self, nxp_sample_header *header)
+static bool prepare_sampling(target *self, const nxp_sample_header *header)
 {
     sampler *sampling = &self->sampling;
-    ULONG64 cycles = 0;
 
     /* Before Windows 10 1803 there is only the ordinary timer, with its 64 ticks a second. */
     self->timer =
@@ -187,16 +228,13 @@ static bool prepare_sampling(target *self, nxp_sample_header *header)
     if (!self->timer)
         self->timer = CreateWaitableTimerW(NULL, FALSE, NULL);
     sampling->modules.process = sampling->threads.process = self->attached.process;
-    sampling->interval = sampling->period = clock_frequency() / header->hz;
-    sampling->counts_cycles = QueryThreadCycleTime(GetCurrentThread(), &cycles) && cycles;
+    sampling->holds.process = self->attached.process;
+    sampling->holds.beacon = self->attached.beacon;
+    sampling->feed.shared = self->session->feed;
+    sampling->period = clock_frequency() / header->hz;
     sampling->random = header->start_tsc;
-    round_begin(sampling, header->start_time);
-    if (sampling->counts_cycles)
-        header->flags |= NXP_SAMPLED_CYCLES;
-    if (self->timer && holder_open(&sampling->holds, self->attached.process, self->attached.beacon))
-        return true;
-    return text_error(0, "cannot sample process %u: too many are being sampled",
-                      header->process_id);
+    return self->timer ||
+           text_error(GetLastError(), "cannot sample process %u", header->process_id);
 }
 
 HANDLE target_start(sample_session *session, target_request request)

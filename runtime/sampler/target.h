@@ -3,6 +3,7 @@
 #define SAMPLER_TARGET_H
 
 #include "base.h"
+#include "nxp_feed.h"
 #include "nxp_sample.h"
 
 #include <stdatomic.h>
@@ -10,7 +11,8 @@
 /* What `nxctl sample` was asked for, and what all of its targets share. */
 typedef struct {
     const wchar_t *folder;
-    uint32_t hz;
+    uint32_t hz;          /* of holds */
+    nxp_feed *feed;       /* the kernel's samples, or NULL */
     uint64_t duration_ms; /* or 0 */
     bool is_watching;     /* for new processes, on behalf of `nxprof record` */
     bool is_tethered;     /* to nxprof, which reads the output and ends the input */

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define ACCESS_DENIED_STATUS ((NTSTATUS)0xC0000022)
-enum { FILETIME_PER_MS = 10000 };
 
 /* What NtQueryInformationThread gives for ThreadBasicInformation. */
 typedef struct {
@@ -18,50 +17,127 @@ typedef struct {
 static const DWORD to_look = THREAD_QUERY_LIMITED_INFORMATION | SYNCHRONIZE;
 static const DWORD to_hold = THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT | THREAD_QUERY_INFORMATION;
 
-/* Windows steps over a thread that allows nothing. Wine must be asked to. */
-static bool open_next(const thread_list *threads, HANDLE *next)
+sampled_thread *threads_add(thread_list *threads)
 {
-    NTSTATUS status = NtGetNextThread(threads->process, threads->newest, to_look, 0, 0, next);
+    sampled_thread *thread = allocate(1, sizeof *thread);
 
-    if (status == ACCESS_DENIED_STATUS)
-        status = NtGetNextThread(threads->process, threads->newest, READ_CONTROL, 0, 0, next);
-    return NT_SUCCESS(status);
+    thread->next = threads->living;
+    thread->born = thread->first_seen = clock_now();
+    return threads->living = thread;
 }
 
-sampled_thread *threads_adopt(thread_list *threads)
+static void open_thread(thread_list *threads, DWORD id)
+{
+    HANDLE strong = OpenThread(to_look | to_hold, FALSE, id);
+    HANDLE handle = strong ? strong : OpenThread(to_look, FALSE, id);
+    FILETIME created, unused;
+
+    if (!handle)
+        return;
+
+    sampled_thread *thread = threads_add(threads);
+    thread->id = id;
+    thread->handle = handle;
+    thread->may_hold = strong;
+    if (GetThreadTimes(handle, &created, &unused, &unused, &unused))
+        thread->born = smaller(thread->born, clock_of_filetime(filetime_value(created)));
+}
+
+static bool is_known(const thread_list *threads, DWORD id)
+{
+    for (const sampled_thread *thread = threads->living; thread; thread = thread->next)
+        if (thread->id == id)
+            return true;
+    return false;
+}
+
+/* Windows steps over a thread that allows nothing. Wine must be asked to. */
+static bool step(HANDLE process, HANDLE *place)
 {
     HANDLE next = NULL;
+    NTSTATUS status = NtGetNextThread(process, *place, to_look, 0, 0, &next);
 
-    while (open_next(threads, &next)) {
-        DWORD id = GetThreadId(next);
+    if (status == ACCESS_DENIED_STATUS)
+        status = NtGetNextThread(process, *place, READ_CONTROL, 0, 0, &next);
+    if (!NT_SUCCESS(status))
+        return false;
+    close_handle(*place);
+    *place = next;
+    return true;
+}
 
-        if (threads->newest)
-            CloseHandle(threads->newest);
-        threads->newest = next;
-        if (has_ended(next))
-            continue;
+static void adopt_after(thread_list *threads, HANDLE *place)
+{
+    while (step(threads->process, place)) {
+        DWORD id = GetThreadId(*place);
 
-        HANDLE strong = OpenThread(to_look | to_hold, FALSE, id);
-        HANDLE handle = strong ? strong : OpenThread(to_look, FALSE, id);
-        if (!handle)
-            continue;
-
-        sampled_thread *thread = allocate(1, sizeof *thread);
-        *thread = (sampled_thread){
-            .next = threads->living, .id = id, .handle = handle, .may_hold = strong};
-        return threads->living = thread;
+        if (!is_known(threads, id) && !has_ended(*place))
+            open_thread(threads, id);
     }
-    return NULL;
+}
+
+void threads_adopt(thread_list *threads)
+{
+    adopt_after(threads, &threads->newest);
+}
+
+void threads_rescan(thread_list *threads)
+{
+    HANDLE place = NULL;
+
+    adopt_after(threads, &place);
+    close_handle(place);
+}
+
+static sampled_thread **link_of(const thread_list *threads, uint32_t linux_id)
+{
+    sampled_thread **link = (sampled_thread **)&threads->by_linux_id[linux_id % LINUX_ID_BUCKETS];
+
+    while (*link && (*link)->proc.id != linux_id)
+        link = &(*link)->next_by_linux_id;
+    return link;
+}
+
+sampled_thread *threads_find(const thread_list *threads, uint32_t linux_id)
+{
+    return *link_of(threads, linux_id);
+}
+
+void threads_index(thread_list *threads, sampled_thread *thread)
+{
+    sampled_thread **link = link_of(threads, thread->proc.id), *known = *link;
+
+    thread->next_by_linux_id = known ? known->next_by_linux_id : NULL;
+    *link = thread;
+    if (!known || known->id || !thread->id)
+        return;
+    ledger_free(&thread->time);
+    thread->time = known->time;
+    thread->kernel = known->kernel;
+    thread->counted = known->counted;
+    thread->has_begun = known->has_begun;
+    thread->ended = known->ended;
+    known->time = (ledger){0};
+    known->kernel = (kernel_view){0};
+    known->has_begun = false;
+    known->ended = clock_now();
 }
 
 void threads_retire(thread_list *threads, sampled_thread **link)
 {
-    sampled_thread *thread = *link;
+    sampled_thread *thread = *link, **indexed = link_of(threads, thread->proc.id);
 
     *link = thread->next;
-    CloseHandle(thread->handle);
-    thread->handle = NULL;
-    thread->stack = NULL;
+    if (*indexed == thread)
+        *indexed = thread->next_by_linux_id;
+    close_handle(thread->handle);
+    close_handle(thread->state_change);
+    proc_close_thread(&thread->proc);
+    ledger_free(&thread->time);
+    free(thread->kernel.callers.items);
+    for (size_t i = 0; i < KNOWN_CALLS; i++)
+        free(thread->calls[i].slots.items);
+    thread->is_retired = true;
     thread->next = threads->ended;
     threads->ended = thread;
 }
@@ -100,8 +176,7 @@ void threads_free(thread_list *threads)
     while (threads->living)
         threads_retire(threads, &threads->living);
     threads_sweep(threads);
-    if (threads->newest)
-        CloseHandle(threads->newest);
+    close_handle(threads->newest);
 }
 
 uint64_t thread_teb(sampled_thread *thread)
@@ -122,7 +197,7 @@ void thread_read_name(sampled_thread *thread)
                                                               "GetThreadDescription");
     wchar_t *wide = NULL;
 
-    if (!describe || FAILED(describe(thread->handle, &wide)))
+    if (!describe || !thread->handle || FAILED(describe(thread->handle, &wide)))
         return;
 
     char *name = text_from_wide(wide);
@@ -136,12 +211,14 @@ void thread_read_name(sampled_thread *thread)
     thread->is_name_written = false;
 }
 
-bool thread_processor_ticks(const sampled_thread *thread, uint64_t *ticks)
+uint64_t thread_end_time(const sampled_thread *thread, uint64_t now)
 {
-    FILETIME created, exited, kernel, user;
+    FILETIME exited = {0}, unused;
 
-    if (!GetThreadTimes(thread->handle, &created, &exited, &kernel, &user))
-        return false;
-    *ticks = clock_ms((filetime_value(kernel) + filetime_value(user)) / FILETIME_PER_MS);
-    return true;
+    /* The time of the exit is undefined until there has been one. */
+    if (!has_ended(thread->handle) ||
+        !GetThreadTimes(thread->handle, &unused, &exited, &unused, &unused) ||
+        !filetime_value(exited))
+        return now;
+    return smaller(now, clock_of_filetime(filetime_value(exited)));
 }

@@ -210,7 +210,9 @@ void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, un
     stack->is_partial = true;
     point_into_copy(&context, copy);
     while (stack->count < NXP_SAMPLE_MAX_DEPTH) {
-        unwound_frame frame = {.is_return = is_return};
+        unwound_frame frame = {.stack_pointer =
+                                   context.Rsp - (uint64_t)copy->bytes + copy->context.Rsp,
+                               .is_return = is_return};
         const nxp_pe_function *entry = NULL;
         uint64_t before = context.Rsp;
 

@@ -62,5 +62,6 @@ def test_without_a_terminal_it_prints_plain_tables():
     with subject("busy") as running:
         result = tool("nxprof", "top", "--seconds", 3, "--limit", 1, running.pid)
     assert re.search(r"procedure\n.* spin\n\n$", result.stdout) and "\x1b" not in result.stdout
+    assert re.search(r"last .* elapsed: .* processor time on [1-9]\d* threads?\n", result.stdout)
     assert "there is no process" in tool("nxprof", "top", 99999996, status=1).stderr
     assert "not a process id" in tool("nxprof", "top", "app.exe", status=2).stderr

@@ -17,7 +17,8 @@ WITH counted AS (
     SELECT repetition, process_id, 0, count(DISTINCT h.source_thread_id)
     FROM nxp_sample_file f
     JOIN nxp_sample_thread h ON h.file_id = f.id
-    WHERE f.run_id = :run AND EXISTS (
+    WHERE f.run_id = :run AND (h.system_thread_id IS NOT NULL OR h.name <> '[short threads]')
+    AND EXISTS (
         SELECT 1 FROM nxp_sample_frame_total x WHERE x.sample_thread_id = h.id)
     GROUP BY repetition, process_id, process_created
 )
@@ -26,7 +27,7 @@ SELECT (SELECT max(threads) FROM (
             SELECT repetition, max(sum(traced), sum(sampled)) AS threads
             FROM counted GROUP BY repetition, process_id)
         GROUP BY repetition)),
-    sum(chosen * (running_seconds + profiler_seconds)), sum(chosen * queued_seconds)
+    sum(chosen * processor_seconds), sum(chosen * queued_seconds)
 FROM (
     SELECT *, thread_is_chosen(:thread, thread_id, thread_name) AS chosen
     FROM v_nxp_thread_times

@@ -6,7 +6,11 @@
 WITH traced AS (
     -- Count mode's events have no times, so its capture's length stands for theirs.
     SELECT process_id, total(1.0 * CASE WHEN mode = 'count' THEN end_timestamp - start_timestamp
-        ELSE last_timestamp - first_timestamp END / clock_frequency) AS seconds
+        ELSE last_timestamp - first_timestamp END / clock_frequency) AS seconds,
+        total(1.0 * CASE WHEN mode = 'count'
+                OR (end_timestamp IS NOT NULL AND mode <> 'flight' AND window_timestamp IS NULL)
+            THEN end_timestamp - start_timestamp ELSE last_timestamp - first_timestamp END
+            / clock_frequency) AS covered_seconds
     FROM nxp_trace WHERE run_id = :run GROUP BY process_id
 ), sampled AS (
     SELECT process_id, total(sampled_seconds) AS seconds
@@ -26,6 +30,6 @@ SELECT files, requested_hz, achieved_hz, running_seconds + waiting_seconds + pro
     (SELECT count(*) FROM traced t LEFT JOIN sampled s USING (process_id)
         WHERE ifnull(s.seconds, 0) < 0.9 * t.seconds - 0.05),
     (SELECT count(*) FROM instrumented s LEFT JOIN traced t USING (process_id)
-        WHERE ifnull(t.seconds, 0) < 0.9 * s.seconds - 0.05)
+        WHERE ifnull(t.covered_seconds, 0) < 0.9 * s.seconds - 0.05)
 FROM v_nxp_sample_summary
 WHERE run_id = :run AND requested_hz > 0;

@@ -5,10 +5,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +21,25 @@ struct companion {
     process_result result;
 };
 
+/* From Linux 6.12 on, a task with a shorter slice takes a processor as soon as it wakes. It needs
+ * no privilege, and gives no more time in all. */
+static void ask_for_short_slices(void)
+{
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t slice_ns, deadline, period;
+    } settings = {0};
+
+    if (syscall(SYS_sched_getattr, 0, &settings, sizeof settings, 0) == 0 &&
+        settings.policy == SCHED_OTHER) {
+        settings.slice_ns = 100000;
+        syscall(SYS_sched_setattr, 0, &settings, 0);
+    }
+}
+
 static _Noreturn void become(const companion *self, const string_list *arguments,
                              const string_list *variables)
 {
@@ -27,6 +48,7 @@ static _Noreturn void become(const companion *self, const string_list *arguments
     int output = fcntl(self->output, F_DUPFD_CLOEXEC, 3);
 
     setsid();
+    ask_for_short_slices();
     dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);

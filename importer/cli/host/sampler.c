@@ -132,15 +132,28 @@ bool sampler_start(sampler_process *sampler, const string_list *words, error_inf
     return ok;
 }
 
-bool sampler_watch(sampler_process *sampler, const char *folder, uint64_t hz, error_info *error)
+bool sampler_watch(sampler_process *sampler, const char *folder, uint64_t hold_hz,
+                   uint64_t kernel_hz, error_info *error)
 {
     string_list words = {0};
+    error_info cause = {0};
+    char *feed = NULL;
 
     strings_add(&words, "--watch");
-    strings_addf(&words, "--hz=%" PRIu64, hz);
+    strings_addf(&words, "--hz=%" PRIu64, hold_hz);
     strings_addf(&words, "--output=%s", folder);
+    if (kernel_hz && kernel_source_make(kernel_hz, &sampler->kernel, &feed, &cause))
+        strings_addf(&words, "--feed=%s", feed);
 
+    /* The sampler starts first, so that the kernel does not follow it too. */
     bool ok = sampler_start(sampler, &words, error);
+    if (ok && kernel_hz && !(feed && kernel_source_start(sampler->kernel, &cause))) {
+        kernel_source_free(sampler->kernel);
+        sampler->kernel = NULL;
+        warning_print("sampling by holds: %s%s%s", cause.message, *cause.hint ? "; " : "",
+                      cause.hint);
+    }
+    free(feed);
     strings_free(&words);
     return ok;
 }
@@ -211,6 +224,7 @@ void sampler_finish(sampler_process *sampler, int killed_code, sampler_findings 
         warning_print("the sampler ended early, so its samples cover only a part of the run");
     strings_free(&lines);
     release(sampler);
+    kernel_source_free(sampler->kernel);
     buffer_free(&sampler->output);
     *sampler = (sampler_process){0};
 }

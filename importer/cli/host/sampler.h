@@ -3,14 +3,19 @@
 #define HOST_SAMPLER_H
 
 #include "cli/host/companion.h"
+#include "cli/host/kernel_source.h"
 
 #include <stdint.h>
 
 enum { SAMPLER_DEFAULT_HZ = 1000, SAMPLER_HIGHEST_HZ = 10000 };
 
+#define SAMPLER_SOURCES "auto|kernel|hold"
+typedef enum { SOURCE_AUTO, SOURCE_KERNEL, SOURCE_HOLD } sampler_source;
+
 /* Starts as {0}. */
 typedef struct {
     companion *program;
+    kernel_source *kernel; /* or NULL */
     byte_buffer output;
     uint64_t start_ns;
 } sampler_process;
@@ -33,8 +38,10 @@ bool sampler_send_command(const char *command, const char *process_id, error_inf
 
 /* Runs `nxctl sample WORDS...`, and waits until it is at work. Finish it either way. */
 bool sampler_start(sampler_process *sampler, const string_list *words, error_info *error);
-/* The same, to sample each program that starts with NEXUS_PROFILE_DIR set to `folder`. */
-bool sampler_watch(sampler_process *sampler, const char *folder, uint64_t hz, error_info *error);
+/* The same, to sample each program that starts with NEXUS_PROFILE_DIR set to `folder`. Unless
+ * `kernel_hz` is 0, the kernel samples those that this program starts. */
+bool sampler_watch(sampler_process *sampler, const char *folder, uint64_t hold_hz,
+                   uint64_t kernel_hz, error_info *error);
 bool sampler_is_running(sampler_process *sampler);
 /* "active", "paused", or "" without a runtime, as of the last sampler_is_running. */
 const char *sampler_state(const sampler_process *sampler);

@@ -1,6 +1,7 @@
 /* The doctor's checks of what runs a program, records it and reads the recording. */
 #include "cli/nxprof/doctor.h"
 
+#include "cli/host/kernel_source.h"
 #include "cli/host/win64.h"
 #include "database/database.h"
 #include "database/library.h"
@@ -104,6 +105,21 @@ static bool blame_sampler(const char *said, error_info *error)
     return error_set(error, "%.*s", (int)strcspn(why, "\r\n"), why);
 }
 
+static void describe_source(byte_buffer *finding)
+{
+    error_info refusal = {0};
+    bool sees_kernel = false;
+
+    if (HOST_IS_WINDOWS)
+        return;
+    if (!kernel_source_check(&sees_kernel, &refusal))
+        buffer_printf(finding, "; samples come from holds: %s; %s", refusal.message, refusal.hint);
+    else
+        buffer_printf(
+            finding, "; samples come from the kernel%s",
+            sees_kernel ? "" : ", whose own time is one row until kernel.perf_event_paranoid is 1");
+}
+
 bool check_sampler(examination *exam, error_info *error)
 {
     static const char query[] = "SELECT count(*) FROM v_nxp_sampled_hotspots"
@@ -123,6 +139,7 @@ bool check_sampler(examination *exam, error_info *error)
               (found || blame_sampler(buffer_text(&said), error));
 
     buffer_append_text(&exam->finding, "nxctl.exe sampled the program, and unwound its stack");
+    describe_source(&exam->finding);
     buffer_free(&said);
     strings_free(&variables);
     strings_free(&arguments);

@@ -18,7 +18,7 @@ enum { MOST_REPEATS = 1000 };
 
 static bool check_numbers(const recording *record, error_info *error)
 {
-    if (record->sample_hz > SAMPLER_HIGHEST_HZ)
+    if (record->sample_hz > SAMPLER_HIGHEST_HZ && record->sample_hz != RATE_NOT_GIVEN)
         return error_misuse(error, "--sample-hz takes 0 to %d, not %" PRIu64, SAMPLER_HIGHEST_HZ,
                             record->sample_hz);
     return (record->repeat >= 1 && record->repeat <= MOST_REPEATS) ||
@@ -108,15 +108,15 @@ static bool record_program(recording *record, error_info *error)
 
 bool command_record(int argc, char **argv, error_info *error)
 {
-    recording record = {.mode = MODE_INHERITED,
-                        .sample_hz = SAMPLER_DEFAULT_HZ,
-                        .repeat = 1,
-                        .view.limit = TABLE_ROWS};
+    recording record = {
+        .mode = MODE_INHERITED, .sample_hz = RATE_NOT_GIVEN, .repeat = 1, .view.limit = TABLE_ROWS};
     const option_spec options[] = {
         {"output|o", "FOLDER", "where each recording's folder goes (default: " RECORD_PARENT ")",
          .text = &record.parent},
         {"mode", RECORD_MODES, "what to capture (default: auto)", .choice = &record.mode},
-        {"sample-hz", "N", "samples a second, or none with 0 (default: 1000)",
+        {"sampler", SAMPLER_SOURCES, "where samples come from (default: kernel, if it may)",
+         .choice = &record.source},
+        {"sample-hz", "N", "samples a second, or none with 0 (default: 4000, or 1000 holds)",
          .count = &record.sample_hz},
         {"repeat", "N", "run it N times, so that `diff` knows the noise", .count = &record.repeat},
         {"database", "FILE", "also keep the run in this database", .text = &record.database},
@@ -141,7 +141,8 @@ bool command_record(int argc, char **argv, error_info *error)
         .operand_ends_options = true};
     bool ok = options_parse(&command, argc, argv, &record.words, error) &&
               check_numbers(&record, error) && record_find_program(&record, error) &&
-              record_check_database(&record, error) && record_program(&record, error);
+              record_check_database(&record, error) && record_choose_source(&record, error) &&
+              record_program(&record, error);
 
     free(record.folder);
     free(record.program);

@@ -9,12 +9,14 @@
 #define RECORD_PARENT "nxprof-traces"
 #define RECORD_MODES "full|auto|flight|count" /* in the order of nxp_mode */
 enum { MODE_INHERITED = -1 };
+#define RATE_NOT_GIVEN UINT64_MAX
 
 typedef struct {
     const char *parent, *database, *run_name;
     bool totals_only;
-    int mode;
+    int mode, source;
     uint64_t sample_hz, repeat;
+    uint64_t kernel_hz; /* 0 unless the kernel takes the samples; sample_hz is then that of holds */
     hotspot_view view;
     string_list words; /* the program as typed, and its arguments */
 
@@ -32,6 +34,8 @@ typedef struct {
 bool record_variable_is(const char *name, const char *expected);
 bool record_find_program(recording *record, error_info *error);
 bool record_check_database(recording *record, error_info *error);
+/* Also settles the rates. */
+bool record_choose_source(recording *record, error_info *error);
 bool record_make_folder(recording *record, error_info *error);
 /* Fails only if the program could not be started. */
 bool record_run(recording *record, error_info *error);

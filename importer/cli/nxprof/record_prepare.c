@@ -65,6 +65,24 @@ bool record_check_database(recording *record, error_info *error)
     return ok;
 }
 
+bool record_choose_source(recording *record, error_info *error)
+{
+    uint64_t given = record->sample_hz;
+    error_info refusal = {0};
+    bool unused;
+
+    record->sample_hz = given == RATE_NOT_GIVEN ? SAMPLER_DEFAULT_HZ : given;
+    if (!given || record->source == SOURCE_HOLD ||
+        (HOST_IS_WINDOWS && record->source == SOURCE_AUTO))
+        return true;
+    if (kernel_source_check(&unused, record->source == SOURCE_KERNEL ? error : &refusal))
+        record->kernel_hz = given == RATE_NOT_GIVEN ? KERNEL_DEFAULT_HZ : given;
+    else if (record->source == SOURCE_AUTO)
+        note_print("sampling by holds, which give fewer samples: %s; %s", refusal.message,
+                   refusal.hint);
+    return record->kernel_hz || record->source == SOURCE_AUTO;
+}
+
 static bool was_imported(const recording *record)
 {
     char *path = path_resolve(record->folder);

@@ -30,7 +30,8 @@ static void start_sampler(recording *record, sampler_process *sampler, const cha
 {
     error_info cause = {0};
 
-    if (record->lacks_sampler || sampler_watch(sampler, folder, record->sample_hz, &cause))
+    if (record->lacks_sampler ||
+        sampler_watch(sampler, folder, record->sample_hz, record->kernel_hz, &cause))
         return;
     record->lacks_sampler = true;
     if (record->sample_hz)

@@ -138,7 +138,7 @@ CREATE TABLE nxp_sample (
     frame_id INTEGER NOT NULL, -- Its top frame.
     qpc INTEGER NOT NULL, -- When it ended.
     ticks INTEGER NOT NULL, -- Its length.
-    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: the profiler's. 3: queued.
+    state INTEGER NOT NULL, -- 0: running. 1: waiting. 2: in the profiler. 3: queued. 4: held by it.
     partial INTEGER NOT NULL, -- 1 if its stack does not reach the thread's root.
     spread_ticks INTEGER -- Its weight in margins, if not `ticks`. With 0 it is no new sample.
 );

@@ -58,15 +58,17 @@ CREATE VIEW v_nxp_sampled_threads (
     running_seconds, -- The time that the running samples stand for.
     waiting_seconds, -- Likewise for the waiting ones.
     profiler_seconds, -- Likewise for the profiler's.
-    queued_seconds -- Time in which it was ready to run, and had no processor.
+    queued_seconds, -- Time in which it was ready to run, and had no processor.
+    processor_seconds -- running_seconds, and the part of profiler_seconds that was on a processor.
 ) AS
 SELECT f.run_id, r.name, f.id, f.process_id, f.repetition, h.id, h.system_thread_id, h.name,
     ifnull(sum(x.samples * (x.state = 0)), 0), ifnull(sum(x.samples * (x.state = 1)), 0),
-    ifnull(sum(x.samples * (x.state = 2)), 0), ifnull(sum(x.partial_samples), 0),
+    ifnull(sum(x.samples * (x.state IN (2, 4))), 0), ifnull(sum(x.partial_samples), 0),
     total(x.ticks * (x.state = 0)) / f.qpc_frequency,
     total(x.ticks * (x.state = 1)) / f.qpc_frequency,
-    total(x.ticks * (x.state = 2)) / f.qpc_frequency,
-    total(x.ticks * (x.state = 3)) / f.qpc_frequency
+    total(x.ticks * (x.state IN (2, 4))) / f.qpc_frequency,
+    total(x.ticks * (x.state = 3)) / f.qpc_frequency,
+    total(x.ticks * (x.state IN (0, 2))) / f.qpc_frequency
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 JOIN nxp_sample_thread h ON h.file_id = f.id
@@ -87,11 +89,13 @@ CREATE VIEW v_nxp_thread_times (
     profiler_seconds, -- In hooks and stalls, or held by the sampler.
     process_id, -- Its process.
     repetition, -- Which run of `record --repeat`, from 1.
-    sample_thread_id -- The thread, in the other views of samples.
+    sample_thread_id, -- The thread, in the other views of samples.
+    processor_seconds -- running_seconds, and the part of profiler_seconds that was on a processor.
 ) AS
 SELECT run_id, run_name, system_thread_id, thread_name,
     running_seconds + queued_seconds + waiting_seconds + profiler_seconds, running_seconds,
-    queued_seconds, waiting_seconds, profiler_seconds, process_id, repetition, sample_thread_id
+    queued_seconds, waiting_seconds, profiler_seconds, process_id, repetition, sample_thread_id,
+    processor_seconds
 FROM v_nxp_sampled_threads;
 
 -- One thread's share of a row of v_nxp_sampled_hotspots.

@@ -120,8 +120,8 @@ static bool apply_thread(sample_records *records, byte_cursor *in, bool defines)
         store_run(records->store,
                   "UPDATE nxp_sample_thread SET system_thread_id = ifnull(?, system_thread_id),"
                   " name = ? WHERE id = ?",
-                  SQL_VALUES(defines ? SQL_INT(thread.system_id) : SQL_NULL, SQL_TEXT(name),
-                             SQL_INT(find_thread(records, thread.thread))));
+                  SQL_VALUES(thread.system_id ? SQL_INT(thread.system_id) : SQL_NULL,
+                             SQL_TEXT(name), SQL_INT(find_thread(records, thread.thread))));
     free(name);
     return !in->failed;
 }
@@ -140,7 +140,9 @@ static void store_sample(sample_records *records, const nxp_sample *sample)
     int64_t thread_id = find_thread(records, sample->thread);
     const sample_row *frame = sample_frames_find(records, sample->stack);
     bool is_queued = sample->state == NXP_STATE_QUEUED; /* no sample finds a thread so */
-    bool is_profilers = frame->profiler && !is_queued;
+    bool is_on_processor = sample->state == NXP_STATE_RUNNING ||
+                           sample->state == NXP_STATE_PROFILER || records->format == 1;
+    int profilers = is_on_processor ? NXP_STATE_PROFILER : NXP_STATE_HELD;
 
     store_run(
         records->store,
@@ -148,7 +150,7 @@ static void store_sample(sample_records *records, const nxp_sample *sample)
         " spread_ticks) VALUES (?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(SQL_INT(thread_id), SQL_INT(frame->id), SQL_NUMBER(sample->time),
                    SQL_NUMBER(sample->weight),
-                   SQL_INT(is_profilers ? NXP_STATE_PROFILER : sample->state),
+                   SQL_INT(frame->profiler && !is_queued ? profilers : sample->state),
                    SQL_INT(frame->orphaned || sample->flags & NXP_SAMPLE_PARTIAL),
                    records->format == 1 ? SQL_NULL : SQL_INT(is_queued ? 0 : sample->spread)));
     records->tally.samples += records->format == 1 || sample->spread;
@@ -171,7 +173,7 @@ static bool apply_samples(sample_records *records, byte_cursor *in)
     records->next_sequence += head.count;
     for (uint32_t i = 0; i < head.count; i++) {
         cursor_read(in, &sample, size);
-        if (sample.state <= (records->format == 1 ? NXP_STATE_PROFILER : NXP_STATE_QUEUED)) {
+        if (sample.state <= (records->format == 1 ? NXP_STATE_PROFILER : NXP_STATE_HELD)) {
             store_sample(records, &sample);
         } else {
             add_saturating(&records->tally.missed_samples, 1);

@@ -1,8 +1,11 @@
 /* Fills nxp_sample_stack: merges the run's frames of addresses into one tree of names.
  *
  * The profiler's frames add nothing to a stack, and nor does a part of the function that called it.
- * An outermost frame is a true root if any sample beneath it was walked to the end. */
+ * An outermost frame is a true root if any sample beneath it was walked to the end, or if it
+ * stands for time that no sample places. */
 #include "ingest/samples/join.h"
+
+#include "nxp_sample.h"
 
 typedef struct {
     int64_t id, address_id;
@@ -42,8 +45,10 @@ static void load_frames(trace_store *store, int64_t file_id, loaded_frames *fram
     row = store_query(store,
                       "SELECT x.frame_id FROM nxp_sample_thread h JOIN nxp_sample_frame_total x"
                       " ON x.sample_thread_id = h.id"
-                      " WHERE h.file_id = ? AND x.samples > x.partial_samples",
-                      SQL_VALUES(SQL_INT(file_id)));
+                      " WHERE h.file_id = ?1 AND x.samples > x.partial_samples"
+                      " UNION ALL SELECT f.id FROM nxp_sample_frame f JOIN nxp_sample_address a"
+                      " ON a.id = f.address_id WHERE f.file_id = ?1 AND a.naming >= ?2",
+                      SQL_VALUES(SQL_INT(file_id), SQL_INT(NXP_NAMING_NOT_SAMPLED)));
     for (bool more = row; more; more = store_next(store, row)) {
         const loaded_frame *frame = find_frame(frames, sqlite3_column_int64(row, 0));
 
