@@ -124,7 +124,8 @@ bool health_check_samples(const run_input *input, run_profile *profile, run_heal
         note_rate(health, profile, &summary);
         note_stacks(health, profile, &summary);
         profile->is_per_call = !summary.unwatched_processes && !summary.untraced_processes &&
-                               !health->flight_traces && !health->lost_events;
+                               !health->flight_traces && !health->lost_events &&
+                               !input->timeless_calls;
     }
     return query_finish(&query, error);
 }

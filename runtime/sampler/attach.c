@@ -96,6 +96,19 @@ bool attach(attachment *attached, DWORD process_id, bool to_sample)
     return claim(attached, process_id);
 }
 
+void attach_notice(const attachment *attached, DWORD process_id)
+{
+    wchar_t name[64];
+
+    attached->beacon->noticed = 1;
+    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_NOTICED_PREFIX "%lu", process_id);
+
+    HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+    if (event)
+        SetEvent(event);
+    close_handle(event);
+}
+
 void attach_close(attachment *attached)
 {
     const HANDLE handles[] = {attached->claim, attached->section, attached->process};

@@ -17,6 +17,9 @@ typedef struct {
 bool attach(attachment *attached, DWORD process_id, bool to_sample);
 void attach_close(attachment *attached);
 
+/* Lets a runtime that waits for the sampler go on. */
+void attach_notice(const attachment *attached, DWORD process_id);
+
 /* Whether a runtime or a sampler has made the process's beacon. */
 bool attach_has_beacon(DWORD process_id);
 

@@ -20,7 +20,13 @@ static double likely_running(const sampler *state, const sampled_thread *thread)
            (thread->last.stack ? fmax(thread->busy_share, least_share) : 1);
 }
 
-/* Returns the processor time that no thread's clock has shown. Fails if the process has ended. */
+static void add_writer_time(sampler *state, uint64_t ticks)
+{
+    if (ticks)
+        log_add(&state->log, (log_entry){clock_now(), ticks, .kind = NXP_SAMPLE_WRITER_TIME});
+}
+
+/* Gives the processor time that no thread's clock has shown. Fails if the process has ended. */
 static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
 {
     uint64_t total = 0, writer = 0;
@@ -38,8 +44,7 @@ static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
             thread->counted = thread->clock;
         }
     }
-    if (writer)
-        log_add(&state->log, (log_entry){clock_now(), writer, .kind = NXP_SAMPLE_WRITER_TIME});
+    add_writer_time(state, writer);
     if (is_known && !state->has_explained) {
         state->has_explained = true;
         state->explained = state->is_from_birth ? 0 : (int64_t)total - explained;
@@ -90,6 +95,7 @@ static void add_unseen(sampler *state, uint64_t ticks)
 static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool is_measured)
 {
     bool are_lost = state->clocks.kind == CLOCKS_LINUX;
+    bool has_writer_ended = false;
     double likely = 0;
 
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
@@ -100,6 +106,7 @@ static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool 
                                        fmax((double)unexplained, 0))
                                 : likely;
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        has_writer_ended |= thread->ended && thread->is_own;
         if (!thread->ended || thread->is_own)
             continue;
 
@@ -109,7 +116,10 @@ static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool 
         unexplained -= (int64_t)running;
     }
     if (is_measured && unexplained > (int64_t)lag) {
-        add_unseen(state, (uint64_t)unexplained);
+        if (has_writer_ended)
+            add_writer_time(state, (uint64_t)unexplained);
+        else
+            add_unseen(state, (uint64_t)unexplained);
         state->explained += unexplained;
     }
 }
@@ -136,7 +146,6 @@ void census_take(sampler *state)
             link = &thread->next;
             continue;
         }
-        thread_read_name(thread);
         account_settle(state, thread, true);
         state->explained += (int64_t)thread->clock.running;
         threads_retire(&state->threads, link);

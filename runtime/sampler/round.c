@@ -141,9 +141,22 @@ static uint64_t after_chore(uint64_t start, uint64_t least_ms)
     return now + larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start));
 }
 
+/* A thread mostly names itself as it starts, and the name goes when it ends. */
+static void read_names(sampler *state, uint64_t now)
+{
+    for (sampled_thread *thread = state->threads.living;
+         thread && clock_now() < now + state->period; thread = thread->next) {
+        if (now < thread->name_due || !thread->has_clock || thread->is_own || thread->ended)
+            continue;
+        thread_read_name(thread);
+        thread->name_due = now + smaller(now - smaller(now, thread->first_seen), clock_ms(NAME_MS));
+    }
+}
+
 static void do_chores(sampler *state, uint64_t now)
 {
-    threads_adopt(&state->threads);
+    read_names(state, now);
+    open_threads(state);
     if (now >= state->rescan_due) {
         threads_rescan(&state->threads);
         state->rescan_due = after_chore(now, RESCAN_MS);
@@ -294,10 +307,6 @@ void round_flush(sampler *state)
 
     for (sampled_thread *thread = state->threads.living;
          thread && state->has_source && !state->is_paused; thread = thread->next) {
-        if (now >= thread->name_due && !thread->is_own) {
-            thread_read_name(thread);
-            thread->name_due = now + smaller(now - thread->first_seen, clock_ms(NAME_MS));
-        }
         if (state->is_by_kernel)
             kernel_catch_up(state, thread);
         if (!thread->ended &&

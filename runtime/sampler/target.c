@@ -106,7 +106,8 @@ static void notice_runtime(target *self)
                                                  : "none");
     self->status = status;
     self->was_active |= status == NXP_STATUS_ACTIVE;
-    self->attached.beacon->noticed = 1;
+    if (!self->attached.beacon->noticed)
+        attach_notice(&self->attached, self->request.process_id);
 }
 
 static bool sample_until_the_end(target *self)
@@ -115,6 +116,7 @@ static bool sample_until_the_end(target *self)
     self->sampling.is_from_birth = self->session->is_watching && !self->sampling.is_paused;
     round_open(&self->sampling);
     self->paused_since = self->sampling.is_paused ? self->sampling.resumed : 0;
+    notice_runtime(self);
     for (;;) {
         uint64_t due = sample_or_pause(self);
 

@@ -202,7 +202,7 @@ void thread_read_name(sampled_thread *thread)
 
     char *name = text_from_wide(wide);
     LocalFree(wide);
-    if (strcmp(name, thread->name ? thread->name : "") == 0) {
+    if (!*name || (thread->name && strcmp(name, thread->name) == 0)) {
         free(name);
         return;
     }

@@ -16,8 +16,8 @@ from pathlib import Path, PureWindowsPath
 from harness.tools import BIN, environment, has_status
 
 TIMEOUT_S = 120
-RUNNING, WAITING, PROFILER, QUEUED = range(4)
-PARTIAL, REPEATED = 1, 2
+RUNNING, WAITING, PROFILER, QUEUED, HELD = range(5)
+PARTIAL, IN_PROFILER = 1, 2
 DENIED, LATE, STARVED = 1, 2, 3
 EXIT, TIME, INTERRUPTED, SNAPSHOT = range(4)
 
@@ -146,7 +146,15 @@ class SampleFile:
         self.samples.append(sample._replace(stack=self.frames[sample.stack]))
 
     def of(self, state):
-        return [sample for sample in self.samples if sample.state == state]
+        """The first entry of each sample. One whose stack is in the profiler is the profiler's."""
+        return [sample for sample in self.entries(state) if sample.spread]
+
+    def entries(self, state):
+        def state_of(sample):
+            is_hooked = any(frame.flags & IN_PROFILER for frame in frames_of(sample))
+            return PROFILER if is_hooked and sample.state == RUNNING else sample.state
+
+        return [sample for sample in self.samples if state_of(sample) == state]
 
     def seconds(self, samples):
         return sum(sample.weight for sample in samples) / self.header.frequency

@@ -38,9 +38,9 @@ def test_counts_stand_beside_sampled_time():
 def test_a_program_without_hooks_still_gets_its_table():
     with recorded(build="plain") as running:
         wait_for_samples(FOLDER, 120)
-        running.finish(1)
+        running.finish()
     assert re.search(r"procedure.*\n.* spin", running.output)
-    assert "link it with -profile" in running.errors
+    assert "was not built with -profile" in running.errors
     assert f"samples are in {FOLDER}" in running.errors
 
 
@@ -73,7 +73,7 @@ def test_a_kill_reaches_the_recording(hz):
 
 def test_a_rate_of_0_is_off():
     record("--sample-hz", 0)
-    assert [path.suffix for path in FOLDER.iterdir()] == [".nxtrace"]
+    assert sorted(path.suffix for path in FOLDER.iterdir()) == [".nxinfo", ".nxtrace"]
 
 
 def test_a_sampler_that_is_killed_is_reported_and_the_program_runs_on():
@@ -110,4 +110,4 @@ def test_an_interrupt_ends_the_repeating():
         running.process.send_signal(signal.SIGTERM)
         running.finish(None)
     assert "interrupted in run 1 of 5" in running.errors
-    assert [path.name for path in FOLDER.iterdir()] == ["repeat-1"]
+    assert [path.name for path in FOLDER.glob("repeat-*")] == ["repeat-1"]

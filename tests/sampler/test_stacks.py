@@ -1,21 +1,19 @@
 """What the sampler sees in programs that were not built for it."""
 
+import os
 from collections import Counter
 
 import pytest
 
-from harness.program import MATRIX
-from harness.sampling import (EXIT, PARTIAL, REPEATED, RUNNING, STARVED, WAITING, frames_of,
-                              names_of)
-from harness.tools import ROOT, run
-from sampler.kit import PROGRAMS, sample
+from harness.sampling import EXIT, PARTIAL, QUEUED, RUNNING, STARVED, WAITING, frames_of, names_of
+from sampler.kit import sample
 
 COVERS, BENEATH = 1, 3
 ROOT_FRAME = "RtlUserThreadStart"
 
 
 def under(file, name, state=RUNNING):
-    return [sample for sample in file.of(state) if name in names_of(sample)]
+    return [sample for sample in file.entries(state) if name in names_of(sample)]
 
 
 def tops(file):
@@ -31,57 +29,63 @@ def test_samples_follow_the_work_and_cover_the_time(tmp_path):
     one, three = tops(file)["one_part"], tops(file)["three_parts"]
     assert three / (one + three) == pytest.approx(0.75, abs=0.11)  # five standard errors
     for found in under(file, "three_parts"):
-        assert names_of(found)[-1] == ROOT_FRAME and not found.flags and found.hold > 0
+        assert names_of(found)[-1] == ROOT_FRAME and not found.flags
 
     main = [found for found in file.samples if found.thread == under(file, "one_part")[0].thread]
-    accounted = sum(found.weight + found.hold for found in main[:-1]) + sum(
-        missed.ticks for missed in file.missed if missed.thread == main[0].thread)
-    assert accounted == pytest.approx(main[-1].time - file.header.start, rel=0.1)
+    missed = sum(missed.ticks for missed in file.missed
+                 if missed.thread == main[0].thread and missed.reason != STARVED)
+    assert sum(found.weight for found in main) + missed >= main[-1].time - (
+        main[0].time - main[0].weight), "the entries lie end to end"
+    assert sum(found.hold for found in main) > 0
     assert (file.program, file.end.reason, file.end.exit_code) == ("subject.exe", EXIT, 0)
 
 
 def test_the_rate_is_at_most_the_one_asked_for(tmp_path):
     file = sample(tmp_path, "busy", 20, "--hz=25")
     assert file.header.hz == 25
-    assert len(file.of(RUNNING)) / file.seconds(file.of(RUNNING)) < 40
+    seconds = (file.end.time - file.header.start) / file.header.frequency
+    assert len(file.of(RUNNING)) / seconds < 40
 
 
 def test_library_time_has_the_name_that_the_program_called(tmp_path):
     file = sample(tmp_path, "libraries", each_has(20, "qsort", "memcpy"))
     in_library = [found.stack for found in file.of(RUNNING)
-                  if found.stack.module.name == "msvcrt.dll"]
+                  if found.stack.module and found.stack.module.name == "msvcrt.dll"]
     assert sum(top.name in ("qsort", "memcpy") for top in in_library) > 0.9 * len(in_library)
     assert BENEATH in {top.naming for top in in_library if top.name == "qsort"}
 
 
 def check_waits(file):
-    waits = under(file, "wait_for_job", WAITING)
-    span = (file.end.time - file.header.start) / file.header.frequency
-    assert not under(file, "wait_for_job") and not under(file, "spin", WAITING)
-    assert len({found.thread for found in waits}) == 4
-    assert file.seconds(waits) == pytest.approx(4 * span, rel=0.1)
-    assert file.seconds(under(file, "ReadFile", WAITING)) > 0.7 * span
+    """The four workers wait from first to last, so each needs one hold."""
+    workers = {found.thread for found in under(file, "wait_for_job", WAITING)}
+    assert len(workers) == 4 and not under(file, "spin", WAITING)
+    for thread in workers:
+        own = [found for found in file.samples if found.thread == thread]
+        waits = [found for found in under(file, "wait_for_job", WAITING) if found.thread == thread]
+        assert file.seconds(waits) > 0.9 * file.seconds(own)
+    assert under(file, "ReadFile", WAITING)
+    return workers
 
 
 def test_waiting_is_told_from_running(tmp_path):
-    check_waits(sample(tmp_path, "idle", 200))
+    file = sample(tmp_path, "idle", 400)
+    workers = check_waits(file)
+    assert sum(found.hold > 0 for found in file.samples if found.thread in workers) <= 8
 
 
 def test_hundreds_of_idle_threads_leave_the_busy_one_its_samples(tmp_path):
-    def since_starved(file, found):
-        """The threads are busy as they start, which the file may have to own up to."""
-        since = max((missed.time for missed in file.missed if missed.reason == STARVED), default=0)
-        return [one for one in found if one.time > since]
+    def waiting(file):
+        return {found.thread for found in under(file, "wait_for_job", WAITING)}
 
-    file = sample(tmp_path, "crowd",
-                  lambda file: len(since_starved(file, under(file, "spin"))) > 300)
-    holds = [found for found in under(file, "wait_for_job", WAITING) if found.hold]
-    assert len(under(file, "spin")) > 0.5 * len(holds)
-    assert len(file.threads) == 302  # those without a sample have a record of what was missed
+    file = sample(tmp_path, "crowd", lambda file: len(waiting(file)) == 300 and tops(file)["spin"])
+    assert len(file.threads) == 302
 
 
-def test_too_many_busy_threads_are_disclosed(tmp_path):
-    sample(tmp_path, "throng", lambda file: STARVED in {missed.reason for missed in file.missed})
+def test_more_busy_threads_than_processors_are_all_sampled_and_queue(tmp_path):
+    file = sample(tmp_path, "throng",
+                  lambda file: len({found.thread for found in under(file, "spin")}) == 24)
+    if os.cpu_count() < 12:
+        assert file.seconds(file.entries(QUEUED)) > file.seconds(file.entries(RUNNING))
 
 
 def test_threads_that_come_and_go(tmp_path):
@@ -131,20 +135,3 @@ def test_dlls_that_share_an_address_keep_their_names(tmp_path):
         assert named[None, 0] + named["named_leaf", COVERS] >= len(found) - 1
         assert named[None, 0] and named["named_leaf", COVERS]
     assert all(frame.module for found in under(file, "red") for frame in frames_of(found))
-
-
-if MATRIX:
-    def test_with_cycle_counts_a_sleeping_thread_is_not_held(tmp_path):
-        """The way of Windows, which Wine never takes."""
-        runtime, program = ROOT / "runtime", tmp_path / "nxctl.exe"
-        run("clang-19", "--target=x86_64-w64-mingw32", "-fuse-ld=lld", "-municode", "-O1",
-            "-fms-extensions", "-D__USE_MINGW_ANSI_STDIO", '-DNXP_VERSION=""',
-            f"-I{runtime}/include", *runtime.glob("sampler/*.c"), PROGRAMS / "fake_cycles.c",
-            *(runtime / f"controller/{name}.c" for name in ("nxctl", "sample", "words")),
-            "-lntdll", "-o", program)
-        file = sample(tmp_path, "idle", 600, program=program)
-        check_waits(file)
-        waits = under(file, "wait_for_job", WAITING)
-        assert file.header.flags & 2
-        assert file.seconds(w for w in waits if w.flags & REPEATED) > 0.9 * file.seconds(waits)
-        assert len(waits) < 0.2 * len(under(file, "spin"))

@@ -173,7 +173,7 @@ def test_the_self_test_passes_whatever_the_users_settings(windows):
 
 def test_the_tarball_has_the_self_test_too(linux, tmp_path):
     output = run(linux / "bin/nxprof", "selftest", "crashes", env={"TMPDIR": tmp_path}).stdout
-    assert "3 of 3 held" in output and not list(tmp_path.glob("nxprof*"))
+    assert "4 of 4 held" in output and not list(tmp_path.glob("nxprof*"))
 
 
 def test_the_self_test_fails_for_what_is_broken(windows, tmp_path):
@@ -182,10 +182,10 @@ def test_the_self_test_fails_for_what_is_broken(windows, tmp_path):
     tool("nxcc", "-shared", ROOT / "runtime/selftest/plugin.c", "-o",
          prefix / "lib/nxprof/selftest/second.dll")
     verdicts, text = self_test(prefix, "dlls", "control", "sampling", status=1)
-    assert [verdict == "ok" for verdict, _ in verdicts] == [1, 0, 1, 0, 0, 0, 0]
+    assert [verdict == "ok" for verdict, _ in verdicts] == [1, 0, 0, 1, 0, 0, 0, 0]
     assert "calls of leaf: 1000, not 3000" in text and "starting nxctl.exe failed" in text
     kept = Path(linux_word(re.search(r"with what is in (.+)", text)[1]))
-    assert len(list(kept.glob("*/output.txt"))) == 5
+    assert len(list(kept.glob("*/output.txt"))) == 6
     shutil.rmtree(kept)
 
 

@@ -1,0 +1,90 @@
+/* Gives nxctl what Windows 11 has and Wine lacks: threads' cycle counts, here from Linux's clocks,
+ * and suspension through an object. It also makes the search for new threads pass over every other
+ * one. lint-flags: -Iruntime/sampler */
+#include "threads.h"
+
+#include <string.h>
+
+enum { CYCLES_PER_TICK = 271, MOST_IDS = 1 << 14 };
+
+typedef NTSTATUS NTAPI thread_lister(HANDLE, HANDLE, ACCESS_MASK, ULONG, ULONG, HANDLE *);
+
+static BOOL WINAPI query_cycles(HANDLE handle, ULONG64 *cycles)
+{
+    static proc_process process;
+    static sampled_thread *threads[MOST_IDS];
+    sampled_thread **known = &threads[GetThreadId(handle) % MOST_IDS];
+
+    if (handle == GetCurrentThread()) { /* for the calibration, during which it spins */
+        *cycles = clock_now() * CYCLES_PER_TICK;
+        return TRUE;
+    }
+    if (!*known)
+        (*known = allocate(1, sizeof **known))->handle = handle;
+    if (!(*known)->proc.id) {
+        HANDLE owner = OpenProcess(PROCESS_ALL_ACCESS, FALSE, GetProcessIdOfThread(handle));
+
+        proc_open_thread(&process, owner, thread_teb(*known), &(*known)->proc);
+    }
+    proc_read_thread(&(*known)->proc, &(*known)->clock);
+    *cycles = (*known)->clock.running * CYCLES_PER_TICK;
+    return TRUE;
+}
+
+static NTSTATUS NTAPI make_change(HANDLE *change, ACCESS_MASK access, void *attributes,
+                                  HANDLE thread, ULONG64 reserved)
+{
+    *change = CreateSemaphoreW(NULL, 0, 1, NULL);
+    return access == 1 && !attributes && thread && !reserved ? 0
+                                                             : (NTSTATUS)STATUS_INVALID_PARAMETER;
+}
+
+/* The semaphore counts the object's suspensions. */
+static NTSTATUS NTAPI change_state(HANDLE change, HANDLE thread, ULONG resumes)
+{
+    typedef DWORD WINAPI suspender(HANDLE);
+    suspender *suspend =
+        (suspender *)(void *)GetProcAddress(GetModuleHandleA("kernel32"), "SuspendThread");
+    bool ok = resumes ? WaitForSingleObject(change, 0) == WAIT_OBJECT_0 &&
+                            ResumeThread(thread) != (DWORD)-1
+                      : suspend(thread) != (DWORD)-1 && ReleaseSemaphore(change, 1, NULL);
+
+    return ok ? 0 : (NTSTATUS)STATUS_INVALID_PARAMETER;
+}
+
+/* Only suspend.c is compiled to call it. */
+FARPROC WINAPI fake_address(HMODULE module, const char *name)
+{
+    (void)module;
+    return (FARPROC)(strcmp(name, "NtChangeThreadState") == 0 ? (void *)change_state
+                                                              : (void *)make_change);
+}
+
+/* With the object there, nothing may use it. */
+static DWORD WINAPI refuse_suspension(HANDLE thread)
+{
+    (void)thread;
+    ExitProcess(99);
+}
+
+NTSTATUS NTAPI NtGetNextThread(HANDLE process, HANDLE previous, ACCESS_MASK access,
+                               ULONG attributes, ULONG flags, HANDLE *next)
+{
+    static unsigned searches;
+    thread_lister *list =
+        (thread_lister *)(void *)GetProcAddress(GetModuleHandleA("ntdll"), "NtGetNextThread");
+    NTSTATUS status = list(process, previous, access, attributes, flags, next);
+    HANDLE skipped = *next;
+
+    searches += !previous;
+    if (NT_SUCCESS(status) && previous && searches == 1 &&
+        NT_SUCCESS(list(process, skipped, access, attributes, flags, next)))
+        CloseHandle(skipped);
+    else
+        *next = skipped;
+    return status;
+}
+
+BOOL(WINAPI *__imp_QueryThreadCycleTime)(HANDLE, ULONG64 *) = query_cycles;
+DWORD(WINAPI *__imp_SuspendThread)(HANDLE) = refuse_suspension;
+FARPROC(WINAPI *__imp_fake_address)(HMODULE, const char *) = fake_address;

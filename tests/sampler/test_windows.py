@@ -1,0 +1,31 @@
+"""The ways of Windows that Wine never takes, with stand-ins for the system's part."""
+
+from harness.sampling import RUNNING, WAITING
+from harness.tools import BUILD, ROOT, run
+from sampler.kit import PROGRAMS, sample
+from sampler.test_stacks import check_waits, tops, under
+
+BY_CYCLES = 2
+
+
+def build(folder):
+    runtime, built = ROOT / "runtime", BUILD / "win64/runtime"
+    compiler = ["clang-19", "--target=x86_64-w64-mingw32", "-D__USE_MINGW_ANSI_STDIO",
+                f"-I{runtime}/include", f"-I{runtime}/sampler"]
+    run(*compiler, "-DGetProcAddress=fake_address", "-c", runtime / "sampler/suspend.c", cwd=folder)
+    run(*compiler, "-fuse-ld=lld", "-municode", PROGRAMS / "fake_windows.c", "suspend.o",
+        *built.glob("CMakeFiles/nxctl.dir/controller/*.obj"), *built.glob("*.a"), "-lntdll",
+        "-o", "nxctl.exe", cwd=folder)
+    return folder / "nxctl.exe"
+
+
+def test_cycles_state_changes_and_threads_that_were_passed_over(tmp_path):
+    def waiting(file):
+        return {found.thread for found in under(file, "wait_for_job", WAITING)}
+
+    file = sample(tmp_path / "out", "idle", program=build(tmp_path),
+                  enough=lambda file: len(waiting(file)) == 4 and tops(file)["spin"] > 200)
+    workers = check_waits(file)
+    assert file.header.flags & BY_CYCLES
+    assert sum(found.hold > 0 for found in file.samples if found.thread in workers) <= 8
+    assert file.seconds(under(file, "spin")) > 0.5 * file.seconds(file.entries(RUNNING))
