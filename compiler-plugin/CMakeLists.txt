@@ -45,9 +45,11 @@ function(nxp_compiler_part target)
 endfunction()
 
 # The newest LLVM's demangler knows the names of every Clang. A cross-build needs its source.
-add_library(nxp_demangle STATIC pass/demangle.cpp)
+# The importer links it too.
+file(GLOB naming_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/support/names/*.c*")
+add_library(nxp_demangle STATIC ${naming_sources})
 nxp_compiler_part(nxp_demangle)
-target_link_options(nxp_demangle INTERFACE LINKER:--wrap=realloc)
+target_link_options(nxp_demangle INTERFACE LINKER:--wrap=realloc,--undefined=__wrap_realloc)
 set(NXPROF_LLVM_SOURCE "" CACHE PATH "A folder with LLVM's lib/Demangle and include/llvm/Demangle")
 if(NXPROF_LLVM_SOURCE)
   file(GLOB demangler_sources "${NXPROF_LLVM_SOURCE}/lib/Demangle/*.cpp")
@@ -67,8 +69,8 @@ add_library(nxp_rules STATIC pass/rules.c pass/target.c)
 nxp_compiler_part(nxp_rules)
 
 add_library(nxp_pass STATIC
-  pass/assembly.c pass/blocks.c pass/describe.c pass/endings.c pass/ir.c pass/names.c pass/pass.c
-  pass/rust_names.c pass/select.c pass/sites.c pass/tail_calls.c pass/unwind.c pass/zones.c)
+  pass/assembly.c pass/blocks.c pass/describe.c pass/endings.c pass/ir.c pass/pass.c
+  pass/select.c pass/sites.c pass/tail_calls.c pass/unwind.c pass/zones.c)
 target_link_libraries(nxp_pass PRIVATE nxp_demangle nxp_rules)
 nxp_compiler_part(nxp_pass)
 target_include_directories(nxp_pass SYSTEM PRIVATE "${c_headers}")

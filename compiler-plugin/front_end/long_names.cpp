@@ -5,7 +5,7 @@
  * the pass by another way. Built once for each version of Clang. */
 #include "front_end/place.h"
 #include "front_end/spelling.h"
-#include "pass/demangle.h"
+#include "support/names/demangle.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTMutationListener.h>

@@ -2,9 +2,9 @@
  *
  * Stable ids are stored in databases and compared between builds, so their recipe cannot change. */
 #include "front_end/place.h"
-#include "pass/names.h"
 #include "pass/procedure.h"
 #include "support/memory.h"
+#include "support/names/display.h"
 #include "support/path.h"
 #include "support/utf8.h"
 

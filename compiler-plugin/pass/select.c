@@ -1,8 +1,8 @@
 /* Decides which functions are left without hooks, and why. */
 #include "pass/blocks.h"
-#include "pass/names.h"
 #include "pass/procedure.h"
 #include "support/memory.h"
+#include "support/names/display.h"
 
 #include <string.h>
 

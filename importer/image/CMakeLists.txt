@@ -1,5 +1,5 @@
 # nxp_image reads Win64 images, their machine code and their debug information. Link it and include
-# "image/NAME.h". GCC's C++ support library supplies the demangler, which is plain C.
+# "image/NAME.h".
 include("${PROJECT_SOURCE_DIR}/cmake/zydis.cmake")
 
 if(WIN32)
@@ -10,4 +10,4 @@ endif()
 add_library(nxp_image STATIC ${sources})
 nxp_strict(nxp_image)
 target_include_directories(nxp_image PUBLIC ..)
-target_link_libraries(nxp_image PUBLIC nxp_support nxp_contracts PRIVATE nxp_zydis supc++ m)
+target_link_libraries(nxp_image PUBLIC nxp_support nxp_contracts PRIVATE nxp_zydis nxp_demangle m)

@@ -108,9 +108,9 @@ def test_a_program_that_is_not_profiled_owns_its_waits(db, folder):
 def test_exports_are_demangled_within_a_bound(db, folder):
     levels = "0123456789ABCDEFGHIJKLMNOPQRSTUVW"
     doubling = "_Z1f1AIiiE" + "".join(f"S_IS{n}_S{n}_E" for n in levels)
-    names = {"_ZN3app3Job3runEi": "app::Job::run(int)", "?run@Job@app@@QEAAXXZ": "app::Job::run",
-             "??1Job@@QEAA@XZ": "Job::~Job", "??$f@H@@YAXH@Z": "??$f@H@@YAXH@Z", "_Zq": "_Zq",
-             doubling[:20]: "f(A<int, int>, A<A<int, int>, A<int, int> >)", doubling: doubling}
+    names = {"_ZN3app3Job3runEi": "app::Job::run(int)", "?run@Job@app@@QEAAXXZ": "app::Job::run()",
+             "??1Job@@QEAA@XZ": "Job::~Job()", "??$f@H@@YAXH@Z": "f<int>(int)", "_Zq": "_Zq",
+             doubling[:20]: "f(A<int, int>, A<A<int, int>, A<int, int>>)", doubling: doubling}
     samples = Samples()
     for symbol in [*names, "x" * 100000]:
         samples.run(f"lib.dll!{symbol}")

@@ -1,7 +1,7 @@
 /* LLVM's demangler, for the Itanium, Microsoft and Rust v0 schemes. It is linked in, so a name is
  * the same by every route and Clang. */
-#ifndef PASS_DEMANGLE_H
-#define PASS_DEMANGLE_H
+#ifndef SUPPORT_NAMES_DEMANGLE_H
+#define SUPPORT_NAMES_DEMANGLE_H
 
 #ifdef __cplusplus
 extern "C" {

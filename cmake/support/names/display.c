@@ -1,10 +1,10 @@
 /* Tidies the demangler's output, so that one filter or query suits both ABIs. */
-#include "pass/names.h"
+#include "support/names/display.h"
 
-#include "pass/demangle.h"
-#include "pass/rust_names.h"
 #include "support/buffer.h"
 #include "support/memory.h"
+#include "support/names/demangle.h"
+#include "support/names/rust_names.h"
 
 #include <ctype.h>
 #include <string.h>

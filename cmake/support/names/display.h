@@ -1,6 +1,6 @@
 /* Text work on demangled names. Each result is the caller's to free. */
-#ifndef PASS_NAMES_H
-#define PASS_NAMES_H
+#ifndef SUPPORT_NAMES_DISPLAY_H
+#define SUPPORT_NAMES_DISPLAY_H
 
 /* The name to show. A Microsoft name is brought close to the Itanium spelling: "public: void
  * __cdecl A::f(void)" becomes "A::f()". A name that would be too long (see demangle.h) stays

@@ -2,7 +2,7 @@
  *
  * A symbol can refer back to its own parts, so its name can be exponentially longer. LLVM takes no
  * limit, but it grows all text with realloc, which the linker sends here (--wrap=realloc). */
-#include "pass/demangle.h"
+#include "support/names/demangle.h"
 
 #include <llvm/Demangle/Demangle.h>
 

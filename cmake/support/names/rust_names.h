@@ -1,6 +1,6 @@
 /* Rust's legacy symbols are Itanium ones, whose parts have escapes and end in a hash. */
-#ifndef PASS_RUST_NAMES_H
-#define PASS_RUST_NAMES_H
+#ifndef SUPPORT_NAMES_RUST_NAMES_H
+#define SUPPORT_NAMES_RUST_NAMES_H
 
 /* Makes "_$LT$a..B$GT$::f::h0123456789abcdef" into "<a::B>::f", as the v0 scheme spells it. The
  * caller frees the result, which is NULL if the symbol is not Rust's. */
