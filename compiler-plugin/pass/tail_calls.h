@@ -4,8 +4,8 @@
 
 #include "pass/ir.h"
 
-/* Gives each tail call a twin, as NXP_TAIL_FLAG_SYMBOL describes. A call that `must_return` is left
- * alone. Adds no sites. */
+/* Gives each tail call a twin, as NXP_TAIL_DEPTH_SYMBOL describes. A call that `must_return` is
+ * left alone. Adds no sites. */
 void tail_calls_split(const ir_editor *editor, LLVMValueRef function,
                       bool (*must_return)(LLVMValueRef call));
 

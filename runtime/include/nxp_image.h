@@ -25,10 +25,11 @@
 #define NXP_PERSONALITY_SYMBOL "nxp_personality_v1"
 
 /* An ordinary tail call is compiled twice: as a jump after an exit site, and as a call before one.
- * The call is made only if the flag, a byte, is set and the tail hook then agrees. That hook takes
- * the address of the procedure's return address in r11, answers 1 or 0 in r10, and keeps what the
- * other hooks keep. It is no site, and is never switched. */
-#define NXP_TAIL_FLAG_SYMBOL "nxp_keeps_tail_callers_v1"
+ * A 64-bit depth chooses. If it is 0, the jump is taken. The call is made if less of the stack than
+ * that is in use, or else if the tail hook agrees. That hook takes the address of the procedure's
+ * return address in r11, answers 1 or 0 in r10, and keeps what the other hooks keep. It is no site,
+ * and is never switched. */
+#define NXP_TAIL_DEPTH_SYMBOL "nxp_tail_depth_v1"
 #define NXP_TAIL_HOOK_SYMBOL "nxp_tail_hook_v1"
 
 /* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. While

@@ -60,14 +60,15 @@ int must_tail(int x)
 
 // The jump is the straight path, and the call is made only if the runtime asks for it.
 // JUMPS-LABEL: {{^}}tail:
-// JUMPS:      cmpb $0, nxp_keeps_tail_callers_v1(%rip)
+// JUMPS:      cmpq $0, nxp_tail_depth_v1(%rip)
 // JUMPS-NEXT: jne
 // JUMPS:      .long [[#0x30104]]
 // JUMPS:      jmp next
-// JUMPS:      callq nxp_tail_hook_v1
+// JUMPS:      cmpq nxp_tail_depth_v1(%rip), %r10
 // JUMPS:      callq next
 // JUMPS:      .long [[#0x30104]]
 // JUMPS:      retq
+// JUMPS:      callq nxp_tail_hook_v1
 int tail(int x)
 {
     return next(x);

@@ -4,6 +4,7 @@
 #include "base/seam.h"
 #include "base/state.h"
 #include "base/wake.h"
+#include "drain/state.h"
 #include "hook/thread.h"
 #include "modules/patch.h"
 #include "observe/state.h"
@@ -27,9 +28,9 @@ DWORD nxp_writer_serve(void)
     if (nxp_lock_acquire(INFINITE)) {
         uint64_t events = nxp_observe_state->events;
 
-        if (nxp_trace_state->capture.active)
-            nxp_patch_follow_sampler();
         nxp_seam.pass(false);
+        if (nxp_trace_state->capture.active)
+            nxp_patch_tail_calls(nxp_drain_state->counting.has_counted);
         if (!nxp_trace_state->capture.active)
             sleep_ms = INFINITE;
         else if (nxp_in_flight())

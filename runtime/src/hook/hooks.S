@@ -243,7 +243,7 @@ public nxp_tail_hook_v1
     jne 4f
     mov cl, KEPT(CHAIN)
     cmp cl, NXP_TAIL_MAX_CHAIN
-    jae .Ljump
+    jae .Lchained
 4:  inc ecx
     add eax, NXP_TAIL_SIZE
     mov KEPT(CHAIN), ecx /* and the bytes */
@@ -267,6 +267,11 @@ public nxp_tail_hook_v1
     jz .Lunlisted
     mov r10, [rax + r10]
     jmp .Ltail_found
+.Lchained:
+    cmp qword ptr [rip + nxp_tail_depth_v1], NXP_TAILS_CHAINED
+    je .Ljump
+    mov qword ptr [rip + nxp_tail_depth_v1], NXP_TAILS_CHAINED
+    jmp .Ljump
 .Lunlisted:
     sub rcx, rdx
     cmp rcx, NXP_TAIL_FIBER_BYTES

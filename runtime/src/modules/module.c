@@ -9,8 +9,8 @@
 #include "modules/state.h"
 
 /* This module's own copy, which its instrumented code reads. */
-extern _Atomic bool nxp_keeps_tail_callers_v1;
-_Atomic bool nxp_keeps_tail_callers_v1;
+extern _Atomic uint64_t nxp_tail_depth_v1;
+_Atomic uint64_t nxp_tail_depth_v1;
 
 static const nxp_module *find_overlap(uint64_t first_key, uint32_t size)
 {
@@ -64,7 +64,7 @@ bool nxp_module_add(nxp_module *module)
     module->base = (uint8_t *)&__ImageBase;
     module->size = nxp_image_headers(module->base)->OptionalHeader.SizeOfImage;
     module->table = nxp_image_table(module->base, &module->table_size);
-    module->keeps_tail_callers = &nxp_keeps_tail_callers_v1;
+    module->tail_depth = &nxp_tail_depth_v1;
     module->load_time = nxp_clock_now();
     if (!choose_keys(module))
         return false;

@@ -58,7 +58,7 @@ typedef struct nxp_module {
     uint32_t first_key; /* the key of the image's first byte */
     uint32_t size;
     nxp_hooks hooks;
-    _Atomic bool *keeps_tail_callers; /* its NXP_TAIL_FLAG_SYMBOL */
+    _Atomic uint64_t *tail_depth; /* its NXP_TAIL_DEPTH_SYMBOL: see layout.h */
     void (*become_host)(void);
     char *path;
     size_t path_size;

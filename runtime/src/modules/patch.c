@@ -2,6 +2,7 @@
 
 #include "base/state.h"
 #include "modules/counter.h"
+#include "modules/layout.h"
 #include "modules/pages.h"
 #include "modules/state.h"
 
@@ -53,14 +54,25 @@ static bool needs_tail_callers(void)
     return !nxp_only_counts() || nxp_base_state->beacon->sampler_process_id != 0;
 }
 
-void nxp_patch_follow_sampler(void)
+/* The hook can store NXP_TAILS_CHAINED at any time. If that undoes a pause, the gate still makes
+ * the hook refuse. */
+static void set_tail_calls(nxp_module *module, bool on)
 {
-    bool needed = needs_tail_callers();
+    bool keeps = on && needs_tail_callers();
 
+    if (keeps != (*module->tail_depth != NXP_TAILS_JUMP))
+        *module->tail_depth = keeps ? NXP_TAILS_ASK : NXP_TAILS_JUMP;
+}
+
+void nxp_patch_tail_calls(bool has_counted)
+{
     NXP_FOR_EACH_MODULE(module)
     {
-        if (*module->keeps_tail_callers != needed)
-            *module->keeps_tail_callers = needed;
+        uint64_t asking = NXP_TAILS_ASK;
+
+        set_tail_calls(module, true);
+        if (has_counted && *module->tail_depth == asking)
+            atomic_compare_exchange_strong(module->tail_depth, &asking, NXP_TAILS_SHALLOW);
     }
 }
 
@@ -71,7 +83,7 @@ bool nxp_patch_module(nxp_module *module, bool on)
     nxp_procedure *owner = NULL;
     bool ok = true;
 
-    *module->keeps_tail_callers = on && needs_tail_callers();
+    set_tail_calls(module, on);
     for (size_t offset = 0; ok && (site = nxp_module_next_site(module, &offset));) {
         if (module->has_counters)
             owner = nxp_module_owner(module, site, owner);

@@ -10,8 +10,9 @@
  * on and its code could not be made writable. Sites that stay on are paused by the gate alone. */
 bool nxp_patch_module(nxp_module *module, bool on);
 
-/* During a capture: in count mode, tail calls keep their callers only while a sampler looks. */
-void nxp_patch_follow_sampler(void);
+/* During a capture. In count mode, tail calls keep their callers only while a sampler looks. Once
+ * auto mode `has_counted` a procedure, those near the stack's base skip the tail hook. */
+void nxp_patch_tail_calls(bool has_counted);
 
 /* Whether the site is on or off, and neither folded (see fold.h) nor changed by others. */
 bool nxp_site_is_intact(const nxp_module *module, const nxp_image_site *site);

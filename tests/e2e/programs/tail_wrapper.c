@@ -2,6 +2,8 @@
  */
 #include "case_win32.h"
 
+extern long long nxp_tail_depth_v1; /* 1 until the writer lets shallow calls skip the hook */
+
 static char *volatile seen;
 
 KEPT static void callee(void)
@@ -22,14 +24,35 @@ KEPT static int is_kept(void)
     return seen != direct;
 }
 
+static void chain(long left);
+static void (*volatile next)(long) = chain;
+
+KEPT static void chain(long left)
+{
+    seen = __builtin_frame_address(0);
+    if (left)
+        next(left - 1);
+}
+
+HIDDEN static long long stack_of_chain(void)
+{
+    chain(100000);
+    return (char *)__builtin_frame_address(0) - seen;
+}
+
 int main(int argc, char **argv)
 {
     if (RUN_IS("counted")) {
         while (nxp_flush() && read_counters().counted_procedures < 3)
             REPEAT (1000)
                 is_kept();
+        while (*(volatile long long *)&nxp_tail_depth_v1 == 1)
+            Sleep(1);
         nxp_flush();
     }
+    /* Once procedures are counted, the first long chain may nest deeply, and no later one. */
+    REQUIRE(!RUN_IS("counted") ||
+            (is_kept() && stack_of_chain() < 10000 && stack_of_chain() < 2000));
     if (RUN_IS("stopped"))
         nxp_stop();
     while (RUN_IS("sampled") && !is_kept())

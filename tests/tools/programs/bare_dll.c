@@ -3,7 +3,7 @@ void nxp_hook_v1(void)
 {
 }
 
-char nxp_keeps_tail_callers_v1;
+long long nxp_tail_depth_v1;
 
 void nxp_tail_hook_v1(void)
 {
