@@ -131,7 +131,7 @@ def test_a_window_takes_linear_processor_time_in_the_traces(tmp_path):
         assert ticks(report(database.path, 1, 10**6), "calls")["step"] == (traces - 1,)
         return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
 
-    assert seconds(400) < 20 * seconds(50)  # between 8 for linear and 64 for quadratic
+    assert seconds(800) < 7 * seconds(200)  # linear work gives at most 4
 
 
 def test_calls_that_were_only_counted_are_disclosed(tmp_path):

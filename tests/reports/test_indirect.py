@@ -53,7 +53,8 @@ def test_sql_has_the_mark(tmp_path, storage):
 def test_a_call_keeps_its_mark_over_blocks_and_imports(tmp_path):
     trace = Trace(mode=1).counting("wrap").block("+main +~outer +~inner 1 mark")
     for _ in range(2):
-        database = imported(trace.write(tmp_path / "a.nxtrace"), tmp_path / "db", "-calls", "packed")
+        path = trace.write(tmp_path / "a.nxtrace")
+        database = imported(path, tmp_path / "db", "-calls", "packed")
         trace.block("1 -:inner +~inner 1 mark")
     assert sql(database, "select flags, depth, stack_id from nxp_call") == [(8, 2, 3)]
     assert sql(database, "select indirect from nxp_stack") == [(0,), (1,), (1,)]
@@ -115,4 +116,5 @@ def test_a_callee_of_a_zone_has_one_caller(tmp_path):
     trace.block("+main +simulate +solve 100 - +step +solve 100 - - - -")
     folder = write(tmp_path, trace, Samples(trace).run("main;solve", 200))
     assert callers(folder, "solve") == [("main", None, 2, pytest.approx(0.2))]
-    assert [name for name, *_ in callers(folder, "solve", "--sort", "traced")] == ["simulate", "step"]
+    assert [name for name, *_ in callers(folder, "solve", "--sort", "traced")] == [
+        "simulate", "step"]

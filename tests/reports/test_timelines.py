@@ -186,8 +186,8 @@ def test_a_timeline_of_too_many_calls_merges_the_short_ones(tmp_path):
     trace = Trace(frequency=10**9).block("+main")
     burst = trace.parse("1 +tiny 1 +leaf 1 - - " * 2750)
     for _ in range(100):
-        trace.block("+frame").block(burst).block("9000 +slow 5000 - 7000 +tiny 1 -").block("7000 mark")
-        trace.block(burst).block("-:frame")
+        trace.block("+frame").block(burst).block("9000 +slow 5000 - 7000 +tiny 1 -")
+        trace.block("7000 mark").block(burst).block("-:frame")
     path = trace.block("-:main").end().write(tmp_path / "a.nxtrace")
     merged = "main;frame;[calls under 100 ns]"
     calls = timeline(path, unit=1)["thread 1001"]
@@ -196,7 +196,8 @@ def test_a_timeline_of_too_many_calls_merges_the_short_ones(tmp_path):
         (merged, 8249)]
     assert len(calls) == 501
     chrome = json.loads(nxprof("export", path, "--format", "chrome").stdout)
-    assert sum(event.get("args", {}).get("calls", 0) for event in chrome["traceEvents"]) == 1_100_000
+    counts = [event.get("args", {}).get("calls", 0) for event in chrome["traceEvents"]]
+    assert sum(counts) == 1_100_000
     assert "merges 1,100,000 calls under 100 ns" in str(chrome["otherData"])
     nxprof("export", path, "--format", "speedscope", "--min-duration", 0, "-o", tmp_path / "all")
     assert (tmp_path / "all").read_bytes().count(b'"O"') == 1_100_301

@@ -124,7 +124,7 @@ CREATE TABLE nxp_call (
     call_index INTEGER NOT NULL, -- Its place among the block's calls, from 0.
     flags INTEGER NOT NULL, -- 1: unwound. 2: unmatched, in no total. 4: inherited. 8: indirect.
     source_procedure_id INTEGER NOT NULL, -- What was called.
-    caller_procedure_id INTEGER NOT NULL, -- The nearest timed caller, or 0: see v_nxp_stacks.indirect.
+    caller_procedure_id INTEGER NOT NULL, -- The nearest timed caller, or 0 for none.
     inclusive_ticks INTEGER, -- With its callees. NULL if its entry or its exit was not timed.
     self_ticks INTEGER, -- Without its callees. A lower bound where only inclusive_ticks is NULL.
     thread_id INTEGER NOT NULL, -- The thread's row of nxp_thread.
