@@ -107,7 +107,8 @@ def test_every_total_is_the_models(db, seed):
 
 def test_totals_only_keeps_all_but_the_calls(db, other):
     trace = random_trace(7, 100).end()
-    differences = "nxp_call", "has_calls", "first_call_id", "last_call_id"
+    differences = ("nxp_call", "nxp_block", "nxp_block_data", "has_calls", "first_call_id",
+                   "last_call_id")
     assert db.load(trace).dump(differences) == other.load(trace, "-totals-only").dump(differences)
     facts = "select has_calls, last_call_id, (select count(*) from nxp_call) from nxp_trace"
     calls = db.value("select timed_calls + unmatched_calls + (select sum(untimed_calls)"
