@@ -85,7 +85,7 @@ def test_a_few_timed_calls_give_no_share_or_spread(tmp_path):
     assert "untimed" in lines[1] and lines[2].startswith("≤100.0%")
     assert lines[4].startswith("≥0.0% ≥120 ns") and "≥ covers only the timed calls" in lines[-1]
     assert "≥0.0% ≥120 ns ≥120 ns ≥2 └ hot" in table_lines("tree", run, "--min-share", "0")
-    assert "in the timed calls alone" in table_lines("callers", run, "hot")[1]
+    assert "in the timed calls alone" in table_lines("callers", run, "hot")[2]
 
 
 @pytest.mark.parametrize("sampled, options, text", [

@@ -87,7 +87,7 @@ def test_a_bad_file_does_not_stop_a_directory(tmp_path):
 def test_a_full_temporary_folder_is_not_taken_for_a_bad_file(form, tmp_path):
     Trace().block("+main 5 -").end().write(tmp_path / "a.nxtrace")
     long_trace(tmp_path / "b.nxtrace", 2_000_000)
-    result = nxprof("export", tmp_path, "--format", form, status=1,
+    result = nxprof("export", tmp_path, "--format", form, "--min-duration", 0, status=1,
                     env={"LD_PRELOAD": HELPERS / "libfull_disk.so", "FREE_BYTES": 1_000_000})
     assert "the temporary database: the disk is full" in result.stderr
     with pytest.raises(json.JSONDecodeError):
