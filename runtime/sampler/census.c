@@ -91,22 +91,31 @@ static void add_unseen(sampler *state, uint64_t ticks)
     account_settle(state, state->unseen, true);
 }
 
+/* The ended threads' part of the time that no thread's clock showed. Within the lag of the process's
+ * clock, their own pace says more than that does. After the process's end it is all there is to go by,
+ * as far as the processors allow. */
+static double tails_running(const sampler *state, double likely, int64_t unexplained, uint64_t lag, bool is_measured)
+{
+    double possible = (double)(clock_now() - larger(state->census_time, state->resumed)) * GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    double least = fmax((double)(is_measured ? unexplained : state->unexplained), 0);
+
+    return fmax(least, fmin(likely, is_measured ? (double)unexplained + (double)lag : least + possible));
+}
+
 /* Only Linux's clocks go with their threads. */
 static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool is_measured)
 {
-    bool are_lost = state->clocks.kind == CLOCKS_LINUX;
-    bool has_writer_ended = false;
+    bool are_lost = state->clocks.kind == CLOCKS_LINUX, has_writer_ended = false, lacks_clock = false;
     double likely = 0;
 
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
-        likely += thread->ended && are_lost ? likely_running(state, thread) : 0;
-
-    /* Within the lag of the process's clock, the threads' own pace says more than it does. */
-    double shared = is_measured ? fmax(fmin(likely, (double)unexplained + (double)lag),
-                                       fmax((double)unexplained, 0))
-                                : likely;
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        likely += thread->ended && are_lost ? likely_running(state, thread) : 0;
         has_writer_ended |= thread->ended && thread->is_own;
+        lacks_clock |= !thread->ended && thread->may_hold && !thread->has_clock;
+    }
+
+    double shared = tails_running(state, likely, unexplained, lag, is_measured);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
         if (!thread->ended || thread->is_own)
             continue;
 
@@ -115,13 +124,16 @@ static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool 
         close_tail(state, thread, running, is_measured || !are_lost);
         unexplained -= (int64_t)running;
     }
-    if (is_measured && unexplained > (int64_t)lag) {
+    if (is_measured && !lacks_clock && unexplained > (int64_t)lag) {
         if (has_writer_ended)
             add_writer_time(state, (uint64_t)unexplained);
         else
             add_unseen(state, (uint64_t)unexplained);
         state->explained += unexplained;
+        unexplained = 0;
     }
+    state->unexplained = is_measured ? unexplained : 0;
+    state->census_time = clock_now();
 }
 
 /* A look can see a thread's end before the kernel's records reach it. */

@@ -17,6 +17,7 @@ enum {
     UNDELAYED_HOLD_US = 300,
     LONGEST_LOOKS_MS = 20,
     CHORE_ONE_PART_IN = 50, /* of the sampler's time, for each of the next two */
+    LONGEST_DELAY = 4, /* times the usual */
     CENSUS_MS = 50,
     RESCAN_MS = 1000,
     NAME_MS = 1000,
@@ -138,7 +139,8 @@ static uint64_t after_chore(uint64_t start, uint64_t least_ms)
 {
     uint64_t now = clock_now();
 
-    return now + larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start));
+    /* A chore is also slow when the sampler had to queue. */
+    return now + smaller(larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start)), LONGEST_DELAY * clock_ms(least_ms));
 }
 
 /* A thread mostly names itself as it starts, and the name goes when it ends. */
@@ -160,9 +162,12 @@ static void do_chores(sampler *state, uint64_t now)
     if (now >= state->rescan_due) {
         threads_rescan(&state->threads);
         state->rescan_due = after_chore(now, RESCAN_MS);
-    } else if (now >= state->census_due) {
+    }
+    if (now >= state->census_due) {
+        uint64_t start = clock_now();
+
         census_take(state);
-        state->census_due = after_chore(now, CENSUS_MS);
+        state->census_due = after_chore(start, CENSUS_MS);
     }
 }
 

@@ -41,8 +41,8 @@ def verdict(*arguments):
 
 @pytest.mark.parametrize("after, options, expected", [
     (dict(ms=1256), "-fail-over=5", "open"),
-    (dict(ms=1000), "-fail-over=10", "open"),
-    (dict(ms=1000), "-fail-over=30", "pass"),
+    (dict(ms=1000), "-fail-over=5", "open"),
+    (dict(ms=1000), "-fail-over=10", "pass"),
     (dict(ms=1500), "-fail-over=10", "running"),
     (dict(ms=700), "-fail-over=0", "pass"),
     (dict(ms=1500), "-fail-over=0 -by=calls", "pass"),

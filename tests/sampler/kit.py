@@ -20,14 +20,15 @@ PROGRAMS = Path(__file__).with_name("programs")
 
 @functools.cache
 def built():
-    """The folder of plain/subject.exe and its DLLs, profiled/subject.exe and enders.exe."""
+    """The folder of plain/subject.exe and its DLLs, profiled/subject.exe, and the others."""
     def make(folder):
         for name in "red", "sky":
             Toolchain().image(folder / f"plain/{name}.dll", [PROGRAMS / "plug.c"], profile=False,
                               flags=[f"-DNAME={name}"])
         Toolchain().image(folder / "plain/subject.exe", [PROGRAMS / "subject.c"], profile=False)
         Toolchain().image(folder / "profiled/subject.exe", [PROGRAMS / "subject.c"], profile=True)
-        Toolchain().image(folder / "enders.exe", [PROGRAMS / "enders.c"], profile=True)
+        for name in "enders", "shapes":
+            Toolchain().image(folder / f"{name}.exe", [PROGRAMS / f"{name}.c"], profile=True)
 
     tools = sorted([BIN / "nxcc", *(STAGE / "lib/nxprof").glob("*.so"),
                     STAGE / "lib/nxprof/libnxprof.a"])

@@ -11,7 +11,8 @@
 #include "cli/nxprof/diff_view.h"
 #include "support/file.h"
 
-/* Single runs do not tell how runs vary, so their times are taken to differ this much by chance. */
+/* Single runs do not tell how runs vary. So they show a regression only this far beyond the limit.
+ * It never lets more pass. */
 static const double single_run_allowance = 0.25;
 /* A run whose elapsed time fell this much is never called a regression, even if that is chance. */
 static const double notable_gain = 0.05;
@@ -59,11 +60,12 @@ static double allowed_growth(const gate_judge *judge, const compared_total *figu
 static verdict weigh(const gate_judge *judge, const compared_total *figure)
 {
     double excess = growth_of(figure) - allowed_growth(judge, figure);
-    double doubt = doubt_of(judge, figure);
 
     if (measure_is_sampled(figure->measure) && figure->change.before + figure->change.after == 0)
         return VERDICT_OPEN;
-    return excess > doubt ? VERDICT_OVER : excess <= -doubt ? VERDICT_WITHIN : VERDICT_OPEN;
+    if (excess > doubt_of(judge, figure))
+        return VERDICT_OVER;
+    return excess <= -fmax(figure->margin, 0) ? VERDICT_WITHIN : VERDICT_OPEN;
 }
 
 /* Sets the error: the figure's change, and then `rest`. Returns false. */
@@ -107,13 +109,14 @@ static bool fail_open(const gate_judge *judge, const compared_total *figure)
 {
     if (figure->run_variance > 0)
         return fail_among_repetitions(judge, figure);
-    if (figure->margin >= allowance_of(judge, figure) || figure->change.before == 0) {
+    if (figure->margin >= allowance_of(judge, figure) || figure->change.before == 0 ||
+        growth_of(figure) <= allowed_growth(judge, figure)) {
         fail(judge, figure, "which rests on too few samples" CANNOT_JUDGE);
         return error_hint(judge->error, "record longer runs, or more of them with --repeat");
     }
     fail(judge, figure, "but single runs differ by chance too" CANNOT_JUDGE);
     return error_hint(judge->error,
-                      "they decide only a change that is %.0f points from the limit of %g%%: "
+                      "they show a regression only %.0f points over the limit of %g%%: "
                       "record each side with --repeat 5, or use --by calls",
                       100 * doubt_of(judge, figure) / figure->change.before, judge->limit_percent);
 }

@@ -1,0 +1,197 @@
+"""One run of `nxprof record` gives true totals and shares, from either source.
+
+A busy machine widens the margins, so each check is against the margins that the run gave. They are
+stretched to over four deviations, which a sound sampler passes all but once in 50,000 times.
+"""
+
+import json
+import math
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.recording import Recording, need
+from harness.sampling import SNAPSHOT, TIMEOUT_S, names_of, read_folder, wait_for
+from harness.tools import BIN, environment, run, tool
+from sampler.kit import PROGRAMS, built, subject, wait_for_samples
+
+STRETCH = 2.2
+BY_KERNEL = 8
+
+
+@pytest.fixture(params=["kernel", "hold"])
+def source(request):
+    need(request.param)
+    return request.param
+
+
+def record(folder, source, shape, number, *options, **more):
+    return Recording(folder, built() / "shapes.exe", shape, number,
+                     options=["--sampler", source, *options], **more)
+
+
+def check_ratio(recording, ratio):
+    """`second` takes so many times as long as `first`."""
+    (first, a), (second, b) = recording.running("first"), recording.running("second")
+    assert abs(second - ratio * first) <= STRETCH * math.hypot(ratio * a, b), recording.result.stdout
+
+
+def check_totals(recording):
+    assert recording.processor_seconds() == pytest.approx(recording.printed("processor"),
+                                                          rel=0.1, abs=0.05)
+    assert recording.value("total(running_seconds) from v_nxp_thread_times") == pytest.approx(
+        recording.value("total(running_seconds) from v_nxp_sampled_hotspots"))
+
+
+def test_work_after_a_sleep_has_its_share_and_the_blame(tmp_path, source):
+    before, after = (record(tmp_path / f"by{percent}", source, "after_sleep", percent,
+                            "--mode", "count") for percent in (100, 300))
+    check_ratio(before, 1)
+    check_ratio(after, 1 / 3)
+    check_totals(before)
+    assert before.value("source from v_nxp_sample_files") == source
+    assert before.value("inclusive_waiting_seconds from v_nxp_sampled_hotspots"
+                        " where name = 'NtDelayExecution'") > 0.5 * 200 * 0.004
+    rows = json.loads(tool("nxprof", "diff", before.folder, after.folder, "--by", "running",
+                           "--format", "json").stdout)["procedures"]
+    assert [row["name"] for row in rows if row["name"] in ("first", "second")][0] == "first"
+
+
+def test_work_between_system_calls_has_the_time_that_it_measures(tmp_path, source):
+    recording = record(tmp_path / "run", source, "system_calls", 6000)
+    seconds, margin = recording.running("first")
+    assert abs(seconds - recording.printed("first")) <= STRETCH * margin, recording.result.stdout
+    placed, elsewhere = (recording.value(
+        f"total(inclusive_running_seconds + inclusive_waiting_seconds) from v_nxp_sampled_hotspots"
+        f" where {which}") for which in ("name = 'handles'", "name = '[system]'"))
+    assert placed > elsewhere
+    check_totals(recording)
+
+
+def test_the_queue_is_not_running_time(tmp_path, source):
+    one, many = (record(tmp_path / f"on{count}", source, "parallel", count) for count in (1, 32))
+    assert many.running("first")[0] + many.running("[not sampled]")[0] == pytest.approx(
+        one.running("first")[0] + one.running("[not sampled]")[0], rel=0.3)
+    check_totals(many)
+    if os.cpu_count() <= 8:
+        assert many.value("total(queued_seconds) > total(running_seconds) from v_nxp_thread_times")
+    assert "over the limit" not in tool("nxprof", "diff", one.folder, many.folder, "--by",
+                                        "running", "--fail-over", 10, status=None).stderr
+
+
+def test_short_threads_keep_their_time(tmp_path, source):
+    recording = record(tmp_path / "run", source, "short_threads", 25)
+    assert " on 151 threads" in recording.result.stdout
+    check_ratio(recording, 100 / (150 * 3))
+    check_totals(recording)
+    if source == "kernel":
+        assert recording.value("count(*) from v_nxp_thread_times where running_seconds > 0") == 151
+
+
+def test_hundreds_of_idle_threads_change_no_share(tmp_path, source):
+    recording = record(tmp_path / "run", source, "idle_crowd", 200)
+    check_ratio(recording, 3)
+    assert recording.value("max(seconds) from v_nxp_samples"
+                           " where state = 'running' and samples") < 0.25
+
+
+def test_a_frame_larger_than_the_kernel_copies_has_its_callers(tmp_path, source):
+    recording = record(tmp_path / "run", source, "large_frame", 600_000_000)
+    beneath, everywhere = (recording.value(
+        "inclusive_running_seconds from v_nxp_sampled_hotspots where name = ?", name)
+        for name in ("RtlUserThreadStart", "first"))
+    assert beneath > 0.8 * everywhere
+
+
+def test_a_sampler_that_is_stopped_while_the_program_ends(tmp_path, source):
+    command = [BIN / "nxprof", "record", "--sampler", source, "-o", tmp_path, built() / "shapes.exe",
+               "two_phases", "0"]
+    with subprocess.Popen(command, env=environment(), text=True, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout.readline() == "half\n"
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        sampler, program = map(int, children.read_text().split())
+        wait_for(lambda: os.kill(sampler, signal.SIGSTOP) or Path(
+            f"/proc/{sampler}/stat").read_text().rpartition(") ")[2][0] == "T", "the stop")
+        print(file=process.stdin, flush=True)
+        wait_for(lambda: str(program) not in children.read_text().split(), "the program's end")
+        os.kill(sampler, signal.SIGCONT)
+        process.communicate(timeout=TIMEOUT_S)
+    folder, = tmp_path.iterdir()
+    report = json.loads(tool("nxprof", "report", folder, "--format", "json").stdout)
+    seconds = {row["name"]: row["running_seconds"] for row in report["procedures"]}
+    if source == "kernel":  # its samples wait for the sampler
+        assert seconds["second"] == pytest.approx(seconds["first"], rel=0.3)
+    else:
+        assert "missed_samples" in {note["kind"] for note in report["run"]["notes"]}
+        assert "cannot judge" in tool("nxprof", "diff", folder, folder, "--fail-over", 10,
+                                      status=1).stderr
+
+
+def test_start_up_is_not_blamed_on_the_hooks(tmp_path, source):
+    result = tool("nxprof", "record", "--sampler", source, "-o", tmp_path, "sh", "-c",
+                  'for i in $(seq 12); do wine "$0"; done', built() / "shapes.exe")
+    assert "hooks" not in result.stderr and "[start-up]" in result.stdout
+
+
+def test_a_call_that_never_waits_is_not_said_to(tmp_path, source):
+    recording = record(tmp_path / "run", source, "after_sleep", 100, "--mode", "full")
+    waited, ran = recording.rows("select inclusive_waiting_seconds, inclusive_running_seconds"
+                                 " from v_nxp_sampled_hotspots where name = 'first'")[0]
+    assert waited < 0.05 * ran
+    usual = tool("nxprof", "why", recording.folder, "first").stdout
+    assert not re.search(r"usual.* waited for [\d.]+ ms", usual), usual
+
+
+def test_without_privilege_time_in_the_kernel_is_a_row_of_its_own(tmp_path):
+    need("kernel")
+    under = ["setpriv", "--bounding-set=-perfmon,-sys_admin"] * (os.getuid() == 0)
+    recording = record(tmp_path / "run", "kernel", "page_faults", 40, under=under)
+    check_totals(recording)
+    is_blind = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) > 1
+    assert (recording.running("[system]")[0] > recording.running("page_faults")[0]) == is_blind
+
+
+def test_where_linux_refuses_it_says_how_to_allow_it_and_holds(tmp_path):
+    run("clang-19", PROGRAMS / "without_perf.c", "-o", refusing := tmp_path / "without_perf")
+    recording = Recording(tmp_path / "run", built() / "shapes.exe", under=[refusing])
+    line, = (line for line in recording.result.stderr.splitlines() if "holds" in line)
+    assert "perf_event_paranoid" in line
+    assert recording.value("source from v_nxp_sample_files") == "hold"
+    assert "perf_event_paranoid" in run(refusing, BIN / "nxprof", "record", "--sampler=kernel",
+                                        built() / "shapes.exe", cwd=tmp_path, status=1).stderr
+
+
+def test_the_kernel_follows_start_stop_and_keep(tmp_path):
+    need("kernel")
+    under = [BIN / "nxprof", "record", "--sampler=kernel", "-o", tmp_path, "--"]
+    folder = tmp_path / "subject-1"
+    with subject("busy", build="profiled", under=under,
+                 env={"NEXUS_PROFILE_START": "paused"}) as running:
+        for count in 200, 1000:
+            running.works(1000)
+            assert running.ask("+")
+            wait_for_samples(folder, count)
+            assert running.ask("-")
+        running.works(1000)
+        running.finish()
+    file, = read_folder(folder)
+    assert file.header.flags & BY_KERNEL and len(file.pauses) == 3
+    for start, end in file.pauses:
+        assert all(found.time <= start or found.time - found.weight >= end for found in file.samples)
+
+    folder = tmp_path / "subject-2"
+    with subject("busy", build="profiled", under=under,
+                 env={"NEXUS_PROFILE_KEEP": "300ms"}) as running:
+        running.works(6000)
+        assert not read_folder(folder) and running.ask("n")
+        wait_for_samples(folder, lambda file: file.end)
+        running.finish()
+    file = read_folder(folder)[0]
+    assert file.end.reason == SNAPSHOT and file.header.flags & BY_KERNEL
+    assert any("spin" in names_of(found) for found in file.samples)
+    assert file.end.time - file.header.window_start <= 0.3 * file.header.frequency
