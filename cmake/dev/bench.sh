@@ -5,6 +5,7 @@ dev_bench() {
     fetch_source lua5.4
     fetch_source sqlite3
     fetch_source box2d
+    fetch_source yaml-cpp
     build
     start_wine
     PYTHONPATH=$root/tests python3 -m bench "$@"

@@ -91,21 +91,25 @@ static void add_unseen(sampler *state, uint64_t ticks)
     account_settle(state, state->unseen, true);
 }
 
-/* The ended threads' part of the time that no thread's clock showed. Within the lag of the process's
- * clock, their own pace says more than that does. After the process's end it is all there is to go by,
- * as far as the processors allow. */
-static double tails_running(const sampler *state, double likely, int64_t unexplained, uint64_t lag, bool is_measured)
+/* The ended threads' part of the time that no thread's clock showed. Within the lag of the
+ * process's clock, their own pace says more than that does. After the process's end it is all there
+ * is to go by, as far as the processors allow. */
+static double tails_running(const sampler *state, double likely, int64_t unexplained, uint64_t lag,
+                            bool is_measured)
 {
-    double possible = (double)(clock_now() - larger(state->census_time, state->resumed)) * GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    double possible = (double)(clock_now() - larger(state->census_time, state->resumed)) *
+                      GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
     double least = fmax((double)(is_measured ? unexplained : state->unexplained), 0);
 
-    return fmax(least, fmin(likely, is_measured ? (double)unexplained + (double)lag : least + possible));
+    return fmax(least,
+                fmin(likely, is_measured ? (double)unexplained + (double)lag : least + possible));
 }
 
 /* Only Linux's clocks go with their threads. */
 static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool is_measured)
 {
-    bool are_lost = state->clocks.kind == CLOCKS_LINUX, has_writer_ended = false, lacks_clock = false;
+    bool are_lost = state->clocks.kind == CLOCKS_LINUX, has_writer_ended = false,
+         lacks_clock = false;
     double likely = 0;
 
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {

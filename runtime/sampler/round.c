@@ -17,7 +17,7 @@ enum {
     UNDELAYED_HOLD_US = 300,
     LONGEST_LOOKS_MS = 20,
     CHORE_ONE_PART_IN = 50, /* of the sampler's time, for each of the next two */
-    LONGEST_DELAY = 4, /* times the usual */
+    LONGEST_DELAY = 4,      /* times the usual */
     CENSUS_MS = 50,
     RESCAN_MS = 1000,
     NAME_MS = 1000,
@@ -140,7 +140,8 @@ static uint64_t after_chore(uint64_t start, uint64_t least_ms)
     uint64_t now = clock_now();
 
     /* A chore is also slow when the sampler had to queue. */
-    return now + smaller(larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start)), LONGEST_DELAY * clock_ms(least_ms));
+    return now + smaller(larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start)),
+                         LONGEST_DELAY * clock_ms(least_ms));
 }
 
 /* A thread mostly names itself as it starts, and the name goes when it ends. */

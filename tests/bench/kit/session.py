@@ -18,6 +18,7 @@ class Run:
     """What the timer printed, and what the run left on disk. The Linux timer gives only seconds."""
     seconds: float
     cpu_seconds: float = 0
+    process_seconds: float = 0
     peak_bytes: float = 0
     image_base: float = 0
     lost_events: float = 0

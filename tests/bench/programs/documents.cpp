@@ -1,5 +1,5 @@
 // Parses, walks and writes a YAML document as often as the argument says. It is mostly allocation.
-/* lint-flags: -Ibuild/sources/yaml-cpp/include */
+/* lint-flags: -isystem build/sources/yaml-cpp/include */
 #include <cstdio>
 #include <cstdlib>
 #include <string>

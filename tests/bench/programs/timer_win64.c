@@ -42,7 +42,7 @@ NXP_NO_PROFILE int main(int argc, char **argv)
     GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory);
     fprintf(stderr, "timer: seconds=%f cpu_seconds=%f peak_bytes=%.0f image_base=%.0f", seconds,
             cpu, (double)memory.PeakWorkingSetSize, (double)(ULONG_PTR)GetModuleHandleW(NULL));
-    fprintf(stderr, " lost_events=%.0f stall_seconds=%f\n", (double)counters.lost_events,
-            (double)counters.stall_us / 1e6);
+    fprintf(stderr, " lost_events=%.0f stall_seconds=%f process_seconds=%f\n",
+            (double)counters.lost_events, (double)counters.stall_us / 1e6, cpu_start + cpu);
     return status;
 }
