@@ -1,12 +1,9 @@
 """Runs `nxprof record` as a user does, and reads its figures from the views."""
 
 import functools
-import os
 import re
 import tempfile
 from pathlib import Path
-
-import pytest
 
 from harness.tools import BIN, query, run, tool
 
@@ -18,12 +15,6 @@ def kernel_refusal():
         errors = tool("nxprof", "record", "--sampler=kernel", "/bin/true", cwd=folder,
                       status=None).stderr
     return errors if "perf_event_open" in errors else None
-
-
-def need(source):
-    """CI must test both sources. Elsewhere `./dev test` says so when it cannot."""
-    if source == "kernel" and kernel_refusal():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(kernel_refusal())
 
 
 class Recording:

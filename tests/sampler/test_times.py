@@ -14,13 +14,19 @@ from pathlib import Path
 
 import pytest
 
-from harness.recording import Recording, need
+from harness.recording import Recording, kernel_refusal
 from harness.sampling import SNAPSHOT, TIMEOUT_S, names_of, read_folder, wait_for
 from harness.tools import BIN, environment, run, tool
 from sampler.kit import PROGRAMS, built, subject, wait_for_samples
 
 STRETCH = 2.2
 BY_KERNEL = 8
+
+
+def need(source):
+    """CI must test both sources. Elsewhere `./dev test` says so when it cannot."""
+    if source == "kernel" and kernel_refusal():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(kernel_refusal())
 
 
 @pytest.fixture(params=["kernel", "hold"])
