@@ -19,7 +19,7 @@ static std::string make_document()
     return text;
 }
 
-int main(int argc, char **argv)
+extern "C" int main(int argc, char **argv)
 {
     const std::string text = make_document();
     size_t entries = 0;
