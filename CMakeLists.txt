@@ -32,7 +32,7 @@ elseif(NXPROF_RUNTIME)
 endif()
 
 if(NXPROF_TOOLS)
-  add_subdirectory(cmake/support)
+  add_subdirectory(importer/support)
   add_subdirectory(compiler-plugin)
   add_subdirectory(cmake/package)
   if(NXPROF_IMPORTER)

@@ -26,8 +26,8 @@ function(nxp_embed target)
   target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
 
-# Embeds every query in the current folder's sql/.
+# Embeds every query in the current folder's sql/, and in its subfolders'.
 function(nxp_embed_sql target)
-  file(GLOB queries CONFIGURE_DEPENDS sql/*.sql)
+  file(GLOB queries CONFIGURE_DEPENDS sql/*.sql */sql/*.sql)
   nxp_embed(${target} ${queries})
 endfunction()

@@ -46,7 +46,7 @@ endfunction()
 
 # The newest LLVM's demangler knows the names of every Clang. A cross-build needs its source.
 # The importer links it too.
-file(GLOB naming_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/support/names/*.c*")
+file(GLOB naming_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/importer/support/names/*.c*")
 add_library(nxp_demangle STATIC ${naming_sources})
 nxp_compiler_part(nxp_demangle)
 target_link_options(nxp_demangle INTERFACE LINKER:--wrap=realloc,--undefined=__wrap_realloc)

@@ -1,7 +1,7 @@
 /* Loads a run, and names it. */
 #include "analysis/run.h"
 
-#include "analysis/health_images.h"
+#include "analysis/health/health_images.h"
 #include "support/path.h"
 
 /* The samples of a run that is briefer than both are mostly of the loader. */

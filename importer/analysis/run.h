@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_RUN_H
 #define ANALYSIS_RUN_H
 
-#include "analysis/extent.h"
-#include "analysis/health.h"
-#include "analysis/profile.h"
+#include "analysis/health/health.h"
+#include "analysis/profile/extent.h"
+#include "analysis/profile/profile.h"
 
 /* Starts as {0}. */
 typedef struct {

@@ -5,4 +5,11 @@ nxp_stage(NexusProfilerImport bin)
 target_link_libraries(NexusProfilerImport PRIVATE nxp_import)
 
 add_subdirectory(host)
-add_subdirectory(nxprof)
+
+# Each command of nxprof is a function in commands.h and a row of the table in main.c.
+file(GLOB sources CONFIGURE_DEPENDS *.c record/*.c doctor/*.c)
+list(FILTER sources EXCLUDE REGEX "import_main\\.c$")
+add_executable(nxprof ${sources})
+nxp_strict(nxprof)
+nxp_stage(nxprof bin)
+target_link_libraries(nxprof PRIVATE nxp_export nxp_host nxp_image nxp_html nxp_parquet)

@@ -1,4 +1,4 @@
-/* The programs of `nxprof selftest`. importer/cli/nxprof/selftest_cases.c says what each must give.
+/* The programs of `nxprof selftest`. importer/cli/doctor/selftest_cases.c says what each must give.
  *
  * A case returns its program's exit code. */
 #ifndef SELFTEST_CASES_H

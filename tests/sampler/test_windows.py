@@ -11,10 +11,11 @@ BY_CYCLES = 2
 def build(folder):
     runtime, built = ROOT / "runtime", BUILD / "win64/runtime"
     compiler = ["clang-19", "--target=x86_64-w64-mingw32", "-D__USE_MINGW_ANSI_STDIO",
-                f"-I{runtime}/include", f"-I{runtime}/sampler"]
-    run(*compiler, "-DGetProcAddress=fake_address", "-c", runtime / "sampler/suspend.c", cwd=folder)
+                f"-I{runtime}/include", f"-I{runtime}/nxctl"]
+    run(*compiler, "-DGetProcAddress=fake_address", "-c", runtime / "nxctl/sampling/suspend.c",
+        cwd=folder)
     run(*compiler, "-fuse-ld=lld", "-municode", PROGRAMS / "fake_windows.c", "suspend.o",
-        *built.glob("CMakeFiles/nxctl.dir/controller/*.obj"), *built.glob("*.a"), "-lntdll",
+        *built.glob("CMakeFiles/nxctl.dir/nxctl/*.obj"), *built.glob("*.a"), "-lntdll",
         "-o", "nxctl.exe", cwd=folder)
     return folder / "nxctl.exe"
 

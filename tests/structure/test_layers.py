@@ -1,6 +1,7 @@
 """A folder uses only those before it in its table, by its includes and by its objects' symbols."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from harness.tools import BUILD, ROOT, run
 
 TABLES = {
     "runtime/src": ["base", "modules", "hook", "trace", "observe", "drain", "control", "host"],
-    "importer": ["image", "database", "ingest", "analysis", "output", "cli"]}
+    "importer": ["support", "image", "database", "ingest", "input", "analysis", "output", "cli"]}
 OBJECTS = {"runtime/src": BUILD / "win64", "importer": BUILD}
 
 
@@ -80,8 +81,16 @@ def test_no_layer_uses_a_later_one(part, uses):
     assert upward(part, {(used, user) for user, used in found}), "the check sees no uses at all"
 
 
-def test_no_circle_of_the_runtimes_objects_is_larger_than_three():
-    found = links("runtime/src")
+@pytest.mark.parametrize("part, back", [("runtime/src", ("base/lock.c", "host/lifecycle.c")),
+                                        ("importer", ("support/memory.c", "cli/main.c"))])
+def test_no_circle_of_objects_is_larger_than_three(part, back):
+    found = links(part)
     assert [sorted(circle) for circle in circles(found) if len(circle) > 3] == []
-    closed = found | {(Path("base/lock.c"), Path("host/lifecycle.c"))}
+    closed = found | {tuple(map(Path, back))}
     assert max(map(len, circles(closed))) > 3, "the check cannot see a circle"
+
+
+def test_no_folder_holds_over_twenty_c_files():
+    folders = Counter(path.parent for part in ("compiler-plugin", "importer", "runtime")
+                      for path in (ROOT / part).rglob("*.c"))
+    assert [folder for folder, count in folders.items() if count > 20] == [] and folders

@@ -7,12 +7,12 @@ import pytest
 from harness.tools import ROOT
 
 CONTRACTS = ROOT / "runtime/include"
-SUPPORT = ROOT / "cmake/support"
+SUPPORT = ROOT / "importer/support"
 
 
 @pytest.mark.parametrize("part, shared", [
     ("runtime", [CONTRACTS]), ("compiler-plugin", [CONTRACTS, SUPPORT]),
-    ("importer", [CONTRACTS, SUPPORT]), ("cmake/support", [CONTRACTS])])
+    ("importer", [CONTRACTS])])
 def test_a_part_includes_only_its_own_headers_and_the_shared_ones(part, shared):
     allowed = [str(path) for folder in [ROOT / part, *shared] for path in folder.rglob("*.h")]
     includes = {(source, name) for source in (ROOT / part).rglob("*")

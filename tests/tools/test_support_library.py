@@ -13,7 +13,7 @@ from harness.tools import BUILD, ROOT, environment, run, wine
 
 CMOCKA = ROOT / "build/sources/cmocka"
 UTF8PROC = ROOT / "build/sources/utf8proc"
-SUPPORT = ROOT / "cmake/support"
+SUPPORT = ROOT / "importer/support"
 WIN64 = ["clang-19", "--target=x86_64-w64-mingw32", "-w", "-D__USE_MINGW_ANSI_STDIO=1",
          "-DUTF8PROC_STATIC", f"-I{UTF8PROC}", f"-I{ROOT}/cmake",
          f"-include{SUPPORT}/win32/console.h"]
@@ -52,7 +52,7 @@ def check_no_circle(*files):
 
 
 def test_no_circle_on_linux():
-    objects = BUILD / "cmake/support/CMakeFiles/nxp_support.dir"
+    objects = BUILD / "importer/support/CMakeFiles/nxp_support.dir"
     check_no_circle(*(objects / f"{source.relative_to(SUPPORT)}.o"
                       for source in [*SUPPORT.glob("*.c"), *SUPPORT.glob("posix/*.c")]))
 

@@ -2,9 +2,9 @@
  * procedure is counted but has no time, and recursion counts once, as in the views. */
 #include "output/export/callgrind_edges.h"
 
-#include "analysis/call_tree.h"
-#include "analysis/id_map.h"
-#include "analysis/untimed.h"
+#include "analysis/profile/call_tree.h"
+#include "analysis/profile/untimed.h"
+#include "input/id_map.h"
 #include "support/memory.h"
 
 #include <math.h>

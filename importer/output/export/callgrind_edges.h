@@ -2,7 +2,7 @@
 #ifndef EXPORT_CALLGRIND_EDGES_H
 #define EXPORT_CALLGRIND_EDGES_H
 
-#include "analysis/edges.h"
+#include "analysis/profile/edges.h"
 #include "output/export/export.h"
 
 /* The caller of a procedure's root calls, where it has other callers too. */

@@ -4,7 +4,7 @@
  * the two in floating point, and could find a callee ending after its caller. */
 #include "output/export/export.h"
 
-#include "analysis/id_map.h"
+#include "input/id_map.h"
 #include "output/text/summary.h"
 #include "support/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef EXPORT_NESTING_H
 #define EXPORT_NESTING_H
 
-#include "analysis/calls.h"
+#include "analysis/calls/calls.h"
 #include "output/export/timeline.h"
 
 typedef struct {

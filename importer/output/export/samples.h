@@ -2,7 +2,7 @@
 #ifndef EXPORT_SAMPLES_H
 #define EXPORT_SAMPLES_H
 
-#include "analysis/call_tree.h"
+#include "analysis/profile/call_tree.h"
 #include "output/export/export.h"
 
 /* Starts as {0}. */

@@ -1,9 +1,9 @@
 /* Takes the calls from the cursor, and hands each track's to the nesting. */
 #include "output/export/timeline.h"
 
-#include "analysis/calls.h"
-#include "analysis/id_map.h"
-#include "analysis/untimed.h"
+#include "analysis/calls/calls.h"
+#include "analysis/profile/untimed.h"
+#include "input/id_map.h"
 #include "output/export/merging.h"
 #include "support/memory.h"
 

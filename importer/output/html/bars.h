@@ -4,7 +4,7 @@
 #ifndef HTML_BARS_H
 #define HTML_BARS_H
 
-#include "analysis/call_numbers.h"
+#include "analysis/calls/call_numbers.h"
 #include "output/html/page.h"
 
 typedef struct {

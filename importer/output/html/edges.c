@@ -1,9 +1,9 @@
 /* Writes who called whom: the heaviest pairs that the hooks saw, and those that samples saw. */
 #include "output/html/page.h"
 
-#include "analysis/edges.h"
-#include "analysis/quantity.h"
-#include "analysis/untimed.h"
+#include "analysis/profile/edges.h"
+#include "analysis/profile/untimed.h"
+#include "input/quantity.h"
 
 static bool is_traced(const call_edge *edge)
 {

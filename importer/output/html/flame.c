@@ -2,8 +2,8 @@
  * width stays exact. */
 #include "output/html/page.h"
 
-#include "analysis/call_tree.h"
-#include "analysis/quantity.h"
+#include "analysis/profile/call_tree.h"
+#include "input/quantity.h"
 #include "output/html/marks.h"
 #include "support/memory.h"
 

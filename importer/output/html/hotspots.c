@@ -3,9 +3,9 @@
  * When they do not all fit, inclusive time decides which stay, so that callers outlast callees. */
 #include "output/html/page.h"
 
-#include "analysis/names.h"
-#include "analysis/quantity.h"
-#include "analysis/untimed.h"
+#include "analysis/profile/names.h"
+#include "analysis/profile/untimed.h"
+#include "input/quantity.h"
 #include "support/memory.h"
 
 #include "procedure_traits.sql.h"

@@ -1,8 +1,8 @@
 /* Copies the embedded page out, with the run's data in place of its marker. */
 #include "output/html/html.h"
 
-#include "analysis/finding.h"
-#include "analysis/quantity.h"
+#include "analysis/profile/finding.h"
+#include "input/quantity.h"
 #include "output/html/page.h"
 #include "page.html.h"
 

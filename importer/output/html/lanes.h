@@ -3,7 +3,7 @@
 #ifndef HTML_LANES_H
 #define HTML_LANES_H
 
-#include "analysis/id_map.h"
+#include "input/id_map.h"
 #include "output/html/page.h"
 
 typedef struct {

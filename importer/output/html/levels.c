@@ -1,7 +1,7 @@
 /* Most calls are in no close-up, and one look at the grid says so. */
 #include "output/html/levels.h"
 
-#include "analysis/quantity.h"
+#include "input/quantity.h"
 
 #include "close_ups.sql.h"
 

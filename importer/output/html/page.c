@@ -1,7 +1,7 @@
 /* The small writers that every section uses. */
 #include "output/html/page.h"
 
-#include "analysis/quantity.h"
+#include "input/quantity.h"
 #include "support/memory.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Writes the source of the procedures that samples found, hottest first, with each line's time. */
 #include "output/html/page.h"
 
-#include "analysis/lines.h"
-#include "analysis/quantity.h"
+#include "analysis/lines/lines.h"
+#include "input/quantity.h"
 #include "support/memory.h"
 #include "support/path.h"
 

@@ -1,7 +1,7 @@
 /* Writes the timeline's levels of zoom, its frames and marks, and the bars. */
 #include "output/html/timeline.h"
 
-#include "analysis/quantity.h"
+#include "input/quantity.h"
 
 #include "timeline_frames.sql.h"
 #include "timeline_marks.sql.h"

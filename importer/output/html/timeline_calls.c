@@ -1,7 +1,7 @@
 /* The page's one pass over the calls. This thread unpacks a batch while a helper draws the last. */
 #include "output/html/timeline.h"
 
-#include "analysis/calls.h"
+#include "analysis/calls/calls.h"
 #include "output/html/marks.h"
 #include "support/worker.h"
 

@@ -2,10 +2,10 @@
  * can be read as one. What was not measured is NULL, and `runs` says what else a run lacks. */
 #include "output/parquet/parquet.h"
 
-#include "analysis/calls.h"
-#include "analysis/quantity.h"
-#include "analysis/untimed.h"
+#include "analysis/calls/calls.h"
+#include "analysis/profile/untimed.h"
 #include "ingest/replay/map.h"
+#include "input/quantity.h"
 #include "nxp_hash.h"
 #include "output/parquet/writer.h"
 #include "support/file.h"

@@ -10,6 +10,22 @@
 #define OUTPUT_FORMATS "table|csv|json"
 enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 
+/* No count on a command line is this large. */
+#define OPTION_UNSET UINT64_MAX
+
+enum { TABLE_ROWS = 20 };
+
+/* People get a screenful unless they ask for more, and programs get everything. */
+static inline uint64_t limit_or_default(uint64_t limit, int format, uint64_t in_table)
+{
+    return limit != OPTION_UNSET ? limit : format == FORMAT_TABLE ? in_table : 0;
+}
+
+static inline size_t rows_shown(uint64_t limit, size_t count)
+{
+    return limit && limit < count ? limit : count;
+}
+
 typedef struct {
     int format;
     json_writer json; /* takes the object's other members, before records_begin_rows */

@@ -2,7 +2,7 @@
 #ifndef TEXT_SHORT_NAME_H
 #define TEXT_SHORT_NAME_H
 
-#include "analysis/names.h"
+#include "analysis/profile/names.h"
 #include "support/buffer.h"
 
 /* The room for a name when short ones are asked for. */

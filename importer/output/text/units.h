@@ -2,7 +2,7 @@
 #ifndef TEXT_UNITS_H
 #define TEXT_UNITS_H
 
-#include "analysis/quantity.h"
+#include "input/quantity.h"
 
 /* A fraction as a bar of up to BAR_COLUMNS cells, in eighths. */
 enum { BAR_COLUMNS = 10 };

@@ -2,7 +2,7 @@
 #ifndef TEXT_WIDTH_H
 #define TEXT_WIDTH_H
 
-#include "analysis/names.h"
+#include "analysis/profile/names.h"
 #include "support/buffer.h"
 
 size_t width_of(const char *text);

@@ -1,7 +1,7 @@
 /* Gives nxctl what Windows 11 has and Wine lacks: threads' cycle counts, here from Linux's clocks,
  * and suspension through an object. It also makes the search for new threads pass over every other
- * one. lint-flags: -Iruntime/sampler */
-#include "threads.h"
+ * one. lint-flags: -Iruntime/nxctl */
+#include "threads/threads.h"
 
 #include <string.h>
 

@@ -1,0 +1,81 @@
+/* The one cursor over a run's single calls, however they are stored.
+ *
+ *     call_cursor *cursor = calls_open(&run->input, &run->profile, &(call_filter){0});
+ *     for (const run_call *call; (call = calls_next(cursor));)
+ *         ...
+ *     return calls_close(cursor, error);
+ *
+ * Trace follows trace. Within one, calls come in order of completion, so callees come before their
+ * callers, and threads take turns. Its open calls come last, deepest first on each fiber. Only the
+ * input's chosen threads and its window count. Memory does not grow with the number of calls.
+ *
+ * A call that was cut off has no duration. It spans just the time in which it is known to have been
+ * under way, and says so in its flags. */
+#ifndef ANALYSIS_CALLS_H
+#define ANALYSIS_CALLS_H
+
+#include "analysis/profile/profile.h"
+#include "ingest/store/calls.h"
+#include "input/traces.h"
+
+/* The flags of a run_call, beside CALL_UNWIND, CALL_UNMATCHED, CALL_INHERITED and CALL_INDIRECT. An
+ * inherited call began before its snapshot's window, and its start is where it was first seen. An
+ * indirect one was made through untimed calls or, in a trace that marks none, may have been. */
+enum {
+    CALL_OPEN = 128,    /* never seen to end */
+    CALL_UNTIMED = 16,  /* it has no duration: inherited, open, or left at an unknown time */
+    CALL_ON_FIBER = 32, /* its fiber is not the one that its thread began on */
+    CALL_IN_TICKS =
+        64, /* it is timed, none of its time is excluded, and only `row` has its times */
+};
+
+typedef struct {
+    const call_trace *trace;
+    const profile_procedure *procedure; /* NULL only if the profile lacks it */
+    int64_t id;                         /* in nxp_call; 0 if it is open */
+    int64_t thread_id;                  /* as in the views */
+    int64_t fiber, depth, stack_id;
+    int64_t start_ns, end_ns; /* on the run's axis, and not cut to the window */
+    /* Without stalls, holds and suspensions. If it is untimed they are -1 and a lower bound. */
+    int64_t inclusive_ns, self_ns;
+    unsigned flags;
+    const call_row *row; /* the same call in ticks */
+} run_call;
+
+/* {0} gives every timed, inherited or open call that has a start. */
+typedef struct {
+    int64_t from_ns, to_ns;             /* only those that overlap this; a to_ns of 0 is no end */
+    int64_t min_ns;                     /* only those that span this long, and open ones */
+    int64_t trace_id, thread_id;        /* 0 for all */
+    const profile_procedure *procedure; /* NULL for all */
+    bool abandoned;                     /* also those that were left at an unknown time */
+    bool startless; /* also unmatched returns and format 2's calls, whose start and end are -1 */
+    bool no_open, only_open;
+    bool no_stacks; /* faster: stack_id may then be -1 */
+    bool in_ticks;  /* faster: a call may then be CALL_IN_TICKS */
+    /* Each trace's calls fiber by fiber, in order of start, and where that ties in the usual order.
+     * Many are sorted on disk. */
+    bool by_start;
+} call_filter;
+
+typedef struct call_cursor call_cursor;
+
+/* The same input with all its threads and no window, for a cursor. */
+static inline run_input calls_whole_run(const run_input *input)
+{
+    run_input whole = *input;
+
+    whole.thread = NULL;
+    whole.windowed = false;
+    return whole;
+}
+
+/* Borrows the input and the profile, which may be NULL. A failure ends the calls, and calls_close
+ * reports it. */
+call_cursor *calls_open(const run_input *input, const run_profile *profile,
+                        const call_filter *filter);
+/* NULL at the end. The call lasts until the next, and its trace until the cursor is closed. */
+const run_call *calls_next(call_cursor *cursor);
+bool calls_close(call_cursor *cursor, error_info *error);
+
+#endif

@@ -1,0 +1,145 @@
+/* Calls come from the one cursor over calls, and frames from v_nxp_frames. */
+#include "analysis/calls/spread_subject.h"
+
+#include "analysis/profile/lookup.h"
+#include "input/quantity.h"
+#include "support/memory.h"
+
+#include "spread_frames.sql.h"
+#include "spread_thread.sql.h"
+
+#include <string.h>
+
+static bool check_single_calls(const loaded_run *run, error_info *error)
+{
+    const run_health *health = &run->health;
+
+    if (!health_has_traced_time(health)) {
+        error_set(error, "%s has no single calls: %s", run->input.path,
+                  health->traces ? "count mode times none" : "it holds only samples");
+        return error_hint(error, "record a profiled build with NEXUS_PROFILE_MODE=full or auto");
+    }
+    if (health->format2_traces == health->traces)
+        return error_set(error, "%s is in format 2, which has no start times", run->input.path);
+    if (health->format2_traces + health->totals_only_traces < health->traces)
+        return true;
+    error_set(error, "%s was imported without its single calls", run->input.path);
+    return error_hint(error, "give the traces instead, or import them with `-calls packed`");
+}
+
+static bool find_frames(const call_subject *subject, bool *has_frames, error_info *error)
+{
+    subject_cursor cursor = subject_open(subject, 0, LATEST_NS);
+
+    *has_frames = subject_next(&cursor) != NULL;
+    return subject_close(&cursor, error);
+}
+
+bool subject_find(const loaded_run *run, const char *typed, call_subject *subject,
+                  error_info *error)
+{
+    bool wants_frames = strcmp(typed, FRAMES_NAME) == 0, has_frames = false;
+
+    *subject = (call_subject){.run = run};
+    if (!check_single_calls(run, error) || !find_frames(subject, &has_frames, error))
+        return false;
+    if (wants_frames && !has_frames) {
+        error_set(error, "%s has no frames", run->input.path);
+        return error_hint(error, "call nxp_frame() at the end of each, or name the procedure that "
+                                 "runs once a frame");
+    }
+    if (wants_frames)
+        return true;
+    if (!lookup_procedure(&run->profile, typed, &subject->procedure, error)) {
+        if (has_frames && text_starts_with(typed, "frame"))
+            error_hint(error, "the program's frames go by the name " FRAMES_NAME);
+        return false;
+    }
+    return subject->procedure->has_calls ||
+           error_set(error, "%s is not instrumented, so its calls were not recorded",
+                     subject->procedure->label);
+}
+
+subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_t to_ns)
+{
+    const run_input *input = &subject->run->input;
+    subject_cursor cursor = {0};
+
+    if (subject->procedure) {
+        /* A call can start in this range, and end before the input's window. */
+        bool is_inside = !input->windowed || from_ns >= input->from_ns;
+        call_filter filter = {.from_ns = from_ns,
+                              .to_ns = is_inside ? to_ns + 1 : 0,
+                              .procedure = subject->procedure,
+                              .abandoned = true};
+
+        cursor.calls = calls_open(input, &subject->run->profile, &filter);
+        return cursor;
+    }
+    cursor.frames = query_start(input, spread_frames_sql);
+    query_bind_number(&cursor.frames, ":from",
+                      input->windowed ? (double)input->from_ns / 1e9 : -INFINITY);
+    query_bind_number(&cursor.frames, ":to",
+                      input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
+    return cursor;
+}
+
+static const subject_call *next_frame(subject_cursor *cursor)
+{
+    run_query *query = &cursor->frames;
+    subject_call *frame = &cursor->call;
+
+    if (!query_next(query))
+        return NULL;
+    frame->trace_id = query_integer(query);
+    frame->thread_id = query_integer(query);
+    frame->end_ns = seconds_to_ns(query_number(query));
+
+    double seconds = query_number(query);
+    frame->is_cut = isnan(seconds);
+    frame->duration_ns = seconds_to_ns(seconds);
+    frame->start_ns = frame->end_ns > frame->duration_ns ? frame->end_ns - frame->duration_ns : 0;
+    frame->self_ns = -1;
+    frame->place = (call_place){NULL, frame->start_ns, frame->trace_id, frame->place.arrival + 1,
+                                query_integer(query)};
+    return frame;
+}
+
+const subject_call *subject_next(subject_cursor *cursor)
+{
+    if (!cursor->calls)
+        return next_frame(cursor);
+
+    const run_call *call = calls_next(cursor->calls);
+    if (!call)
+        return NULL;
+
+    bool is_cut = call->flags & CALL_UNTIMED;
+    cursor->call =
+        (subject_call){.start_ns = call->start_ns,
+                       .end_ns = call->end_ns,
+                       .duration_ns = is_cut ? call->end_ns - call->start_ns : call->inclusive_ns,
+                       .self_ns = call->self_ns,
+                       .trace_id = call->trace->id,
+                       .thread_id = call->thread_id,
+                       .fiber = call->fiber,
+                       .depth = call->depth,
+                       .stack_id = call->stack_id,
+                       .place = call_place_of(call),
+                       .is_cut = is_cut};
+    return &cursor->call;
+}
+
+bool subject_close(subject_cursor *cursor, error_info *error)
+{
+    return cursor->calls ? calls_close(cursor->calls, error) : query_finish(&cursor->frames, error);
+}
+
+bool subject_name_thread(const loaded_run *run, int64_t thread_id, char **label, error_info *error)
+{
+    run_query query = query_start(&run->input, spread_thread_sql);
+
+    query_bind_integer(&query, ":id", thread_id);
+    *label = text_copy(query_next(&query) ? query_text(&query) : "");
+    return query_finish(&query, error);
+}

@@ -1,0 +1,49 @@
+/* What `calls` and `why` look at: the calls of one procedure or zone, or the program's frames. */
+#ifndef ANALYSIS_SPREAD_SUBJECT_H
+#define ANALYSIS_SPREAD_SUBJECT_H
+
+#include "analysis/calls/call_numbers.h"
+
+#define FRAMES_NAME "nxp_frame"
+
+/* Borrows the run. */
+typedef struct {
+    const loaded_run *run;
+    const profile_procedure *procedure; /* NULL for the frames */
+} call_subject;
+
+/* A call or a frame. A frame has no fiber, depth or stack. */
+typedef struct {
+    int64_t start_ns, end_ns;
+    int64_t duration_ns; /* a call's leaves out stalls, holds and suspensions */
+    int64_t self_ns;     /* -1 for a frame */
+    int64_t trace_id, thread_id, fiber, depth, stack_id;
+    call_place place; /* a frame has its number from the start */
+    bool is_cut;      /* its start or its end is not known, so its duration is a lower bound */
+} subject_call;
+
+typedef struct {
+    call_cursor *calls;
+    run_query frames;
+    subject_call call;
+} subject_cursor;
+
+/* `typed` is as for lookup_procedure, or FRAMES_NAME. Fails if the run cannot have single calls. */
+bool subject_find(const loaded_run *run, const char *typed, call_subject *subject,
+                  error_info *error);
+
+/* Gives at least those that start from `from_ns` to `to_ns`, in no useful order. */
+subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_t to_ns);
+/* NULL at the end. */
+const subject_call *subject_next(subject_cursor *cursor);
+bool subject_close(subject_cursor *cursor, error_info *error);
+
+/* Gives "4120 render", for the caller to free. */
+bool subject_name_thread(const loaded_run *run, int64_t thread_id, char **label, error_info *error);
+
+static inline const char *subject_noun(const call_subject *subject)
+{
+    return subject->procedure ? "call" : "frame";
+}
+
+#endif

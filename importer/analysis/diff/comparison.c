@@ -1,0 +1,112 @@
+/* Merges two profiles, which are both in profile_order. */
+#include "analysis/diff/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+static double measure_of(const loaded_run *run, const profile_procedure *p, int measure)
+{
+    if (!p)
+        return 0;
+
+    const double sums[] = {[MEASURE_SELF] = procedure_measured_seconds(p),
+                           [MEASURE_INCLUSIVE] = p->inclusive_seconds,
+                           [MEASURE_CALLS] = (double)p->calls,
+                           [MEASURE_RUNNING] = p->running_seconds,
+                           [MEASURE_BENEATH] =
+                               p->inclusive_running_seconds + p->inclusive_waiting_seconds};
+    return sums[measure] / (double)run->health.repetitions;
+}
+
+measured_change pair_measure(const run_comparison *comparison, const procedure_pair *pair,
+                             int measure)
+{
+    return (measured_change){measure_of(comparison->before, pair->before, measure),
+                             measure_of(comparison->after, pair->after, measure)};
+}
+
+double change_fraction(measured_change change)
+{
+    if (change.before == 0)
+        return change.after > 0 ? INFINITY : 0;
+    return (change.after - change.before) / change.before;
+}
+
+/* Code that is not instrumented has only its name to go by. */
+static int compare_ids(const profile_procedure *a, const profile_procedure *b)
+{
+    return *a->stable_id || *b->stable_id ? strcmp(a->stable_id, b->stable_id)
+                                          : strcmp(a->name, b->name);
+}
+
+static bool shares_id(const run_profile *profile, size_t index)
+{
+    const profile_procedure *p = &profile->procedures.items[index];
+
+    return (index + 1 < profile->procedures.count && compare_ids(p, p + 1) == 0) ||
+           (index > 0 && compare_ids(p, p - 1) == 0);
+}
+
+/* Names and modules decide only where an id is not unique. */
+static int merge_order(const run_profile *before, size_t i, const run_profile *after, size_t j)
+{
+    if (i == before->procedures.count || j == after->procedures.count)
+        return i == before->procedures.count ? 1 : -1;
+
+    const profile_procedure *a = &before->procedures.items[i], *b = &after->procedures.items[j];
+    return shares_id(before, i) || shares_id(after, j) ? profile_order(a, b) : compare_ids(a, b);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const procedure_pair *a = left, *b = right;
+    double a_size = fabs(a->change.after - a->change.before);
+    double b_size = fabs(b->change.after - b->change.before);
+    bool a_is_real = a_size > 0 && !change_is_noise(a->change, a->margin);
+    bool b_is_real = b_size > 0 && !change_is_noise(b->change, b->margin);
+
+    if (a_is_real != b_is_real)
+        return b_is_real ? 1 : -1;
+    if (a_size != b_size)
+        return a_size < b_size ? 1 : -1;
+
+    int order = strcmp(pair_procedure(a)->label, pair_procedure(b)->label);
+    return order ? order : !b->after - !a->after;
+}
+
+static const profile_procedure *if_ran(const profile_procedure *p, int measure)
+{
+    bool ran = measure == MEASURE_BENEATH ? procedure_ran(p) : procedure_was_traced(p);
+
+    return ran || (measure == MEASURE_RUNNING && p->inclusive_running_seconds > 0) ? p : NULL;
+}
+
+bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error)
+{
+    const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
+    int measure = comparison->measure;
+
+    comparison->total.measure = measure;
+    comparison->elapsed.measure = MEASURE_WALL;
+    comparison->elapsed.change =
+        comparison_per_run(comparison, comparison->before->extent.elapsed_seconds,
+                           comparison->after->extent.elapsed_seconds);
+    for (size_t i = 0, j = 0; i < before->procedures.count || j < after->procedures.count;) {
+        int order = merge_order(before, i, after, j);
+        procedure_pair pair = {
+            .before = order <= 0 ? if_ran(&before->procedures.items[i++], measure) : NULL,
+            .after = order >= 0 ? if_ran(&after->procedures.items[j++], measure) : NULL};
+
+        if (!(pair.before && filter_passes(filter, pair.before)) &&
+            !(pair.after && filter_passes(filter, pair.after)))
+            continue;
+        pair.change = pair_measure(comparison, &pair, measure);
+        comparison->total.change.before += pair.change.before;
+        comparison->total.change.after += pair.change.after;
+        *ARRAY_PUSH(&comparison->pairs) = pair;
+    }
+    if (!comparison_set_margins(comparison, error))
+        return false;
+    ARRAY_SORT(&comparison->pairs, largest_first);
+    return true;
+}

@@ -1,0 +1,65 @@
+/* How far to trust a run: its summary, and the notes that every command shows with its results. */
+#ifndef ANALYSIS_HEALTH_H
+#define ANALYSIS_HEALTH_H
+
+#include "analysis/profile/profile.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *kind; /* stable, for programs: "lost_events" */
+    bool is_warning;  /* the figures miss something or mislead; otherwise it only explains them */
+    char *text;       /* may hold any text from the trace */
+} health_note;
+
+/* Starts as {0}. It covers the whole run, whichever threads are chosen. */
+typedef struct {
+    int64_t traces, processes, threads;
+    int64_t repetitions;    /* the runs of `record --repeat`, or 1 */
+    double longest_seconds; /* the elapsed time of the longest trace */
+    int64_t incomplete_traces, interrupted_traces, crashed_traces, format2_traces;
+    int64_t flight_traces;      /* snapshots, which hold only the latest calls */
+    int64_t count_traces;       /* in count mode, which times nothing */
+    int64_t totals_only_traces; /* of format 3, without rows in nxp_call */
+    int64_t calls, lost_events, unmatched_calls, untimed_calls, counted_calls, open_frames, stalls;
+    double open_self_seconds, self_seconds, overhead_seconds, stall_seconds;
+    bool misses_calls;   /* through a cut, a crash, a loss, damage or an unreadable file */
+    bool misses_samples; /* likewise, or because the sampler did not watch all that was traced */
+    bool has_switched_stacks;      /* by hand, so traced callers and times can be wrong */
+    const char *bad_ending;        /* NULL, or why a process may have left work undone: "crashed" */
+    ARRAY_OF(uint32_t) exit_codes; /* those that are not 0, once each */
+    ARRAY_OF(health_note) notes;
+} run_health;
+
+bool health_load(const run_input *input, const run_profile *profile, run_health *health,
+                 error_info *error);
+/* The part of that which notes how the processes ended. */
+bool health_check_endings(const run_input *input, run_health *health, error_info *error);
+/* Adds the notes on samples, and sets the profile's is_per_call. */
+bool health_check_samples(const run_input *input, run_profile *profile, run_health *health,
+                          error_info *error);
+/* Notes the procedures whose sampled and traced times contradict each other. It comes last. */
+bool health_check_agreement(const run_input *input, const run_profile *profile, run_health *health,
+                            error_info *error);
+void health_free(run_health *health);
+
+bool health_has_exit_code(const run_health *health, uint32_t exit_code);
+
+/* For what only one command cannot show. `kind` is borrowed. */
+void health_add_note(run_health *health, const char *kind, bool is_warning, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void health_drop_note(run_health *health, const char *kind);
+/* False for a note that is only about other kinds of time. */
+bool health_note_concerns(const health_note *note, time_kind time);
+/* For an output that shows one kind of time: drops those. */
+void health_focus(run_health *health, time_kind time);
+
+static inline bool health_has_traced_time(const run_health *health)
+{
+    return health->count_traces < health->traces;
+}
+
+/* Prints the notes on standard error, after any results. `subject` starts each, and may be NULL. */
+void health_print(const run_health *health, const char *subject);
+
+#endif

@@ -1,0 +1,23 @@
+/* A file that is there and cannot be used is always named. One that is missing is named only if
+ * some code has no name for that, since many libraries come without theirs. */
+#include "analysis/health/health_images.h"
+
+#include "input/query.h"
+
+bool health_check_images(const run_input *input, run_health *health, error_info *error)
+{
+    run_query query = query_start(
+        input, "SELECT DISTINCT lines_note, lines_status = 'missing' FROM nxp_sample_file f"
+               " JOIN nxp_sample_module m ON m.file_id = f.id WHERE f.run_id = :run"
+               " AND (lines_status IN ('unreadable', 'mismatch') OR lines_status IN ('missing',"
+               " 'failed') AND m.name IN (SELECT module_name FROM nxp_sample_code"
+               " WHERE run_id = :run AND kind = 'address' AND margin_seconds > 0)) LIMIT 5");
+
+    while (query_next(&query)) {
+        const char *note = query_text(&query);
+
+        health_add_note(health, "debug_file", false, "%s%s", note,
+                        query_integer(&query) ? ", or give its folder with --symbols" : "");
+    }
+    return query_finish(&query, error);
+}

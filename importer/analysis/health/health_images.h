@@ -1,0 +1,9 @@
+/* Notes on debug files that gave no names or lines. */
+#ifndef ANALYSIS_HEALTH_IMAGES_H
+#define ANALYSIS_HEALTH_IMAGES_H
+
+#include "analysis/health/health.h"
+
+bool health_check_images(const run_input *input, run_health *health, error_info *error);
+
+#endif

@@ -1,0 +1,187 @@
+/* Charges each sampled stack to the instructions on it, and merges a build's loads. */
+#include "analysis/lines/heat.h"
+
+#include "input/id_map.h"
+#include "support/memory.h"
+
+#include <string.h>
+
+#define RUN_FILES "(SELECT id FROM nxp_sample_file WHERE run_id = :run)"
+
+/* Indexes count from 1, and 0 is none. */
+typedef struct {
+    size_t parent, point;
+} heat_frame;
+
+typedef struct {
+    const run_input *input;
+    const run_profile *profile;
+    run_heat *heat;
+    pointer_map points, frame_indexes; /* indexes, by the id of an address and of a frame */
+    ARRAY_OF(heat_frame) frames;
+} heat_loader;
+
+static char *text_or_null(run_query *query)
+{
+    const char *text = query_text(query);
+
+    return *text ? text_copy(text) : NULL;
+}
+
+static bool load_points(heat_loader *loader, error_info *error)
+{
+    run_query query =
+        query_start(loader->input,
+                    "SELECT a.code_id, a.id, m.build_id_hex, a.rva, a.inlined_name, a.source_file,"
+                    " a.source_line, a.outer_file, a.outer_line FROM nxp_sample_address a"
+                    " JOIN nxp_sample_module m ON m.id = a.module_id"
+                    " WHERE a.code_id IS NOT NULL AND a.file_id IN " RUN_FILES);
+
+    while (query_next(&query)) {
+        const profile_procedure *procedure = profile_read_code(loader->profile, &query);
+
+        if (!procedure)
+            continue;
+
+        heat_point *point = ARRAY_PUSH(loader->heat);
+
+        point->procedure = procedure;
+        map_set_number(&loader->points, (uint64_t)query_integer(&query), loader->heat->count);
+        point->build_id = strtoull(query_text(&query), NULL, 16);
+        point->place.rva = (uint32_t)query_integer(&query);
+        point->place.inlined_name = text_or_null(&query);
+        point->place.file = text_or_null(&query);
+        point->place.line = (uint32_t)query_integer(&query);
+        point->place.outer_file = text_or_null(&query);
+        point->place.outer_line = (uint32_t)query_integer(&query);
+    }
+    return query_finish(&query, error);
+}
+
+static bool load_frames(heat_loader *loader, error_info *error)
+{
+    run_query query = query_start(loader->input, "SELECT id, parent_id, address_id"
+                                                 " FROM nxp_sample_frame"
+                                                 " WHERE file_id IN " RUN_FILES " ORDER BY id");
+
+    while (query_next(&query)) {
+        uint64_t id = (uint64_t)query_integer(&query);
+        heat_frame *frame = ARRAY_PUSH(&loader->frames);
+
+        frame->parent = map_get_number(&loader->frame_indexes, (uint64_t)query_integer(&query));
+        frame->point = map_get_number(&loader->points, (uint64_t)query_integer(&query));
+        map_set_number(&loader->frame_indexes, id, loader->frames.count);
+    }
+    return query_finish(&query, error);
+}
+
+/* `charged` holds, for each procedure, the last `stamp` that it was charged for. */
+static void charge(heat_loader *loader, size_t index, heat_time time, size_t *charged, size_t stamp)
+{
+    for (; index; index = loader->frames.items[index - 1].parent) {
+        size_t at = loader->frames.items[index - 1].point;
+        heat_point *point = at ? &loader->heat->items[at - 1] : NULL;
+        size_t *last = point ? &charged[profile_index(loader->profile, point->procedure)] : NULL;
+
+        if (last && *last != stamp) {
+            *last = stamp;
+            heat_add(&point->time, &time);
+        }
+        time = (heat_time){.callee_seconds = time.callee_seconds + time.running_seconds,
+                           .waiting_seconds = time.waiting_seconds};
+    }
+}
+
+static bool load_times(heat_loader *loader, error_info *error)
+{
+    run_query query = query_start(
+        loader->input,
+        "SELECT x.frame_id, sum(x.samples * (x.state = 0)),"
+        " total(x.ticks * (x.state = 0)) / f.qpc_frequency,"
+        " total(x.ticks * (x.state = 1)) / f.qpc_frequency FROM nxp_sample_file f"
+        " JOIN nxp_sample_thread h ON h.file_id = f.id"
+        " JOIN nxp_sample_frame_total x ON x.sample_thread_id = h.id AND x.state < 2"
+        " WHERE f.run_id = :run AND thread_is_chosen(:thread, h.system_thread_id, h.name)"
+        " GROUP BY x.frame_id");
+    size_t *charged = memory_alloc(loader->profile->procedures.count, sizeof *charged);
+
+    for (size_t stamp = 1; query_next(&query); stamp++) {
+        size_t index = map_get_number(&loader->frame_indexes, (uint64_t)query_integer(&query));
+        heat_time time = {.samples = query_integer(&query)};
+
+        time.running_seconds = query_number(&query);
+        time.waiting_seconds = query_number(&query);
+        charge(loader, index, time, charged, stamp);
+    }
+    free(charged);
+    return query_finish(&query, error);
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    const heat_point *first = a, *second = b;
+
+    if (first->procedure != second->procedure)
+        return COMPARE(first->procedure, second->procedure);
+    if (first->build_id != second->build_id)
+        return COMPARE(first->build_id, second->build_id);
+    return COMPARE(first->place.rva, second->place.rva);
+}
+
+static void merge_points(run_heat *heat)
+{
+    size_t kept = 0;
+
+    ARRAY_SORT(heat, compare_points);
+    for (size_t i = 0; i < heat->count; i++) {
+        heat_point *point = &heat->items[i];
+        bool repeats = kept && compare_points(&heat->items[kept - 1], point) == 0;
+
+        if (repeats)
+            heat_add(&heat->items[kept - 1].time, &point->time);
+        if (repeats || heat_is_cold(&point->time))
+            source_place_free(&point->place);
+        else
+            heat->items[kept++] = *point;
+    }
+    heat->count = kept;
+}
+
+bool heat_load(const run_input *input, const run_profile *profile, run_heat *heat,
+               error_info *error)
+{
+    heat_loader loader = {input, profile, .heat = heat};
+    bool ok =
+        load_points(&loader, error) && load_frames(&loader, error) && load_times(&loader, error);
+
+    merge_points(heat);
+    ARRAY_FREE(&loader.frames);
+    map_free(&loader.frame_indexes, NULL);
+    map_free(&loader.points, NULL);
+    return ok;
+}
+
+void heat_free(run_heat *heat)
+{
+    for (size_t i = 0; i < heat->count; i++)
+        source_place_free(&heat->items[i].place);
+    ARRAY_FREE(heat);
+}
+
+static int compare_procedure(const void *key, const void *item)
+{
+    return COMPARE((const profile_procedure *)key, ((const heat_point *)item)->procedure);
+}
+
+heat_span heat_of(const run_heat *heat, const profile_procedure *procedure)
+{
+    heat_point *first = ARRAY_FIND(heat, procedure, compare_procedure), *end = first;
+
+    if (!first)
+        return (heat_span){0};
+    while (first > heat->items && first[-1].procedure == procedure)
+        first--;
+    while (end < heat->items + heat->count && end->procedure == procedure)
+        end++;
+    return (heat_span){first, (size_t)(end - first)};
+}

@@ -1,0 +1,133 @@
+/* Sums up a tree's nodes, links them, and walks them. */
+#include "analysis/profile/call_tree.h"
+
+#include "support/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+static int lightest_first(const void *left, const void *right)
+{
+    const call_node *a = *(call_node *const *)left, *b = *(call_node *const *)right;
+
+    if (a->total_seconds != b->total_seconds)
+        return a->total_seconds < b->total_seconds ? -1 : 1;
+    return strcmp(b->procedure->label, a->procedure->label);
+}
+
+static void start_sums(call_node *node)
+{
+    node->first_child = 0;
+    node->traced_seconds = node->self_seconds + node->open_self_seconds;
+    node->inclusive_samples = node->samples;
+    node->inclusive_running_seconds = node->running_seconds;
+    node->inclusive_waiting_seconds = node->waiting_seconds;
+}
+
+static void finish_sums(call_node *node, time_kind time)
+{
+    node->traced_seconds = fmax(node->traced_seconds, node->inclusive_seconds);
+    if (time == TIME_TRACED) {
+        node->own_seconds = node->self_seconds + node->open_self_seconds;
+        node->total_seconds = node->traced_seconds;
+    } else if (time == TIME_RUNNING) {
+        node->own_seconds = node->running_seconds;
+        node->total_seconds = node->inclusive_running_seconds;
+    } else {
+        node->own_seconds = node->waiting_seconds;
+        node->total_seconds = node->inclusive_waiting_seconds;
+    }
+}
+
+typedef ARRAY_OF(call_node *) node_list;
+
+static void link_in_order(call_node *nodes, node_list *order)
+{
+    ARRAY_SORT(order, lightest_first);
+    for (size_t i = 0; i < order->count; i++) {
+        call_node *node = order->items[i];
+
+        node->next_sibling = nodes[node->parent].first_child;
+        nodes[node->parent].first_child = (size_t)(node - nodes);
+    }
+    ARRAY_FREE(order);
+}
+
+void call_tree_link_as_summed(call_tree *tree)
+{
+    node_list order = {0};
+
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        finish_sums(&tree->nodes.items[i], tree->time);
+        if (i)
+            *ARRAY_PUSH(&order) = &tree->nodes.items[i];
+    }
+    link_in_order(tree->nodes.items, &order);
+}
+
+void call_tree_link(call_tree *tree)
+{
+    call_node *nodes = tree->nodes.items;
+    bool *has_children = memory_alloc(tree->nodes.count, sizeof(bool));
+    node_list order = {0};
+
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        start_sums(&nodes[i]);
+    for (size_t i = tree->nodes.count - 1; i > 0; i--) {
+        call_node *node = &nodes[i], *parent = &nodes[node->parent];
+
+        if (!node->calls && !node->open_frames &&
+            node->running_seconds + node->waiting_seconds == 0 && !has_children[i])
+            continue;
+        finish_sums(node, tree->time);
+        parent->traced_seconds += node->traced_seconds;
+        parent->inclusive_samples += node->inclusive_samples;
+        parent->inclusive_running_seconds += node->inclusive_running_seconds;
+        parent->inclusive_waiting_seconds += node->inclusive_waiting_seconds;
+        has_children[node->parent] = true;
+        *ARRAY_PUSH(&order) = node;
+    }
+    finish_sums(&nodes[0], tree->time);
+    link_in_order(nodes, &order);
+    free(has_children);
+}
+
+void call_tree_add_stackless(call_tree *tree, const run_profile *profile)
+{
+    const profile_procedure *procedures = profile->procedures.items;
+    call_node *placed = memory_alloc(profile->procedures.count + 1, sizeof *placed);
+
+    for (size_t i = 1; i < tree->nodes.count; i++) {
+        const call_node *node = &tree->nodes.items[i];
+
+        placed[node->procedure - procedures].calls += node->calls;
+        placed[node->procedure - procedures].self_seconds += node->self_seconds;
+    }
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        if (procedures[i].calls > placed[i].calls)
+            *ARRAY_PUSH(&tree->nodes) = (call_node){
+                .procedure = &procedures[i],
+                .depth = 1,
+                .calls = procedures[i].calls - placed[i].calls,
+                .self_seconds = fmax(procedures[i].self_seconds - placed[i].self_seconds, 0)};
+    }
+    free(placed);
+    call_tree_link(tree);
+}
+
+size_t call_tree_next(const call_tree *tree, size_t node, bool descend)
+{
+    const call_node *nodes = tree->nodes.items;
+
+    if (descend && nodes[node].first_child)
+        return nodes[node].first_child;
+    while (node && !nodes[node].next_sibling)
+        node = nodes[node].parent;
+    return nodes[node].next_sibling;
+}
+
+void call_tree_free(call_tree *tree)
+{
+    ARRAY_FREE(&tree->nodes);
+    tree->moved_up = 0;
+}

@@ -1,0 +1,128 @@
+/* Builds the tree of callers a level at a time, so that what will be hidden is never built.
+ *
+ * Each node of the tree that has time or calls of its own gets a walker, which carries those
+ * figures up through the node's callers and adds them to a new node at each step. */
+#include "analysis/profile/call_tree.h"
+
+#include "input/id_map.h"
+
+typedef struct {
+    const call_node *source; /* whose figures it carries */
+    size_t at;               /* the next node to pass, in the old tree */
+    size_t made;             /* the last one passed, in the new */
+} tree_walker;
+
+static void add_sums(call_node *node, const call_node *source)
+{
+    node->inclusive_seconds += source->inclusive_seconds;
+    node->traced_seconds += source->traced_seconds;
+    node->inclusive_samples += source->inclusive_samples;
+    node->inclusive_running_seconds += source->inclusive_running_seconds;
+    node->inclusive_waiting_seconds += source->inclusive_waiting_seconds;
+    node->total_seconds += source->total_seconds;
+}
+
+/* Leaves each node's own figures in the fields of its sums. With `only`, a node of another
+ * procedure gives them to its caller, so they reach the innermost call of `only` just once. */
+static void gather(call_tree *tree, const profile_procedure *only)
+{
+    call_node *nodes = tree->nodes.items;
+
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        nodes[i].inclusive_seconds = nodes[i].self_seconds;
+        nodes[i].traced_seconds = nodes[i].self_seconds + nodes[i].open_self_seconds;
+        nodes[i].inclusive_samples = nodes[i].samples;
+        nodes[i].inclusive_running_seconds = nodes[i].running_seconds;
+        nodes[i].inclusive_waiting_seconds = nodes[i].waiting_seconds;
+        nodes[i].total_seconds = nodes[i].own_seconds;
+    }
+    for (size_t i = tree->nodes.count - 1; only && i > 0; i--) {
+        if (nodes[i].procedure != only)
+            add_sums(&nodes[nodes[i].parent], &nodes[i]);
+    }
+}
+
+static void add_figures(call_node *node, const call_node *source)
+{
+    add_sums(node, source);
+    node->calls += source->calls;
+    node->unwind_returns += source->unwind_returns;
+    node->untimed_calls += source->untimed_calls;
+    node->open_frames += source->open_frames;
+    if (node->depth > 1)
+        return;
+    node->self_seconds += source->self_seconds;
+    node->open_self_seconds += source->open_self_seconds;
+    node->samples += source->samples;
+    node->running_seconds += source->running_seconds;
+    node->waiting_seconds += source->waiting_seconds;
+}
+
+static void step(call_tree *inverted, id_map *children, const run_profile *profile,
+                 const call_node *passed, tree_walker *walker)
+{
+    size_t *child =
+        id_map_at(children, id_pair(walker->made, profile_index(profile, passed->procedure)));
+
+    if (!*child) {
+        size_t depth = inverted->nodes.items[walker->made].depth + 1;
+
+        *child = inverted->nodes.count;
+        *ARRAY_PUSH(&inverted->nodes) =
+            (call_node){.procedure = passed->procedure, .parent = walker->made, .depth = depth};
+    }
+
+    call_node *node = &inverted->nodes.items[*child];
+    add_figures(node, walker->source);
+    if (passed->recursion > node->recursion)
+        node->recursion = passed->recursion;
+    walker->made = *child;
+    walker->at = passed->parent;
+}
+
+static bool has_figures(const call_node *node)
+{
+    return node->calls || node->open_frames ||
+           node->inclusive_running_seconds + node->inclusive_waiting_seconds > 0;
+}
+
+void call_tree_invert(call_tree *tree, const run_profile *profile, const profile_procedure *only,
+                      size_t max_depth, double least_share)
+{
+    call_tree inverted = {.time = tree->time, .is_inverted = true};
+    ARRAY_OF(tree_walker) walkers = {0};
+
+    gather(tree, only);
+    ARRAY_RESIZE(&inverted.nodes, 1);
+    for (size_t i = 1; i < tree->nodes.count; i++) {
+        const call_node *node = &tree->nodes.items[i];
+
+        if ((only && node->procedure != only) || !has_figures(node))
+            continue;
+        *ARRAY_PUSH(&walkers) = (tree_walker){node, i, 0};
+        add_sums(&inverted.nodes.items[0], node);
+    }
+
+    double least_seconds = inverted.nodes.items[0].total_seconds * least_share;
+    /* One level more than is shown tells which rows have hidden callers. */
+    for (size_t depth = 0; walkers.count && (!max_depth || depth <= max_depth); depth++) {
+        id_map children = {0};
+        size_t kept = 0;
+
+        for (size_t i = 0; i < walkers.count; i++)
+            step(&inverted, &children, profile, &tree->nodes.items[walkers.items[i].at],
+                 &walkers.items[i]);
+        for (size_t i = 0; i < walkers.count; i++) {
+            tree_walker walker = walkers.items[i];
+
+            if (walker.at && inverted.nodes.items[walker.made].total_seconds >= least_seconds)
+                walkers.items[kept++] = walker;
+        }
+        walkers.count = kept;
+        id_map_free(&children);
+    }
+    ARRAY_FREE(&walkers);
+    call_tree_link_as_summed(&inverted);
+    call_tree_free(tree);
+    *tree = inverted;
+}

@@ -1,0 +1,107 @@
+/* Loads the edges, and points them at the profile's procedures. */
+#include "analysis/profile/edges.h"
+
+#include "edges.sql.h"
+#include "sampled_edges.sql.h"
+#include "zone_edges.sql.h"
+
+static bool load_traced(const run_input *input, const run_profile *profile, edge_list *edges,
+                        error_info *error)
+{
+    run_query query = query_start(input, edges_sql);
+
+    while (query_next(&query)) {
+        call_edge edge = {.caller = profile_read_key(profile, &query)};
+
+        edge.callee = profile_read_key(profile, &query);
+        edge.is_indirect = query_integer(&query);
+        edge.calls = query_integer(&query);
+        edge.untimed_calls = query_integer(&query);
+        edge.inclusive_seconds = query_number(&query);
+        edge.open_frames = query_integer(&query);
+        if (edge.caller && edge.callee)
+            *ARRAY_PUSH(edges) = edge;
+    }
+    return query_finish(&query, error);
+}
+
+static bool load_zoned(const run_input *input, const run_profile *profile, edge_list *edges,
+                       error_info *error)
+{
+    run_query query = query_start(input, zone_edges_sql);
+
+    while (query_next(&query)) {
+        call_edge edge = {.caller = profile_read_key(profile, &query)};
+
+        edge.callee = profile_read_key(profile, &query);
+        edge.is_indirect = query_integer(&query);
+        edge.zone_calls = query_integer(&query);
+        if (edge.caller && edge.callee)
+            *ARRAY_PUSH(edges) = edge;
+    }
+    return query_finish(&query, error);
+}
+
+static bool load_sampled(const run_input *input, const run_profile *profile, edge_list *edges,
+                         error_info *error)
+{
+    run_query query = query_start(input, sampled_edges_sql);
+
+    while (query_next(&query)) {
+        call_edge edge = {.caller = profile_read_code(profile, &query)};
+
+        edge.callee = profile_read_code(profile, &query);
+        edge.samples = query_integer(&query);
+        edge.running_seconds = query_number(&query);
+        edge.waiting_seconds = query_number(&query);
+        if (edge.caller && edge.callee)
+            *ARRAY_PUSH(edges) = edge;
+    }
+    return query_finish(&query, error);
+}
+
+static int compare_ends(const void *left, const void *right)
+{
+    const call_edge *a = left, *b = right;
+
+    return a->caller != b->caller   ? COMPARE(a->caller, b->caller)
+           : a->callee != b->callee ? COMPARE(a->callee, b->callee)
+                                    : COMPARE(a->is_indirect, b->is_indirect);
+}
+
+static void merge_twins(edge_list *edges)
+{
+    size_t kept = 0;
+
+    ARRAY_SORT(edges, compare_ends);
+    for (size_t i = 0; i < edges->count; i++) {
+        const call_edge *edge = &edges->items[i];
+
+        if (!kept || compare_ends(&edges->items[kept - 1], edge)) {
+            edges->items[kept++] = *edge;
+            continue;
+        }
+
+        call_edge *sum = &edges->items[kept - 1];
+        sum->calls += edge->calls;
+        sum->zone_calls += edge->zone_calls;
+        sum->untimed_calls += edge->untimed_calls;
+        sum->open_frames += edge->open_frames;
+        sum->inclusive_seconds += edge->inclusive_seconds;
+        sum->samples += edge->samples;
+        sum->running_seconds += edge->running_seconds;
+        sum->waiting_seconds += edge->waiting_seconds;
+    }
+    edges->count = kept;
+}
+
+bool edges_load(const run_input *input, const run_profile *profile, edge_list *edges,
+                error_info *error)
+{
+    bool ok = load_traced(input, profile, edges, error) &&
+              (!profile->has_samples || load_zoned(input, profile, edges, error)) &&
+              load_sampled(input, profile, edges, error);
+
+    merge_twins(edges);
+    return ok;
+}

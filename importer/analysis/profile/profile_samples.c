@@ -1,0 +1,203 @@
+/* Fills in a profile's sampled times, and charges each wait to the procedure that asked for it. */
+#include "analysis/profile/profile_samples.h"
+
+#include "ingest/samples/samples.h"
+
+#include "sampled_codes.sql.h"
+#include "sampled_hotspots.sql.h"
+#include "sampled_stacks.sql.h"
+#include "sampled_threads.sql.h"
+
+#include <string.h>
+
+/* A 95% margin is this many standard deviations. */
+static const double margin_deviations = 1.96;
+
+static int compare_keys(const void *left, const void *right)
+{
+    return profile_order(left, right);
+}
+
+static bool load_codes(const run_input *input, run_profile *profile, error_info *error)
+{
+    run_query query = query_start(input, sampled_codes_sql);
+
+    while (query_next(&query)) {
+        int64_t id = query_integer(&query);
+        profile_procedure key = {.stable_id = (char *)query_text(&query)};
+
+        key.name = (char *)query_text(&query);
+        key.module_name = (char *)query_text(&query);
+        *ARRAY_PUSH(&profile->codes) =
+            (profile_code){id, ARRAY_FIND(&profile->procedures, &key, compare_keys)};
+    }
+    return query_finish(&query, error);
+}
+
+/* For any struct that starts with its id. */
+static int compare_ids(const void *left, const void *right)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+profile_procedure *profile_read_code(const run_profile *profile, run_query *query)
+{
+    int64_t id = query_integer(query);
+    const profile_code *code = ARRAY_FIND(&profile->codes, &id, compare_ids);
+
+    return code ? code->procedure : NULL;
+}
+
+static bool load_threads(const run_input *input, run_profile *profile, error_info *error)
+{
+    run_query query = query_start(input, sampled_threads_sql);
+
+    if (query_next(&query)) {
+        profile->has_samples = query_integer(&query);
+        profile->sampled_threads = query_integer(&query);
+        profile->samples = query_integer(&query);
+        profile->waiting_samples = query_integer(&query);
+        profile->profiler_samples = query_integer(&query);
+        profile->partial_samples = query_integer(&query);
+        profile->running_seconds = query_number(&query);
+        profile->waiting_seconds = query_number(&query);
+        profile->profiler_seconds = query_number(&query);
+
+        double squares = query_number(&query);
+        profile->waiting_sample_seconds =
+            isnan(squares) ? profile->waiting_seconds / (double)profile->waiting_samples
+                           : squares / profile->waiting_seconds;
+    }
+    return query_finish(&query, error);
+}
+
+static bool load_totals(const run_input *input, run_profile *profile, error_info *error)
+{
+    run_query query = query_start(input, sampled_hotspots_sql);
+    double squared_margins = 0;
+
+    while (query_next(&query)) {
+        profile_procedure *p = profile_read_code(profile, &query);
+
+        if (!p)
+            continue;
+        p->samples += query_integer(&query);
+        p->inclusive_samples += query_integer(&query);
+        p->running_seconds += query_number(&query);
+        p->inclusive_running_seconds += query_number(&query);
+        p->library_running_seconds += query_number(&query);
+        p->waiting_seconds += query_number(&query);
+        p->inclusive_waiting_seconds += query_number(&query);
+        p->library_waiting_seconds += query_number(&query);
+
+        double squared_margin = query_number(&query);
+        squared_margins += squared_margin;
+        p->margin_seconds = hypot(p->margin_seconds, sqrt(squared_margin));
+        p->inclusive_margin_seconds =
+            hypot(p->inclusive_margin_seconds, sqrt(query_number(&query)));
+        if (p->is_unplaced && strcmp(p->name, NOT_SAMPLED_NAME) == 0) {
+            profile->not_sampled_seconds = p->running_seconds;
+            profile->not_sampled_waiting_seconds = p->waiting_seconds;
+        }
+    }
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        profile_procedure *p = &profile->procedures.items[i];
+
+        p->margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
+        p->inclusive_margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
+    }
+    if (profile->running_seconds > 0)
+        profile->sample_seconds =
+            squared_margins / pow(margin_deviations, 2) / profile->running_seconds;
+    return query_finish(&query, error);
+}
+
+typedef struct {
+    int64_t stack_id;
+    profile_procedure *owner;
+    const profile_procedure *entry; /* the library function that the owner called, or NULL */
+    double seconds;
+} waiting_stack;
+
+static int by_owner_and_entry(const void *left, const void *right)
+{
+    const waiting_stack *a = left, *b = right;
+
+    if (a->owner != b->owner)
+        return COMPARE((uintptr_t)a->owner, (uintptr_t)b->owner);
+    return COMPARE((uintptr_t)a->entry, (uintptr_t)b->entry);
+}
+
+/* The stacks are in order of owner and entry. */
+static void choose_entries(const waiting_stack *stacks, size_t count)
+{
+    double sum = 0, most = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (i && by_owner_and_entry(&stacks[i - 1], &stacks[i]))
+            sum = 0;
+        if (i && stacks[i - 1].owner != stacks[i].owner)
+            most = 0;
+        sum += stacks[i].seconds;
+        if (stacks[i].owner && sum > most) {
+            most = sum;
+            stacks[i].owner->waited_in = stacks[i].entry;
+        }
+    }
+}
+
+static bool charge_waits(const run_input *input, run_profile *profile, error_info *error)
+{
+    run_query query = query_start(input, sampled_stacks_sql);
+    ARRAY_OF(waiting_stack) stacks = {0};
+
+    query_bind_integer(&query, ":waits", 1);
+    while (query_next(&query)) {
+        waiting_stack stack = {.stack_id = query_integer(&query)};
+        int64_t parent_id = query_integer(&query);
+        const waiting_stack *parent = ARRAY_FIND(&stacks, &parent_id, compare_ids);
+        profile_procedure *top = profile_read_code(profile, &query);
+
+        if (!top)
+            continue;
+        query_integer(&query); /* its running samples, and their time */
+        query_number(&query);
+        stack.seconds = query_number(&query);
+        stack.owner = top->is_own ? top : parent ? parent->owner : NULL;
+        if (!top->is_own)
+            stack.entry = parent && parent->entry ? parent->entry : top;
+        (stack.owner ? stack.owner : top)->waited_seconds += stack.seconds;
+        *ARRAY_PUSH(&stacks) = stack;
+    }
+    ARRAY_SORT(&stacks, by_owner_and_entry);
+    choose_entries(stacks.items, stacks.count);
+    ARRAY_FREE(&stacks);
+    return query_finish(&query, error);
+}
+
+bool profile_load_samples(const run_input *input, run_profile *profile, error_info *error)
+{
+    return load_codes(input, profile, error) && load_threads(input, profile, error) &&
+           load_totals(input, profile, error) && charge_waits(input, profile, error);
+}
+
+double profile_margin(const run_profile *profile, double running_seconds)
+{
+    return margin_deviations * sqrt(running_seconds * profile->sample_seconds) +
+           profile->not_sampled_seconds;
+}
+
+double profile_margin_of(const run_profile *profile, time_kind time, double seconds)
+{
+    if (time == TIME_WAITING)
+        return margin_deviations * sqrt(seconds * profile->waiting_sample_seconds) +
+               profile->not_sampled_waiting_seconds;
+    return time == TIME_RUNNING ? profile_margin(profile, seconds) : NAN;
+}
+
+double profile_per_call(const run_profile *profile, double running_seconds, int64_t calls)
+{
+    bool is_known = profile->is_per_call && calls > 0 && running_seconds > 0;
+
+    return is_known ? running_seconds / (double)calls : NAN;
+}

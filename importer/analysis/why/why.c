@@ -1,0 +1,124 @@
+/* Chooses the usual calls, and runs the steps. */
+#include "analysis/why/why_parts.h"
+
+#include "input/quantity.h"
+
+enum { USUAL_CALLS = 32 };
+
+/* The usual calls come from this middle part of the spread. */
+static const double usual_low = 0.3, usual_high = 0.7, percentile_error = 0.01;
+
+typedef struct {
+    subject_call call;
+    double outside_ns; /* how far its duration is from the middle part */
+    int64_t apart_ns;  /* how far its start is from the slow call's */
+} usual_candidate;
+
+typedef ARRAY_OF(usual_candidate) usual_candidates;
+
+static int most_usual_first(const void *left, const void *right)
+{
+    const usual_candidate *a = left, *b = right;
+    int order = COMPARE(a->outside_ns, b->outside_ns);
+
+    order = order ? order : COMPARE(a->apart_ns, b->apart_ns);
+    return order ? order : call_place_order(&a->call.place, &b->call.place);
+}
+
+static void keep_most_usual(usual_candidates *candidates)
+{
+    ARRAY_SORT(candidates, most_usual_first);
+    candidates->count = candidates->count < USUAL_CALLS ? candidates->count : USUAL_CALLS;
+}
+
+static bool is_same_call(const subject_call *a, const subject_call *b)
+{
+    return a->start_ns == b->start_ns && a->end_ns == b->end_ns && a->thread_id == b->thread_id &&
+           a->depth == b->depth;
+}
+
+static bool choose_usual(const call_spread *spread, call_explanation *why, error_info *error)
+{
+    /* Among few calls the middle part would reach the slow ones. */
+    double top = spread->calls < 10 ? 0.5 : usual_high;
+    double low = spread_percentile_ns(spread, usual_low) * (1 - percentile_error);
+    double high = spread_percentile_ns(spread, top) * (1 + percentile_error);
+    subject_cursor cursor = subject_open(&why->subject, 0, LATEST_NS);
+    usual_candidates best = {0};
+    usual_candidate worst = {.outside_ns = INFINITY};
+
+    for (const subject_call *call; (call = subject_next(&cursor));) {
+        double ns = (double)call->duration_ns;
+        usual_candidate next = {*call,
+                                ns < low    ? low - ns
+                                : ns > high ? ns - high
+                                            : 0,
+                                llabs(call->start_ns - why->call.start_ns)};
+
+        if (call->is_cut || is_same_call(call, &why->call) || most_usual_first(&next, &worst) > 0)
+            continue;
+        *ARRAY_PUSH(&best) = next;
+        if (best.count / 2 > USUAL_CALLS) {
+            keep_most_usual(&best);
+            worst = best.items[USUAL_CALLS - 1];
+        }
+    }
+    keep_most_usual(&best);
+    for (size_t i = 0; i < best.count && best.items[i].outside_ns == best.items[0].outside_ns; i++)
+        *ARRAY_PUSH(&why->usual) = best.items[i].call;
+    ARRAY_FREE(&best);
+    return subject_close(&cursor, error);
+}
+
+call_cursor *why_open_calls(const call_explanation *why, run_input *whole,
+                            const call_filter *filter)
+{
+    *whole = calls_whole_run(&why->subject.run->input);
+    return calls_open(whole, &why->subject.run->profile, filter);
+}
+
+int64_t why_own_ns(id_map *callees, const run_call *call, int64_t from_ns, int64_t to_ns)
+{
+    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
+    int64_t start_ns = call->start_ns > from_ns ? call->start_ns : from_ns;
+    int64_t end_ns = call->end_ns < to_ns ? call->end_ns : to_ns;
+    int64_t inside_ns = end_ns > start_ns ? end_ns - start_ns : 0;
+    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
+    int64_t own_ns = inside_ns - (int64_t)*below;
+
+    *below = 0;
+    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
+    return own_ns < 0 ? 0 : own_ns < call->self_ns ? own_ns : call->self_ns;
+}
+
+bool why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
+                 call_explanation *why, error_info *error)
+{
+    why->subject = *subject;
+    why->call = *call;
+    if (!subject_name_thread(subject->run, call->thread_id, &why->thread, error) ||
+        !choose_usual(spread, why, error))
+        return false;
+    for (size_t i = 0; i <= why->usual.count; i++)
+        why_add(why, i, why->seconds, (double)why_call_at(why, i)->duration_ns / 1e9);
+    if (!why_load_tree(why, error))
+        return false;
+    why_find_causes(why);
+    return why_load_samples(why, error) && why_load_meanwhile(why, error);
+}
+
+void why_free(call_explanation *why)
+{
+    for (size_t i = 0; i < why->threads.count; i++)
+        free(why->threads.items[i].name);
+    for (size_t i = 0; i < why->marks.count; i++)
+        free(why->marks.items[i].text);
+    free(why->thread);
+    free(why->line);
+    ARRAY_FREE(&why->usual);
+    ARRAY_FREE(&why->nodes);
+    ARRAY_FREE(&why->causes);
+    ARRAY_FREE(&why->places);
+    ARRAY_FREE(&why->threads);
+    ARRAY_FREE(&why->marks);
+}

@@ -1,0 +1,140 @@
+/* What else happened during the call: other threads' calls, and the program's marks.
+ *
+ * Samples say better where a thread was, since they see libraries. Hooks serve where there are
+ * none. */
+#include "analysis/why/why_parts.h"
+
+#include "support/memory.h"
+
+#include "why_marks.sql.h"
+#include "why_thread.sql.h"
+
+enum { MARKS = 5 };
+
+typedef struct {
+    int64_t thread_id;
+    const profile_procedure *procedure;
+    int64_t own_ns;
+} thread_time;
+
+typedef ARRAY_OF(thread_time) thread_times;
+
+bool why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key, char **name,
+                     error_info *error)
+{
+    run_query query = query_start(&why->subject.run->input, why_thread_sql);
+
+    query_bind_integer(&query, ":id", thread_id);
+    if (query_next(&query)) {
+        key->process_id = query_integer(&query);
+        key->system_id = query_integer(&query);
+        if (name)
+            *name = text_copy(query_text(&query));
+    }
+    return query_finish(&query, error);
+}
+
+why_thread *why_thread_of(call_explanation *why, thread_key key, const char *name)
+{
+    for (size_t i = why->threads.count; i-- > 0;) {
+        if (thread_keys_equal(why->threads.items[i].key, key))
+            return &why->threads.items[i];
+    }
+    *ARRAY_PUSH(&why->threads) = (why_thread){
+        .key = key, .name = text_copy(name), .running = NAN, .waiting = NAN, .queued = NAN};
+    return &why->threads.items[why->threads.count - 1];
+}
+
+static bool read_times(const call_explanation *why, thread_times *times, error_info *error)
+{
+    const subject_call *slow = &why->call;
+    call_filter filter = {
+        .from_ns = slow->start_ns, .to_ns = slow->end_ns + 1, .abandoned = true, .no_stacks = true};
+    run_input whole;
+    call_cursor *cursor = why_open_calls(why, &whole, &filter);
+    id_map callees = {0}, indexes = {0};
+
+    for (const run_call *call; (call = calls_next(cursor));) {
+        if (call->thread_id == slow->thread_id || !call->procedure)
+            continue;
+        size_t *index = id_map_at(
+            &indexes, id_pair((uint64_t)call->thread_id,
+                              profile_index(&why->subject.run->profile, call->procedure)));
+        *index = *index ? *index : times->count + 1;
+        if (!times->items || *index > times->count)
+            *ARRAY_PUSH(times) =
+                (thread_time){.thread_id = call->thread_id, .procedure = call->procedure};
+        times->items[*index - 1].own_ns += why_own_ns(&callees, call, slow->start_ns, slow->end_ns);
+    }
+    id_map_free(&callees);
+    id_map_free(&indexes);
+    return calls_close(cursor, error);
+}
+
+static int by_thread_longest_first(const void *left, const void *right)
+{
+    const thread_time *a = left, *b = right;
+    int order = COMPARE(a->thread_id, b->thread_id);
+
+    return order ? order : COMPARE(b->own_ns, a->own_ns);
+}
+
+static bool add_traced_threads(call_explanation *why, error_info *error)
+{
+    thread_times times = {0};
+    bool ok = why->subject.run->health.threads < 2 || read_times(why, &times, error);
+
+    ARRAY_SORT(&times, by_thread_longest_first);
+    for (size_t i = 0; ok && i < times.count; i++) {
+        const thread_time *time = &times.items[i];
+        thread_key key = {0};
+        char *name = NULL;
+
+        if (!time->own_ns || (i && time[-1].thread_id == time->thread_id))
+            continue;
+        ok = why_read_thread(why, time->thread_id, &key, &name, error);
+
+        why_thread *thread = why_thread_of(why, key, name ? name : "");
+        if (!thread->procedure && !thread->library) {
+            thread->procedure = time->procedure;
+            thread->seconds = (double)time->own_ns / 1e9;
+        }
+        free(name);
+    }
+    ARRAY_FREE(&times);
+    return ok;
+}
+
+static int busiest_first(const void *left, const void *right)
+{
+    const why_thread *a = left, *b = right;
+    int order = COMPARE(fmax(b->running, 0), fmax(a->running, 0));
+
+    order = order ? order : COMPARE(b->seconds, a->seconds);
+    return order ? order : COMPARE(a->key.system_id, b->key.system_id);
+}
+
+static bool load_marks(call_explanation *why, error_info *error)
+{
+    run_query query = query_start(&why->subject.run->input, why_marks_sql);
+    double start = (double)why->call.start_ns / 1e9;
+
+    query_bind_number(&query, ":from", start);
+    query_bind_number(&query, ":to", (double)why->call.end_ns / 1e9);
+    query_bind_integer(&query, ":limit", MARKS);
+    while (query_next(&query)) {
+        why_mark *mark = ARRAY_PUSH(&why->marks);
+
+        mark->seconds = query_number(&query) - start;
+        mark->text = text_copy(query_text(&query));
+    }
+    return query_finish(&query, error);
+}
+
+bool why_load_meanwhile(call_explanation *why, error_info *error)
+{
+    bool ok = add_traced_threads(why, error) && load_marks(why, error);
+
+    ARRAY_SORT(&why->threads, busiest_first);
+    return ok;
+}

@@ -1,0 +1,122 @@
+/* nxprof callers: one procedure, with the calls into it and out of it. */
+#include "analysis/profile/lookup.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "output/text/views/callers_view.h"
+
+#include <math.h>
+#include <string.h>
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const neighbour *a = left, *b = right;
+
+    if (a->key != b->key)
+        return COMPARE(b->key, a->key);
+    if (a->edge.inclusive_seconds != b->edge.inclusive_seconds)
+        return a->edge.inclusive_seconds < b->edge.inclusive_seconds ? 1 : -1;
+    return a->other == b->other ? COMPARE(a->edge.is_indirect, b->edge.is_indirect)
+                                : strcmp(a->other->label, b->other->label);
+}
+
+/* A zone's calls are its function's for a sampled time, unless no trace has that function. */
+static bool is_listed_with_function(const call_edge *edge, int64_t zone_calls)
+{
+    return edge->caller->is_zone && edge->calls && zone_calls;
+}
+
+static void collect(const edge_list *edges, neighbourhood *around)
+{
+    const profile_procedure *p = around->procedure;
+    call_edge rest = {.calls = p->calls,
+                      .untimed_calls = p->untimed_calls,
+                      .open_frames = p->open_frames,
+                      .inclusive_seconds = NAN};
+    int64_t zone_calls = 0;
+
+    for (size_t i = 0; i < edges->count; i++)
+        zone_calls += edges->items[i].callee == p ? edges->items[i].zone_calls : 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        const call_edge *edge = &edges->items[i];
+        double key = fmax(edge_time(edge, around->time), 0);
+
+        if (around->time == TIME_TRACED && !edge->calls && !edge->open_frames)
+            continue;
+        if (edge->caller == p)
+            *ARRAY_PUSH(&around->callees) = (neighbour){edge->callee, *edge, key};
+        if (edge->callee == p) {
+            if (around->time == TIME_TRACED || !is_listed_with_function(edge, zone_calls))
+                *ARRAY_PUSH(&around->callers) = (neighbour){edge->caller, *edge, key};
+            rest.calls -= edge->calls;
+            rest.untimed_calls -= edge->untimed_calls;
+            rest.open_frames -= edge->open_frames;
+        }
+    }
+    ARRAY_SORT(&around->callers, heaviest_first);
+    ARRAY_SORT(&around->callees, heaviest_first);
+    /* With recursion the edges overlap, so subtracting their times would prove nothing. */
+    if (rest.calls == p->calls && rest.open_frames == p->open_frames &&
+        rest.calls > rest.untimed_calls)
+        rest.inclusive_seconds = p->inclusive_seconds;
+    if (rest.calls > 0 || rest.open_frames > 0)
+        *ARRAY_PUSH(&around->callers) = (neighbour){NULL, rest, 0};
+}
+
+static bool check_traced(const neighbourhood *around, error_info *error)
+{
+    if (around->time != TIME_TRACED || around->procedure->has_calls)
+        return true;
+    error_set(error, "only samples saw %s, so it has no traced time", around->procedure->label);
+    return error_hint(error, "use --sort running or --sort waiting");
+}
+
+bool command_callers(int argc, char **argv, error_info *error)
+{
+    input_request request = {0};
+    neighbourhood around = {.limit = OPTION_UNSET};
+    int format = FORMAT_TABLE, time = -1;
+    const option_spec options[] = {INPUT_RUN_OPTION(&request),
+                                   INPUT_WINDOW_OPTIONS(&request),
+                                   TIME_OPTION(&time),
+                                   LIMIT_OPTION(&around.limit),
+                                   FORMAT_OPTION(&format),
+                                   SHORT_NAMES_OPTION(&around.short_names),
+                                   {0}};
+    const command_spec command = {
+        .name = "nxprof callers",
+        .operands = "INPUT NAME",
+        .summary =
+            "Shows who called one procedure, and what it called." INPUT_HELP
+            "\nNAME is a name, a symbol, a stable id or a glob. C++ parameters are optional.",
+        .example = "nxprof callers nexus-profile-4120-1.nxtrace Parser::next",
+        .options = options,
+        .min_operands = 2,
+        .max_operands = 2};
+    string_list operands = {0};
+    loaded_run run = {0};
+    edge_list edges = {0};
+    bool ok = options_parse(&command, argc, argv, &operands, error);
+
+    request.path = ok ? operands.items[0] : NULL;
+    ok = ok && run_load(&request, &run, error) &&
+         run_choose_time(&run, time, &around.time, error) &&
+         lookup_procedure(&run.profile, operands.items[1], &around.procedure, error) &&
+         check_traced(&around, error) && edges_load(&run.input, &run.profile, &edges, error);
+    if (ok) {
+        around.limit = limit_or_default(around.limit, format, TABLE_ROWS);
+        collect(&edges, &around);
+        if (format == FORMAT_TABLE) {
+            health_focus(&run.health, around.time);
+            callers_print(&run, &around);
+        } else {
+            callers_write_rows(&run, &around, format);
+        }
+        health_print(&run.health, NULL);
+    }
+    ARRAY_FREE(&around.callers);
+    ARRAY_FREE(&around.callees);
+    ARRAY_FREE(&edges);
+    run_close(&run);
+    strings_free(&operands);
+    return ok;
+}

@@ -1,0 +1,44 @@
+/* Loads what `calls` and `why` start from, and notes the calls that they cannot see. */
+#include "cli/calls_request.h"
+
+#include "analysis/profile/names.h"
+#include "support/memory.h"
+
+static void note_unseen_calls(calls_request *asked)
+{
+    const profile_procedure *procedure = asked->subject.procedure;
+    run_health *health = &asked->run.health;
+    int64_t cut = asked->spread.cut_calls;
+
+    health_focus(health, TIME_TRACED);
+    if (procedure && procedure->is_counted)
+        health_add_note(health, "partly_timed", true,
+                        "only %s of its %s were timed, so any of the others may be slower: "
+                        "NEXUS_PROFILE_MODE=full times them all",
+                        format_count(asked->spread.calls).text,
+                        format_counted(procedure->calls, "call").text);
+    /* A thread's first frame never has a start. */
+    if (cut > (procedure ? 0 : 1))
+        health_add_note(
+            health, "cut_calls", false, "%s had no recorded start or end, and %s not in the spread",
+            format_counted(cut, subject_noun(&asked->subject)).text, cut == 1 ? "is" : "are");
+}
+
+bool calls_request_load(calls_request *asked, size_t wanted, error_info *error)
+{
+    asked->request.path = asked->operands.items[0];
+    asked->request.needs_calls = true;
+    if (!run_load(&asked->request, &asked->run, error) ||
+        !subject_find(&asked->run, asked->operands.items[1], &asked->subject, error) ||
+        !spread_load(&asked->subject, wanted, &asked->spread, error))
+        return false;
+    note_unseen_calls(asked);
+    return true;
+}
+
+void calls_request_free(calls_request *asked)
+{
+    spread_free(&asked->spread);
+    run_close(&asked->run);
+    strings_free(&asked->operands);
+}

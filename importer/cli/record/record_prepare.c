@@ -1,0 +1,136 @@
+/* What nxprof record does before the program runs.
+ *
+ * Each recording gets a folder that did not exist before, so no older trace can join it. */
+#include "cli/record/record.h"
+
+#include "database/database.h"
+#include "image/host_path.h"
+#include "ingest/manifest/manifest.h"
+#include "input/query.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "support/path.h"
+#include "support/system.h"
+
+#include <string.h>
+
+/* As on Windows, the current folder is tried too, and ".exe" may be left out. */
+bool record_find_program(recording *record, error_info *error)
+{
+    const char *typed = record->words.items[0];
+    string_list names = {0}, folders = {0};
+
+    strings_add(&names, typed);
+    strings_addf(&names, "%s.exe", typed);
+    strings_add(&folders, "");
+    if (path_name(typed) == typed)
+        path_search_folders(&folders);
+    for (size_t i = 0; i < folders.count * names.count && !record->program; i++) {
+        char *path = path_join(folders.items[i / names.count], names.items[i % names.count]);
+
+        if (file_exists(path) && !file_is_folder(path))
+            record->program = path_for_system(path);
+        free(path);
+    }
+    strings_free(&folders);
+    strings_free(&names);
+    if (record->program)
+        return true;
+    return error_set(error, "cannot run %s: %s", typed,
+                     file_is_folder(typed) ? "it is a folder" : "there is no such program");
+}
+
+/* A database that cannot take the run should not come to light after it. */
+bool record_check_database(recording *record, error_info *error)
+{
+    sqlite3 *database = NULL;
+
+    if (!record->database && (record->run_name || record->totals_only)) {
+        error_misuse(error, "%s needs --database", record->run_name ? "--run" : "--totals-only");
+        return error_hint(error, "without one, only the traces are kept");
+    }
+    if (!record->database)
+        return true;
+
+    bool ok = database_open_for_import(record->database, &database, error);
+    if (ok) {
+        run_query query =
+            query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");
+
+        while (query_next(&query))
+            strings_add(&record->imported_folders, query_text(&query));
+        ok = query_finish(&query, error);
+    }
+    database_close(database);
+    return ok;
+}
+
+bool record_choose_source(recording *record, error_info *error)
+{
+    uint64_t given = record->sample_hz;
+    error_info refusal = {0};
+    bool unused;
+
+    record->sample_hz = given == RATE_NOT_GIVEN ? SAMPLER_DEFAULT_HZ : given;
+    if (!given || record->source == SOURCE_HOLD ||
+        (HOST_IS_WINDOWS && record->source == SOURCE_AUTO))
+        return true;
+    if (kernel_source_check(&unused, record->source == SOURCE_KERNEL ? error : &refusal))
+        record->kernel_hz = given == RATE_NOT_GIVEN ? KERNEL_DEFAULT_HZ : given;
+    else if (record->source == SOURCE_AUTO)
+        note_print("sampling by holds, which give fewer samples: %s; %s", refusal.message,
+                   refusal.hint);
+    return record->kernel_hz || record->source == SOURCE_AUTO;
+}
+
+static bool was_imported(const recording *record)
+{
+    char *path = path_resolve(record->folder);
+    bool found = path && strings_contain(&record->imported_folders, path);
+
+    free(path);
+    return found;
+}
+
+/* Wine reads a Linux path by Windows' rules, and so would write elsewhere, or nowhere. */
+static bool check_name(const char *parent, const char *stem, error_info *error)
+{
+    char *typed = text_format("%s/%s-1", parent, stem), *path = path_absolute(typed);
+    const char *problem = strstr(path, "./") ? "drops a dot at the end of a name" : NULL;
+
+    for (const char *c = path; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\\*?\"<>|", *c))
+            problem = "allows no control character in a name, and none of \\*?\"<>|";
+    if (problem) {
+        error_set(error, "cannot record into %s: Windows %s", path, problem);
+        error_hint(error, "choose another folder with -o");
+    }
+    free(path);
+    free(typed);
+    return !problem;
+}
+
+/* Makes PARENT/PROGRAM-N, with N past every number there. */
+bool record_make_folder(recording *record, error_info *error)
+{
+    char *inherited = environment_get("NEXUS_PROFILE_DIR");
+    char *parent = record->parent            ? text_copy(record->parent)
+                   : inherited && *inherited ? host_path_of(inherited)
+                                             : text_copy(RECORD_PARENT);
+    char *stem = path_stem(record->program);
+    bool ok = (HOST_IS_WINDOWS || check_name(parent, stem, error)) && folder_make(parent, error) &&
+              folder_make_numbered(parent, stem, &record->folder, error);
+
+    /* Traces in the place of ones that the user has removed would join their run. */
+    while (ok && was_imported(record)) {
+        char *taken = record->folder;
+
+        ok = folder_make_numbered(parent, stem, &record->folder, error);
+        file_remove(taken);
+        free(taken);
+    }
+    free(stem);
+    free(parent);
+    free(inherited);
+    return ok && manifest_create(record->folder, record->program, error);
+}

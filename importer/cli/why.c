@@ -1,0 +1,55 @@
+/* nxprof why: the command line of the explanation of a slow call. */
+#include "cli/calls_request.h"
+#include "cli/commands.h"
+#include "output/text/views/why_view.h"
+
+static bool explain(calls_request *asked, uint64_t number, uint64_t limit, error_info *error)
+{
+    subject_call call = asked->spread.slowest.items[0];
+    call_explanation why = {0};
+
+    if (number != OPTION_UNSET &&
+        !spread_find_call(&asked->subject, &asked->spread, number, &call, error))
+        return false;
+    if (call.is_cut && !call.duration_ns)
+        return error_set(error, "%s %lld has no recorded start or end, so its time is not known",
+                         subject_noun(&asked->subject), (long long)call.place.number);
+
+    bool ok = why_explain(&asked->subject, &asked->spread, &call, &why, error);
+    if (ok && asked->format == FORMAT_TABLE) {
+        why_print_sentences(&why);
+        why_print_tables(&why, asked->short_names, limit);
+    } else if (ok) {
+        why_write_records(&why, asked->format, limit);
+    }
+    why_free(&why);
+    return ok;
+}
+
+bool command_why(int argc, char **argv, error_info *error)
+{
+    calls_request asked = {0};
+    uint64_t number = OPTION_UNSET, limit = OPTION_UNSET;
+    const option_spec options[] = {
+        {"call", "N", "explain the call with this number (default: the slowest)", .count = &number},
+        LIMIT_OPTION(&limit),
+        CALLS_REQUEST_OPTIONS(&asked),
+        {0}};
+    const command_spec command = {
+        .name = "nxprof why",
+        .operands = "INPUT NAME",
+        .summary =
+            "Shows what a procedure's slowest call did that its usual call does not." SUBJECT_HELP,
+        .example = "nxprof why traces update\nnxprof why traces nxp_frame --call 412",
+        .options = options,
+        .min_operands = 2,
+        .max_operands = 2};
+    bool ok = options_parse(&command, argc, argv, &asked.operands, error) &&
+              calls_request_load(&asked, 1, error) &&
+              explain(&asked, number, limit_or_default(limit, asked.format, TABLE_ROWS), error);
+
+    if (ok)
+        health_print(&asked.run.health, NULL);
+    calls_request_free(&asked);
+    return ok;
+}

@@ -1,0 +1,19 @@
+/* How single calls are named and placed in sentences. */
+#ifndef VIEWS_CALL_TEXT_H
+#define VIEWS_CALL_TEXT_H
+
+#include "analysis/calls/spread.h"
+#include "input/quantity.h"
+#include "output/text/records.h"
+
+/* A name that fits in a sentence, for the caller to free. NULL stands for a frame. */
+char *calls_short_name(const profile_procedure *procedure);
+/* A time on the run's axis, with digits enough to find a call of this duration: "1.2345s". */
+short_text calls_format_moment(int64_t ns, int64_t duration_ns);
+
+static inline double ns_to_seconds(int64_t ns)
+{
+    return ns < 0 ? NAN : (double)ns / 1e9;
+}
+
+#endif

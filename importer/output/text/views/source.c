@@ -1,0 +1,104 @@
+/* Running time is a share of the procedure's own, since the question is which of its lines is hot.
+ * The time beneath a line is not part of that, so it stands beside it in seconds. */
+#include "output/text/views/source.h"
+
+#include "input/quantity.h"
+#include "output/text/short_name.h"
+#include "output/text/style.h"
+#include "support/path.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { CELL_COLUMNS = 8, MOST_ELSEWHERE = 12, NAME_COLUMNS = 60 };
+
+static void print_seconds(double seconds, double total)
+{
+    short_text text = format_seconds(seconds > 0 ? seconds : NAN);
+
+    /* The micro sign is two bytes in one column. */
+    if (total > 0)
+        printf("%*s ", CELL_COLUMNS + (strstr(text.text, "µ") != NULL), text.text);
+}
+
+void source_print_heat(const heat_time *time, const heat_time *total)
+{
+    double share = time->samples ? time->running_seconds / total->running_seconds : NAN;
+
+    if (total->samples)
+        style_printf(time->samples ? style_for_share(share) : STYLE_PLAIN, "%*s ", CELL_COLUMNS,
+                     format_share(share).text);
+    print_seconds(time->callee_seconds, total->callee_seconds);
+    print_seconds(time->waiting_seconds, total->waiting_seconds);
+}
+
+void source_print_title(const char *title, const heat_time *total, const char *more)
+{
+    putchar('\n');
+    style_printf(STYLE_CYAN, "%s", title);
+    putchar('\n');
+    if (heat_is_cold(total))
+        return;
+    style_printf(STYLE_BOLD, "%s%s%s%s", total->samples ? " running " : "",
+                 total->callee_seconds > 0 ? " callees " : "",
+                 total->waiting_seconds > 0 ? " waiting " : "", more);
+    putchar('\n');
+}
+
+static void print_body(const source_listing *listing)
+{
+    const heat_time *total = listing->has_lines ? &listing->total : &(heat_time){0};
+
+    source_print_title(listing->path ? listing->path : "lines", total, "   line");
+    for (size_t i = 0; i < listing->lines.count; i++) {
+        const listed_line *line = &listing->lines.items[i];
+
+        source_print_heat(&line->time, total);
+        style_printf(STYLE_DIM, "%7" PRId64, line->number);
+        if (line->text && *line->text)
+            style_printf(STYLE_PLAIN, "  %s", line->text);
+        putchar('\n');
+    }
+    if (listing->has_lines && !heat_is_cold(&listing->unplaced)) {
+        source_print_heat(&listing->unplaced, total);
+        style_printf(STYLE_DIM, "%7s  in code that has no line here", "");
+        putchar('\n');
+    }
+}
+
+static void print_elsewhere(const source_listing *listing)
+{
+    const heat_time total = {listing->total.samples,
+                             .running_seconds = listing->total.running_seconds};
+    size_t count = listing->elsewhere.count;
+
+    source_print_title("the inlined code in those lines, by its own", &total, "   line");
+    for (size_t i = 0; i < count && i < MOST_ELSEWHERE; i++) {
+        const listed_line *line = &listing->elsewhere.items[i];
+        byte_buffer name = {0};
+
+        if (line->inlined_name) {
+            buffer_append_text(&name, " in ");
+            short_name_append(&name, line->inlined_name, NAME_COLUMNS);
+        }
+        source_print_heat(&line->time, &total);
+        style_printf(STYLE_DIM, "   %s:%" PRId64 "%s", path_name(line->file), line->number,
+                     buffer_text(&name));
+        if (line->text)
+            style_printf(STYLE_PLAIN, "  %s", line->text + strspn(line->text, " "));
+        putchar('\n');
+        buffer_free(&name);
+    }
+    if (count > MOST_ELSEWHERE)
+        printf("and %s, which v_nxp_lines has\n",
+               format_counted((int64_t)(count - MOST_ELSEWHERE), "cooler line").text);
+}
+
+void source_print(const source_listing *listing)
+{
+    if (listing->lines.count)
+        print_body(listing);
+    if (listing->elsewhere.count)
+        print_elsewhere(listing);
+}

@@ -1,0 +1,216 @@
+/* The first lines of `nxprof why`, which say the cause in words. */
+#include "output/text/views/why_view.h"
+
+#include "output/text/style.h"
+#include "support/memory.h"
+
+enum { CAUSES = 3, PATH_ENDS = 3, FEW_SAMPLES = 5 };
+
+/* A further cause is named if it has this share of the extra time. */
+static const double notable_share = 0.1;
+/* Time in the queue for a processor is named from this share of the call on. */
+static const double least_queued_share = 0.01;
+/* A call that took less than this many times the usual one is not slow. */
+static const double notably_slower = 1.05;
+/* Calls that are more frequent are also said to be longer from this ratio on. */
+static const double notably_longer = 1.3;
+
+short_text why_format_calls(double calls)
+{
+    short_text text = format_count(llround(calls));
+
+    if (calls < 10 && fabs(calls - round(calls)) >= 0.05)
+        snprintf(text.text, sizeof text.text, "%.1f", calls);
+    return text;
+}
+
+static short_text format_times(double calls)
+{
+    short_text text = {"once"};
+
+    if (fabs(calls - 1) >= 0.05)
+        snprintf(text.text, sizeof text.text, "%.40s times", why_format_calls(calls).text);
+    return text;
+}
+
+char *why_path_text(const call_explanation *why, size_t node)
+{
+    const why_node *nodes = why->nodes.items;
+    char *path = calls_short_name(nodes[node].procedure);
+
+    for (size_t at = node; at && nodes[at = nodes[at].parent].procedure;) {
+        size_t above = nodes[node].depth - nodes[at].depth;
+
+        if (above > PATH_ENDS && nodes[at].depth >= PATH_ENDS)
+            continue;
+        bool is_cut = above == PATH_ENDS && nodes[at].depth >= PATH_ENDS;
+        char *name = is_cut ? text_copy("…") : calls_short_name(nodes[at].procedure);
+        char *longer = text_format("%s > %s", name, path);
+
+        free(name);
+        free(path);
+        path = longer;
+    }
+    return path;
+}
+
+char *why_place_text(const profile_procedure *owner, const profile_procedure *library)
+{
+    char *outer = calls_short_name(owner), *inner = calls_short_name(library);
+    char *text = owner && library ? text_format("%s > %s", outer, inner)
+                                  : text_copy(owner     ? outer
+                                              : library ? inner
+                                                        : "");
+
+    free(outer);
+    free(inner);
+    return text;
+}
+
+static void print_heading(const call_explanation *why)
+{
+    const char *noun = subject_noun(&why->subject);
+    char *name = calls_short_name(why->subject.procedure);
+    double ratio = why->seconds[SLOW] / why->seconds[USUAL];
+
+    style_printf(STYLE_BOLD, "%s %lld%s%s took %s%s", noun, (long long)why->call.place.number,
+                 why->subject.procedure ? " of " : "", why->subject.procedure ? name : "",
+                 why->call.is_cut ? "at least " : "", format_seconds(why->seconds[SLOW]).text);
+    if (!why->usual.count)
+        printf(", and there is no other %s to compare it with\n", noun);
+    else if (ratio >= notably_slower && isfinite(ratio))
+        printf(", %s the usual %s\n", format_times(ratio).text,
+               format_seconds(why->seconds[USUAL]).text);
+    else
+        printf(", and the usual one %s\n", format_seconds(why->seconds[USUAL]).text);
+    free(name);
+}
+
+static void describe_longer(const call_explanation *why, const why_cause *cause, const char *name,
+                            byte_buffer *out)
+{
+    const profile_procedure *procedure = why->nodes.items[cause->node].procedure;
+
+    if (!procedure)
+        buffer_append_text(out, "code outside the instrumented procedures, or the profiler, took");
+    else
+        buffer_printf(out, "%s took%s", name, why->usual.count ? " longer:" : "");
+    buffer_printf(out, " %s", format_seconds(cause->seconds[SLOW]).text);
+    if (procedure)
+        buffer_printf(out, " in its own code%s",
+                      procedure->holds_counted ? " and untimed callees" : "");
+    if (why->usual.count)
+        buffer_printf(out, ", usually %s", format_seconds(cause->seconds[USUAL]).text);
+}
+
+static void print_cause(const call_explanation *why, const why_cause *cause, const char *lead)
+{
+    const why_node *nodes = why->nodes.items;
+    char *name = calls_short_name(nodes[cause->node].procedure);
+    char *path = why_path_text(why, cause->inner);
+    double each =
+        cause->seconds[SLOW] / cause->calls[SLOW] / (cause->seconds[USUAL] / cause->calls[USUAL]);
+    byte_buffer text = {0};
+
+    if (cause->kind == CAUSE_LONGER)
+        describe_longer(why, cause, name, &text);
+    else if (cause->kind == CAUSE_NEW)
+        buffer_printf(&text, "%s was called %s, and usually is not", name,
+                      format_times(cause->calls[SLOW]).text);
+    else
+        buffer_printf(&text, "%s was called more often: %s, usually %s", name,
+                      format_times(cause->calls[SLOW]).text,
+                      format_times(cause->calls[USUAL]).text);
+    if (cause->kind == CAUSE_MORE_OFTEN && each >= notably_longer)
+        buffer_printf(&text, ", and each took %.1f times as long", each);
+    printf("%s: ", lead);
+    style_printf(STYLE_YELLOW, "%s", buffer_text(&text));
+    if (why->usual.count)
+        printf(" (+%s)", format_seconds(cause->extra).text);
+    putchar('\n');
+    if (nodes[cause->inner].depth > !why->subject.procedure) {
+        style_printf(STYLE_PLAIN, "  in %s", path);
+        putchar('\n');
+    }
+    buffer_free(&text);
+    free(path);
+    free(name);
+}
+
+static bool is_slow(const call_explanation *why)
+{
+    return why->seconds[SLOW] > notably_slower * why->seconds[USUAL];
+}
+
+static void print_causes(const call_explanation *why)
+{
+    if (!is_slow(why)) {
+        printf("it is not slower than usual, to within %.0f%%\n", 100 * (notably_slower - 1));
+        return;
+    }
+    for (size_t i = 0; i < why->causes.count && i < CAUSES; i++) {
+        const why_cause *cause = &why->causes.items[i];
+
+        if (!i || cause->extra >= notable_share * why_extra(why->seconds))
+            print_cause(why, cause, i ? "also" : why->usual.count ? "cause" : "chiefly");
+    }
+}
+
+static void print_state(const call_explanation *why, const char *verb, const double pair[2])
+{
+    printf("%s for %s", verb, format_seconds(pair[SLOW]).text);
+    if (why->usual.count)
+        printf(" (usually %s)", format_seconds(pair[USUAL]).text);
+}
+
+/* Running is sampled with the hooks' time left out, so it can be far less than the traced time. */
+static void print_samples(const call_explanation *why)
+{
+    const why_place *place = why->places.items;
+
+    if (!why->has_states) {
+        printf("whether it ran or waited is not known: %s\n",
+               why->subject.run->profile.has_samples ? "no sample fell in it" : SAMPLES_HINT);
+        return;
+    }
+    print_state(why, "it ran", why->running);
+    print_state(why, " and waited", why->waiting);
+    if (fmax(why->queued[SLOW], why->queued[USUAL]) >= least_queued_share * why->seconds[SLOW])
+        print_state(why, " and queued for a processor", why->queued);
+    printf(", by %s%s", format_counted(why->samples, "sample").text,
+           why->samples < FEW_SAMPLES && why->waiting[SLOW] < why->running[SLOW]
+               ? ", which is too few to trust"
+               : "");
+    if (why->profiler[SLOW] >= notable_share * why->seconds[SLOW])
+        printf("; the profiler took %s", format_seconds(why->profiler[SLOW]).text);
+    putchar('\n');
+    if (is_slow(why) && why_extra(why->queued) > 0 &&
+        (!why->places.count || why_extra(why->queued) > why_extra(place->seconds))) {
+        puts("  above all it was ready to run, and had no processor");
+        return;
+    }
+    if (!why->places.count || !is_slow(why) || why_extra(place->seconds) <= 0)
+        return;
+
+    char *where = why_place_text(place->owner, place->library);
+    style_printf(STYLE_PLAIN, "  above all it %s in %s for %s%s%s",
+                 place->is_waiting ? "waited" : "ran", where,
+                 format_seconds(place->seconds[SLOW]).text, why->line ? ", most at " : "",
+                 why->line ? why->line : "");
+    putchar('\n');
+    free(where);
+}
+
+void why_print_sentences(const call_explanation *why)
+{
+    print_heading(why);
+    print_causes(why);
+    print_samples(why);
+    for (size_t i = 0; i < why->marks.count; i++) {
+        const why_mark *mark = &why->marks.items[i];
+
+        style_printf(STYLE_PLAIN, "mark after %s: %s", format_seconds(mark->seconds).text,
+                     mark->text);
+        putchar('\n');
+    }
+}

@@ -1,0 +1,136 @@
+#include "sampling/account.h"
+
+enum { ENOUGH_SIGHTINGS = 24, LONGEST_UNSETTLED_MS = 1000 };
+
+void account_begin(sampler *state, sampled_thread *thread, uint64_t time)
+{
+    sighting_list kept = thread->time.sightings;
+
+    ledger_begin(&thread->time, time);
+    thread->time.sightings = kept;
+    thread->has_begun = true;
+    thread->since_waking = clock_us(FRESH_STEPS * FRESH_STEP_US);
+    state->began = smaller(state->began, time);
+}
+
+void account_add(sampled_thread *thread, nxp_sample_state state, uint64_t ticks, frame *stack)
+{
+    ledger_add(&thread->time, state, ticks, stack);
+    thread->counted.running += state == NXP_STATE_RUNNING ? ticks : 0;
+    thread->counted.queued += state == NXP_STATE_QUEUED ? ticks : 0;
+}
+
+static bool is_runtimes_own(const sampler *state, const sampled_thread *thread)
+{
+    for (size_t i = 0; thread->id && i < NXP_BEACON_THREADS; i++)
+        if (state->holds.beacon->own_threads[i] == thread->id)
+            return true;
+    return false;
+}
+
+bool account_open(sampler *state, sampled_thread *thread)
+{
+    thread->is_own |= is_runtimes_own(state, thread);
+    if (thread->has_clock || !thread->handle)
+        return thread->has_clock;
+    if (!clocks_attach(&state->clocks, thread))
+        return false;
+    if (thread->proc.id)
+        threads_index(&state->threads, thread);
+    clocks_read(&state->clocks, thread);
+
+    uint64_t now = clock_now(), busy = thread->clock.running + thread->clock.queued;
+    thread->looked = larger(thread->born, state->resumed);
+    if (thread->born >= state->resumed) {
+        if (!state->is_by_kernel)
+            account_begin(state, thread, thread->born);
+    } else if (!state->is_from_birth) {
+        thread->counted = thread->clock;
+        if (!thread->has_begun)
+            account_begin(state, thread, now);
+    } else if (!state->is_by_kernel) {
+        /* Under Wine, a process has run for a while before Windows hears of it. */
+        account_begin(state, thread, smaller(thread->born, now - smaller(now, busy)));
+        account_stretch(state, thread, (stretch){now, .is_stale = true, .stack = &state->start_up},
+                        &busy);
+    }
+    return true;
+}
+
+static uint64_t uncounted(uint64_t reading, uint64_t counted, uint64_t most)
+{
+    return smaller(reading - smaller(reading, counted), most);
+}
+
+/* The clocks give the parts, and not their order. That follows from the states at the two ends. */
+uint64_t account_stretch(sampler *state, sampled_thread *thread, stretch how, uint64_t *running)
+{
+    const thread_clock *clock = &thread->clock;
+    uint64_t length = how.time - smaller(how.time, thread->time.end);
+    uint64_t ran = uncounted(clock->running, thread->counted.running, length);
+    uint64_t queued = uncounted(clock->queued, thread->counted.queued, length - ran);
+    uint64_t held = smaller(how.held, length - ran - queued), waited = length - ran - queued - held;
+    bool was_waiting = thread->last.kind == SEEN_WAITING || thread->last.until > thread->last.time;
+
+    if (how.is_stale && !clock->is_blocked && state->clocks.kind == CLOCKS_LINUX) {
+        uint64_t lag = smaller(waited, clock_ms(PROC_TICK_MS));
+
+        /* A thread that is ready, and has not had its turn, queues. */
+        *(clock->turns == thread->turns ? &queued : &ran) += lag;
+        waited -= lag;
+    }
+
+    uint64_t first = !how.is_waiting ? waited : was_waiting ? waited / 2 : 0;
+    account_add(thread, NXP_STATE_WAITING, first, how.stack);
+    account_add(thread, NXP_STATE_QUEUED, queued, how.stack);
+    if (was_waiting && state->clocks.kind == CLOCKS_LINUX)
+        thread->since_waking = 0;
+    if (how.stack)
+        ledger_add(&thread->time, NXP_STATE_RUNNING, ran, how.stack);
+    else
+        ledger_add_running(&thread->time, ran, thread->since_waking);
+    thread->counted.running += ran;
+    thread->since_waking += ran;
+    ledger_add(&thread->time, state->is_crowded ? NXP_STATE_QUEUED : NXP_STATE_HELD, held,
+               how.stack);
+    account_add(thread, NXP_STATE_WAITING, waited - first, how.stack);
+    if (length)
+        thread->busy_share = (double)ran / (double)length;
+    *running = ran;
+    return ran + waited;
+}
+
+void account_miss(sampler *state, sampled_thread *thread, nxp_missed_reason reason, uint64_t time)
+{
+    uint64_t start = thread->has_begun ? thread->time.end : larger(thread->born, state->resumed);
+
+    account_settle(state, thread, true);
+    if (time > start && !thread->is_own)
+        log_add(&state->log, (log_entry){time, time - start, thread, .kind = NXP_SAMPLE_MISSED,
+                                         .reason = (uint8_t)reason});
+    account_begin(state, thread, larger(start, time));
+}
+
+void account_settle(sampler *state, sampled_thread *thread, bool is_forced)
+{
+    ledger *book = &thread->time;
+    const division_rules rules = {&state->not_sampled, &state->system,
+                                  state->is_by_kernel && !state->feed.shared->sees_kernel,
+                                  state->clocks.kind != CLOCKS_LINUX};
+    uint64_t time = book->start, held = book->held;
+
+    if (!thread->has_begun || (!is_forced && book->sightings.count < ENOUGH_SIGHTINGS &&
+                               book->end - book->start < clock_ms(LONGEST_UNSETTLED_MS)))
+        return;
+    divide_ledger(book, &rules, &state->placed);
+    for (size_t i = 0; i < state->placed.count && !thread->is_own; i++, held = 0) {
+        const span *part = &state->placed.items[i];
+
+        time += part->ticks;
+        log_add(&state->log, (log_entry){time, part->ticks, thread, part->stack,
+                                         (uint32_t)smaller(held, UINT32_MAX), part->spread,
+                                         NXP_SAMPLE_SAMPLES, part->state, part->flags, 0});
+        state->running_samples +=
+            part->spread && part->state == NXP_STATE_RUNNING && !part->stack->in_profiler;
+    }
+}

@@ -1,0 +1,169 @@
+#include "sampling/census.h"
+
+#include "sampling/account.h"
+
+#include <math.h>
+
+static uint64_t tail_of(const sampler *state, const sampled_thread *thread)
+{
+    uint64_t start = thread->has_begun ? thread->time.end : larger(thread->born, state->resumed);
+
+    return thread->is_own ? 0 : thread->ended - smaller(thread->ended, start);
+}
+
+/* How much it would have run since its last look, had it gone on as it was. */
+static double likely_running(const sampler *state, const sampled_thread *thread)
+{
+    static const double least_share = 0.05;
+
+    return (double)tail_of(state, thread) *
+           (thread->last.stack ? fmax(thread->busy_share, least_share) : 1);
+}
+
+static void add_writer_time(sampler *state, uint64_t ticks)
+{
+    if (ticks)
+        log_add(&state->log, (log_entry){clock_now(), ticks, .kind = NXP_SAMPLE_WRITER_TIME});
+}
+
+/* Gives the processor time that no thread's clock has shown. Fails if the process has ended. */
+static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
+{
+    uint64_t total = 0, writer = 0;
+    bool is_known = !state->is_by_kernel && clocks_read_process(&state->clocks, &total, lag);
+    int64_t explained = 0;
+
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (!thread->has_clock || (state->is_by_kernel && !thread->is_own))
+            continue;
+        if (!clocks_read(&state->clocks, thread) && !thread->ended)
+            thread->ended = thread_end_time(thread, clock_now());
+        explained += (int64_t)thread->clock.running;
+        if (thread->is_own && thread->clock.running > thread->counted.running) {
+            writer += thread->clock.running - thread->counted.running;
+            thread->counted = thread->clock;
+        }
+    }
+    add_writer_time(state, writer);
+    if (is_known && !state->has_explained) {
+        state->has_explained = true;
+        state->explained = state->is_from_birth ? 0 : (int64_t)total - explained;
+    }
+    *unexplained = (int64_t)total - explained - state->explained;
+    return is_known;
+}
+
+/* `running` is its part of the time that no thread's clock showed. */
+static void close_tail(sampler *state, sampled_thread *thread, uint64_t running, bool is_measured)
+{
+    bool is_late = thread->ended >
+                   larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
+    bool was_waiting = thread->last.kind == SEEN_WAITING || thread->last.until > thread->last.time;
+
+    if (!thread->has_clock && !thread->may_hold) {
+        account_miss(state, thread, NXP_MISSED_DENIED, thread->ended);
+    } else if (is_late && !is_measured && thread->has_begun) {
+        account_miss(state, thread, NXP_MISSED_LATE, thread->ended);
+    } else {
+        if (!thread->has_begun)
+            account_begin(state, thread, larger(thread->born, state->resumed));
+
+        uint64_t rest = tail_of(state, thread) - running;
+        thread->clock.running += running;
+        if (!was_waiting && state->clocks.kind == CLOCKS_LINUX && !is_late)
+            thread->clock.queued = thread->counted.queued + rest;
+        account_stretch(state, thread,
+                        (stretch){thread->ended, .stack = is_late ? &state->not_sampled : NULL},
+                        &running);
+    }
+}
+
+static void add_unseen(sampler *state, uint64_t ticks)
+{
+    uint64_t now = clock_now(), start = larger(state->resumed, now - smaller(now, ticks));
+
+    if (!state->unseen) {
+        state->unseen = threads_add(&state->threads);
+        state->unseen->name = text_from_wide(L"[short threads]");
+    }
+    account_begin(state, state->unseen, larger(state->unseen->time.end, start));
+    account_add(state->unseen, NXP_STATE_RUNNING, ticks, &state->not_sampled);
+    account_settle(state, state->unseen, true);
+}
+
+/* The ended threads' part of the time that no thread's clock showed. Within the lag of the
+ * process's clock, their own pace says more than that does. After the process's end it is all there
+ * is to go by, as far as the processors allow. */
+static double tails_running(const sampler *state, double likely, int64_t unexplained, uint64_t lag,
+                            bool is_measured)
+{
+    double possible = (double)(clock_now() - larger(state->census_time, state->resumed)) *
+                      GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    double least = fmax((double)(is_measured ? unexplained : state->unexplained), 0);
+
+    return fmax(least,
+                fmin(likely, is_measured ? (double)unexplained + (double)lag : least + possible));
+}
+
+/* Only Linux's clocks go with their threads. */
+static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool is_measured)
+{
+    bool are_lost = state->clocks.kind == CLOCKS_LINUX, has_writer_ended = false,
+         lacks_clock = false;
+    double likely = 0;
+
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        likely += thread->ended && are_lost ? likely_running(state, thread) : 0;
+        has_writer_ended |= thread->ended && thread->is_own;
+        lacks_clock |= !thread->ended && thread->may_hold && !thread->has_clock;
+    }
+
+    double shared = tails_running(state, likely, unexplained, lag, is_measured);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (!thread->ended || thread->is_own)
+            continue;
+
+        double share = likely > 0 ? likely_running(state, thread) / likely : 0;
+        uint64_t running = smaller((uint64_t)(shared * share), tail_of(state, thread));
+        close_tail(state, thread, running, is_measured || !are_lost);
+        unexplained -= (int64_t)running;
+    }
+    if (is_measured && !lacks_clock && unexplained > (int64_t)lag) {
+        if (has_writer_ended)
+            add_writer_time(state, (uint64_t)unexplained);
+        else
+            add_unseen(state, (uint64_t)unexplained);
+        state->explained += unexplained;
+        unexplained = 0;
+    }
+    state->unexplained = is_measured ? unexplained : 0;
+    state->census_time = clock_now();
+}
+
+/* A look can see a thread's end before the kernel's records reach it. */
+static bool is_closed(const sampler *state, const sampled_thread *thread)
+{
+    return thread->ended && (!state->is_by_kernel || !thread->proc.id || thread->kernel.is_over ||
+                             state->feed.through > thread->ended + clock_ms(LATE_MS));
+}
+
+void census_take(sampler *state)
+{
+    int64_t unexplained = 0;
+    uint64_t lag = 0;
+    bool is_measured = read_all(state, &unexplained, &lag);
+
+    if (!state->is_by_kernel)
+        close_tails(state, unexplained, lag, is_measured);
+    for (sampled_thread **link = &state->threads.living; *link;) {
+        sampled_thread *thread = *link;
+
+        if (!is_closed(state, thread)) {
+            link = &thread->next;
+            continue;
+        }
+        account_settle(state, thread, true);
+        state->explained += (int64_t)thread->clock.running;
+        threads_retire(&state->threads, link);
+    }
+}

@@ -1,0 +1,367 @@
+/* The rounds' spacing depends on typical costs and on chance, and never on what a hold found, so no
+ * code is favoured. Threads that run are held first, at the moment that chance chose. Those that
+ * are blocked stay where they are, and get the time that is left. */
+#include "sampling/round.h"
+
+#include "nxp_control.h"
+#include "sampling/account.h"
+#include "sampling/census.h"
+#include "sampling/kernel.h"
+#include "sampling/look.h"
+
+enum {
+    HELD_ONE_PART_IN = 9, /* of a busy thread's time, at most */
+    BESIDE_KERNEL_ONE_PART_IN = 25,
+    BESIDE_KERNEL_US = 2500, /* between rounds, at least */
+    CROWDED_US = 3000, /* between rounds, at most, for a hold that is slow because it queues */
+    UNDELAYED_HOLD_US = 300,
+    LONGEST_LOOKS_MS = 20,
+    CHORE_ONE_PART_IN = 50, /* of the sampler's time, for each of the next two */
+    LONGEST_DELAY = 4,      /* times the usual */
+    CENSUS_MS = 50,
+    RESCAN_MS = 1000,
+    NAME_MS = 1000,
+    FEED_PATIENCE_MS = 2000,
+};
+
+typedef struct {
+    sampled_thread *thread;
+    bool needs_stack;
+    thread_clock clock; /* at the look */
+} candidate;
+
+typedef struct {
+    ARRAY_OF(candidate) ready;
+    ARRAY_OF(sampled_thread *) blocked;
+} round_plan;
+
+static bool may_hold(const sampler *state, const sampled_thread *thread)
+{
+    return thread->may_hold && guard_is_ready() && state->holds.beacon->status != NXP_STATUS_PAUSED;
+}
+
+/* Holds them all at once. Only those that need a stack are waited for. */
+static void hold_together(sampler *state, const candidate *list, size_t count)
+{
+    holder *holds = &state->holds;
+    const candidate *held[MOST_AT_ONCE];
+    size_t begun = 0;
+    uint64_t start = clock_now();
+
+    for (size_t i = 0; i < count; i++)
+        if (hold_begin(holds, &holds->holds[begun], list[i].thread))
+            held[begun++] = &list[i];
+    for (size_t i = 0; i < begun; i++)
+        if (held[i]->needs_stack)
+            hold_read(holds, &holds->holds[i], &state->clocks);
+    for (size_t i = 0; i < begun; i++)
+        hold_end(holds, &holds->holds[i]);
+    if (begun)
+        typical_add(&state->hold_ticks, (clock_now() - start) / begun);
+    for (size_t i = 0; i < begun; i++) {
+        const thread_hold *hold = &holds->holds[i];
+
+        if (hold->has_copy)
+            look_into(state, hold, &held[i]->clock);
+        else
+            hold->thread->hold_ticks += hold->end - hold->begun;
+    }
+}
+
+/* A thread needs a processor to answer. Where there are too few, holding all at once frees them. */
+static void hold_ready(sampler *state, const round_plan *plan)
+{
+    size_t needed = 0, count = plan->ready.count;
+
+    for (size_t i = 0; i < count; i++)
+        needed += plan->ready.items[i].needs_stack;
+
+    state->is_crowded = count > GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+
+    size_t step = needed > 1 && state->is_crowded ? MOST_AT_ONCE : 1;
+    for (size_t i = 0; i < count; i += step)
+        if (step > 1 || plan->ready.items[i].needs_stack)
+            hold_together(state, &plan->ready.items[i], smaller(step, count - i));
+}
+
+static void hold_blocked(sampler *state, const round_plan *plan, uint64_t deadline)
+{
+    for (size_t i = 0, first = sampler_jitter(state, 2 * plan->blocked.count);
+         i < plan->blocked.count && (!i || clock_now() < deadline); i++) {
+        sampled_thread *thread = plan->blocked.items[(first + i) % plan->blocked.count];
+
+        if (may_hold(state, thread) && look_at(state, thread) == LOOK_BLOCKED)
+            hold_together(state, &(candidate){thread, true, thread->clock}, 1);
+    }
+}
+
+/* Threads for which no time is left come first in the next round. */
+static void look_at_all(sampler *state, round_plan *plan, uint64_t now)
+{
+    uint64_t deadline = now + clock_ms(LONGEST_LOOKS_MS);
+    sampled_thread **link = &state->threads.living;
+    size_t idle = 0;
+
+    for (; *link && now < deadline; link = &(*link)->next) {
+        sampled_thread *thread = *link;
+
+        idle += thread->look_due != 0;
+        if (now < thread->look_due)
+            continue;
+
+        look_result result = look_at(state, thread);
+        bool is_wanted = !state->is_by_kernel || kernel_wants_holds(thread, now);
+        now = clock_now();
+        if (result == LOOK_DONE || !may_hold(state, thread))
+            continue;
+        /* A call that blocks only briefly must be as likely to be found as any other code. */
+        if (result == LOOK_BLOCKED && !(is_wanted && thread->last.kind & SEEN_RUNNING))
+            *ARRAY_PUSH(&plan->blocked) = thread;
+        else if (is_wanted)
+            *ARRAY_PUSH(&plan->ready) = (candidate){thread, result != LOOK_QUEUED, thread->clock};
+        else
+            thread->looked = now;
+    }
+    state->idle_count = *link ? larger(idle, state->idle_count) : idle;
+    if (*link)
+        threads_rotate(&state->threads, link);
+}
+
+static void open_threads(sampler *state)
+{
+    threads_adopt(&state->threads);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
+        if (!thread->ended)
+            account_open(state, thread);
+}
+
+static uint64_t after_chore(uint64_t start, uint64_t least_ms)
+{
+    uint64_t now = clock_now();
+
+    /* A chore is also slow when the sampler had to queue. */
+    return now + smaller(larger(clock_ms(least_ms), CHORE_ONE_PART_IN * (now - start)),
+                         LONGEST_DELAY * clock_ms(least_ms));
+}
+
+/* A thread mostly names itself as it starts, and the name goes when it ends. */
+static void read_names(sampler *state, uint64_t now)
+{
+    for (sampled_thread *thread = state->threads.living;
+         thread && clock_now() < now + state->period; thread = thread->next) {
+        if (now < thread->name_due || !thread->has_clock || thread->is_own || thread->ended)
+            continue;
+        thread_read_name(thread);
+        thread->name_due = now + smaller(now - smaller(now, thread->first_seen), clock_ms(NAME_MS));
+    }
+}
+
+static void do_chores(sampler *state, uint64_t now)
+{
+    read_names(state, now);
+    open_threads(state);
+    if (now >= state->rescan_due) {
+        threads_rescan(&state->threads);
+        state->rescan_due = after_chore(now, RESCAN_MS);
+    }
+    if (now >= state->census_due) {
+        uint64_t start = clock_now();
+
+        census_take(state);
+        state->census_due = after_chore(start, CENSUS_MS);
+    }
+}
+
+/* The kernel follows only what `record` started, and can be asked only once Linux's ids are known.
+ */
+static bool choose_source(sampler *state, uint64_t now)
+{
+    bool may_be_kernel = state->feed.shared && state->clocks.kind == CLOCKS_LINUX;
+
+    if (may_be_kernel && now < state->resumed + clock_ms(FEED_PATIENCE_MS) &&
+        !(state->clocks.has_any &&
+          feed_search(&state->feed, state->clocks.proc.id, state->resumed, &state->is_by_kernel)))
+        return false;
+    state->is_by_kernel &= may_be_kernel;
+    for (sampled_thread *thread = state->threads.living;
+         state->is_by_kernel && state->is_from_birth && thread; thread = thread->next) {
+        ledger_begin(&thread->time, 0);
+        thread->has_begun = false;
+        thread->counted = (thread_clock){0};
+    }
+    if (state->is_by_kernel)
+        feed_vote(&state->feed, state->is_paused);
+    return state->has_source = true;
+}
+
+void round_open(sampler *state)
+{
+    state->not_sampled.naming = NXP_NAMING_NOT_SAMPLED;
+    state->system.naming = NXP_NAMING_SYSTEM;
+    state->start_up.naming = NXP_NAMING_START_UP;
+    state->hold_ticks = clock_us(100); /* until some are measured */
+    state->interval = state->round_gap = state->period;
+    state->began = state->resumed = state->last_round = clock_now();
+    state->rescan_due = state->resumed + clock_ms(RESCAN_MS);
+    clocks_open(&state->clocks, state->threads.process);
+    open_threads(state);
+}
+
+void round_pause(sampler *state)
+{
+    state->is_paused = true;
+    state->is_from_birth = false;
+    if (state->is_by_kernel)
+        feed_vote(&state->feed, true);
+}
+
+void round_resume(sampler *state, uint64_t now)
+{
+    if (state->is_by_kernel) {
+        feed_vote(&state->feed, false);
+        kernel_read(state, now);
+    }
+    state->is_paused = state->has_explained = false;
+    state->resumed = state->last_round = now;
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (thread->has_clock && !clocks_read(&state->clocks, thread) && !thread->ended)
+            thread->ended = now;
+        thread->counted = thread->clock;
+        thread->looked = now;
+        thread->look_due = thread->hold_ticks = 0;
+        thread->last.time = thread->last.until = thread->last.stack ? now : 0;
+        if (thread->has_begun)
+            ledger_begin(&thread->time, larger(now, thread->time.end));
+    }
+    open_threads(state);
+}
+
+/* The interval that a busy thread would get if it were the only one. */
+static uint64_t own_interval(const sampler *state)
+{
+    if (state->is_by_kernel)
+        return larger(
+            larger(state->period, clock_us(BESIDE_KERNEL_US)),
+            smaller(BESIDE_KERNEL_ONE_PART_IN * state->hold_ticks, 2 * clock_us(BESIDE_KERNEL_US)));
+    /* A hold is slow where it has to queue for a processor, and then its thread would have too. */
+    return larger(state->period,
+                  smaller(HELD_ONE_PART_IN * state->hold_ticks, clock_us(CROWDED_US)));
+}
+
+/* Linux often wakes a sleeper on the processor that it had, even if that is busy, and under Wine
+ * the sampler has no priority. So it sleeps on processors that the program has not just used. */
+static void keep_apart(sampler *state)
+{
+    DWORD_PTR allowed = 0, unused, taken = 0;
+
+    if (state->clocks.kind != CLOCKS_LINUX || state->is_paused ||
+        !GetProcessAffinityMask(GetCurrentProcess(), &allowed, &unused))
+        return;
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
+        if (thread->has_clock && !thread->is_own && !thread->ended &&
+            thread->last.until - smaller(thread->last.until, thread->last.time) <
+                clock_ms(LATE_MS)) {
+            if (thread->is_settling) /* the hold may have moved it */
+                clocks_read(&state->clocks, thread);
+            taken |= (DWORD_PTR)1 << thread->clock.processor % (8 * sizeof taken);
+        }
+
+    DWORD_PTR wanted = allowed & ~taken ? allowed & ~taken : allowed;
+    if (wanted != state->affinity)
+        SetThreadAffinityMask(GetCurrentThread(), state->affinity = wanted);
+}
+
+uint64_t round_run(sampler *state)
+{
+    uint64_t start = clock_now();
+    round_plan plan = {0};
+
+    if (!state->has_source) {
+        open_threads(state);
+        if (!choose_source(state, start))
+            return start + clock_ms(1);
+    }
+    if (!state->is_paused) {
+        state->round_gap = start - state->last_round;
+        state->last_round = start;
+        look_at_all(state, &plan, start);
+        hold_ready(state, &plan);
+    }
+
+    uint64_t held = clock_now();
+    hold_blocked(state, &plan, held + own_interval(state) / 2);
+    free(plan.ready.items);
+    free((void *)plan.blocked.items);
+    if (!state->is_paused)
+        do_chores(state, clock_now());
+    if (state->is_by_kernel)
+        kernel_read(state, UINT64_MAX);
+
+    /* With many busy threads, the sampler still rests for as long as it held them, unless it mostly
+     * waited for a processor itself. */
+    uint64_t work = smaller(
+        held - start, plan.ready.count * smaller(state->hold_ticks, clock_us(UNDELAYED_HOLD_US)));
+    state->interval = larger(own_interval(state), 2 * work);
+    keep_apart(state);
+    return larger(start + sampler_jitter(state, state->interval),
+                  clock_now() + sampler_jitter(state, work / 2));
+}
+
+void round_flush(sampler *state)
+{
+    uint64_t now = clock_now();
+
+    for (sampled_thread *thread = state->threads.living;
+         thread && state->has_source && !state->is_paused; thread = thread->next) {
+        if (state->is_by_kernel)
+            kernel_catch_up(state, thread);
+        if (!thread->ended &&
+            (thread->id || !thread->proc.id || now > thread->first_seen + clock_ms(LATE_MS)))
+            account_settle(state, thread, false);
+    }
+}
+
+/* Without a hold: the time since the thread's last goes to the sightings so far. */
+static void close_stretch(sampler *state, sampled_thread *thread, uint64_t now)
+{
+    bool is_late =
+        now > larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
+    uint64_t running = 0;
+
+    if (look_at(state, thread) == LOOK_DONE && (thread->ended || thread->has_clock))
+        return;
+    if (thread->has_clock)
+        account_stretch(state, thread,
+                        (stretch){now, thread->hold_ticks, thread->clock.is_blocked, true,
+                                  is_late ? &state->not_sampled : NULL},
+                        &running);
+    else if (thread->handle && !thread->may_hold)
+        account_miss(state, thread, NXP_MISSED_DENIED, now);
+    thread->looked = now;
+}
+
+void round_settle(sampler *state, uint64_t now)
+{
+    uint64_t deadline = clock_now() + clock_ms(FEED_PATIENCE_MS);
+
+    open_threads(state);
+    while (!state->has_source && state->clocks.has_any && !choose_source(state, clock_now()))
+        Sleep(1);
+    for (; state->is_by_kernel; Sleep(1)) {
+        kernel_read(state, now);
+        if (state->feed.through >= now || clock_now() > deadline)
+            break;
+    }
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (state->is_by_kernel)
+            kernel_catch_up(state, thread);
+        else
+            close_stretch(state, thread, now);
+    }
+    census_take(state);
+    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
+        if (!thread->is_own)
+            thread_read_name(thread);
+        account_settle(state, thread, true);
+    }
+}

@@ -1,0 +1,54 @@
+#include "session/adopt.h"
+
+#include "nxp_adoption.h"
+#include "session/processes.h"
+
+#include <stdatomic.h>
+#include <wchar.h>
+
+void adopter_open(adopter *self)
+{
+    self->any = CreateEventW(NULL, FALSE, FALSE, L"" NXP_ADOPTERS_NAME);
+    for (self->number = 0; self->number < NXP_ADOPTERS; self->number++) {
+        wchar_t name[64];
+
+        (void)swprintf(name, ARRAYSIZE(name), L"" NXP_ADOPTER_PREFIX "%u", self->number);
+        self->asked = CreateEventW(NULL, FALSE, FALSE, name);
+        if (self->asked && GetLastError() != ERROR_ALREADY_EXISTS)
+            return;
+        if (self->asked)
+            CloseHandle(self->asked);
+    }
+    self->asked = NULL;
+}
+
+void adopter_close(adopter *self)
+{
+    if (self->asked)
+        CloseHandle(self->asked);
+    if (self->any)
+        CloseHandle(self->any);
+    *self = (adopter){0};
+}
+
+void adopter_answer(const adopter *self, DWORD process_id, const wchar_t *variables)
+{
+    wchar_t name[64];
+    uint32_t nobody = 0;
+
+    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_QUESTION_PREFIX "%lu", process_id);
+
+    HANDLE section = OpenFileMappingW(FILE_MAP_WRITE, FALSE, name);
+    if (!section)
+        return;
+
+    nxp_question *question = MapViewOfFile(section, FILE_MAP_WRITE, 0, 0, sizeof *question);
+    if (question) {
+        if (variables &&
+            atomic_compare_exchange_strong(&question->adopter, &nobody, self->number + 1))
+            environment_copy_ours(variables, question->variables, NXP_QUESTION_LENGTH);
+        question->answered |= UINT64_C(1) << self->number;
+        UnmapViewOfFile(question);
+    }
+    CloseHandle(section);
+}

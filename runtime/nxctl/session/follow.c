@@ -1,0 +1,376 @@
+/* A job or a debugger would be told of each new process, but the program would see either, and
+ * might behave differently. So the list of processes is polled. A runtime that starts asks for a
+ * poll at once, and waits for it: see NXP_WATCHER_PREFIX. */
+#include "session/follow.h"
+
+#include "sampling/guard.h"
+#include "session/adopt.h"
+#include "session/attach.h"
+#include "session/processes.h"
+
+#include <wchar.h>
+
+enum {
+    SHORTEST_POLL_MS = 10,
+    POLL_ONE_PART_IN = 50, /* of a processor's time */
+    YOUTH_MS = 2000,       /* a process this new may not have its environment yet */
+    LINGER_MS = 1000,      /* for the children that outlive a recorded program */
+    FINISH_MS = 10000,
+};
+
+typedef enum { UNDECIDED, UNRELATED, FOLLOWED, SAMPLED } verdict;
+
+typedef struct {
+    listed_process listed;
+    verdict verdict;
+    bool is_child, is_listed;
+    uint64_t first_seen;
+    HANDLE process; /* once followed; keeps its id from being used again */
+    HANDLE target;
+    wchar_t *variables; /* those of the recording that it has, or that its ancestor had; or NULL */
+} known_process;
+
+typedef struct {
+    sample_session *session;
+    adopter adopter;
+    process_listing listing;
+    known_process *known;
+    size_t count, capacity;
+    bool has_started_any;
+} follower;
+
+/* Set when the recorded program has ended. NULL unless a watcher is at work. */
+static _Atomic HANDLE program_ended;
+
+/* An id that a handle keeps is enough, and Wine changes the creation time as a process starts. */
+static known_process *find(const follower *self, const listed_process *listed)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->known[i].listed.id == listed->id &&
+            (self->known[i].process || self->known[i].listed.created == listed->created))
+            return &self->known[i];
+    return NULL;
+}
+
+static const known_process *followed_parent(const follower *self, const listed_process *child)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->known[i].verdict >= FOLLOWED && self->known[i].listed.id == child->parent_id &&
+            self->known[i].listed.created <= child->created)
+            return &self->known[i];
+    return NULL;
+}
+
+static void update_known(follower *self, verdict of_new_ones)
+{
+    if (!processes_list(&self->listing))
+        return;
+    for (size_t i = 0; i < self->count; i++)
+        self->known[i].is_listed = false;
+    for (size_t i = 0; i < self->listing.count; i++) {
+        const listed_process *listed = &self->listing.items[i];
+        known_process *known = find(self, listed);
+
+        if (!known && self->count == self->capacity) {
+            self->capacity = 2 * self->count + 64;
+            self->known = reallocate(self->known, self->capacity, sizeof *self->known);
+        }
+        if (!known) {
+            known = &self->known[self->count++];
+            *known = (known_process){*listed, of_new_ones, .first_seen = clock_now()};
+        }
+        known->is_listed = true;
+    }
+}
+
+static void follow(known_process *known)
+{
+    known->verdict = FOLLOWED;
+    known->process =
+        OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, known->listed.id);
+}
+
+static void keep_variables(known_process *known, const wchar_t *block)
+{
+    size_t room = environment_copy_ours(block, NULL, 0);
+
+    free(known->variables);
+    known->variables = allocate(room, sizeof *known->variables);
+    environment_copy_ours(block, known->variables, room);
+}
+
+static bool starts_paused(const known_process *known, const wchar_t *environment)
+{
+    static const wchar_t start[] = L"NEXUS_PROFILE_START";
+    bool is_adopted = !environment_has(environment, L"NEXUS_PROFILE_DIR", NULL) &&
+                      !environment_has(environment, start, NULL);
+
+    return environment_has(is_adopted ? known->variables : environment, start, L"paused");
+}
+
+static bool start_target(follower *self, known_process *known, const wchar_t *environment)
+{
+    const target_request request = {
+        known->listed.id, known->listed.parent_id, known->is_child, !self->has_started_any,
+        self->session->is_watching && starts_paused(known, environment)};
+
+    known->verdict = SAMPLED;
+    known->target = target_start(self->session, request);
+    self->has_started_any = true;
+    return known->target;
+}
+
+/* The shells and helpers of Windows are followed for their children, and sampled only if they have
+ * loaded a runtime. */
+static bool is_worth_sampling(const known_process *known)
+{
+    if (!known->process || has_ended(known->process))
+        return false;
+
+    wchar_t *path = process_path(known->process);
+    bool is_worth = (*path && !path_is_of_windows(path)) || attach_has_beacon(known->listed.id);
+    free(path);
+    return is_worth;
+}
+
+/* Returns whether it is newly followed. */
+static bool decide(follower *self, known_process *known)
+{
+    bool is_young = clock_now() - known->first_seen < clock_ms(YOUTH_MS);
+    verdict before = known->verdict;
+    wchar_t *environment = NULL;
+
+    if (known->listed.id == GetCurrentProcessId() ||
+        known->listed.parent_id == GetCurrentProcessId())
+        return false;
+
+    const known_process *parent =
+        before == UNDECIDED ? followed_parent(self, &known->listed) : NULL;
+    if (parent) {
+        known->is_child = true;
+        follow(known);
+        if (parent->variables)
+            keep_variables(known, parent->variables);
+    }
+    if (before == UNDECIDED && self->session->is_watching) {
+        environment = processes_read_environment(known->listed.id);
+        if (environment_has(environment, L"NEXUS_PROFILE_DIR", self->session->folder)) {
+            keep_variables(known, environment);
+            if (!parent)
+                follow(known);
+        }
+    }
+    if (known->verdict == UNDECIDED && !is_young)
+        known->verdict = UNRELATED;
+    if (known->verdict == FOLLOWED && is_worth_sampling(known)) {
+        if (!environment)
+            environment = processes_read_environment(known->listed.id);
+        if (environment || !is_young || attach_has_beacon(known->listed.id))
+            start_target(self, known, environment);
+    }
+    free(environment);
+    return before == UNDECIDED && known->verdict >= FOLLOWED;
+}
+
+static void close_known(known_process *known)
+{
+    if (known->target)
+        CloseHandle(known->target);
+    if (known->process)
+        CloseHandle(known->process);
+    free(known->variables);
+}
+
+/* Returns whether any process is still being sampled, or is about to be. */
+static bool survey(follower *self)
+{
+    bool is_at_work = false;
+    size_t kept = 0;
+
+    /* A child can be listed before its parent. */
+    for (bool again = true; again;) {
+        again = false;
+        for (size_t i = 0; i < self->count; i++)
+            again |= self->known[i].is_listed && decide(self, &self->known[i]);
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        known_process *known = &self->known[i];
+        bool is_sampled = known->target && !has_ended(known->target);
+
+        is_at_work |= is_sampled || (known->verdict == FOLLOWED && is_worth_sampling(known));
+        if (known->is_listed || is_sampled)
+            self->known[kept++] = *known;
+        else
+            close_known(known);
+    }
+    self->count = kept;
+    return is_at_work;
+}
+
+static bool follow_first(follower *self, DWORD process_id)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->known[i].listed.id == process_id) {
+            follow(&self->known[i]);
+            return start_target(self, &self->known[i], NULL);
+        }
+    }
+    /* Opening it tells why, unless it has ended and something still refers to it. */
+    attachment attached = {0};
+    if (attach(&attached, process_id, true))
+        text_error(0, "process %lu has ended", process_id);
+    attach_close(&attached);
+    return false;
+}
+
+static HANDLE make_watcher_event(const wchar_t *folder)
+{
+    wchar_t name[64];
+
+    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_WATCHER_PREFIX "%llu",
+                   nxp_hash(0, folder, wcslen(folder) * sizeof *folder));
+    return CreateEventW(NULL, FALSE, FALSE, name);
+}
+
+/* An undecided process is answered too: its ancestors are all listed by now, or gone. */
+static void answer_questions(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->known[i].is_listed)
+            adopter_answer(&self->adopter, self->known[i].listed.id, self->known[i].variables);
+}
+
+/* A shell may be about to start a program. Windows' other helpers outlive every program. */
+static bool is_shell(const known_process *known)
+{
+    static const wchar_t *const shells[] = {L"\\cmd.exe", L"\\start.exe", L"\\powershell.exe"};
+    wchar_t *path = process_path(known->process);
+    const wchar_t *name = wcsrchr(path, L'\\');
+    bool found = false;
+
+    for (size_t i = 0; name && i < ARRAYSIZE(shells); i++)
+        found |= _wcsicmp(name, shells[i]) == 0;
+    free(path);
+    return found;
+}
+
+static bool lives_on(const known_process *known)
+{
+    return known->process && !has_ended(known->process) &&
+           (known->verdict == SAMPLED || is_worth_sampling(known) || is_shell(known));
+}
+
+static bool does_any_live_on(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (lives_on(&self->known[i]))
+            return true;
+    return false;
+}
+
+static void report_survivors(const follower *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (!lives_on(&self->known[i]))
+            continue;
+
+        wchar_t *path = process_path(self->known[i].process);
+        const wchar_t *separator = wcsrchr(path, L'\\');
+        char *name = text_from_wide(separator ? separator + 1 : path);
+        text_error(0, "%s (process %lu) outlives the program, so the rest of its run is left out",
+                   name, self->known[i].listed.id);
+        free(name);
+        free(path);
+    }
+}
+
+static void poll(follower *self, HANDLE greeted)
+{
+    sample_session *session = self->session;
+    const HANDLE events[] = {session->stop, program_ended, self->adopter.asked, greeted};
+    HANDLE awaited[ARRAYSIZE(events)];
+    DWORD count = 0;
+    uint64_t end = session->duration_ms ? clock_now() + clock_ms(session->duration_ms) : UINT64_MAX;
+    uint64_t cost = 0, linger_end = 0;
+
+    for (size_t i = 0; i < ARRAYSIZE(events); i++)
+        if (events[i])
+            awaited[count++] = events[i];
+    for (HANDLE cause = NULL; survey(self) || session->is_watching;) {
+        uint64_t now = clock_now();
+        uint64_t ticks = larger(clock_ms(SHORTEST_POLL_MS), POLL_ONE_PART_IN * cost);
+
+        if (cause && cause == self->adopter.asked)
+            answer_questions(self);
+        if (cause && cause == program_ended)
+            linger_end = now + clock_ms(LINGER_MS);
+        if (linger_end && (now >= linger_end || !does_any_live_on(self))) {
+            report_survivors(self);
+            return;
+        }
+        if (now >= end) {
+            session->end_reason = NXP_SAMPLE_END_TIME;
+            return;
+        }
+
+        DWORD wait_ms = linger_end ? SHORTEST_POLL_MS / 2
+                                   : (DWORD)(smaller(ticks, end - now) / clock_ms(1) + 1);
+        DWORD woken = WaitForMultipleObjects(count, awaited, FALSE, wait_ms) - WAIT_OBJECT_0;
+        cause = woken < count ? awaited[woken] : NULL;
+        if (cause == session->stop)
+            return;
+        if (session->hz && !guard_ensure()) {
+            session->end_reason = NXP_SAMPLE_END_FAILED;
+            session->has_failed = true;
+            return;
+        }
+        now = clock_now();
+        update_known(self, UNDECIDED);
+        typical_add(&cost, clock_now() - now);
+    }
+}
+
+void follow_finish(sample_session *session)
+{
+    HANDLE event = program_ended;
+
+    SetEvent(event ? event : session->stop);
+}
+
+bool follow_processes(sample_session *session, DWORD process_id)
+{
+    follower self = {.session = session};
+    HANDLE greeted = NULL;
+
+    if (session->is_watching) {
+        greeted = make_watcher_event(session->folder);
+        program_ended = CreateEventW(NULL, FALSE, FALSE, NULL);
+        adopter_open(&self.adopter);
+    }
+    update_known(&self, session->is_watching ? UNRELATED : UNDECIDED);
+
+    bool ok = session->is_watching || follow_first(&self, process_id);
+    if (ok && session->is_tethered)
+        text_print(stdout, "ready\n");
+    if (ok)
+        poll(&self, greeted);
+    if (greeted)
+        CloseHandle(greeted);
+    adopter_close(&self.adopter);
+    SetEvent(session->stop);
+
+    /* A hold can be stuck on a thread that cannot stop. The guardian ends it when we have gone. */
+    for (size_t i = 0; i < self.count; i++) {
+        if (self.known[i].target &&
+            WaitForSingleObject(self.known[i].target, FINISH_MS) != WAIT_OBJECT_0)
+            ok = text_error(
+                0, "the samples of process %lu are cut short: one of its threads does not answer",
+                self.known[i].listed.id);
+        close_known(&self.known[i]);
+    }
+    if (session->is_tethered)
+        text_print(stdout, "done\n");
+    free(self.known);
+    processes_free(&self.listing);
+    return ok && !session->has_failed;
+}

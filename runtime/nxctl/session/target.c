@@ -1,0 +1,271 @@
+#include "session/target.h"
+
+#include "nxp_control.h"
+#include "session/attach.h"
+#include "session/output.h"
+
+#ifndef CREATE_WAITABLE_TIMER_HIGH_RESOLUTION /* older headers lack it */
+#define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
+#endif
+
+enum { PAUSED_POLL_MS = 2, END_POLL_MS = 5, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
+
+typedef struct {
+    sample_session *session;
+    target_request request;
+    attachment attached;
+    HANDLE timer;
+    sampler sampling;
+    sample_output output;
+    uint64_t paused_since; /* or 0 */
+    uint64_t poll_due;
+    uint32_t status; /* the runtime's, as last seen */
+    bool was_active;
+} target;
+
+static bool is_paused(const target *self)
+{
+    uint32_t status = self->attached.beacon->status;
+
+    return status == NXP_STATUS_PAUSED || (status == 0 && self->request.starts_paused);
+}
+
+/* Brings the log up to `now`, for a snapshot or the end. */
+static void settle(target *self, uint64_t now)
+{
+    if (!self->paused_since) {
+        round_settle(&self->sampling, now);
+        return;
+    }
+    log_add(&self->sampling.log,
+            (log_entry){now, now - self->paused_since, .kind = NXP_SAMPLE_PAUSE});
+    self->paused_since = now;
+}
+
+/* Returns when to come back. */
+static uint64_t sample_or_pause(target *self)
+{
+    uint64_t now = clock_now();
+
+    if (is_paused(self) != (self->paused_since != 0)) {
+        settle(self, now);
+        self->paused_since = self->paused_since ? 0 : now;
+        if (self->paused_since)
+            round_pause(&self->sampling);
+        else
+            round_resume(&self->sampling, now);
+    }
+
+    uint64_t due = round_run(&self->sampling);
+    return self->paused_since ? now + clock_ms(PAUSED_POLL_MS) : due;
+}
+
+/* Returns false when the process or the session has ended.
+ *
+ * Wine's server runs the timers, and checks them whenever it serves a call. Rounds would then begin
+ * just as the program is in one. A plain sleep does without the server. */
+static bool wait_until(target *self, uint64_t due)
+{
+    const HANDLE events[] = {self->attached.process, self->session->stop, self->timer};
+    uint64_t ticks = due - smaller(due, clock_now());
+    LARGE_INTEGER relative = {.QuadPart =
+                                  -1 - (LONGLONG)(ticks * FILETIME_PER_S / clock_frequency())};
+
+    if (proc_is_there()) {
+        if (due >= self->poll_due) {
+            if (WaitForMultipleObjects(2, events, FALSE, 0) != WAIT_TIMEOUT)
+                return false;
+            self->poll_due = due + clock_ms(END_POLL_MS);
+        }
+        if (ticks < clock_ms(2 * END_POLL_MS)) {
+            clock_sleep(due - smaller(due, clock_now()));
+            return true;
+        }
+    }
+    return SetWaitableTimer(self->timer, &relative, 0, NULL, NULL, FALSE) &&
+           WaitForMultipleObjects(ARRAYSIZE(events), events, FALSE, INFINITE) == WAIT_OBJECT_0 + 2;
+}
+
+static bool write_snapshot_if_asked(target *self)
+{
+    if (!output_wants_snapshot(&self->output))
+        return true;
+    settle(self, clock_now());
+    return output_snapshot(&self->output);
+}
+
+static void notice_runtime(target *self)
+{
+    uint32_t status = self->attached.beacon->status;
+
+    if (status != self->status && self->session->is_tethered && !self->session->is_watching &&
+        self->request.is_first)
+        text_print(stdout, "state %s\n",
+                   status == NXP_STATUS_ACTIVE   ? "active"
+                   : status == NXP_STATUS_PAUSED ? "paused"
+                                                 : "none");
+    self->status = status;
+    self->was_active |= status == NXP_STATUS_ACTIVE;
+    if (!self->attached.beacon->noticed)
+        attach_notice(&self->attached, self->request.process_id);
+}
+
+static bool sample_until_the_end(target *self)
+{
+    self->sampling.is_paused = is_paused(self);
+    self->sampling.is_from_birth = self->session->is_watching && !self->sampling.is_paused;
+    round_open(&self->sampling);
+    self->paused_since = self->sampling.is_paused ? self->sampling.resumed : 0;
+    notice_runtime(self);
+    for (;;) {
+        uint64_t due = sample_or_pause(self);
+
+        notice_runtime(self);
+        if (!write_snapshot_if_asked(self) || !output_tend(&self->output))
+            return false;
+        if (!wait_until(self, due))
+            return write_snapshot_if_asked(self);
+    }
+}
+
+/* Wine gives 0 or 1 for a process that a Linux signal killed. Only `record` knows better, and only
+ * of the program that it ran. */
+static uint32_t exit_code_of(const target *self)
+{
+    DWORD code = 0;
+
+    GetExitCodeProcess(self->attached.process, &code);
+    if (!self->session->is_watching || !self->request.is_first || code > 1)
+        return code;
+    WaitForSingleObject(self->session->stop, INFINITE);
+    return self->session->killed_code ? self->session->killed_code : code;
+}
+
+/* The sampler may have been kept from noticing. */
+static uint64_t end_time(const target *self, uint64_t now)
+{
+    FILETIME exited = {0}, unused;
+
+    if (!has_ended(self->attached.process) ||
+        !GetProcessTimes(self->attached.process, &unused, &exited, &unused, &unused) ||
+        !filetime_value(exited))
+        return now;
+    return larger(smaller(now, clock_of_filetime(filetime_value(exited))),
+                  self->output.header.start_time);
+}
+
+static void print_findings(const target *self)
+{
+    const nxp_beacon *beacon = self->attached.beacon;
+
+    text_print(stdout,
+               "process id=%lu status=%u was_active=%d keeps=%d snapshots=%u captures=%u "
+               "running=%llu\n",
+               self->request.process_id, beacon->status,
+               self->was_active || beacon->status == NXP_STATUS_ACTIVE,
+               beacon->keep_ms || beacon->mode == NXP_MODE_FLIGHT, beacon->snapshots,
+               beacon->capture, self->sampling.running_samples);
+}
+
+static void free_target(target *self)
+{
+    sampler *sampling = &self->sampling;
+
+    file_free(&self->output.file);
+    free(sampling->log.entries);
+    free(sampling->placed.items);
+    feed_leave(&sampling->feed);
+    clocks_close(&sampling->clocks);
+    threads_free(&sampling->threads);
+    frames_free(&sampling->frames);
+    modules_free(&sampling->modules);
+    holder_close(&sampling->holds);
+    if (self->timer)
+        CloseHandle(self->timer);
+    attach_close(&self->attached);
+    free(self);
+}
+
+static DWORD WINAPI run(void *context)
+{
+    target *self = context;
+    sample_session *session = self->session;
+    const HANDLE endings[] = {self->attached.process, session->stop};
+    bool ok = true;
+
+    /* A hold lasts as long as this thread is kept from a processor. */
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL);
+    if (session->hz) {
+        ok = sample_until_the_end(self);
+    } else {
+        notice_runtime(self);
+        WaitForMultipleObjects(ARRAYSIZE(endings), endings, FALSE, INFINITE);
+    }
+
+    nxp_sample_end end = {.time = clock_now(), .reason = NXP_SAMPLE_END_EXIT};
+    if (session->hz)
+        settle(self, end.time);
+    end.time = end_time(self, end.time);
+    /* `record` can learn of the program's end a moment before Wine's server does. */
+    if (WaitForSingleObject(self->attached.process, session->is_watching ? ENDING_MS : 0) !=
+        WAIT_OBJECT_0)
+        end.reason = session->end_reason;
+    else if (ok && (ok = output_flush(&self->output)))
+        end.exit_code = exit_code_of(self);
+    if (!output_finish(&self->output, ok ? &end : NULL) || !ok)
+        session->has_failed = true;
+    if (session->is_tethered)
+        print_findings(self);
+    free_target(self);
+    return 0;
+}
+
+static bool prepare_sampling(target *self, const nxp_sample_header *header)
+{
+    sampler *sampling = &self->sampling;
+
+    /* Before Windows 10 1803 there is only the ordinary timer, with its 64 ticks a second. */
+    self->timer =
+        CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    if (!self->timer)
+        self->timer = CreateWaitableTimerW(NULL, FALSE, NULL);
+    sampling->modules.process = sampling->threads.process = self->attached.process;
+    sampling->holds.process = self->attached.process;
+    sampling->holds.beacon = self->attached.beacon;
+    sampling->feed.shared = self->session->feed;
+    sampling->period = clock_frequency() / header->hz;
+    sampling->random = header->start_tsc;
+    return self->timer ||
+           text_error(GetLastError(), "cannot sample process %u", header->process_id);
+}
+
+HANDLE target_start(sample_session *session, target_request request)
+{
+    target *self = allocate(1, sizeof *self);
+    nxp_sample_header header = {.process_id = request.process_id,
+                                .parent_process_id = request.parent_id,
+                                .flags = request.is_child ? 0 : NXP_SAMPLED_LAUNCHED,
+                                .hz = session->hz,
+                                .qpc_frequency = clock_frequency()};
+    HANDLE thread = NULL;
+    FILETIME utc;
+
+    self->session = session;
+    self->request = request;
+    if (attach(&self->attached, request.process_id, session->hz != 0)) {
+        GetSystemTimePreciseAsFileTime(&utc);
+        header.start_utc = filetime_value(utc);
+        header.start_tsc = __builtin_ia32_rdtsc();
+        header.start_time = clock_now();
+        header.created = self->attached.created;
+        if (!header.hz || prepare_sampling(self, &header)) {
+            output_prepare(&self->output, session, &self->attached, &self->sampling, header);
+            thread = CreateThread(NULL, 0, run, self, 0, NULL);
+            if (!thread)
+                text_error(GetLastError(), "cannot sample process %lu", request.process_id);
+        }
+    }
+    if (!thread)
+        free_target(self);
+    return thread;
+}

@@ -1,0 +1,172 @@
+#include "stacks/modules.h"
+
+#include <psapi.h>
+#include <wchar.h>
+
+enum { SYSTEM_CHECK_MS = 1000, BUILD_CHECK_MS = 50, PAGE = 4096 };
+
+/* Leaves the name in modules->name. 0 if no file is mapped there. */
+static uint64_t mapped_name(module_list *modules, uint64_t address)
+{
+    DWORD length =
+        GetMappedFileNameW(modules->process, (void *)address, modules->name, LONGEST_PATH);
+
+    return length ? nxp_hash(0, modules->name, wcslen(modules->name) * sizeof(wchar_t)) | 1 : 0;
+}
+
+/* Reading the build costs more than the name: under Wine it stops the process's first thread. */
+static bool is_still_loaded(module_list *modules, module *known, uint64_t now)
+{
+    if (known->identity.flags & NXP_MODULE_PROGRAM || now <= known->name_checked ||
+        (known->is_system && now - known->name_checked < clock_ms(SYSTEM_CHECK_MS)))
+        return true;
+    known->name_checked = now = larger(now, clock_now());
+
+    uint64_t name = mapped_name(modules, known->image.base);
+    if (name == known->mapped_name &&
+        (known->is_system || now - known->build_checked < clock_ms(BUILD_CHECK_MS)))
+        return true;
+
+    /* A file can also be renamed while it is loaded, and then it counts as loaded anew. */
+    known->build_checked = now;
+    return (name == known->mapped_name && image_is_unchanged(&known->image)) ||
+           has_ended(modules->process);
+}
+
+static void unload(module_list *modules, module **link, uint64_t now)
+{
+    module *gone = *link;
+
+    *link = gone->next;
+    gone->unloaded = now;
+    gone->next = modules->unloaded;
+    modules->unloaded = gone;
+}
+
+static void free_module(module *gone)
+{
+    image_close(&gone->image);
+    free(gone->path);
+    free(gone);
+}
+
+static bool is_c_runtime(const wchar_t *path)
+{
+    static const wchar_t *const prefixes[] = {L"\\vcruntime", L"\\ucrtbase", L"\\msvcr",
+                                              L"\\msvcp"};
+    const wchar_t *name = wcsrchr(path, L'\\');
+
+    for (size_t i = 0; name && i < ARRAYSIZE(prefixes); i++)
+        if (_wcsnicmp(name, prefixes[i], wcslen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Windows 11 24H2 maps the dispatch code of Control Flow Guard just after an image, as a part of
+ * the same allocation. */
+static uint64_t measure_extent(const remote_image *image)
+{
+    uint64_t extent = (image->size + PAGE - 1ULL) / PAGE * PAGE;
+    MEMORY_BASIC_INFORMATION region;
+
+    while (VirtualQueryEx(image->process, (void *)(image->base + extent), &region, sizeof region) &&
+           (uint64_t)region.AllocationBase == image->base &&
+           extent < UINT32_MAX - region.RegionSize)
+        extent += region.RegionSize;
+    return extent;
+}
+
+static module *load(module_list *modules, uint64_t address, uint64_t now)
+{
+    MEMORY_BASIC_INFORMATION region;
+    uint64_t name = 0;
+
+    /* Under Wine the query stops a thread of the process, and asking for the name does not. */
+    if (!mapped_name(modules, address) ||
+        !VirtualQueryEx(modules->process, (void *)address, &region, sizeof region) ||
+        region.Type != MEM_IMAGE || !(name = mapped_name(modules, (uint64_t)region.AllocationBase)))
+        return NULL;
+
+    /* This fails while the loader is changing its list, and a later sample tries again. */
+    module *found = allocate(1, sizeof *found);
+    uint64_t base = (uint64_t)region.AllocationBase;
+    if (!image_open(&found->image, modules->process, base, &found->identity) ||
+        address - base >= (found->extent = measure_extent(&found->image)) ||
+        !GetModuleFileNameExW(modules->process, region.AllocationBase, modules->name,
+                              LONGEST_PATH)) {
+        free_module(found);
+        return NULL;
+    }
+    found->path = text_from_wide(modules->name);
+    found->is_system = !(found->identity.flags & (NXP_MODULE_INSTRUMENTED | NXP_MODULE_PROGRAM)) &&
+                       (path_is_of_windows(modules->name) || is_c_runtime(modules->name));
+    found->mapped_name = name;
+    found->identity.time = found->name_checked = found->build_checked = now;
+
+    for (module **link = &modules->loaded; *link;) {
+        const remote_image *old = &(*link)->image;
+
+        if (old->base < base + found->image.size && base < old->base + old->size)
+            unload(modules, link, now);
+        else
+            link = &(*link)->next;
+    }
+    found->next = modules->loaded;
+    modules->loaded = found;
+    return found;
+}
+
+module *modules_find(module_list *modules, uint64_t address, uint64_t now)
+{
+    for (module **link = &modules->loaded; *link; link = &(*link)->next) {
+        if (address - (*link)->image.base >= (*link)->extent)
+            continue;
+        if (is_still_loaded(modules, *link, now))
+            return *link;
+        unload(modules, link, now);
+        break;
+    }
+
+    uint64_t page = address / PAGE;
+    size_t slot = page % KEPT_VOIDS;
+    if (modules->voids[slot].page == page && now <= modules->voids[slot].checked)
+        return NULL;
+
+    module *found = load(modules, address, now);
+    if (!found) {
+        modules->voids[slot].page = page;
+        modules->voids[slot].checked = clock_now();
+    }
+    return found;
+}
+
+void modules_check(module_list *modules, uint64_t now)
+{
+    for (module **link = &modules->loaded; *link;) {
+        if (is_still_loaded(modules, *link, now))
+            link = &(*link)->next;
+        else
+            unload(modules, link, now);
+    }
+}
+
+void modules_sweep(module_list *modules)
+{
+    for (module **link = &modules->unloaded; *link;) {
+        module *gone = *link;
+
+        if (gone->frames) {
+            link = &gone->next;
+            continue;
+        }
+        *link = gone->next;
+        free_module(gone);
+    }
+}
+
+void modules_free(module_list *modules)
+{
+    while (modules->loaded)
+        unload(modules, &modules->loaded, 0);
+    modules_sweep(modules);
+}

@@ -1,0 +1,338 @@
+/* A wait that outlasted two looks is known whole. The rest of each state's time is shared among
+ * that state's sightings by their weights. Those depend on when the sampler looked, and not on what
+ * the thread did before, so code that follows a wait or a delay gets neither more nor less.
+ *
+ * Sightings can be too few to speak for all the time. What they cannot cover gets a stack of its
+ * own, at the places where they left the widest gaps. */
+#include "threads/divide.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    STRETCH = 2, /* sightings cover up to so many times their weight, */
+    SPARE = 4,   /* and so many more of them, since their number is a matter of chance */
+};
+
+/* The shares of one state's time, in order. Each is a span that can be handed out in pieces. */
+typedef struct {
+    span_list shares;
+    size_t next;
+} share_queue;
+
+static uint32_t narrow(double ticks)
+{
+    return (uint32_t)fmin(fmax(ticks, 1), UINT32_MAX);
+}
+
+static bool is_long(const sighting *seen)
+{
+    return seen->until > seen->time;
+}
+
+static bool is_running(const span *part)
+{
+    return part->state == NXP_STATE_RUNNING || part->state == STATE_FRESH;
+}
+
+static bool is_open(const span *part, unsigned state)
+{
+    return part->state == state && !part->stack;
+}
+
+static void give_wait(span *part, const sighting *seen, bool *is_first)
+{
+    if (!is_open(part, NXP_STATE_WAITING))
+        return;
+    part->stack = seen->stack;
+    part->flags = seen->flags;
+    part->spread = *is_first ? narrow((double)smaller(seen->ticks, part->ticks)) : 0;
+    *is_first = false;
+}
+
+/* A long wait reaches, both ways, as far as the thread did not run. */
+static void place_long_waits(ledger *book)
+{
+    span *spans = book->spans.items;
+    uint64_t time = book->start;
+    size_t at = 0;
+
+    for (size_t i = 0; i < book->sightings.count; i++) {
+        const sighting *seen = &book->sightings.items[i];
+        bool is_first = true;
+
+        if (!is_long(seen) || seen->time > book->end)
+            continue;
+        while (at < book->spans.count && time + spans[at].ticks <= seen->time)
+            time += spans[at++].ticks;
+        for (size_t before = at;
+             before-- > 0 && !is_running(&spans[before]) && !spans[before].stack;)
+            give_wait(&spans[before], seen, &is_first);
+        for (; at < book->spans.count && (time < seen->until || !is_running(&spans[at]));
+             time += spans[at++].ticks) {
+            if (is_running(&spans[at]) && !spans[at].stack &&
+                spans[at].ticks <= clock_us(ANSWER_US) && time + spans[at].ticks < seen->until)
+                spans[at] =
+                    (span){spans[at].ticks, seen->stack, 0, NXP_STATE_PROFILER, seen->flags};
+            give_wait(&spans[at], seen, &is_first);
+        }
+    }
+}
+
+static bool can_lend(const sighting *seen, unsigned lack)
+{
+    if (lack == SEEN_IN_SYSTEM)
+        return seen->kind & SEEN_CALLING && !is_long(seen);
+    return (seen->kind & ~SEEN_FRESH) == SEEN_RUNNING;
+}
+
+/* The sightings that lack a stack take, in turn, those of the sightings that found such a place.
+ * Returns by how much that widens their spread, since several then rest on one hold. */
+static double lend_stacks(ledger *book, size_t count, unsigned lack, frame *otherwise)
+{
+    sighting *all = book->sightings.items;
+    size_t borrowers = 0, lenders = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        borrowers += (all[i].kind & lack) != 0;
+        lenders += can_lend(&all[i], lack);
+    }
+    for (size_t i = 0, done = 0, at = 0, passed = 0; i < count; i++) {
+        if (!(all[i].kind & lack))
+            continue;
+        for (; lenders && passed <= (2 * done + 1) * lenders / (2 * borrowers); at++)
+            passed += can_lend(&all[at], lack);
+        all[i].stack = lenders ? all[at - 1].stack : otherwise;
+        all[i].flags = lenders ? all[at - 1].flags : 0;
+        done++;
+    }
+    return lenders ? sqrt(1 + (double)borrowers / (double)lenders) : 1;
+}
+
+typedef struct {
+    unsigned state;
+    double stretch, spare;
+    span rest;     /* for what is left over, but for its length */
+    double waited; /* how much of a system call's weight the waiting time has used up */
+    double system_spread, outside_spread;
+} sharing;
+
+static double weight_of(const sighting *seen, const sharing *how)
+{
+    bool is_of_state = how->state == NXP_STATE_WAITING
+                           ? seen->kind & SEEN_WAITING
+                           : seen->kind & SEEN_RUNNING &&
+                                 (how->state == STATE_FRESH) == ((seen->kind & SEEN_FRESH) != 0);
+
+    return is_of_state && !is_long(seen)
+               ? (double)seen->ticks * (seen->kind & SEEN_WAITING ? 1 - how->waited : 1)
+               : 0;
+}
+
+static void add_share(share_queue *queue, span share, uint64_t ticks)
+{
+    share.ticks = ticks;
+    if (ticks)
+        *ARRAY_PUSH(&queue->shares) = share;
+}
+
+/* Shares out the open time of one state. Returns that time over the sightings' weight. */
+static double share_out(const ledger *book, size_t count, const sharing *how, share_queue *queue)
+{
+    const span *spans = book->spans.items;
+    double weights = 0, holders = 0, passed_weight = 0;
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < book->spans.count; i++)
+        total += is_open(&spans[i], how->state) ? spans[i].ticks : 0;
+    for (size_t i = 0; i < count; i++) {
+        weights += weight_of(&book->sightings.items[i], how);
+        holders += weight_of(&book->sightings.items[i], how) > 0;
+    }
+
+    double covered =
+        weights > 0 ? fmin((double)total, weights * (how->stretch + how->spare / holders)) : 0;
+    uint64_t left_over = total - (uint64_t)covered, time = book->start, before = 0, given = 0,
+             skipped = 0;
+    for (size_t i = 0, at = 0; i < count; i++) {
+        const sighting *seen = &book->sightings.items[i];
+
+        if (weight_of(seen, how) <= 0)
+            continue;
+        for (; at < book->spans.count && time + spans[at].ticks <= seen->time;
+             time += spans[at++].ticks)
+            before += is_open(&spans[at], how->state) ? spans[at].ticks : 0;
+        passed_weight += weight_of(seen, how);
+
+        bool is_inside =
+            at < book->spans.count && is_open(&spans[at], how->state) && seen->time > time;
+        uint64_t place = before + (is_inside ? seen->time - time : 0);
+        uint64_t reach = (uint64_t)(covered * fmin(passed_weight / weights, 1));
+        uint64_t gap = smaller(place - smaller(place, reach + skipped), left_over - skipped);
+        double spread = (double)(reach - given) * (seen->kind & SEEN_IN_SYSTEM ? how->system_spread
+                                                   : seen->kind & SEEN_OUTSIDE ? how->outside_spread
+                                                                               : 1);
+        add_share(queue, how->rest, gap);
+        add_share(queue,
+                  (span){0, seen->stack, narrow(spread),
+                         seen->kind & SEEN_PROFILER        ? NXP_STATE_PROFILER
+                         : how->state == NXP_STATE_WAITING ? NXP_STATE_WAITING
+                                                           : NXP_STATE_RUNNING,
+                         seen->flags},
+                  reach - given);
+        skipped += gap;
+        given = reach;
+    }
+    add_share(queue, how->rest, total - given - skipped);
+    return weights > 0 ? (double)total / weights : 0;
+}
+
+static void add_placed(span_list *placed, span part)
+{
+    span *last = placed->count ? &placed->items[placed->count - 1] : NULL;
+
+    if (last && !part.spread && last->stack == part.stack && last->state == part.state &&
+        last->flags == part.flags)
+        last->ticks += part.ticks;
+    else
+        *ARRAY_PUSH(placed) = part;
+}
+
+static void hand_out(share_queue *queue, uint64_t ticks, span_list *placed)
+{
+    while (ticks) {
+        span *share = &queue->shares.items[queue->next], piece = *share;
+
+        piece.ticks = smaller(ticks, share->ticks);
+        add_placed(placed, piece);
+        ticks -= piece.ticks;
+        share->ticks -= piece.ticks;
+        share->spread = 0;
+        queue->next += !share->ticks;
+    }
+}
+
+/* A thread that queues or is held stands where it will run next. */
+static span beside_running(span part, const share_queue *queues, frame *otherwise)
+{
+    const share_queue *running =
+        &queues[queues[NXP_STATE_RUNNING].shares.count ? NXP_STATE_RUNNING : STATE_FRESH];
+    const span_list *shares = &running->shares;
+    const span *next =
+        shares->count ? &shares->items[smaller(running->next, shares->count - 1)] : NULL;
+
+    part.stack = next ? next->stack : otherwise;
+    part.flags = next ? next->flags : 0;
+    return part;
+}
+
+/* Keeps the sightings after the ledger's end, and the wait in which the thread still is. */
+static void carry_over(ledger *book, size_t count)
+{
+    uint64_t last_run = book->end;
+    size_t total = book->sightings.count, at = book->spans.count;
+
+    while (at > 0 && !is_running(&book->spans.items[at - 1]))
+        last_run -= book->spans.items[--at].ticks;
+    if (count > 0 && is_long(&book->sightings.items[count - 1]) &&
+        (at == 0 || book->sightings.items[count - 1].until >= last_run))
+        count--;
+    ledger_begin(book, book->end);
+    book->sightings.count = total - count;
+    if (count)
+        memmove(book->sightings.items, book->sightings.items + count,
+                (total - count) * sizeof(sighting));
+}
+
+/* A thread that has just woken can keep the sampler from a processor, so holds find the start of
+ * its work too seldom. But its clock says how far into that work each hold came, and how much time
+ * it spent so far in. So the time of each step goes to the sightings nearest to that step, unless
+ * those are further away than chance explains. */
+static void weigh_fresh(ledger *book, size_t count)
+{
+    size_t found[FRESH_STEPS] = {0}, total = 0, steps = 0;
+    uint64_t claimed[FRESH_STEPS] = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (book->sightings.items[i].kind & SEEN_FRESH && !is_long(&book->sightings.items[i]))
+            found[book->sightings.items[i].step]++, total++;
+    while (steps < FRESH_STEPS && book->fresh[steps])
+        steps++;
+    for (size_t step = 0; total && step < FRESH_STEPS; step++) {
+        for (size_t away = 0; away <= 1 + 2 * steps / total; away++) {
+            bool is_before = away <= step && found[step - away];
+            bool is_after = away && step + away < FRESH_STEPS && found[step + away];
+
+            if (is_before)
+                claimed[step - away] += book->fresh[step] / (1U + is_after);
+            if (is_after)
+                claimed[step + away] += book->fresh[step] / (1U + is_before);
+            if (is_before || is_after)
+                break;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        sighting *seen = &book->sightings.items[i];
+
+        if (seen->kind & SEEN_FRESH && !is_long(seen))
+            seen->ticks = claimed[seen->step] / found[seen->step] + 1;
+    }
+}
+
+static void share_all(ledger *book, size_t count, const division_rules *rules, share_queue *queues)
+{
+    sharing how = {NXP_STATE_WAITING,
+                   STRETCH,
+                   SPARE,
+                   {.stack = rules->not_sampled, .state = NXP_STATE_WAITING},
+                   0,
+                   lend_stacks(book, count, SEEN_IN_SYSTEM, rules->system),
+                   lend_stacks(book, count, SEEN_OUTSIDE, rules->not_sampled)};
+    bool has_run = false;
+
+    for (size_t i = 0; i < count; i++)
+        has_run |= can_lend(&book->sightings.items[i], SEEN_OUTSIDE);
+    if (rules->lacks_queue_clock && has_run) {
+        how.stretch = 1;
+        how.spare = 0;
+        how.rest.state = NXP_STATE_QUEUED;
+    }
+    how.waited = fmin(share_out(book, count, &how, &queues[how.state]), 1);
+
+    how.state = how.rest.state = NXP_STATE_RUNNING;
+    how.stretch = rules->is_blind_in_kernel ? 1 : STRETCH;
+    how.spare = rules->is_blind_in_kernel ? 1 : SPARE;
+    if (rules->is_blind_in_kernel && has_run)
+        how.rest.stack = rules->system;
+    share_out(book, count, &how, &queues[how.state]);
+
+    how.state = STATE_FRESH;
+    how.stretch = 1;
+    how.spare = 0;
+    weigh_fresh(book, count);
+    share_out(book, count, &how, &queues[how.state]);
+}
+
+void divide_ledger(ledger *book, const division_rules *rules, span_list *placed)
+{
+    share_queue queues[STATES] = {0};
+    size_t count = 0;
+
+    while (count < book->sightings.count && book->sightings.items[count].time <= book->end)
+        count++;
+    place_long_waits(book);
+    share_all(book, count, rules, queues);
+    placed->count = 0;
+    for (size_t i = 0; i < book->spans.count; i++) {
+        const span *part = &book->spans.items[i];
+
+        if (!part->stack && (is_running(part) || part->state == NXP_STATE_WAITING))
+            hand_out(&queues[part->state], part->ticks, placed);
+        else if (part->ticks)
+            add_placed(placed,
+                       part->stack ? *part : beside_running(*part, queues, rules->not_sampled));
+    }
+    for (size_t i = 0; i < STATES; i++)
+        free(queues[i].shares.items);
+    carry_over(book, count);
+}
