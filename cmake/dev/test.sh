@@ -1,19 +1,26 @@
 # shellcheck shell=bash disable=SC2154
 
-# Each tests/*/setup.sh installs or fetches what that folder's tests need. They run before the
-# build, which picks up every Clang that is installed.
+# Each tests/*/setup.sh installs or fetches what that folder's tests need from Debian and npm, and
+# each conda.sh what they need from conda-forge. They run before the build, which picks up every
+# Clang that is installed.
 dev_test() {
-    local script
-    if [[ ${1:-} == --matrix ]]; then
+    local script scripts=(tests/*/setup.sh)
+    case ${1:-} in
+    --matrix)
         export NXPROF_TEST_MATRIX=1
+        scripts+=(tests/*/conda.sh)
         set -- --timeout 7200 "${@:2}"
-    else
-        set -- --label-exclude matrix "$@"
-    fi
+        ;;
+    --conda)
+        scripts+=(tests/*/conda.sh)
+        set -- --label-regex conda "${@:2}"
+        ;;
+    *) set -- --label-exclude 'conda|matrix' "$@" ;;
+    esac
     need "${build_packages[@]}" "${wine_packages[@]}"
-    for script in tests/*/setup.sh; do
+    for script in "${scripts[@]}"; do
         # shellcheck source=/dev/null
-        [[ ! -f $script ]] || source "$script"
+        source "$script"
     done
     build
     start_wine

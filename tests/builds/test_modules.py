@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.conda import fetched
 from harness.program import MATRIX
-from harness.tools import BIN, ROOT
+from harness.tools import BIN
 
-TOOLS = ROOT / "build/tools/cmake/bin"
 LLVM = Path(shutil.which("clang-19")).resolve().parent
 PLAIN = "-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_COMPILER_TARGET=x86_64-w64-mingw32"
 MICROSOFT = (f"-DCMAKE_LINKER={LLVM}/lld-link -DCMAKE_AR={LLVM}/llvm-lib "
@@ -48,14 +48,15 @@ int main() { return GetCurrentProcessId() == 0; }
 
 
 def build(here, targets, options="", **env):
+    tools = fetched("cmake/bin")
     for name, text in SOURCES.items():
         here.write(name, text)
     here.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.28)\nproject(app CXX)\n"
                f"set(CMAKE_CXX_STANDARD 20)\n{targets}\n")
-    here.run(f"'{TOOLS}/cmake' -B out -G Ninja '-DCMAKE_MAKE_PROGRAM={TOOLS}/ninja' "
+    here.run(f"'{tools}/cmake' -B out -G Ninja '-DCMAKE_MAKE_PROGRAM={tools}/ninja' "
              "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY "
              + options, env=env)
-    here.run(f"'{TOOLS}/cmake' --build out", env=env)
+    here.run(f"'{tools}/cmake' --build out", env=env)
     return here.capture("out/app.exe")
 
 
@@ -68,6 +69,7 @@ def counts(here, profile):
     return [profile.value(f"calls('{name}')") for name in names]
 
 
+@pytest.mark.conda
 def test_without_modules(here):
     build(here, "add_executable(app plain.cpp)", CXX=BIN / "nxc++", CXXFLAGS="-profile",
           PATH="/usr/bin:/bin").check_tree("main 1")
@@ -90,6 +92,7 @@ if MATRIX:
     }
 
 
+@pytest.mark.conda
 @pytest.mark.parametrize("way", WAYS)
 def test_functions_in_modules_are_counted(here, way):
     ending, options, env = WAYS[way]

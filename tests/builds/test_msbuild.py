@@ -6,13 +6,15 @@ import shutil
 import pytest
 
 from builds.workspace import TREE
-from harness.tools import ROOT, STAGE
+from harness.conda import fetched
+from harness.tools import STAGE
 
-DOTNET = ROOT / "build/tools/dotnet/lib/dotnet/dotnet"
+pytestmark = pytest.mark.conda
 
 
 @pytest.fixture
 def msbuild(here):
+    dotnet = fetched("dotnet/lib/dotnet/dotnet")
     prefix = here / "nxprof (ü)"
     shutil.copytree(STAGE, prefix, ignore=shutil.ignore_patterns("Nexus*", "*.exe"))
     (prefix / "bin/nxcl.exe").symlink_to("nxcl")
@@ -27,7 +29,7 @@ def msbuild(here):
         properties = {"Sheet": prefix / "share/nxprof/nxprof.props", "Place": "sheets",
                       "LLVMInstallDir": here / "my llvm", "PlatformToolset": "ClangCL",
                       "Platform": "x64", **changes}
-        return here.run(f"'{DOTNET}' msbuild sample.vcxproj -nodeReuse:false -verbosity:normal",
+        return here.run(f"'{dotnet}' msbuild sample.vcxproj -nodeReuse:false -verbosity:normal",
                         *(f"-p:{name}={value}" for name, value in properties.items()),
                         env=env).stdout
     return build

@@ -8,8 +8,11 @@ import shutil
 import pytest
 
 from harness.case import ONLY_MICROSOFTS, VCRUNTIME, Case
+from harness.conda import fetched
 from harness.program import MATRIX
 from harness.tools import ROOT, wine
+
+pytestmark = pytest.mark.conda
 
 KINDS = r"\bcatch \(", r"\b__try\b", r"\blongjmp\(", r"\bRaiseException\("
 CASES = [Case(path) for path in sorted((ROOT / "tests/e2e/cases").glob("*.tree"))]
@@ -40,5 +43,5 @@ def test_the_override_leaves_wine_no_other_dll(here):
     here.write("throws.cpp", "int main() { try { throw 3; } catch (int n) { return n; } }")
     here.run("nxcl /EHsc throws.cpp")
     wine(here / "throws.exe", env=ONLY_MICROSOFTS, status=0xC0000135 % 256)
-    shutil.copy(VCRUNTIME, here.folder)
+    shutil.copy(fetched(VCRUNTIME), here.folder)
     wine(here / "throws.exe", env=ONLY_MICROSOFTS, status=3)

@@ -17,7 +17,8 @@ def built(tmp_path_factory):
 
 
 @pytest.mark.parametrize("case, toolchain, run", [
-    pytest.param(case, toolchain, run, id="-".join(filter(None, [case.name, run, str(toolchain)])))
+    pytest.param(case, toolchain, run, id="-".join(filter(None, [case.name, run, str(toolchain)])),
+                 marks=[pytest.mark.conda] * case.needs_conda)
     for case in CASES for toolchain in case.toolchains() for run in case.runs])
 def test_case(built, tmp_path, case, toolchain, run):
     case.check(built(case, toolchain), run, tmp_path / "run")

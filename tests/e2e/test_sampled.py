@@ -11,8 +11,9 @@ CASES = [Case(path) for path in sorted(Path(__file__).with_name("cases").glob("*
 IN_CI = {"fibers", "modules", "registers", "threads"}
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if MATRIX or case.name in IN_CI],
-                         ids=lambda case: case.name)
+@pytest.mark.parametrize("case", [
+    pytest.param(case, id=case.name, marks=[pytest.mark.conda] * case.needs_conda)
+    for case in CASES if MATRIX or case.name in IN_CI or case.needs_conda])
 def test_case(tmp_path, case):
     program = case.build(tmp_path, case.toolchains()[0])
     for name, run in case.runs.items():

@@ -4,19 +4,13 @@ each. A query names a table as {totals}, which stands for that file in every run
 import json
 import re
 
+from harness.conda import fetched
 from harness.program import MATRIX
-from harness.tools import ROOT, run
-
-TOOLS = ROOT / "build/tools"
-
-
-def need(name):
-    assert (TOOLS / name / "ready").exists(), f"{TOOLS / name} is missing: ./dev test fetches it"
-    return TOOLS / name
+from harness.tools import run
 
 
 def duckdb_rows(folder, sql):
-    text = run(need("duckdb") / "bin/duckdb", "-bail", "-jsonlines", "-c",
+    text = run(fetched("duckdb/bin/duckdb"), "-bail", "-jsonlines", "-c",
                f"set autoinstall_known_extensions = false; {sql}", cwd=folder).stdout
     return [json.loads(line) for line in text.split("\n") if line.endswith("}")]
 
@@ -27,7 +21,7 @@ def duckdb(folder, *queries):
 
 
 def spark(folder, *queries):
-    home = need("spark") / "lib/python3.11/site-packages/pyspark"
+    home = fetched("spark/lib/python3.11/site-packages/pyspark")
     script = "".join(
         f"select {number}, to_json(struct(*), map('ignoreNullFields', 'false')) from ("
         + re.sub(r"{(\w+)}", lambda name: f"parquet.`{folder}/*/{name[1]}.parquet`", sql) + ");"

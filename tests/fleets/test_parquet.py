@@ -14,6 +14,8 @@ from harness.traces import Trace
 from importer.kit import FIXTURES
 from samples.kit import scene
 
+pytestmark = pytest.mark.conda
+
 TABLES = {"calls", "procedures", "runs", "samples", "stacks", "totals"}
 HOSTILE = "a'b\"c,\n<日本語> \\"
 

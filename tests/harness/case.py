@@ -37,10 +37,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.capture import import_traces, messages, run_both, traces_in
+from harness.conda import fetched
 from harness.program import COMPILERS, MATRIX, Program, Toolchain
-from harness.tools import ROOT
 
-VCRUNTIME = ROOT / "build/tools/vcruntime/vcruntime140.dll"
+VCRUNTIME = "vcruntime/vcruntime140.dll"
 ONLY_MICROSOFTS = {"WINEDLLOVERRIDES": "vcruntime140=n"}
 KEYS = set(re.findall(r"^  ([a-z]+):", __doc__, re.MULTILINE)) | {"may-have-issues"}
 
@@ -87,6 +87,7 @@ class Case:
         self.head, *sections = read_sections(self.path)
         self.runs = {name: section for section in sections for name in section.names}
         self.runs = self.runs or {"": self.head}
+        self.needs_conda = any(run.words("vcruntime") for run in self.runs.values())
 
     def toolchains(self):
         """All of them in the matrix. Otherwise the usual one, and one at -O0 picked by name."""
@@ -126,7 +127,7 @@ class Case:
         if on_microsofts or run.words("vcruntime") == ["microsoft"]:
             env.update(ONLY_MICROSOFTS)
             for exe in program.plain, program.profiled:
-                shutil.copy(VCRUNTIME, exe.parent)
+                shutil.copy(fetched(VCRUNTIME), exe.parent)
         result = run_both(program, folder, *filter(None, [name]), sampled=sampled,
                           status=run.number("exit", 0) % 256, env=env)
         said, patterns = messages(result), run.lines("message")

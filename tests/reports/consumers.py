@@ -4,10 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from harness.tools import ROOT, run
+from harness.conda import fetched
+from harness.tools import run
 from reports.commands import nxprof
-
-PPROF = ROOT / "build/tools/pprof"
 
 
 def export(source, kind, target, *options):
@@ -18,7 +17,7 @@ def export(source, kind, target, *options):
 def pprof(file, sample="time"):
     """{name: (flat, cumulative)}, in nanoseconds or in calls. None is the file's default sample."""
     unit, suffix = (["-unit=ns"], "(?:ns)?") if sample != "calls" else ([], "")
-    result = run(PPROF, "-top", "-nodefraction=0", "-nodecount=0",
+    result = run(fetched("pprof"), "-top", "-nodefraction=0", "-nodecount=0",
                  *([f"-sample_index={sample}"] if sample else []), *unit, file)
     assert result.stderr == ""
     rows = re.findall(rf"^ *(\d+){suffix} +\S+% +\S+% +(\d+){suffix} +\S+%  (.*)$", result.stdout,

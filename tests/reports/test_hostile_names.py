@@ -65,6 +65,7 @@ def test_folded_stacks_keep_their_shape(source):
         f"main;{scenes.folded_name(name)}" for name in HOSTILE}
 
 
+@pytest.mark.conda
 def test_pprof_and_callgrind_annotate_show_the_names(source, tmp_path):
     expected = {shown: (i + 1) * 10**6 for i, shown in enumerate(HOSTILE.values())}
     profile = export(source, "pprof", tmp_path / "p.gz")

@@ -24,6 +24,7 @@ def before(tmp_path_factory):
     return capture(tmp_path_factory.mktemp("before"))
 
 
+@pytest.mark.conda
 def test_exports_equal_the_views(before, tmp_path):
     database = imported(before, tmp_path / "p.db", "-totals-only")
     rows = query(database, "SELECT name, self_seconds * 1e9, inclusive_seconds * 1e9"

@@ -158,6 +158,7 @@ def test_namesakes_in_libraries_stay_apart(tmp_path):
         "kept"}
 
 
+@pytest.mark.conda
 @pytest.mark.parametrize("seed", range(3))
 def test_random_samples_add_up_everywhere(seed, tmp_path):
     trace, samples, taken = random_samples(seed)
@@ -193,6 +194,7 @@ def test_random_samples_add_up_everywhere(seed, tmp_path):
         tops.total() / 1e9)
 
 
+@pytest.mark.conda
 def test_pprof_holds_every_time_and_the_exact_counts(game, tmp_path):
     file = export(game, "pprof", tmp_path / "p.gz")
     assert pprof(file, None)["update"] == (500e6, 595e6)
@@ -215,6 +217,7 @@ def test_count_mode_with_samples(tmp_path):
     assert "running time went" in nxprof("diff", run, run, "--fail-over", "20").stdout
 
 
+@pytest.mark.conda
 def test_count_mode_without_samples(tmp_path):
     run = write_run(tmp_path / "game", scenes.game(scenes.COUNT_MODE)[0])
     assert table_lines("report", run)[:3] == [
@@ -229,6 +232,7 @@ def test_count_mode_without_samples(tmp_path):
         assert nxprof(name, run, *options, cwd=run, status=1).stdout == ""
 
 
+@pytest.mark.conda
 def test_samples_without_a_trace(tmp_path):
     samples = Samples().run("app.exe!run;c.dll!work", 150).run("app.exe!run", 50).end()
     run = write_run(tmp_path / "plain", None, samples)

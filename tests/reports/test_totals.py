@@ -41,22 +41,26 @@ def check_against_views(database, folder, has_stacks=True):
         assert not has_stacks or cumulative == pytest.approx(inclusive_ns, abs=100)
 
 
+@pytest.mark.conda
 @pytest.mark.parametrize("seed", range(3))
 def test_recursive_calls_in_several_processes(seed, tmp_path):
     run = scenes.random_run(tmp_path / "run", seed)
     check_against_views(imported(run, tmp_path / "p.db", "-totals-only"), tmp_path)
 
 
+@pytest.mark.conda
 def test_format_2(tmp_path):
     check_against_views(imported(scenes.FORMAT_2, tmp_path / "p.db"), tmp_path, has_stacks=False)
 
 
+@pytest.mark.conda
 def test_a_format_2_procedure_that_is_both_a_root_and_a_callee(tmp_path):
     trace = OldTrace().block([(0, "A", None, 70, 70), (0, "A", "B", 5, 5), (0, "B", None, 8, 3)])
     database = imported(trace.end().write(tmp_path / "a.nxtrace"), tmp_path / "p.db")
     check_against_views(database, tmp_path, has_stacks=False)
 
 
+@pytest.mark.conda
 def test_counted_calls_open_frames_and_fibers(tmp_path):
     trace = Trace(mode=1).block("+main 5 +f 7 +tiny 1 - 500 count:tiny 2 mark 1 switch:9 +job"
                                 " 4 mark switch:1 3 -:f 20 stall +g 6 - 9 count:unseen")
@@ -67,6 +71,7 @@ def test_counted_calls_open_frames_and_fibers(tmp_path):
     assert (counts["tiny"][0], counts["unseen"][0], counts["main"][0]) == (501, 9, 0)
 
 
+@pytest.mark.conda
 def test_open_time_is_left_out_until_asked_for(exits_early, tmp_path):
     for kind in "folded", "callgrind":
         assert "leaves out 800 ms" in nxprof("export", exits_early, "--format", kind).stderr
@@ -103,6 +108,7 @@ def test_one_thread(editor, tmp_path):
     assert callgrind(graph, "yes") == {"parse": 450e6, "lex": 200e6, None: 450e6}
 
 
+@pytest.mark.conda
 def test_recursion_100000_deep_stays_small_and_exact(tmp_path):
     source = scenes.tower(["f", "g"], 100_000).write(tmp_path / "a.nxtrace")
     database = imported(source, tmp_path / "p.db", "-totals-only")
