@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-enum { NXP_FEED_BYTES = 32 << 20, NXP_FEED_STACK_MAX = 32 << 10 };
+enum { NXP_FEED_BYTES = 32 << 20, NXP_FEED_STACK_MAX = 16 << 10 };
 
 typedef enum nxp_feed_kind {
     NXP_FEED_PADDING, /* up to the ring's end; it may have only its size and kind */

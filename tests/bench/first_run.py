@@ -31,7 +31,7 @@ def yaml():
                             (f"-I{package / 'include'}", "-DYAML_CPP_STATIC_DEFINE", "-DNDEBUG"))
 
 
-YAML = Workload(yaml, (22,), "entries")
+YAML = Workload(yaml, (60,), "entries")
 
 
 def chosen(bench):

@@ -78,11 +78,11 @@ static void note_stacks(run_health *health, const run_profile *profile,
                         format_counted(profile->partial_samples, "sample").text,
                         format_share(partial).text);
     if (images && summary->has_unnamed_code)
-        health_add_note(
-            health, "missing_images", false,
-            "%s could not be found%s, so some code has no name: import with -symbols DIR",
-            format_counted(images, "image").text,
-            summary->mismatched_images ? " in the build that ran" : "");
+        health_add_note(health, "missing_images", false,
+                        "%s could not be found%s, so some code has no name: --symbols DIR gives "
+                        "another place to look",
+                        format_counted(images, "image").text,
+                        summary->mismatched_images ? " in the build that ran" : "");
     if (profile->profiler_seconds > busy_seconds * dominant_share &&
         health->overhead_seconds > profile->profiler_seconds * explained_share)
         health_add_note(health, "profiler_time", false,

@@ -17,10 +17,10 @@
 #include <unistd.h>
 
 enum {
-    PASS_MS = 4,
+    PASS_MS = 6,
     IN_FLIGHT_NS = 50000, /* a record can appear this long after its time */
     PASSES_BEFORE_PAUSE = 5,
-    LARGEST_RING = 8 << 20,
+    LARGEST_RING = 4 << 20, /* each sample takes the room of the largest stack */
     SMALLEST_RING = 128 << 10,
     ALL_RINGS = 128 << 20,
 };

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, NS_PER_S = 1000000000, LARGE_RING = 4 << 20 };
+enum { PAGE = 4096, NS_PER_S = 1000000000 };
 
 /* The general registers, and the instruction pointer. The kernel writes them in this order. */
 static const uint64_t register_mask = 0x1FF | 0xFFULL << PERF_REG_X86_R8;
@@ -35,8 +35,6 @@ typedef struct {
 
 bool perf_ring_open(perf_ring *ring, int processor, const perf_settings *settings)
 {
-    /* Every sample takes the room of the largest stack. */
-    size_t stack_bytes = NXP_FEED_STACK_MAX / (settings->bytes < LARGE_RING ? 2 : 1);
     struct perf_event_attr event = {.size = sizeof event,
                                     .type = PERF_TYPE_SOFTWARE,
                                     .config = PERF_COUNT_SW_TASK_CLOCK,
@@ -44,7 +42,7 @@ bool perf_ring_open(perf_ring *ring, int processor, const perf_settings *setting
                                     .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                                                    PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
                                     .sample_regs_user = register_mask,
-                                    .sample_stack_user = (uint32_t)stack_bytes,
+                                    .sample_stack_user = NXP_FEED_STACK_MAX,
                                     .disabled = 1,
                                     .enable_on_exec = 1,
                                     .inherit = 1,
@@ -60,7 +58,7 @@ bool perf_ring_open(perf_ring *ring, int processor, const perf_settings *setting
 
     *ring = (perf_ring){
         (int)syscall(SYS_perf_event_open, &event, 0, processor, -1, PERF_FLAG_FD_CLOEXEC),
-        .bytes = settings->bytes, .stack_bytes = stack_bytes};
+        .bytes = settings->bytes};
     return ring->event >= 0;
 }
 
@@ -96,7 +94,7 @@ bool perf_ring_refresh(perf_ring *ring)
 {
     /* Pairs with the kernel's barrier after each record. */
     ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
-    return ring->head - ring->control->data_tail + 2 * ring->stack_bytes < ring->bytes;
+    return ring->head - ring->control->data_tail + 2 * (uint64_t)NXP_FEED_STACK_MAX < ring->bytes;
 }
 
 /* Returns false for a sample without user registers, as in a thread that is ending. */

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     int event;
     struct perf_event_mmap_page *control; /* NULL unless it is mapped */
-    size_t bytes, stack_bytes;
+    size_t bytes;
     uint64_t head, tail;
 } perf_ring;
 

@@ -46,6 +46,7 @@ bool account_open(sampler *state, sampled_thread *thread)
             account_begin(state, thread, thread->born);
     } else if (!state->is_from_birth) {
         thread->counted = thread->clock;
+        thread->writer_counted = thread->clock.running;
         if (!thread->has_begun)
             account_begin(state, thread, now);
     } else if (!state->is_by_kernel) {

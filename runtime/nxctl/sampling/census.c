@@ -39,9 +39,9 @@ static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
         if (!clocks_read(&state->clocks, thread) && !thread->ended)
             thread->ended = thread_end_time(thread, clock_now());
         explained += (int64_t)thread->clock.running;
-        if (thread->is_own && thread->clock.running > thread->counted.running) {
-            writer += thread->clock.running - thread->counted.running;
-            thread->counted = thread->clock;
+        if (thread->is_own && thread->clock.running > thread->writer_counted) {
+            writer += thread->clock.running - thread->writer_counted;
+            thread->writer_counted = thread->clock.running;
         }
     }
     add_writer_time(state, writer);

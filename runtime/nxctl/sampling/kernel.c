@@ -7,9 +7,10 @@
 enum {
     WHOLE_SHARE = 1 << 16,
     SHARE_MEMORY = 128, /* samples */
-    NOTABLE_SHARE = WHOLE_SHARE / 50,
-    WANT_MS = 100,
-    ANSWER_MARGIN_US = 30, /* a thread answers a hold until just after it */
+    NOTABLE_SHARE = WHOLE_SHARE / 30,
+    WANT_MS = 50,
+    FULL_RATE_SHARE = WHOLE_SHARE / 4, /* below it, holds are fewer in proportion */
+    ANSWER_MARGIN_US = 30,             /* a thread answers a hold until just after it */
 };
 
 void kernel_note_look(sampled_thread *thread, uint64_t now)
@@ -18,6 +19,15 @@ void kernel_note_look(sampled_thread *thread, uint64_t now)
         return;
     thread->kernel.reading = thread->clock;
     thread->kernel.read_time = now;
+}
+
+bool kernel_wants_hold(sampler *state, const sampled_thread *thread, uint64_t now)
+{
+    const kernel_view *view = &thread->kernel;
+
+    return now < larger(view->wants_holds, view->wants_callers) &&
+           sampler_jitter(state, FULL_RATE_SHARE) - FULL_RATE_SHARE / 2 <=
+               larger(NOTABLE_SHARE, view->system_share + view->cut_share);
 }
 
 void kernel_note_hold(sampler *state, const thread_hold *hold, frame *top, uint8_t kind)
@@ -126,6 +136,14 @@ static void add_callers(const kernel_view *view, unwound_stack *stack)
     }
 }
 
+/* Counts a sample. Returns whether it is one more of so many that holds are worth their cost. */
+static bool add_to_share(unsigned *share, bool is_one)
+{
+    *share +=
+        (is_one ? WHOLE_SHARE / SHARE_MEMORY : 0) - (*share + SHARE_MEMORY - 1) / SHARE_MEMORY;
+    return is_one && *share > NOTABLE_SHARE;
+}
+
 static void unwind_sample(sampler *state, sampled_thread *thread, sighting *seen)
 {
     const nxp_feed_sample *sample = &state->feed.current.sample;
@@ -136,11 +154,12 @@ static void unwind_sample(sampler *state, sampled_thread *thread, sighting *seen
     copy.bytes = memcpy(stack_room_for(&state->holds.room, copy.context.Rsp, copy.size + 1),
                         sample + 1, copy.size);
     unwind_stack(&state->modules, &copy, seen->time, &state->unwound);
-    if (state->unwound.is_partial && sample->is_cut &&
-        state->unwound.frames[state->unwound.count - 1].module) {
+    bool is_cut = state->unwound.is_partial && sample->is_cut &&
+                  state->unwound.frames[state->unwound.count - 1].module;
+    if (add_to_share(&thread->kernel.cut_share, is_cut))
         thread->kernel.wants_callers = seen->time + clock_ms(WANT_MS);
+    if (is_cut)
         add_callers(&thread->kernel, &state->unwound);
-    }
     seen->flags = state->unwound.is_partial ? NXP_SAMPLE_PARTIAL : 0;
     seen->stack = frames_intern(&state->frames, &state->modules, &state->unwound, seen->time);
 }
@@ -160,10 +179,9 @@ static void take_sample(sampler *state, sampled_thread *thread, uint64_t time)
         seen.stack = &state->system;
         seen.kind |= SEEN_PROFILER;
     } else {
-        view->system_share +=
-            (seen.stack ? 0 : WHOLE_SHARE / SHARE_MEMORY) - view->system_share / SHARE_MEMORY;
+
         seen.kind |= seen.stack ? 0 : SEEN_IN_SYSTEM;
-        if (!seen.stack && view->system_share > NOTABLE_SHARE)
+        if (add_to_share(&view->system_share, !seen.stack))
             view->wants_holds = time + clock_ms(WANT_MS);
     }
     ledger_see(&thread->time, seen);
@@ -221,6 +239,8 @@ static void apply(sampler *state, const nxp_feed_record *record, uint64_t time)
     uint8_t *now = &thread->kernel.state;
 
     begin(state, thread, time);
+    if (record->kind == NXP_FEED_BORN)
+        state->stirred = larger(state->stirred, time);
     if (record->kind == NXP_FEED_SWITCHED_IN)
         advance(state, thread, *now == NXP_STATE_WAITING ? NXP_STATE_WAITING : NXP_STATE_QUEUED,
                 time);

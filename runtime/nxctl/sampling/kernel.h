@@ -17,9 +17,7 @@ void kernel_note_look(sampled_thread *thread, uint64_t now);
 /* A hold has been unwound into state->unwound. `kind` is that of its sighting. */
 void kernel_note_hold(sampler *state, const thread_hold *hold, frame *top, uint8_t kind);
 
-static inline bool kernel_wants_holds(const sampled_thread *thread, uint64_t now)
-{
-    return now < larger(thread->kernel.wants_holds, thread->kernel.wants_callers);
-}
+/* Whether the thread is to be held in this round, whatever it is doing. */
+bool kernel_wants_hold(sampler *state, const sampled_thread *thread, uint64_t now);
 
 #endif

@@ -142,6 +142,7 @@ static look_result judge(sampler *state, sampled_thread *thread, uint64_t now)
             return LOOK_DONE;
         }
         if (has_run && is_in_known_wait(state, thread)) {
+            state->stirred = now;
             record(state, thread, (sighting){now, 0, 0, thread->calls[0].top, SEEN_WAITING, 0, 0},
                    0);
             return LOOK_DONE;

@@ -15,6 +15,8 @@ enum {
     BESIDE_KERNEL_US = 2500, /* between rounds, at least */
     CROWDED_US = 3000, /* between rounds, at most, for a hold that is slow because it queues */
     UNDELAYED_HOLD_US = 300,
+    CALM_AFTER_MS = 30, /* with no thread that blocks, starts or needs a hold, */
+    CALM_MS = 8,        /* the kernel needs no help, and rounds are this far apart */
     LONGEST_LOOKS_MS = 20,
     CHORE_ONE_PART_IN = 50, /* of the sampler's time, for each of the next two */
     LONGEST_DELAY = 4,      /* times the usual */
@@ -110,7 +112,7 @@ static void look_at_all(sampler *state, round_plan *plan, uint64_t now)
             continue;
 
         look_result result = look_at(state, thread);
-        bool is_wanted = !state->is_by_kernel || kernel_wants_holds(thread, now);
+        bool is_wanted = !state->is_by_kernel || kernel_wants_hold(state, thread, now);
         now = clock_now();
         if (result == LOOK_DONE || !may_hold(state, thread))
             continue;
@@ -201,8 +203,9 @@ void round_open(sampler *state)
     state->start_up.naming = NXP_NAMING_START_UP;
     state->hold_ticks = clock_us(100); /* until some are measured */
     state->interval = state->round_gap = state->period;
-    state->began = state->resumed = state->last_round = clock_now();
+    state->began = state->resumed = state->last_round = state->stirred = clock_now();
     state->rescan_due = state->resumed + clock_ms(RESCAN_MS);
+    GetProcessAffinityMask(GetCurrentProcess(), &state->allowed, &(DWORD_PTR){0});
     clocks_open(&state->clocks, state->threads.process);
     open_threads(state);
 }
@@ -227,6 +230,7 @@ void round_resume(sampler *state, uint64_t now)
         if (thread->has_clock && !clocks_read(&state->clocks, thread) && !thread->ended)
             thread->ended = now;
         thread->counted = thread->clock;
+        thread->writer_counted = thread->clock.running;
         thread->looked = now;
         thread->look_due = thread->hold_ticks = 0;
         thread->last.time = thread->last.until = thread->last.stack ? now : 0;
@@ -252,10 +256,9 @@ static uint64_t own_interval(const sampler *state)
  * the sampler has no priority. So it sleeps on processors that the program has not just used. */
 static void keep_apart(sampler *state)
 {
-    DWORD_PTR allowed = 0, unused, taken = 0;
+    DWORD_PTR allowed = state->allowed, taken = 0;
 
-    if (state->clocks.kind != CLOCKS_LINUX || state->is_paused ||
-        !GetProcessAffinityMask(GetCurrentProcess(), &allowed, &unused))
+    if (state->clocks.kind != CLOCKS_LINUX || state->is_paused)
         return;
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
         if (thread->has_clock && !thread->is_own && !thread->ended &&
@@ -289,6 +292,8 @@ uint64_t round_run(sampler *state)
     }
 
     uint64_t held = clock_now();
+    if (plan.ready.count || plan.blocked.count)
+        state->stirred = held;
     hold_blocked(state, &plan, held + own_interval(state) / 2);
     free(plan.ready.items);
     free((void *)plan.blocked.items);

@@ -36,7 +36,8 @@ typedef struct {
     uint64_t interval;               /* the mean from that round to the next */
     uint64_t hold_ticks, look_ticks; /* typical costs */
     bool is_crowded;                 /* more threads are ready than there are processors */
-    DWORD_PTR affinity;
+    DWORD_PTR affinity, allowed;
+    uint64_t stirred; /* when a thread last needed a hold, or was born */
     stub_set server_calls;
     size_t idle_count;
     uint64_t census_due, rescan_due;

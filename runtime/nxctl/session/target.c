@@ -8,7 +8,7 @@
 #define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
 #endif
 
-enum { PAUSED_POLL_MS = 2, END_POLL_MS = 5, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
+enum { PAUSED_POLL_MS = 2, END_POLL_MS = 8, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
 
 typedef struct {
     sample_session *session;

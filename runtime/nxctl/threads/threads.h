@@ -32,11 +32,11 @@ typedef struct {
         uint8_t kind;      /* of its sighting */
     } holds[RECENT_HOLDS]; /* the records come later than the holds */
     size_t hold_count;
-    unsigned system_share;           /* of its recent samples, in parts of 65,536 */
-    uint64_t wants_holds;            /* until then, for stacks that the kernel's samples lack */
-    uint64_t wants_callers;          /* until then, because those stacks are cut */
-    ARRAY_OF(unwound_frame) callers; /* the last whole stack that a hold found meanwhile */
-    frame *callers_top;              /* keeps its modules */
+    unsigned system_share, cut_share; /* of its recent samples, in parts of 65,536 */
+    uint64_t wants_holds;             /* until then, for stacks that the kernel's samples lack */
+    uint64_t wants_callers;           /* until then, because those stacks are cut */
+    ARRAY_OF(unwound_frame) callers;  /* the last whole stack that a hold found meanwhile */
+    frame *callers_top;               /* keeps its modules */
 } kernel_view;
 
 typedef struct sampled_thread {
@@ -58,6 +58,7 @@ typedef struct sampled_thread {
     bool has_clock, has_begun;
     proc_thread proc;
     thread_clock counted, clock;
+    uint64_t writer_counted; /* the same of a thread of the runtime */
     ledger time;
     uint64_t since_waking; /* its running time */
     double busy_share;     /* how much of the last stretch it ran */
