@@ -63,6 +63,24 @@ static uint64_t uncounted(uint64_t reading, uint64_t counted, uint64_t most)
     return smaller(reading - smaller(reading, counted), most);
 }
 
+static void note_calls(sampled_thread *thread, uint64_t ran)
+{
+    enum { MANY_SWITCHES = 8, BETWEEN_SWITCHES_US = 300, SCALE = 256 };
+    const thread_clock *clock = &thread->clock;
+    thread_clock *counted = &thread->counted;
+    uint64_t switches = clock->switches - counted->switches;
+
+    thread->is_calling =
+        switches >= MANY_SWITCHES && ran < switches * clock_us(BETWEEN_SWITCHES_US);
+    if (thread->is_calling) {
+        thread->time.in_user += SCALE * (clock->in_user - counted->in_user);
+        thread->time.in_kernel += SCALE * (clock->in_kernel - counted->in_kernel);
+    }
+    counted->switches = clock->switches;
+    counted->in_user = clock->in_user;
+    counted->in_kernel = clock->in_kernel;
+}
+
 /* The clocks give the parts, and not their order. That follows from the states at the two ends. */
 uint64_t account_stretch(sampler *state, sampled_thread *thread, stretch how, uint64_t *running)
 {
@@ -86,8 +104,11 @@ uint64_t account_stretch(sampler *state, sampled_thread *thread, stretch how, ui
     account_add(thread, NXP_STATE_QUEUED, queued, how.stack);
     if (was_waiting && state->clocks.kind == CLOCKS_LINUX)
         thread->since_waking = 0;
+    note_calls(thread, ran);
     if (how.stack)
         ledger_add(&thread->time, NXP_STATE_RUNNING, ran, how.stack);
+    else if (thread->is_calling)
+        ledger_add(&thread->time, STATE_CALLING, ran, NULL);
     else
         ledger_add_running(&thread->time, ran, thread->since_waking);
     thread->counted.running += ran;

@@ -64,29 +64,23 @@ static void copy_stack(const holder *holds, thread_hold *hold)
     read_stack(holds, hold);
 }
 
-void stub_set_add(stub_set *set, uint64_t address)
+void holder_learn_wait(holder *holds, uint64_t address)
 {
     size_t i = 0;
 
-    while (i < KNOWN_STUBS - 1 && set->addresses[i] && set->addresses[i] != address)
+    while (i < KNOWN_WAITS - 1 && holds->waits[i] && holds->waits[i] != address)
         i++;
-    set->addresses[i] = address;
-}
-
-bool stub_set_has(const stub_set *set, uint64_t address)
-{
-    for (size_t i = 0; i < KNOWN_STUBS; i++)
-        if (set->addresses[i] == address)
-            return true;
-    return false;
+    holds->waits[i] = address;
 }
 
 static bool is_in_wait(const holder *holds, const thread_hold *hold)
 {
     uint64_t address = hold->copy.context.Rip;
 
-    return stub_set_has(&holds->waits, address) ||
-           (hold->thread->last.kind == SEEN_WAITING && hold->thread->address == address);
+    for (size_t i = 0; i < KNOWN_WAITS; i++)
+        if (holds->waits[i] == address)
+            return true;
+    return hold->thread->last.kind == SEEN_WAITING && hold->thread->address == address;
 }
 
 static uint64_t beacon_now(const holder *holds)

@@ -8,12 +8,7 @@
 #include "sampling/guard.h"
 #include "threads/clocks.h"
 
-enum { KNOWN_STUBS = 32, MOST_AT_ONCE = 32 };
-
-/* The addresses at which threads have been found in some kind of system call. */
-typedef struct {
-    uint64_t addresses[KNOWN_STUBS];
-} stub_set;
+enum { KNOWN_WAITS = 32, MOST_AT_ONCE = 32 };
 
 typedef struct {
     uint8_t *bytes;
@@ -41,14 +36,13 @@ typedef struct {
     uint64_t resume_ticks; /* what ResumeThread usually takes, on the beacon's clock */
     /* A hold does not delay a thread that is in a wait, so the runtime is not told of it. Whether
      * it is in one must be known at once, and so from earlier samples. */
-    stub_set waits;
+    uint64_t waits[KNOWN_WAITS];
     stack_room room;
 } holder;
 
 void holder_close(holder *holds);
 
-void stub_set_add(stub_set *set, uint64_t address);
-bool stub_set_has(const stub_set *set, uint64_t address);
+void holder_learn_wait(holder *holds, uint64_t address);
 
 /* Fails if the thread is ending. Otherwise hold_end must follow. */
 bool hold_begin(holder *holds, thread_hold *hold, sampled_thread *thread);

@@ -11,7 +11,6 @@ enum {
     WAIT_ONE_PART_IN = 4,  /* of a wait so far, between looks at most */
     STARVED_MS = 20,       /* of running, for one sample */
     STARVED_FACTOR = 4,
-    SERVER_MEMORY_MS = 30,
 };
 
 /* Accounts for the time up to a sighting, and gives that its weight. */
@@ -34,8 +33,11 @@ static void record(sampler *state, sampled_thread *thread, sighting seen, uint64
     thread->last = seen;
     if (state->is_by_kernel)
         seen.kind &=
-            seen.time < thread->kernel.wants_holds ? SEEN_WAITING | SEEN_CALLING : SEEN_WAITING;
-    if (seen.kind & SEEN_RUNNING && thread->since_waking / clock_us(FRESH_STEP_US) < FRESH_STEPS) {
+            seen.time < thread->kernel.wants_holds ? SEEN_WAITING | SEEN_CALLER : SEEN_WAITING;
+    if (seen.kind & SEEN_RUNNING && thread->is_calling) {
+        seen.kind |= SEEN_CALLING;
+    } else if (seen.kind & SEEN_RUNNING &&
+               thread->since_waking / clock_us(FRESH_STEP_US) < FRESH_STEPS) {
         seen.kind |= SEEN_FRESH;
         seen.step = (uint8_t)(thread->since_waking / clock_us(FRESH_STEP_US));
     }
@@ -189,28 +191,7 @@ static uint8_t kind_of(const sampler *state, const sampled_thread *thread, const
     return was_blocked && state_is_wait(top) ? SEEN_WAITING : SEEN_RUNNING | SEEN_WAITING;
 }
 
-/* Wine's server serves the hold too, and so holds land in its other calls far too often. The look
- * before needs no server. It says which side the thread was on, and the hold only gives a stack. */
-static uint8_t follow_look(sampler *state, const thread_hold *hold, uint8_t kind,
-                           bool was_in_server)
-{
-    const uint8_t call = SEEN_RUNNING | SEEN_WAITING;
-    uint64_t address = hold->copy.context.Rip;
-
-    if (kind == call && was_in_server) {
-        stub_set_add(&state->server_calls, address);
-        hold->thread->server_called = hold->time;
-    }
-    if (!state->is_by_kernel && kind == call && !was_in_server &&
-        stub_set_has(&state->server_calls, address))
-        return SEEN_RUNNING | SEEN_OUTSIDE;
-    if (!state->is_by_kernel && kind == SEEN_RUNNING && was_in_server &&
-        hold->time < hold->thread->server_called + clock_ms(SERVER_MEMORY_MS))
-        return call | SEEN_IN_SYSTEM;
-    return kind == call ? call | SEEN_CALLING : kind;
-}
-
-void look_into(sampler *state, const thread_hold *hold, const thread_clock *before)
+void look_into(sampler *state, const thread_hold *hold, bool was_blocked)
 {
     sampled_thread *thread = hold->thread;
     const stack_copy *copy = &hold->copy;
@@ -218,14 +199,15 @@ void look_into(sampler *state, const thread_hold *hold, const thread_clock *befo
     unwind_stack(&state->modules, copy, hold->time, &state->unwound);
 
     frame *top = frames_intern(&state->frames, &state->modules, &state->unwound, hold->time);
-    uint8_t kind = kind_of(state, thread, top, before->is_blocked);
+    uint8_t kind = kind_of(state, thread, top, was_blocked);
     bool delays = kind != SEEN_WAITING;
     /* Linux's clocks say themselves what the thread did until it stopped. */
     uint64_t start = state->clocks.kind == CLOCKS_LINUX ? hold->begun : hold->start;
     if (state->is_by_kernel)
         kernel_note_hold(state, hold, top, kind);
     record(state, thread,
-           (sighting){hold->time, 0, 0, top, follow_look(state, hold, kind, before->is_in_server),
+           (sighting){hold->time, 0, 0, top,
+                      kind == (SEEN_RUNNING | SEEN_WAITING) ? kind | SEEN_CALLER : kind,
                       state->unwound.is_partial ? NXP_SAMPLE_PARTIAL : 0, 0},
            delays ? hold->time - start : 0);
     thread->last.kind = kind;
@@ -239,5 +221,5 @@ void look_into(sampler *state, const thread_hold *hold, const thread_clock *befo
     if (state->unwound.is_partial)
         thread->stack_base = 0;
     if (state_is_wait(top))
-        stub_set_add(&state->holds.waits, copy->context.Rip);
+        holder_learn_wait(&state->holds, copy->context.Rip);
 }

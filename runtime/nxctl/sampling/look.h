@@ -13,7 +13,7 @@ typedef enum {
 } look_result;
 
 look_result look_at(sampler *state, sampled_thread *thread);
-/* Turns a hold that has ended into a sighting. `before` is the reading of the look before it. */
-void look_into(sampler *state, const thread_hold *hold, const thread_clock *before);
+/* Turns a hold that has ended into a sighting. `was_blocked` is from the look before it. */
+void look_into(sampler *state, const thread_hold *hold, bool was_blocked);
 
 #endif

@@ -28,8 +28,7 @@ enum {
 
 typedef struct {
     sampled_thread *thread;
-    bool needs_stack;
-    thread_clock clock; /* at the look */
+    bool needs_stack, was_blocked;
 } candidate;
 
 typedef struct {
@@ -64,7 +63,7 @@ static void hold_together(sampler *state, const candidate *list, size_t count)
         const thread_hold *hold = &holds->holds[i];
 
         if (hold->has_copy)
-            look_into(state, hold, &held[i]->clock);
+            look_into(state, hold, held[i]->was_blocked);
         else
             hold->thread->hold_ticks += hold->end - hold->begun;
     }
@@ -93,7 +92,7 @@ static void hold_blocked(sampler *state, const round_plan *plan, uint64_t deadli
         sampled_thread *thread = plan->blocked.items[(first + i) % plan->blocked.count];
 
         if (may_hold(state, thread) && look_at(state, thread) == LOOK_BLOCKED)
-            hold_together(state, &(candidate){thread, true, thread->clock}, 1);
+            hold_together(state, &(candidate){thread, true, true}, 1);
     }
 }
 
@@ -120,7 +119,8 @@ static void look_at_all(sampler *state, round_plan *plan, uint64_t now)
         if (result == LOOK_BLOCKED && !(is_wanted && thread->last.kind & SEEN_RUNNING))
             *ARRAY_PUSH(&plan->blocked) = thread;
         else if (is_wanted)
-            *ARRAY_PUSH(&plan->ready) = (candidate){thread, result != LOOK_QUEUED, thread->clock};
+            *ARRAY_PUSH(&plan->ready) =
+                (candidate){thread, result != LOOK_QUEUED, thread->clock.is_blocked};
         else
             thread->looked = now;
     }
@@ -243,6 +243,8 @@ void round_resume(sampler *state, uint64_t now)
 /* The interval that a busy thread would get if it were the only one. */
 static uint64_t own_interval(const sampler *state)
 {
+    if (state->is_by_kernel && state->last_round > state->stirred + clock_ms(CALM_AFTER_MS))
+        return larger(state->period, clock_ms(CALM_MS));
     if (state->is_by_kernel)
         return larger(
             larger(state->period, clock_us(BESIDE_KERNEL_US)),

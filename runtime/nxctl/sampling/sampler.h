@@ -38,7 +38,6 @@ typedef struct {
     bool is_crowded;                 /* more threads are ready than there are processors */
     DWORD_PTR affinity, allowed;
     uint64_t stirred; /* when a thread last needed a hold, or was born */
-    stub_set server_calls;
     size_t idle_count;
     uint64_t census_due, rescan_due;
 

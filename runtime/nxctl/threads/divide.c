@@ -32,7 +32,7 @@ static bool is_long(const sighting *seen)
 
 static bool is_running(const span *part)
 {
-    return part->state == NXP_STATE_RUNNING || part->state == STATE_FRESH;
+    return part->state == NXP_STATE_RUNNING || part->state >= STATE_FRESH;
 }
 
 static bool is_open(const span *part, unsigned state)
@@ -79,34 +79,32 @@ static void place_long_waits(ledger *book)
     }
 }
 
-static bool can_lend(const sighting *seen, unsigned lack)
+static bool is_caller(const sighting *seen)
 {
-    if (lack == SEEN_IN_SYSTEM)
-        return seen->kind & SEEN_CALLING && !is_long(seen);
-    return (seen->kind & ~SEEN_FRESH) == SEEN_RUNNING;
+    return seen->kind & SEEN_CALLER && !is_long(seen);
 }
 
-/* The sightings that lack a stack take, in turn, those of the sightings that found such a place.
- * Returns by how much that widens their spread, since several then rest on one hold. */
-static double lend_stacks(ledger *book, size_t count, unsigned lack, frame *otherwise)
+/* The kernel's samples in the system take, in turn, the stacks of the holds that found a system
+ * call. Returns by how much that widens their spread, since several then rest on one hold. */
+static double name_system_samples(ledger *book, size_t count, frame *otherwise)
 {
     sighting *all = book->sightings.items;
-    size_t borrowers = 0, lenders = 0;
+    size_t samples = 0, callers = 0;
 
     for (size_t i = 0; i < count; i++) {
-        borrowers += (all[i].kind & lack) != 0;
-        lenders += can_lend(&all[i], lack);
+        samples += (all[i].kind & SEEN_IN_SYSTEM) != 0;
+        callers += is_caller(&all[i]);
     }
     for (size_t i = 0, done = 0, at = 0, passed = 0; i < count; i++) {
-        if (!(all[i].kind & lack))
+        if (!(all[i].kind & SEEN_IN_SYSTEM))
             continue;
-        for (; lenders && passed <= (2 * done + 1) * lenders / (2 * borrowers); at++)
-            passed += can_lend(&all[at], lack);
-        all[i].stack = lenders ? all[at - 1].stack : otherwise;
-        all[i].flags = lenders ? all[at - 1].flags : 0;
+        for (; callers && passed <= (2 * done + 1) * callers / (2 * samples); at++)
+            passed += is_caller(&all[at]);
+        all[i].stack = callers ? all[at - 1].stack : otherwise;
+        all[i].flags = callers ? all[at - 1].flags : 0;
         done++;
     }
-    return lenders ? sqrt(1 + (double)borrowers / (double)lenders) : 1;
+    return callers ? sqrt(1 + (double)samples / (double)callers) : 1;
 }
 
 typedef struct {
@@ -114,19 +112,34 @@ typedef struct {
     double stretch, spare;
     span rest;     /* for what is left over, but for its length */
     double waited; /* how much of a system call's weight the waiting time has used up */
-    double system_spread, outside_spread;
+    double system_spread;
 } sharing;
+
+static bool is_of_state(const sighting *seen, unsigned state)
+{
+    unsigned running = seen->kind & SEEN_FRESH     ? STATE_FRESH
+                       : seen->kind & SEEN_CALLING ? STATE_CALLING
+                                                   : NXP_STATE_RUNNING;
+
+    return !is_long(seen) &&
+           (state == NXP_STATE_WAITING ? seen->kind & SEEN_WAITING
+                                       : seen->kind & SEEN_RUNNING && state == running);
+}
 
 static double weight_of(const sighting *seen, const sharing *how)
 {
-    bool is_of_state = how->state == NXP_STATE_WAITING
-                           ? seen->kind & SEEN_WAITING
-                           : seen->kind & SEEN_RUNNING &&
-                                 (how->state == STATE_FRESH) == ((seen->kind & SEEN_FRESH) != 0);
-
-    return is_of_state && !is_long(seen)
+    return is_of_state(seen, how->state)
                ? (double)seen->ticks * (seen->kind & SEEN_WAITING ? 1 - how->waited : 1)
                : 0;
+}
+
+static uint64_t open_ticks(const ledger *book, unsigned state)
+{
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < book->spans.count; i++)
+        total += is_open(&book->spans.items[i], state) ? book->spans.items[i].ticks : 0;
+    return total;
 }
 
 static void add_share(share_queue *queue, span share, uint64_t ticks)
@@ -141,10 +154,8 @@ static double share_out(const ledger *book, size_t count, const sharing *how, sh
 {
     const span *spans = book->spans.items;
     double weights = 0, holders = 0, passed_weight = 0;
-    uint64_t total = 0;
+    uint64_t total = open_ticks(book, how->state);
 
-    for (size_t i = 0; i < book->spans.count; i++)
-        total += is_open(&spans[i], how->state) ? spans[i].ticks : 0;
     for (size_t i = 0; i < count; i++) {
         weights += weight_of(&book->sightings.items[i], how);
         holders += weight_of(&book->sightings.items[i], how) > 0;
@@ -169,9 +180,8 @@ static double share_out(const ledger *book, size_t count, const sharing *how, sh
         uint64_t place = before + (is_inside ? seen->time - time : 0);
         uint64_t reach = (uint64_t)(covered * fmin(passed_weight / weights, 1));
         uint64_t gap = smaller(place - smaller(place, reach + skipped), left_over - skipped);
-        double spread = (double)(reach - given) * (seen->kind & SEEN_IN_SYSTEM ? how->system_spread
-                                                   : seen->kind & SEEN_OUTSIDE ? how->outside_spread
-                                                                               : 1);
+        double spread =
+            (double)(reach - given) * (seen->kind & SEEN_IN_SYSTEM ? how->system_spread : 1);
         add_share(queue, how->rest, gap);
         add_share(queue,
                   (span){0, seen->stack, narrow(spread),
@@ -215,8 +225,9 @@ static void hand_out(share_queue *queue, uint64_t ticks, span_list *placed)
 /* A thread that queues or is held stands where it will run next. */
 static span beside_running(span part, const share_queue *queues, frame *otherwise)
 {
-    const share_queue *running =
-        &queues[queues[NXP_STATE_RUNNING].shares.count ? NXP_STATE_RUNNING : STATE_FRESH];
+    const share_queue *running = &queues[queues[NXP_STATE_RUNNING].shares.count ? NXP_STATE_RUNNING
+                                         : queues[STATE_FRESH].shares.count     ? STATE_FRESH
+                                                                                : STATE_CALLING];
     const span_list *shares = &running->shares;
     const span *next =
         shares->count ? &shares->items[smaller(running->next, shares->count - 1)] : NULL;
@@ -254,8 +265,10 @@ static void weigh_fresh(ledger *book, size_t count)
     uint64_t claimed[FRESH_STEPS] = {0};
 
     for (size_t i = 0; i < count; i++)
-        if (book->sightings.items[i].kind & SEEN_FRESH && !is_long(&book->sightings.items[i]))
-            found[book->sightings.items[i].step]++, total++;
+        if (is_of_state(&book->sightings.items[i], STATE_FRESH))
+            found[book->sightings.items[i].step]++;
+    for (size_t step = 0; step < FRESH_STEPS; step++)
+        total += found[step];
     while (steps < FRESH_STEPS && book->fresh[steps])
         steps++;
     for (size_t step = 0; total && step < FRESH_STEPS; step++) {
@@ -274,8 +287,33 @@ static void weigh_fresh(ledger *book, size_t count)
     for (size_t i = 0; i < count; i++) {
         sighting *seen = &book->sightings.items[i];
 
-        if (seen->kind & SEEN_FRESH && !is_long(seen))
+        if (is_of_state(seen, STATE_FRESH))
             seen->ticks = claimed[seen->step] / found[seen->step] + 1;
+    }
+}
+
+/* Wine's server serves the hold as it does the thread's own calls, so holds land in those calls far
+ * too often. The scheduler's ticks need no server. They divide the time between the thread's own
+ * code and the calls, and the holds only divide each part. */
+static void weigh_calling(ledger *book, size_t count)
+{
+    double total = (double)open_ticks(book, STATE_CALLING),
+           ticks = (double)(book->in_user + book->in_kernel);
+    double found[2] = {0};
+
+    for (size_t i = 0; i < count; i++)
+        found[is_caller(&book->sightings.items[i])] +=
+            is_of_state(&book->sightings.items[i], STATE_CALLING);
+
+    double in_user =
+        ticks > 0 ? (double)book->in_user / ticks : found[0] / fmax(found[0] + found[1], 1);
+    for (size_t i = 0; i < count; i++) {
+        sighting *seen = &book->sightings.items[i];
+
+        if (is_of_state(seen, STATE_CALLING))
+            seen->ticks = (uint64_t)(total * (is_caller(seen) ? 1 - in_user : in_user) /
+                                     found[is_caller(seen)]) +
+                          1;
     }
 }
 
@@ -286,12 +324,11 @@ static void share_all(ledger *book, size_t count, const division_rules *rules, s
                    SPARE,
                    {.stack = rules->not_sampled, .state = NXP_STATE_WAITING},
                    0,
-                   lend_stacks(book, count, SEEN_IN_SYSTEM, rules->system),
-                   lend_stacks(book, count, SEEN_OUTSIDE, rules->not_sampled)};
+                   name_system_samples(book, count, rules->system)};
     bool has_run = false;
 
     for (size_t i = 0; i < count; i++)
-        has_run |= can_lend(&book->sightings.items[i], SEEN_OUTSIDE);
+        has_run |= book->sightings.items[i].kind == SEEN_RUNNING;
     if (rules->lacks_queue_clock && has_run) {
         how.stretch = 1;
         how.spare = 0;
@@ -310,6 +347,11 @@ static void share_all(ledger *book, size_t count, const division_rules *rules, s
     how.stretch = 1;
     how.spare = 0;
     weigh_fresh(book, count);
+    share_out(book, count, &how, &queues[how.state]);
+
+    how.state = STATE_CALLING;
+    how.waited = 0;
+    weigh_calling(book, count);
     share_out(book, count, &how, &queues[how.state]);
 }
 

@@ -12,7 +12,8 @@ void ledger_begin(ledger *book, uint64_t time)
                      time,
                      {book->spans.items, 0, book->spans.capacity},
                      {book->sightings.items, 0, book->sightings.capacity},
-                     .held = 0};
+                     .in_user = book->in_user - book->in_user / 8,
+                     .in_kernel = book->in_kernel - book->in_kernel / 8};
 }
 
 void ledger_add(ledger *book, unsigned state, uint64_t ticks, frame *stack)

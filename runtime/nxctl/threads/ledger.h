@@ -10,6 +10,7 @@
 enum {
     /* Running, within FRESH_STEPS steps of running time after a wake-up: see weigh_fresh. */
     STATE_FRESH = NXP_STATE_HELD + 1,
+    STATE_CALLING, /* running, between very many calls that block briefly: see weigh_calling */
     STATES,
     FRESH_STEPS = 24,
     FRESH_STEP_US = 250,
@@ -28,11 +29,10 @@ enum {
     SEEN_RUNNING = 1,
     SEEN_WAITING = 2,
     SEEN_IN_SYSTEM = 4, /* it was in a system call, and its stack is not known */
-    SEEN_CALLING = 8,   /* a hold at a random moment found a stack that such a one may have had */
+    SEEN_CALLER = 8,    /* a hold at a random moment found a stack that such a one may have had */
     SEEN_PROFILER = 16, /* it ran only to answer a hold */
     SEEN_FRESH = 32,
-    SEEN_OUTSIDE =
-        64, /* it was in no system call, and had entered one by the time that it stopped */
+    SEEN_CALLING = 64,
 };
 
 typedef struct {
@@ -57,6 +57,7 @@ typedef struct {
     } latest[STATES];
     uint64_t fresh[FRESH_STEPS]; /* the fresh spans' ticks, by how long the thread had run since it
                                     woke */
+    uint64_t in_user, in_kernel; /* how the scheduler's ticks divided STATE_CALLING of late */
     uint64_t held;               /* ticks for which the thread was suspended */
 } ledger;
 

@@ -11,10 +11,10 @@ enum {
     TEB_CLIENT_ID = 0x40,
     DESCRIPTOR_ID = 0x2D0, /* in glibc */
     MS_PER_CLOCK_TICK = 10,
-    FIELDS_BEFORE_TIMES = 11, /* from the state on, as is the next */
-    FIELDS_BEFORE_SIGNALS = 28,
-    FIELDS_BEFORE_PROCESSOR = 6, /* from the end of those two */
-    SUSPENDING_SIGNAL = 1 << 9,  /* SIGUSR1 */
+    FIELDS_BEFORE_TIMES = 11,   /* from the state on */
+    FIELDS_BEFORE_SIGNALS = 15, /* from the end of the one before, as is the next */
+    FIELDS_BEFORE_PROCESSOR = 7,
+    SUSPENDING_SIGNAL = 1 << 9, /* SIGUSR1 */
     CODE_REREAD_MS = 100,
 };
 
@@ -138,17 +138,21 @@ bool proc_read_thread(const proc_thread *thread, thread_clock *clock)
     if (!at || *at == 'Z' || *at == 'X')
         return false;
     clock->is_blocked = *at != 'R';
+    if (!(at = skip_fields(at, FIELDS_BEFORE_TIMES)))
+        return false;
+    clock->in_user = strtoull(at, &at, 10);
+    clock->in_kernel = strtoull(at, &at, 10);
     if (!(at = skip_fields(at, FIELDS_BEFORE_SIGNALS)))
         return false;
     clock->is_signalled = strtoull(at, &at, 10) & SUSPENDING_SIGNAL;
-    clock->is_in_server = strtoull(at, &at, 10) & SUSPENDING_SIGNAL;
     if ((at = skip_fields(at, FIELDS_BEFORE_PROCESSOR)))
         clock->processor = strtoul(at, NULL, 10);
     if (!read_text(thread->schedstat, at = text, sizeof text))
         return false;
     clock->running = clock_ns(strtoull(at, &at, 10));
     clock->queued = clock_ns(strtoull(at, &at, 10));
-    clock->turns = strtoull(at, &at, 10) + clock->running;
+    clock->switches = strtoull(at, &at, 10);
+    clock->turns = clock->switches + clock->running;
     return true;
 }
 

@@ -12,9 +12,10 @@ typedef struct {
     uint64_t turns;  /* differs whenever the thread has run */
     bool is_blocked; /* at this moment */
     /* Only from /proc: */
-    bool is_signalled;  /* it has yet to take the signal by which Wine suspends it */
-    bool is_in_server;  /* it keeps that signal off, as it does during a call of Wine's server */
-    unsigned processor; /* on which it last ran */
+    bool is_signalled; /* it has yet to take the signal by which Wine suspends it */
+    uint64_t switches;
+    uint64_t in_user, in_kernel; /* in steps of 10 ms, by the scheduler's own ticks */
+    unsigned processor;          /* on which it last ran */
 } thread_clock;
 
 typedef struct {

@@ -61,6 +61,7 @@ typedef struct sampled_thread {
     uint64_t writer_counted; /* the same of a thread of the runtime */
     ledger time;
     uint64_t since_waking; /* its running time */
+    bool is_calling;       /* its last stretch was STATE_CALLING */
     double busy_share;     /* how much of the last stretch it ran */
 
     /* Its last sighting by a hold. */
@@ -72,7 +73,6 @@ typedef struct sampled_thread {
     uint64_t held_running;         /* its clock at that hold */
     bool is_settling;              /* it has not been looked at since */
     uint64_t looked, look_due;
-    uint64_t server_called; /* when it was last found in a call of Wine's server */
 
     kernel_view kernel;
 
