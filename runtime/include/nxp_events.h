@@ -21,7 +21,7 @@ typedef enum nxp_event_kind {
     NXP_EVENT_UNWIND = 2,    /* pops: an exception or a longjmp passed through */
     NXP_EVENT_ABANDON = 3,   /* pops: left at an unknown time; the ticks are nobody's */
     NXP_EVENT_ORPHAN = 4,    /* procedure `id` returned, and its entry was not seen; pops nothing */
-    NXP_EVENT_MARK = 5,      /* only time passes */
+    NXP_EVENT_TIME = 5,      /* only time passes */
     NXP_EVENT_STALL = 6,     /* the thread spent the ticks in the runtime; they are nobody's */
     NXP_EVENT_SWITCH = 7,    /* the thread now runs stack `id`; the ticks are nobody's */
     NXP_EVENT_END_STACK = 8, /* stack `id` is gone with its thread or fiber; the value is 0 */
@@ -31,12 +31,14 @@ typedef enum nxp_event_kind {
     /* Pushes procedure `id`, which was entered before the trace's window began. Its start, and what
      * it did until now, are not in the trace. The value is 0. */
     NXP_EVENT_INHERIT = 12,
-    NXP_EVENT_FRAME = 13, /* nxp_frame: a frame of the program's main loop ended */
-    NXP_EVENT_NOTE = 14,  /* nxp_mark, with text `id` */
+    /* Only in older traces: NXP_PAYLOAD_FRAME, and NXP_PAYLOAD_MARK with text `id`. */
+    NXP_EVENT_OLD_FRAME = 13,
+    NXP_EVENT_OLD_MARK = 14,
+    NXP_EVENT_PAYLOAD = 15, /* more bytes follow: see nxp_payload.h */
 } nxp_event_kind;
 
 typedef struct nxp_event {
-    nxp_event_kind kind; /* a damaged or later file can hold others, up to 15 */
+    nxp_event_kind kind;
     uint32_t id;
     uint64_t value;
 } nxp_event;

@@ -36,6 +36,9 @@ typedef enum nxp_record_kind {
     NXP_RECORD_ENDING = 16,
     NXP_RECORD_NOTICE = 17,
     NXP_RECORD_TEXT = 18,
+    NXP_RECORD_DEFINITION = 19,
+    NXP_RECORD_SETTLED = 20,
+    NXP_RECORD_OPEN_WAIT = 24, /* see nxp_waits.h */
 } nxp_record_kind;
 
 typedef enum nxp_mode {
@@ -225,10 +228,23 @@ typedef struct nxp_notice_record {
     uint64_t time;
 } nxp_notice_record;
 
-/* Followed by the text of NXP_EVENT_NOTE events. Ids rise, and a snapshot can lack the first. */
+/* Followed by the text of one later event. Ids rise, and a snapshot can lack the first. */
 typedef struct nxp_text_record {
     uint32_t text;
 } nxp_text_record;
+
+/* Followed by the bytes of something that payloads refer to. Keys count from 1, in order, and mean
+ * the same in every trace of a process. The kind is for the readers of those payloads. */
+typedef struct nxp_definition_record {
+    uint32_t key;
+    uint32_t kind;
+} nxp_definition_record;
+
+/* Every event that any thread had finished recording by this time is earlier in the file. Lets a
+ * reader merge the threads' payloads by time. Only in traces with definitions. */
+typedef struct nxp_settled_record {
+    uint64_t time;
+} nxp_settled_record;
 
 typedef struct nxp_end_record {
     uint64_t time;

@@ -100,12 +100,25 @@ static void restore_frame(block_unpacker *unpacker)
     fiber->depth_below--;
 }
 
+static void skip_payload(block_unpacker *unpacker, nxp_event *event)
+{
+    nxp_payload payload;
+
+    if (!unpacker->payloads)
+        unpacker->payloads = memory_alloc(1, sizeof *unpacker->payloads);
+    unpacker->in =
+        nxp_payload_decode(unpacker->payloads, unpacker->in, unpacker->end, event, &payload);
+    unpacker->damaged = !unpacker->in;
+}
+
 /* Any event at all. */
 static __attribute__((noinline)) void apply(block_unpacker *unpacker, nxp_event event)
 {
     replay_fiber *fiber = unpacker->fiber;
     uint64_t clock = fiber->clock;
 
+    if (event.kind == NXP_EVENT_PAYLOAD)
+        skip_payload(unpacker, &event);
     unpacker->step =
         machine_advance(fiber, &unpacker->time, event, entry_procedure(fiber->top->entry));
     unpacker->ran_ticks = fiber->clock - clock;
@@ -225,6 +238,8 @@ void unpack_start(block_unpacker *unpacker, const void *data, size_t size)
     unpacker->events_left = count;
     unpacker->time = time;
     nxp_model_reset(&unpacker->model);
+    if (unpacker->payloads)
+        unpacker->payloads->in_use = false;
     map_free(&unpacker->suspended, fiber_free);
     if (unpacker->fiber)
         unpacker->fiber->top = unpacker->fiber->frames;
@@ -235,4 +250,5 @@ void unpack_free(block_unpacker *unpacker)
 {
     map_free(&unpacker->suspended, fiber_free);
     fiber_free(unpacker->fiber);
+    free(unpacker->payloads);
 }

@@ -4,6 +4,7 @@
 
 #include "ingest/calls/block.h"
 #include "ingest/replay/machine.h"
+#include "nxp_payload.h"
 
 /* Starts as {0}, with the first three fields set. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     uint64_t flags, events_left;
     pointer_map suspended; /* the fibers that have local frames */
     nxp_model model;
+    nxp_payload_model *payloads; /* NULL until there is one */
 } block_unpacker;
 
 /* Borrows the data until the next start. */

@@ -2,8 +2,9 @@
 #include "ingest/import/apply.h"
 
 #include "ingest/read/limits.h"
+#include "ingest/replay/marks.h"
+#include "ingest/replay/payloads.h"
 #include "ingest/store/clock.h"
-#include "ingest/store/marks.h"
 #include "ingest/store/process.h"
 #include "nxp_image.h"
 
@@ -70,6 +71,7 @@ static void add_gap(trace_replay *replay, const nxp_gap_record *gap, uint32_t fo
     replay_thread *thread = map_get(&replay->threads, gap->thread);
 
     store_gap(replay->store, gap, format2_flags);
+    payloads_lose(replay, thread);
     checkpoint->lost_events = add_capped(checkpoint->lost_events, gap->lost_events);
     if (thread) {
         thread->activity.lost_events = add_capped(thread->activity.lost_events, gap->lost_events);
@@ -151,6 +153,12 @@ static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
     case NXP_RECORD_TEXT:
         if (!store_text(store, record->note.text, record->text[0]))
             add_duplicate(replay, "text", record->note.text);
+        break;
+    case NXP_RECORD_DEFINITION:
+        payloads_define(replay, record);
+        break;
+    case NXP_RECORD_SETTLED:
+        payloads_settle(replay, record->settled.time);
         break;
     case NXP_RECORD_END:
         store_end(store, &record->end, format != FORMAT2);

@@ -29,6 +29,8 @@ static const record_shape format3_shapes[] = {
     [NXP_RECORD_ENDING] = {sizeof(nxp_ending_record), 0},
     [NXP_RECORD_NOTICE] = {sizeof(nxp_notice_record), 0},
     [NXP_RECORD_TEXT] = {sizeof(nxp_text_record), 1},
+    [NXP_RECORD_DEFINITION] = {sizeof(nxp_definition_record), 0},
+    [NXP_RECORD_SETTLED] = {sizeof(nxp_settled_record), 0},
 };
 
 static const record_shape format2_shapes[COUNT_OF(format3_shapes)] = {

@@ -27,11 +27,13 @@ typedef struct {
         nxp_ending_record ending;
         nxp_notice_record notice;
         nxp_text_record note;
+        nxp_definition_record definition;
+        nxp_settled_record settled;
         nxp_end_record end;
     };
     uint32_t format2_flags;       /* of a thread or a gap */
     const char *text[TEXT_COUNT]; /* NULL where the record has none */
-    byte_cursor rest;             /* a block's events or calls, borrowed from the scanner */
+    byte_cursor rest;             /* events, calls or a definition, borrowed from the scanner */
     byte_buffer storage[TEXT_COUNT];
 } trace_record;
 

@@ -18,6 +18,7 @@ typedef struct {
     bool overlaps;   /* an earlier snapshot may have counted some of it */
     uint64_t backward_ticks;
     uint32_t event_index;
+    nxp_payload payload; /* of the event, if that is NXP_EVENT_PAYLOAD */
     call_row row;
     /* The fiber as this thread took it up. */
     size_t taken_depth;

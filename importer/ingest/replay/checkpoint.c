@@ -3,10 +3,11 @@
  * The state is little-endian 64-bit words. Databases keep it, so a change needs a new layout number
  * and code that still reads this one. */
 #include "ingest/read/limits.h"
-#include "ingest/replay/replay.h"
+#include "ingest/replay/payloads.h"
 #include "ingest/store/namesakes.h"
 
-/* Layout 2 added the ends of frames, the fibers' last times and inherited frames. */
+/* Layout 2 added the ends of frames, the fibers' last times and inherited frames. The payload
+ * readers' states follow, if any has one. */
 enum { STATE_LAYOUT = 2 };
 
 /* One walk over the fields serves both directions. */
@@ -133,7 +134,9 @@ void replay_save(trace_replay *replay, byte_buffer *state)
 {
     state_stream stream = {.out = state, .layout = STATE_LAYOUT};
     slot_array threads = map_sorted(&replay->threads), fibers = map_sorted(&replay->fibers);
+    byte_buffer readers = {0};
 
+    payloads_save(replay, &readers, replay->at_end); /* first, since they can add to the ledger */
     ledger_flush(&replay->ledger);
     if (replay->new_statics)
         store_separate_namesakes(replay->store);
@@ -147,6 +150,9 @@ void replay_save(trace_replay *replay, byte_buffer *state)
     pass_word(&stream, fibers.count);
     for (size_t i = 0; i < fibers.count; i++)
         save_fiber(&stream, fibers.items[i].value);
+    if (readers.size > 0)
+        buffer_append(state, readers.data, readers.size);
+    buffer_free(&readers);
     ARRAY_FREE(&threads);
     ARRAY_FREE(&fibers);
 }
@@ -164,7 +170,7 @@ static bool load(trace_replay *replay, const byte_buffer *state)
         ok = load_thread(&stream, replay);
     for (uint64_t left = cursor_u64(&stream.in); ok && left > 0; left--)
         ok = load_fiber(&stream, replay);
-    return ok && !stream.in.failed && cursor_left(&stream.in) == 0;
+    return ok && !stream.in.failed && payloads_open(replay, &stream.in);
 }
 
 trace_replay *replay_open(issue_log *issues, const nxp_header_record *header, call_sink *sink,
@@ -178,7 +184,7 @@ trace_replay *replay_open(issue_log *issues, const nxp_header_record *header, ca
     replay->snapshot = store_is_snapshot(replay->store);
     replay->from_zero = header->format != FORMAT2;
     ledger_open(&replay->ledger, issues, state != NULL);
-    if (state && !load(replay, state))
+    if (!(state ? load(replay, state) : payloads_open(replay, NULL)))
         store_refuse(replay->store,
                      "its checkpoint in the database is damaged, so import it under a new -run");
     return replay;
@@ -188,6 +194,7 @@ void replay_close(trace_replay *replay)
 {
     if (!replay)
         return;
+    payloads_close(replay);
     map_free(&replay->suspended, NULL);
     map_free(&replay->fibers, fiber_free);
     map_free(&replay->threads, replay_free_thread);

@@ -13,6 +13,7 @@ static uint32_t apply_all(block_state *block, byte_cursor bytes, uint32_t count)
     nxp_event event;
 
     nxp_model_reset(model);
+    block->replay->payloads.in_use = false;
     for (uint32_t i = 0; i < count; i++) {
         if (RARELY(!(in = nxp_event_decode(model, in, end, &event))))
             return i;
@@ -32,6 +33,10 @@ static uint32_t apply_all(block_state *block, byte_cursor bytes, uint32_t count)
             fiber_pop_known(fiber, frame, node, ticks);
         } else {
             block->event_index = i;
+            if (event.kind == NXP_EVENT_PAYLOAD &&
+                !(in = nxp_payload_decode(&block->replay->payloads, in, end, &event,
+                                          &block->payload)))
+                return i;
             if (!block_apply(block, event))
                 return i;
             if (i == 0)

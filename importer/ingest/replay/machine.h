@@ -133,9 +133,10 @@ static ALWAYS_INLINE machine_step machine_advance(replay_fiber *fiber, uint64_t 
     case NXP_EVENT_ABANDON:
         *time += event.value;
         break;
-    case NXP_EVENT_MARK:
-    case NXP_EVENT_FRAME:
-    case NXP_EVENT_NOTE:
+    case NXP_EVENT_TIME:
+    case NXP_EVENT_OLD_FRAME:
+    case NXP_EVENT_OLD_MARK:
+    case NXP_EVENT_PAYLOAD:
         machine_run(fiber, time, event.value);
         return STEP_NONE;
     case NXP_EVENT_STALL:

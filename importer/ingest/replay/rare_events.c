@@ -1,7 +1,7 @@
 /* Every event but a plain entry, or the plain return of a call that began in the same block. */
 #include "ingest/read/limits.h"
 #include "ingest/replay/block_state.h"
-#include "ingest/store/marks.h"
+#include "ingest/replay/payloads.h"
 
 static bool top_is_local(const block_state *block)
 {
@@ -52,7 +52,7 @@ void block_write_call(block_state *block, nxp_event_kind kind, bool slow)
     call_add_row(block->replay, row);
 }
 
-/* Whether this is news, and not what an earlier snapshot has counted. */
+/* False if an overlapping snapshot already imported this event. */
 static bool is_new(const block_state *block)
 {
     return !block->overlaps || !replay_was_counted(block->thread, block->time, block->time);
@@ -121,27 +121,24 @@ static void end_fiber(block_state *block, nxp_event event)
     block_take_fiber(block, block->fiber->id);
 }
 
-static void end_frame(const block_state *block)
+static void pass_payload(const block_state *block, const nxp_payload *payload)
 {
-    replay_thread *thread = block->thread;
-
-    if (is_new(block))
-        store_frame(block->replay->store, thread->id,
-                    thread->frame_end ? store_number(thread->frame_end - 1) : STORE_NULL,
-                    block->time);
-    thread->frame_end = block->time + 1;
+    payloads_event(block->replay,
+                   &(payload_event){payload->kind, payload->key, payload->fields, block->time,
+                                    block->thread, block->fiber->top->node, is_new(block)});
 }
 
 /* An event that leaves the frames alone. The time was `before` until it came. */
 static void record_event(block_state *block, nxp_event event, uint64_t before)
 {
-    if (event.kind == NXP_EVENT_FRAME) {
-        end_frame(block);
+    if (event.kind == NXP_EVENT_PAYLOAD) {
+        pass_payload(block, &block->payload);
+    } else if (event.kind == NXP_EVENT_OLD_FRAME) {
+        pass_payload(block, &(nxp_payload){.kind = NXP_PAYLOAD_FRAME});
+    } else if (event.kind == NXP_EVENT_OLD_MARK) {
+        pass_payload(block, &(nxp_payload){.kind = NXP_PAYLOAD_MARK, .fields = {event.id}});
     } else if (event.kind == NXP_EVENT_BACKWARD) {
         step_back(block, event.value, before);
-    } else if (event.kind == NXP_EVENT_NOTE && is_new(block)) {
-        store_mark(block->replay->store, block->thread->id, block->time, event.id,
-                   block->fiber->top->node->key.id);
     } else if (event.kind == NXP_EVENT_STALL && is_new(block)) {
         block->thread->activity.stall_count++;
         block->thread->activity.stall_ticks += event.value;

@@ -8,7 +8,7 @@
 #include "ingest/replay/fiber.h"
 #include "ingest/store/records.h"
 #include "ingest/store/snapshots.h"
-#include "nxp_events.h"
+#include "nxp_payload.h"
 
 struct replay_thread {
     int64_t id; /* its row */
@@ -29,6 +29,7 @@ typedef struct {
     call_ledger ledger;
     call_sink *sink;
     bool snapshot;
+    bool at_end;           /* the file has no more for now */
     bool from_zero;        /* whether each thread's first block must have sequence 0 */
     pointer_map threads;   /* those that have not ended */
     pointer_map fibers;    /* those that run or have frames */
@@ -42,6 +43,8 @@ typedef struct {
     uint64_t block_number, first_call_number; /* of the block that is being read */
     packed_block block;
     nxp_model model;
+    nxp_payload_model payloads;
+    void *readers[NXP_PAYLOAD_NUMBERS]; /* the payload readers' states, by their first numbers */
 } trace_replay;
 
 /* checkpoint.c. `state` is from replay_save, or NULL at the start of a trace. */

@@ -2,7 +2,7 @@
  *
  * The runtime sees a switch only at the next hook, so a thread can take a fiber that another one
  * still seems to run. A fiber with no runner and no frames is freed. */
-#include "ingest/replay/replay.h"
+#include "ingest/replay/payloads.h"
 
 replay_fiber *replay_find_fiber(trace_replay *replay, uint32_t id)
 {
@@ -78,6 +78,7 @@ static void drop_each(trace_replay *replay, const pointer_map *fibers, open_reas
 
 void replay_lose_events(trace_replay *replay, replay_thread *thread, open_reason reason)
 {
+    payloads_lose(replay, thread);
     if (thread) {
         replay_suspend(replay, thread);
         thread->frame_end = 0;

@@ -1,6 +1,7 @@
 /* The functions of nxprof.h. */
 #include "base/text.h"
 #include "control/command.h"
+#include "hook/emit.h"
 #include "hook/record.h"
 #include "hook/thread.h"
 #include "observe/diagnostics.h"
@@ -67,7 +68,7 @@ int nxp_frame(void)
 {
     if (!*nxp_gate)
         return 0;
-    nxp_record_event(NXP_RAW_FRAME_END, NULL);
+    nxp_emit(NXP_PAYLOAD_FRAME, 0, NULL);
     return 1;
 }
 
@@ -75,8 +76,7 @@ int nxp_mark(const char *utf8_text)
 {
     if (!*nxp_gate || !utf8_text)
         return 0;
-    uint64_t length = nxp_utf8_prefix(utf8_text, NXP_NOTE_MAX_LENGTH);
-    nxp_record_event(length << 32 | NXP_RAW_NOTE, utf8_text);
+    nxp_emit_text(NXP_PAYLOAD_MARK, utf8_text);
     return 1;
 }
 

@@ -80,11 +80,13 @@ bool nxp_capture_open_trace(void)
     nxp_stacks_free();
     capture->last_module_id = capture->last_procedure_id = capture->last_thread_id = 0;
     capture->last_text_id = 0;
+    capture->last_definition = NULL;
     if (!nxp_output_open())
         return false;
     nxp_describe_header();
     NXP_FOR_EACH_MODULE(module)
     describe_module(module);
+    nxp_describe_definitions();
     if (!nxp_output_flush()) {
         nxp_closing_abandon();
         return false;

@@ -1,12 +1,13 @@
 #include "drain/drain.h"
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/state.h"
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
 #include "drain/inherit.h"
 #include "drain/match.h"
-#include "drain/notes.h"
+#include "drain/payloads.h"
 #include "drain/run.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
@@ -28,7 +29,7 @@ static const nxp_raw *next_raw(const nxp_thread *thread)
     return nxp_thread_raw(thread, thread->consumed);
 }
 
-/* Passes over one event, and returns whether a hook made it. */
+/* Passes over one event, and returns whether the program made it. */
 static bool skip(nxp_thread *thread, uint64_t position)
 {
     const nxp_raw *raw = nxp_thread_raw(thread, position);
@@ -36,7 +37,7 @@ static bool skip(nxp_thread *thread, uint64_t position)
 
     if (kind == NXP_RAW_SWITCH)
         thread->read_base = nxp_raw_base(raw);
-    return nxp_raw_is_programs(kind);
+    return nxp_raw_is_programs(kind) || kind == NXP_RAW_PAYLOAD;
 }
 
 static void lose_until(nxp_thread *thread, uint64_t end, nxp_gap_reason reason)
@@ -48,6 +49,12 @@ static void lose_until(nxp_thread *thread, uint64_t end, nxp_gap_reason reason)
     thread->consumed = end;
     thread->lost[reason] += count;
     nxp_base_state->writer.progress++;
+}
+
+static void lose_next(nxp_thread *thread)
+{
+    lose_until(thread, thread->consumed + nxp_raw_length(next_raw(thread)) * NXP_RAW_SIZE,
+               NXP_GAP_NO_MEMORY);
 }
 
 static void clear_stack(nxp_thread *thread, const nxp_stack *stack, nxp_event_kind kind)
@@ -104,7 +111,7 @@ static void cross_boundary(nxp_thread *thread)
     if (stack && block->thread == thread)
         block->stack_id = stack->id;
     if (!nxp_run_begin(&run, thread, base)) {
-        lose_until(thread, thread->consumed + NXP_RAW_SIZE, NXP_GAP_NO_MEMORY);
+        lose_next(thread);
         return;
     }
     nxp_run_emit_at(&run, NXP_EVENT_SWITCH, (uint32_t)run.stack_id, raw->time);
@@ -124,6 +131,8 @@ static void find_first_event(nxp_thread *thread)
         const nxp_raw *raw = next_raw(thread);
         nxp_raw_kind kind = nxp_raw_kind_of(raw);
 
+        if (kind == NXP_RAW_DATA)
+            continue;
         if (raw->time >= start && kind == NXP_RAW_SWITCH)
             return;
         if (raw->time >= start && thread->read_base) {
@@ -144,9 +153,9 @@ static bool advance(nxp_thread *thread)
     while (thread->consumed < thread->read_end) {
         if (nxp_match_is_boundary(next_raw(thread)))
             return true;
-        nxp_notes_prepare(thread);
+        nxp_payloads_prepare(thread);
         if (!nxp_run_begin(&run, thread, thread->read_base)) {
-            lose_until(thread, thread->consumed + NXP_RAW_SIZE, NXP_GAP_NO_MEMORY);
+            lose_next(thread);
             continue;
         }
         nxp_match(&run);
@@ -214,6 +223,8 @@ bool nxp_drain(void)
                                                          : NXP_GAP_NO_MEMORY);
         return true;
     }
+    uint64_t start = nxp_clock_now();
+    __builtin_ia32_lfence();
     NXP_FOR_EACH_THREAD(thread)
     thread->seen_end = thread->position;
     /* Pairs with the hook's last store: the events before a position are visible. */
@@ -239,6 +250,7 @@ bool nxp_drain(void)
         if (waiting->consumed < waiting->seen_end)
             return false;
     }
+    nxp_payloads_settle(start);
     return true;
 }
 

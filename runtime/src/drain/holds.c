@@ -9,6 +9,13 @@ static uint64_t middle_of(const nxp_hold *hold)
     return hold->start + (hold->end - hold->start) / 2;
 }
 
+static uint64_t time_at(const nxp_raw *slot)
+{
+    while (nxp_raw_kind_of(slot) == NXP_RAW_DATA)
+        slot--;
+    return slot->time;
+}
+
 /* It passes only holds that a committed run has left behind, so it needs no journal. */
 static bool find_next(nxp_thread *thread, nxp_hold *hold)
 {
@@ -36,14 +43,14 @@ const nxp_raw *nxp_holds_limit(nxp_run *run, const nxp_raw *first, const nxp_raw
         const nxp_raw *before = first;
 
         for (ptrdiff_t count = end - first; count > 1; count -= count / 2) {
-            if (before[count / 2].time <= middle_of(&hold))
+            if (time_at(before + count / 2) <= middle_of(&hold))
                 before += count / 2;
         }
         return before + 1;
     }
     if (nxp_raw_kind_of(first) == NXP_RAW_RESUME)
         return first + 1; /* the whole gap is a stall already */
-    nxp_run_emit_at(run, NXP_EVENT_MARK, 0, hold.start > run->time ? hold.start : run->time);
+    nxp_run_emit_at(run, NXP_EVENT_TIME, 0, hold.start > run->time ? hold.start : run->time);
     nxp_run_emit_at(run, NXP_EVENT_STALL, 0, nxp_min(hold.end, first->time));
     return first;
 }

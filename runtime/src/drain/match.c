@@ -3,7 +3,7 @@
 #include "drain/counting.h"
 #include "drain/holds.h"
 #include "drain/indirect.h"
-#include "drain/notes.h"
+#include "drain/payloads.h"
 #include "drain/run.h"
 #include "drain/spike.h"
 #include "drain/state.h"
@@ -134,11 +134,11 @@ static bool pop_if_over(nxp_run *run, const nxp_raw *raw, const nxp_procedure *s
     return true;
 }
 
-static bool step_mark(nxp_run *run, const nxp_raw *raw, const nxp_procedure *scope)
+static bool step_inside(nxp_run *run, const nxp_raw *raw, const nxp_procedure *scope)
 {
     if (pop_if_over(run, raw, scope, NXP_EVENT_ABANDON))
         return false;
-    nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
+    nxp_run_emit_at(run, NXP_EVENT_TIME, 0, raw->time);
     return true;
 }
 
@@ -187,20 +187,18 @@ static bool step_site(nxp_run *run, const nxp_raw *raw, const nxp_site *site)
     case NXP_ENTRY_ZONE_UNWIND:
         return step_leave_zone(run, raw, site->procedure, NXP_EVENT_UNWIND);
     default:
-        return step_mark(run, raw, site->procedure);
+        return step_inside(run, raw, site->procedure);
     }
 }
 
 static void step_other(nxp_run *run, const nxp_raw *raw, nxp_raw_kind kind)
 {
     if (kind == NXP_RAW_PAUSE)
-        nxp_run_emit_at(run, NXP_EVENT_MARK, 0, raw->time);
+        nxp_run_emit_at(run, NXP_EVENT_TIME, 0, raw->time);
     else if (kind == NXP_RAW_RESUME)
         nxp_run_emit_at(run, NXP_EVENT_STALL, 0, raw->time);
-    else if (kind == NXP_RAW_FRAME_END)
-        nxp_run_emit_at(run, NXP_EVENT_FRAME, 0, raw->time);
-    else if (kind == NXP_RAW_NOTE)
-        nxp_notes_emit(run, raw);
+    else if (kind == NXP_RAW_PAYLOAD)
+        nxp_payloads_emit(run, raw);
 }
 
 /* How far below its base the run's stack reaches, as far as is known. */
@@ -308,11 +306,11 @@ void nxp_match(nxp_run *run)
     /* One raw event can close any number of frames, so the output needs a bound of its own. */
     while (raw < end && run->count < NXP_RUN_LENGTH) {
         raw = take_all_plain(run, raw, end);
-        /* A note's text is written between runs. */
         if (raw == end || nxp_match_is_boundary(raw) ||
-            (raw != first && nxp_raw_kind_of(raw) == NXP_RAW_NOTE))
+            (raw != first && nxp_payloads_need_records(raw)))
             break;
-        raw += step(run, raw);
+        if (step(run, raw))
+            raw += nxp_raw_length(raw);
     }
     run->position += (uint64_t)(raw - first) * NXP_RAW_SIZE;
     for (nxp_procedure *counted; (counted = nxp_drain_state->counting.unwritten);) {

@@ -67,15 +67,22 @@ void nxp_run_emit(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t value
     run->count++;
 }
 
-void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t time)
+uint64_t nxp_run_ticks_until(nxp_run *run, uint64_t time)
 {
     if (time < run->time) {
         nxp_run_emit(run, NXP_EVENT_BACKWARD, 0, run->time - time);
         run->time = time;
     }
+    return time - run->time;
+}
+
+void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t time)
+{
+    uint64_t ticks = nxp_run_ticks_until(run, time);
+
     if (kind == NXP_EVENT_STALL && nxp_drain_state->spike.limit_ticks)
         nxp_spike_note_stall(run->thread, run->time, time);
-    nxp_run_emit(run, kind, id, time - run->time);
+    nxp_run_emit(run, kind, id, ticks);
     run->time = time;
 }
 

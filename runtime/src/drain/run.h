@@ -30,6 +30,9 @@ void nxp_run_commit(nxp_run *run);
 void nxp_run_emit(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t value);
 void nxp_run_emit_at(nxp_run *run, nxp_event_kind kind, uint32_t id, uint64_t time);
 
+/* Since the last event. If the clock has stepped back, it emits that and returns 0. */
+uint64_t nxp_run_ticks_until(nxp_run *run, uint64_t time);
+
 uint64_t nxp_run_depth(const nxp_run *run);
 
 /* The frame that is `below` under the top one, or NULL. */

@@ -16,31 +16,24 @@ bool nxp_has_xsave;
 /* No event has this word, which would be a site with no key. */
 enum { NO_EVENT = 0 };
 
-static void append(nxp_thread *thread, uint64_t time, uint64_t word)
+/* The writer sees the event and its data together, or neither. */
+static void append_with(nxp_thread *thread, nxp_raw raw, const uint64_t *data)
 {
     uint64_t position = atomic_load_explicit(&thread->position, memory_order_relaxed);
-    nxp_raw *raw = nxp_thread_raw(thread, position);
+    size_t length = data ? nxp_raw_length(&raw) : 1;
 
-    raw->time = time;
-    raw->word = word;
+    *nxp_thread_raw(thread, position) = raw;
+    for (size_t i = 1; i < length; i++)
+        *nxp_thread_raw(thread, position + i * NXP_RAW_SIZE) =
+            (nxp_raw){.data = data[i - 1], .word = NXP_RAW_DATA};
     /* Pairs with the load in nxp_drain: the event is visible before the position. */
-    atomic_store_explicit(&thread->position, position + NXP_RAW_SIZE, memory_order_release);
+    atomic_store_explicit(&thread->position, position + length * NXP_RAW_SIZE,
+                          memory_order_release);
 }
 
-/* The text goes in first, behind the place of its note, so that the writer sees both or neither. */
-static void append_note(nxp_thread *thread, uint64_t time, uint64_t word, const char *text)
+static void append(nxp_thread *thread, uint64_t time, uint64_t word)
 {
-    uint64_t position = atomic_load_explicit(&thread->position, memory_order_relaxed);
-    size_t length = word >> 32;
-
-    *nxp_thread_raw(thread, position) = (nxp_raw){.time = time, .word = word};
-    for (size_t offset = 0; offset < length; offset += NXP_RAW_TEXT_LENGTH) {
-        nxp_raw *raw = nxp_thread_raw(thread, position += NXP_RAW_SIZE);
-
-        *raw = (nxp_raw){.time = time, .word = NXP_RAW_TEXT};
-        nxp_copy(raw->text, text + offset, nxp_min(length - offset, NXP_RAW_TEXT_LENGTH));
-    }
-    atomic_store_explicit(&thread->position, position + NXP_RAW_SIZE, memory_order_release);
+    append_with(thread, (nxp_raw){.time = time, .word = word}, NULL);
 }
 
 static void note_stack(nxp_thread *thread, uint64_t time)
@@ -54,12 +47,11 @@ static void note_stack(nxp_thread *thread, uint64_t time)
 }
 
 /* Appends `word` and whatever must come before it. `paused` says that the time since `start` was
- * the runtime's. Only a note has a `text`. */
+ * the runtime's. */
 static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t word,
-                      const char *text)
+                      const uint64_t *data)
 {
-    size_t text_events = text ? (word >> 32) / NXP_RAW_TEXT_LENGTH + 1 : 0;
-    nxp_room room = nxp_ring_make_room(thread, text_events * NXP_RAW_SIZE);
+    nxp_room room = nxp_ring_make_room(thread, nxp_raw_length(&(nxp_raw){.word = word}));
 
     if (nxp_hook_state->tallies.wanted && !thread->tally && word != NO_EVENT &&
         nxp_tally_create(thread))
@@ -81,14 +73,12 @@ static void record_on(nxp_thread *thread, uint64_t start, bool paused, uint64_t 
         start = nxp_clock_now();
         append(thread, start, NXP_RAW_RESUME);
     }
-    if (text)
-        append_note(thread, start, word, text);
-    else if (word != NO_EVENT)
-        append(thread, start, word);
+    if (word != NO_EVENT)
+        append_with(thread, (nxp_raw){.time = start, .word = word}, data);
     nxp_ring_open(thread);
 }
 
-void nxp_record_event(uint64_t word, const char *text)
+void nxp_record_event(uint64_t word, const uint64_t *data)
 {
     nxp_visit visit = nxp_visit_begin();
     nxp_thread *nobody = &nxp_hook_state->threads.muted;
@@ -96,7 +86,7 @@ void nxp_record_event(uint64_t word, const char *text)
     if (visit.nested || (!visit.thread && nxp_beacon_is_own_thread()))
         nobody->lost[NXP_GAP_REENTERED]++;
     else if (visit.thread || (visit.thread = nxp_thread_create()))
-        record_on(visit.thread, nxp_clock_now(), false, word, text);
+        record_on(visit.thread, nxp_clock_now(), false, word, data);
     else
         nobody->lost[NXP_GAP_NO_MEMORY]++;
     nxp_visit_end(&visit);

@@ -21,8 +21,8 @@ void nxp_flush_hook_v1(void);
 /* The slow path. `slot` is where the site's return address is. */
 void nxp_record_site(const uintptr_t *slot);
 
-/* Any event of the calling thread, as nxp_raw's word. Only an NXP_RAW_NOTE has a text. */
-void nxp_record_event(uint64_t word, const char *text);
+/* Any event of the calling thread, as nxp_raw's word. Only an NXP_RAW_PAYLOAD has data. */
+void nxp_record_event(uint64_t word, const uint64_t *data);
 
 EXCEPTION_DISPOSITION nxp_personality_v1(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
                                          DISPATCHER_CONTEXT *dispatcher);

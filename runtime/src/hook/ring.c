@@ -11,10 +11,8 @@
 
 enum { MAX_GRANT = 128 * NXP_KIB };
 
-_Static_assert(NXP_RING_VISIT_SIZE +
-                       (NXP_NOTE_MAX_LENGTH / NXP_RAW_TEXT_LENGTH + 1) * NXP_RAW_SIZE <=
-                   NXP_RING_MIN_SIZE / 16,
-               "the smallest grant must hold the longest note");
+_Static_assert((NXP_RING_VISIT_SLOTS + 1 + NXP_TEXT_WORDS) * NXP_RAW_SIZE <= NXP_RING_MIN_SIZE / 16,
+               "the smallest grant must hold the longest text");
 
 static size_t power_of_two_below(uint64_t size)
 {
@@ -163,12 +161,12 @@ static nxp_room stall(nxp_thread *thread)
     return NXP_ROOM_AFTER_DELAY;
 }
 
-nxp_room nxp_ring_make_room(nxp_thread *thread, size_t extra)
+nxp_room nxp_ring_make_room(nxp_thread *thread, size_t slots)
 {
     uint64_t position = thread->position;
     size_t size = thread->ring_size;
 
-    if (position + NXP_RING_VISIT_SIZE + extra <= thread->granted)
+    if (position + (NXP_RING_VISIT_SLOTS + slots) * NXP_RAW_SIZE <= thread->granted)
         return NXP_ROOM_AT_ONCE;
 
     bool backlog = nxp_in_flight() || position - thread->consumed >= size / 2;

@@ -4,8 +4,8 @@
 
 #include "hook/thread.h"
 
-/* The most that one visit appends: a break, a switch, a pause, a resume and the event. */
-enum { NXP_RING_VISIT_SIZE = 5 * NXP_RAW_SIZE };
+/* The most that a visit appends before its event: a break, a switch, a pause and a resume. */
+enum { NXP_RING_VISIT_SLOTS = 4 };
 
 typedef enum nxp_room {
     NXP_ROOM_AT_ONCE,
@@ -13,9 +13,8 @@ typedef enum nxp_room {
     NXP_ROOM_NONE,
 } nxp_room;
 
-/* Grants a visit's bytes past the position, and `extra` for a note's text, unless the writer has
- * stalled. */
-nxp_room nxp_ring_make_room(nxp_thread *thread, size_t extra);
+/* Grants room for a visit whose event takes `slots`, unless the writer has stalled. */
+nxp_room nxp_ring_make_room(nxp_thread *thread, size_t slots);
 
 /* Lets the hook write up to the grant or the end of the ring. */
 void nxp_ring_open(nxp_thread *thread);

@@ -4,6 +4,7 @@
 
 #include "hook/alarm.h"
 #include "hook/cost.h"
+#include "hook/definitions.h"
 #include "hook/tally.h"
 #include "hook/thread.h"
 
@@ -17,6 +18,7 @@ struct nxp_hook_state {
     _Atomic uint64_t stall_ticks;
     nxp_cost cost;
     nxp_alarm alarm;
+    nxp_definitions definitions;
 };
 
 extern struct nxp_hook_state *nxp_hook_state;

@@ -33,7 +33,7 @@ static nxp_thread **find_slot(void)
     return expansion ? expansion + (index - TLS_MINIMUM_AVAILABLE) : NULL;
 }
 
-static nxp_thread *current(void)
+nxp_thread *nxp_thread_current(void)
 {
     nxp_thread **slot = find_slot();
 
@@ -64,7 +64,7 @@ int64_t nxp_threads_gate_value(void)
 
 nxp_visit nxp_visit_begin(void)
 {
-    nxp_visit visit = {.thread = current()};
+    nxp_visit visit = {.thread = nxp_thread_current()};
 
     visit.nested = visit.thread == &nxp_hook_state->threads.muted;
     if (!visit.nested) {
@@ -91,7 +91,7 @@ static bool locate_slot(nxp_threads *threads)
     if (!TlsSetValue(threads->tls_index, &threads->tls_slot))
         return false;
     for (threads->tls_slot = 0; threads->tls_slot < SLOT_COUNT; threads->tls_slot++) {
-        if ((void *)current() == &threads->tls_slot) {
+        if ((void *)nxp_thread_current() == &threads->tls_slot) {
             nxp_thread_set_current(NULL);
             return true;
         }
@@ -232,6 +232,7 @@ void nxp_threads_free(void)
         InterlockedFlushSList(&threads->spares);
         nxp_pages_free(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE);
     }
+    nxp_definitions_free();
     TlsFree(threads->tls_index);
     if (nxp_hook_state->tallies.teb_offset)
         TlsFree(nxp_hook_state->tallies.tls_index);

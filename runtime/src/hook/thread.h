@@ -137,6 +137,8 @@ int64_t nxp_threads_gate_value(void);
 
 /* New state for the calling thread, or NULL. */
 nxp_thread *nxp_thread_create(void);
+/* NULL if the calling thread has no state yet, and `muted` during a visit. */
+nxp_thread *nxp_thread_current(void);
 void nxp_thread_set_current(nxp_thread *thread);
 
 /* The calling thread has begun to end. It can still make calls. */

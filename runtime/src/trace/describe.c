@@ -181,6 +181,19 @@ void nxp_describe_losses(nxp_thread *thread)
     }
 }
 
+void nxp_describe_definitions(void)
+{
+    const nxp_definition **last = &nxp_trace_state->capture.last_definition;
+
+    for (const nxp_definition *next;
+         (next = *last ? (*last)->next : nxp_hook_state->definitions.first); *last = next) {
+        nxp_definition_record record = {next->key, next->kind};
+
+        nxp_output_record(NXP_RECORD_DEFINITION, &record, sizeof record, (const char *)next->bytes,
+                          next->size);
+    }
+}
+
 void nxp_describe_clock(void)
 {
     nxp_clock_record record = nxp_clock_pair();
@@ -192,5 +205,6 @@ void nxp_describe_latest(void)
 {
     NXP_FOR_EACH_THREAD(thread)
     nxp_describe_thread_name(thread);
+    nxp_describe_definitions();
     nxp_describe_clock();
 }

@@ -20,10 +20,11 @@ void nxp_describe_thread_again(const nxp_thread *thread);
 /* Each writes nothing if there is nothing new to say. */
 void nxp_describe_thread_name(nxp_thread *thread);
 void nxp_describe_losses(nxp_thread *thread);
+void nxp_describe_definitions(void);
 
 void nxp_describe_clock(void);
 
-/* The threads' names and the clock, as they are just before a trace ends. */
+/* The threads' names, the definitions and the clock, as they are just before a trace ends. */
 void nxp_describe_latest(void);
 
 /* Keeps the description of a thread that is about to end, after which the system may forget it. The

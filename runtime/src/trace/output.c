@@ -212,6 +212,8 @@ uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id)
         block->size = BLOCK_HEADER_SIZE;
         block->count = block->program_events = 0;
         nxp_model_reset(&block->model);
+        block->payloads.in_use = false;
+        block->payloads.is_exact = nxp_base_state->clock.kind != NXP_CLOCK_TSC;
         nxp_order_stores();
         block->thread = thread;
     }

@@ -7,12 +7,12 @@
 
 #include "base/settings.h"
 #include "hook/thread.h"
-#include "nxp_events.h"
+#include "nxp_payload.h"
 
 enum {
     /* The most raw events that one run takes, and the room that it may need. */
     NXP_RUN_LENGTH = 4096,
-    NXP_RUN_ROOM = (3 * NXP_RUN_LENGTH + 8) * NXP_EVENT_MAX_SIZE,
+    NXP_RUN_ROOM = (3 * NXP_RUN_LENGTH + 8 + NXP_PAYLOAD_FIELDS) * NXP_EVENT_MAX_SIZE,
 };
 
 typedef struct nxp_block {
@@ -22,6 +22,7 @@ typedef struct nxp_block {
     uint64_t count;
     uint64_t program_events; /* the hook events that it stands for */
     nxp_model model;
+    nxp_payload_model payloads;
 } nxp_block;
 
 typedef struct nxp_output {

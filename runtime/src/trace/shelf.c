@@ -71,7 +71,8 @@ static bool lasts(const nxp_envelope *record)
 {
     enum {
         KINDS = 1 << NXP_RECORD_HEADER | 1 << NXP_RECORD_PROCESS | 1 << NXP_RECORD_MODULE |
-                1 << NXP_RECORD_UNLOAD | 1 << NXP_RECORD_PROCEDURE | 1 << NXP_RECORD_COUNTING
+                1 << NXP_RECORD_UNLOAD | 1 << NXP_RECORD_PROCEDURE | 1 << NXP_RECORD_COUNTING |
+                1 << NXP_RECORD_DEFINITION
     };
     const nxp_notice_record *notice = (const nxp_notice_record *)(record + 1);
 

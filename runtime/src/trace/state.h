@@ -2,6 +2,7 @@
 #ifndef NXP_TRACE_STATE_H
 #define NXP_TRACE_STATE_H
 
+#include "hook/definitions.h"
 #include "trace/output.h"
 #include "trace/shelf.h"
 
@@ -17,6 +18,9 @@ typedef struct nxp_capture {
     uint32_t last_procedure_id;
     uint32_t last_thread_id;
     uint32_t last_text_id;
+    const nxp_definition *last_definition; /* that the trace has, or NULL */
+    uint64_t last_payload_time;
+    uint64_t settled_time; /* of the last nxp_settled_record */
 } nxp_capture;
 
 struct nxp_trace_state {

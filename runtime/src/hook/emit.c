@@ -1,0 +1,56 @@
+#include "hook/emit.h"
+
+#include "base/beacon.h"
+#include "base/text.h"
+#include "hook/record.h"
+#include "hook/state.h"
+
+bool nxp_emit_is_wanted(void)
+{
+    if (!*nxp_gate)
+        return false;
+    const nxp_thread *thread = nxp_thread_current();
+    return thread ? thread != &nxp_hook_state->threads.muted : !nxp_beacon_is_own_thread();
+}
+
+void nxp_emit(uint32_t kind, uint32_t key, const uint64_t *fields)
+{
+    if (!*nxp_gate)
+        return;
+    nxp_thread *thread = nxp_thread_current();
+    uint64_t word = nxp_raw_payload_word(kind, key);
+    uint64_t count = nxp_payload_field_count(kind);
+    uint64_t position = thread ? atomic_load_explicit(&thread->position, memory_order_relaxed) : 0;
+
+    /* The same tests as the hook's. */
+    if (!thread || thread->stack_base != nxp_stack_base() ||
+        position + count * NXP_RAW_SIZE >= thread->limit) {
+        nxp_record_event(word, fields);
+        return;
+    }
+    nxp_raw *raw = (nxp_raw *)(thread->bias + position);
+    __builtin_prefetch(raw + 64, 1);
+    *raw = (nxp_raw){.time = __builtin_ia32_rdtsc(), .word = word};
+    for (uint64_t i = 0; i < count; i++)
+        raw[1 + i] = (nxp_raw){.data = fields[i], .word = NXP_RAW_DATA};
+    /* Pairs with the load in nxp_drain: the event is visible before the position. */
+    atomic_store_explicit(&thread->position, position + (1 + count) * NXP_RAW_SIZE,
+                          memory_order_release);
+}
+
+void nxp_emit_text(uint32_t kind, const char *utf8_text)
+{
+    uint64_t data[NXP_TEXT_WORDS];
+    size_t length = nxp_utf8_prefix(utf8_text, NXP_TEXT_MAX_LENGTH);
+
+    data[length / sizeof *data] = 0;
+    nxp_copy(data, utf8_text, length);
+    nxp_record_event(nxp_raw_payload_word(kind, (uint32_t)length), data);
+}
+
+void nxp_emit_lost(void)
+{
+    nxp_thread *thread = nxp_thread_current();
+
+    (thread ? thread : &nxp_hook_state->threads.muted)->lost[NXP_GAP_NO_MEMORY]++;
+}
