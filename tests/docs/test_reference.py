@@ -50,5 +50,7 @@ def test_every_variable():
 @pytest.mark.parametrize("label", ROWS)
 def test_the_linked_page_explains_each(label):
     page, names = ROWS[label]
+    page += (ROOT / "docs/reports.md").read_text().split("## Input")[1].split("\n## ")[0] * (
+        "nxprof" in label)  # the options that every command with an input takes
     assert [name for name in names if not re.search(
         rf"[`\s]{re.sub('^--', '--?', name)}(?![\w-])", page)] == []
