@@ -74,13 +74,13 @@ bool command_callers(int argc, char **argv, error_info *error)
 {
     input_request request = {0};
     neighbourhood around = {.limit = OPTION_UNSET};
-    int format = FORMAT_TABLE, time = -1;
+    int time = -1;
     const option_spec options[] = {INPUT_RUN_OPTION(&request),
                                    INPUT_WINDOW_OPTIONS(&request),
                                    TIME_OPTION(&time),
                                    LIMIT_OPTION(&around.limit),
-                                   FORMAT_OPTION(&format),
-                                   SHORT_NAMES_OPTION(&around.short_names),
+                                   FORMAT_OPTION,
+                                   SHORT_NAMES_OPTION,
                                    {0}};
     const command_spec command = {
         .name = "nxprof callers",
@@ -103,15 +103,10 @@ bool command_callers(int argc, char **argv, error_info *error)
          lookup_procedure(&run.profile, operands.items[1], &around.procedure, error) &&
          check_traced(&around, error) && edges_load(&run.input, &run.profile, &edges, error);
     if (ok) {
-        around.limit = limit_or_default(around.limit, format, TABLE_ROWS);
+        around.limit = limit_or_default(around.limit, TABLE_ROWS);
         collect(&edges, &around);
-        if (format == FORMAT_TABLE) {
-            health_focus(&run.health, around.time);
-            callers_print(&run, &around);
-        } else {
-            callers_write_rows(&run, &around, format);
-        }
-        health_print(&run.health, NULL);
+        callers_print(&run, &around);
+        run_print_notes(&run.health, NULL);
     }
     ARRAY_FREE(&around.callers);
     ARRAY_FREE(&around.callees);

@@ -11,8 +11,6 @@
 /* Starts as {0}. */
 typedef struct {
     input_request request;
-    int format;
-    bool short_names;
     string_list operands;
     loaded_run run;
     call_subject subject;
@@ -21,8 +19,7 @@ typedef struct {
 
 #define CALLS_REQUEST_OPTIONS(asked)                                                               \
     INPUT_RUN_OPTION(&(asked)->request), INPUT_THREAD_OPTION(&(asked)->request),                   \
-        INPUT_WINDOW_OPTIONS(&(asked)->request), FORMAT_OPTION(&(asked)->format),                  \
-        SHORT_NAMES_OPTION(&(asked)->short_names)
+        INPUT_WINDOW_OPTIONS(&(asked)->request), FORMAT_OPTION, SHORT_NAMES_OPTION
 
 /* After options_parse. Loads the run, and the spread with its `wanted` slowest calls. */
 bool calls_request_load(calls_request *asked, size_t wanted, error_info *error);

@@ -9,8 +9,6 @@ typedef struct {
     input_request both, before, after;
     procedure_filter filter;
     int measure; /* negative for the default */
-    int format;
-    bool short_names;
     uint64_t limit;
     double fail_over_percent; /* negative for no gate */
 } diff_request;
@@ -94,7 +92,7 @@ static void add_notes(const diff_request *request, int measure, loaded_run *befo
 {
     bool is_running = measure_is_sampled(measure);
 
-    if (request->format == FORMAT_TABLE) {
+    if (printing_for_people()) {
         health_focus(&before->health, is_running ? TIME_RUNNING : TIME_TRACED);
         health_focus(&after->health, is_running ? TIME_RUNNING : TIME_TRACED);
     }
@@ -124,15 +122,10 @@ static bool compare(const diff_request *request, loaded_run *before, loaded_run 
                            error));
 
     if (ok) {
-        uint64_t limit = limit_or_default(request->limit, request->format, TABLE_ROWS);
-
         add_notes(request, measure, before, after);
-        if (request->format == FORMAT_TABLE)
-            diff_print(&comparison, limit, request->short_names);
-        else
-            diff_write_rows(&comparison, by_wall, limit, request->format);
-        health_print(&before->health, "before");
-        health_print(&after->health, "after");
+        diff_print(&comparison, by_wall, limit_or_default(request->limit, TABLE_ROWS));
+        run_print_notes(&before->health, "before");
+        run_print_notes(&after->health, "after");
 
         gate_request gate = {.limit_percent = request->fail_over_percent,
                              .is_filtered = is_filtered,
@@ -168,8 +161,8 @@ bool command_diff(int argc, char **argv, error_info *error)
         LIMIT_OPTION(&request.limit),
         PROCEDURE_FILTER_OPTIONS(&request.filter),
         INPUT_THREAD_OPTION(&request.both),
-        FORMAT_OPTION(&request.format),
-        SHORT_NAMES_OPTION(&request.short_names),
+        FORMAT_OPTION,
+        SHORT_NAMES_OPTION,
         {0}};
     const command_spec command = {
         .name = "nxprof diff",

@@ -1,15 +1,11 @@
 /* nxprof inspect: what the compiler put in an image, and whether the code bears it out. */
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "image/verify.h"
-#include "output/text/records.h"
-#include "output/text/table.h"
-#include "output/text/units.h"
 #include "support/memory.h"
-#include "support/options.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 enum { MOST_PROBLEMS_SHOWN = 50 };
 
@@ -32,11 +28,6 @@ static skip_reason reason_of(const image_procedure *procedure)
     return reasons[procedure->skip_reason < COUNT_OF(reasons) ? procedure->skip_reason : 0];
 }
 
-static size_t instrumented_count(const image_file *image)
-{
-    return image->procedures.count - image->skipped_count;
-}
-
 /* 0 if it is not known. */
 static uint32_t code_size(const image_file *image, const image_procedure *procedure)
 {
@@ -47,110 +38,77 @@ static uint32_t code_size(const image_file *image, const image_procedure *proced
     return function.end_rva - function.start_rva;
 }
 
-static void add_name_and_source(text_table *table, const image_procedure *procedure)
-{
-    char *source = procedure->line
-                       ? text_format("%s:%" PRIu32, procedure->source_file, procedure->line)
-                       : text_copy(procedure->source_file);
-
-    table_add(table, STYLE_PLAIN, procedure->name);
-    table_add(table, STYLE_DIM, source);
-    free(source);
-}
-
-static void print_instrumented(const image_file *image)
-{
-    static const table_column columns[] = {
-        {"address", COLUMN_NUMBER, 2}, {"bytes", COLUMN_NUMBER, 3}, {"sites", COLUMN_NUMBER, 0},
-        {"procedure", COLUMN_NAME, 0}, {"source", COLUMN_TEXT, 1},
-    };
-    text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
-
-    for (size_t i = 0; i < image->procedures.count; i++) {
-        const image_procedure *procedure = &image->procedures.items[i];
-        char address[16];
-
-        if (procedure->skipped)
-            continue;
-        uint32_t size = code_size(image, procedure);
-        snprintf(address, sizeof address, "0x%" PRIx32, procedure->code_rva);
-        table_add(&table, STYLE_DIM, address);
-        table_add(&table, STYLE_PLAIN, size ? format_count(size).text : "");
-        table_add(&table, STYLE_PLAIN, format_count((int64_t)procedure->site_count).text);
-        add_name_and_source(&table, procedure);
-    }
-    table_print(&table);
-}
-
-static void print_skipped(const image_file *image)
-{
-    static const table_column columns[] = {
-        {"skipped", COLUMN_TEXT, 0}, {"procedure", COLUMN_NAME, 0}, {"source", COLUMN_TEXT, 1}};
-    text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
-
-    for (size_t i = 0; i < image->procedures.count; i++) {
-        const image_procedure *procedure = &image->procedures.items[i];
-
-        if (procedure->skipped) {
-            table_add(&table, STYLE_YELLOW, reason_of(procedure).text);
-            add_name_and_source(&table, procedure);
-        }
-    }
-    table_print(&table);
-}
-
-static void print_tables(const char *path, const image_file *image)
-{
-    size_t count = instrumented_count(image);
-
-    style_printf(STYLE_BOLD, "%s is %sinstrumented", path, count ? "" : "not ");
-    if (image->has_table)
-        printf(": %s, %s, %s skipped, build id %016" PRIx64 "\n",
-               format_counted((int64_t)count, "procedure").text,
-               format_counted((int64_t)image->sites.count, "site").text,
-               format_count((int64_t)image->skipped_count).text, image->build_id);
-    else
-        puts(": it has no " NXP_IMAGE_SECTION " section");
-    print_instrumented(image);
-    print_skipped(image);
-}
-
-static void write_procedure(record_writer *records, const image_file *image,
-                            const image_procedure *procedure)
+static void add_procedure(sheet *out, const image_file *image, const image_procedure *procedure)
 {
     uint32_t size = code_size(image, procedure);
-    char stable_id[17];
 
-    snprintf(stable_id, sizeof stable_id, "%016" PRIx64, procedure->stable_id);
-    records_text(records, procedure->name);
-    records_text(records, procedure->linkage_name);
-    records_text(records, stable_id);
-    records_text(records, procedure->source_file);
-    records_integer(records, procedure->line);
-    records_number(records, procedure->code_rva ? (double)procedure->code_rva : NAN);
-    records_number(records, size ? (double)size : NAN);
-    records_integer(records, (int64_t)procedure->site_count);
-    records_text(records, procedure->skipped ? reason_of(procedure).word : NULL);
+    sheet_name(out, "name", NULL, procedure->name, NULL);
+    sheet_text(out, "linkage_name", procedure->linkage_name);
+    sheet_printf(out, "stable_id_hex", UNIT_TEXT, "%016" PRIx64, procedure->stable_id);
+    sheet_text(out, "source_file", procedure->source_file);
+    sheet_integer(out, "source_line", procedure->line);
+    if (procedure->line)
+        sheet_printf(out, "source", UNIT_TEXT, "%s:%" PRIu32, procedure->source_file,
+                     procedure->line);
+    else
+        sheet_text(out, "source", procedure->source_file);
+    sheet_number(out, "code_rva", UNIT_INTEGER,
+                 procedure->code_rva ? (double)procedure->code_rva : NAN);
+    sheet_printf(out, "address", UNIT_WORD, "0x%" PRIx32, procedure->code_rva);
+    sheet_number(out, "code_size", UNIT_COUNT, size ? (double)size : NAN);
+    sheet_count(out, "sites", (int64_t)procedure->site_count);
+    if (procedure->skipped) {
+        sheet_text(out, "skipped", reason_of(procedure).word);
+        sheet_text(out, "reason", reason_of(procedure).text)->style = STYLE_YELLOW;
+    }
+    sheet_end_row(out);
 }
 
-static void write_records(const image_file *image, int format)
+/* People get the skipped procedures in a table of their own, and programs get all in one list. */
+static void print_procedures(const image_file *image, bool skipped)
 {
-    static const char fields[] = "name,linkage_name,stable_id_hex,source_file,source_line,"
-                                 "code_rva,code_size,sites,skipped";
-    record_writer records;
+    static const sheet_column columns[] = {
+        {"address", "address", DIM | 2}, {"bytes", "code_size", 3},     {"sites", "sites", 0},
+        {"procedure", "name", 0},        {"source", "source", DIM | 1}, {0}};
+    static const sheet_column skipped_columns[] = {
+        {"skipped", "reason", 0}, {"procedure", "name", 0}, {"source", "source", DIM | 1}, {0}};
+    sheet out;
+
+    sheet_begin(&out, "procedures",
+                "name,linkage_name,stable_id_hex,source_file,source_line,code_rva,code_size,sites,"
+                "skipped",
+                skipped ? skipped_columns : columns);
+    for (size_t i = 0; i < image->procedures.count; i++) {
+        if (!printing_for_people() || image->procedures.items[i].skipped == skipped)
+            add_procedure(&out, image, &image->procedures.items[i]);
+    }
+    sheet_end(&out);
+}
+
+static void print_image(const char *path, const image_file *image)
+{
+    size_t count = image->procedures.count - image->skipped_count;
     char build_id[17];
 
     snprintf(build_id, sizeof build_id, "%016" PRIx64, image->build_id);
-    records_open(&records, format);
-    if (format == FORMAT_JSON)
-        json_text(&records.json, "build_id_hex", image->has_table ? build_id : NULL);
-    records_begin_rows(&records, "procedures", fields);
-    for (size_t i = 0; i < image->procedures.count; i++)
-        write_procedure(&records, image, &image->procedures.items[i]);
-    records_close(&records);
+    if (!printing_for_people()) {
+        json_text(sheet_json(), "build_id_hex", image->has_table ? build_id : NULL);
+        print_procedures(image, false);
+        return;
+    }
+    style_printf(STYLE_BOLD, "%s is %sinstrumented", path, count ? "" : "not ");
+    if (image->has_table)
+        printf(": %s, %s, %s skipped, build id %s\n",
+               format_counted((int64_t)count, "procedure").text,
+               format_counted((int64_t)image->sites.count, "site").text,
+               format_count((int64_t)image->skipped_count).text, build_id);
+    else
+        puts(": it has no " NXP_IMAGE_SECTION " section");
+    print_procedures(image, false);
+    print_procedures(image, true);
 }
 
-static bool verify(const char *path, const image_file *image, int format, error_info *error)
+static bool verify(const char *path, const image_file *image, error_info *error)
 {
     verify_report report = {0};
 
@@ -170,7 +128,7 @@ static bool verify(const char *path, const image_file *image, int format, error_
         return error_hint(error, "was it changed after linking? Otherwise leave those procedures "
                                  "out with -profile-exclude");
     }
-    if (format == FORMAT_TABLE)
+    if (printing_for_people())
         printf("\nverified %s and %s in %s\n", format_counted((int64_t)report.sites, "site").text,
                format_counted((int64_t)report.returns, "return").text,
                format_counted((int64_t)report.instructions, "instruction").text);
@@ -180,10 +138,9 @@ static bool verify(const char *path, const image_file *image, int format, error_
 bool command_inspect(int argc, char **argv, error_info *error)
 {
     bool verifying = false;
-    int format = FORMAT_TABLE;
     const option_spec options[] = {
         {"verify", NULL, "decode the code, and check every site and return", .flag = &verifying},
-        {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = &format},
+        FORMAT_OPTION,
         {0}};
     const command_spec command = {
         .name = "nxprof inspect",
@@ -199,11 +156,9 @@ bool command_inspect(int argc, char **argv, error_info *error)
     bool ok = options_parse(&command, argc, argv, &operands, error) &&
               image_open(operands.items[0], &image, error);
 
-    if (ok && format == FORMAT_TABLE)
-        print_tables(operands.items[0], &image);
-    else if (ok)
-        write_records(&image, format);
-    ok = ok && (!verifying || verify(operands.items[0], &image, format, error));
+    if (ok)
+        print_image(operands.items[0], &image);
+    ok = ok && (!verifying || verify(operands.items[0], &image, error));
     image_close(&image);
     strings_free(&operands);
     return ok;

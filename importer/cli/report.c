@@ -28,13 +28,13 @@ static bool check_options(report_request *request, error_info *error)
         error_misuse(error, "--output, --hot-calls and --tiny-time go with --suggest-excludes");
         return error_hint(error, "to save a report, redirect standard output");
     }
-    if (request->suggest_excludes && (request->input.thread || view->format != FORMAT_TABLE ||
+    if (request->suggest_excludes && (request->input.thread || printing.format != FORMAT_TABLE ||
                                       view->limit != OPTION_UNSET || view->sort != SORT_TIME))
         return error_misuse(error,
                             "--suggest-excludes takes no --thread, --format, --limit or --sort");
     if (excludes->hot_calls == OPTION_UNSET)
         excludes->hot_calls = DEFAULT_HOT_CALLS;
-    view->limit = limit_or_default(view->limit, view->format, TABLE_ROWS);
+    view->limit = limit_or_default(view->limit, TABLE_ROWS);
     return option_seconds("--tiny-time", request->tiny_time, &excludes->tiny_seconds, error) &&
            option_check_output(excludes->output, request->input.path, error);
 }
@@ -46,7 +46,7 @@ static bool print_report(const report_request *request, loaded_run *run, error_i
     if (!excludes_write(run, &request->view.filter, &request->excludes, error))
         return false;
     health_drop_note(&run->health, "overhead"); /* it advises this very command */
-    health_print(&run->health, NULL);
+    run_print_notes(&run->health, NULL);
     return true;
 }
 
@@ -61,8 +61,8 @@ bool command_report(int argc, char **argv, error_info *error)
         LIMIT_OPTION(&request.view.limit),
         PROCEDURE_FILTER_OPTIONS(&request.view.filter),
         INPUT_THREAD_OPTION(&request.input),
-        FORMAT_OPTION(&request.view.format),
-        SHORT_NAMES_OPTION(&request.view.short_names),
+        FORMAT_OPTION,
+        SHORT_NAMES_OPTION,
         {"suggest-excludes", NULL, "write a -profile-list file of the hot tiny procedures",
          .flag = &request.suggest_excludes},
         {"hot-calls", "N", "hot means this many calls (default: 10000)",

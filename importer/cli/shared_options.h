@@ -2,17 +2,17 @@
 #ifndef NXPROF_SHARED_OPTIONS_H
 #define NXPROF_SHARED_OPTIONS_H
 
-#include "output/text/records.h"
+#include "output/text/summary.h"
 #include "support/options.h"
 
 #define INPUT_HELP "\nINPUT is a trace, a directory of traces, or a database."
 
-#define FORMAT_OPTION(format)                                                                      \
-    {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = (format)}
+#define FORMAT_OPTION                                                                              \
+    {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = &printing.format}
 #define LIMIT_OPTION(limit)                                                                        \
     {"limit", "N", "show N rows, or all with 0 (default: 20 in a table)", .count = (limit)}
-#define SHORT_NAMES_OPTION(flag_)                                                                  \
-    {"short-names", NULL, "shorten C++ names, also in a piped table", .flag = (flag_)}
+#define SHORT_NAMES_OPTION                                                                         \
+    {"short-names", NULL, "shorten C++ names, also in a piped table", .flag = &printing.short_names}
 /* The target starts as -1, for the run's leading time. */
 #define TIME_OPTION(time)                                                                          \
     {"sort|time", TIME_NAMES, "the time to show (default: running, if there are samples)",         \

@@ -52,7 +52,7 @@ static bool is_last(const run_input *input, const char *rest)
 }
 
 static bool run_statement(const run_input *input, sqlite3_stmt *statement, const char *rest,
-                          int format, error_info *error)
+                          error_info *error)
 {
     bool has_rows = sqlite3_column_count(statement) > 0;
 
@@ -61,12 +61,12 @@ static bool run_statement(const run_input *input, sqlite3_stmt *statement, const
     if (!bind_run(input, statement, error))
         return false;
 
-    int status = has_rows ? sql_print_rows(statement, format) : sqlite3_step(statement);
+    int status = has_rows ? sql_print_rows(statement) : sqlite3_step(statement);
 
     return status == SQLITE_DONE || fail(input, status, error);
 }
 
-static bool run_query_text(const run_input *input, const char *text, int format, error_info *error)
+static bool run_query_text(const run_input *input, const char *text, error_info *error)
 {
     bool ok = true;
 
@@ -78,7 +78,7 @@ static bool run_query_text(const run_input *input, const char *text, int format,
             return fail(input, status, error);
         if (!statement)
             return count > 0 || error_misuse(error, "the query is empty");
-        ok = run_statement(input, statement, text, format, error);
+        ok = run_statement(input, statement, text, error);
         sqlite3_finalize(statement);
     }
     return false;
@@ -87,12 +87,11 @@ static bool run_query_text(const run_input *input, const char *text, int format,
 bool command_sql(int argc, char **argv, error_info *error)
 {
     input_request request = {.all_runs = true, .needs_calls = true};
-    int format = FORMAT_TABLE;
     const option_spec options[] = {{"run", "NAME",
                                     "the run whose id is :run in the query (default: the latest)",
                                     .text = &request.run},
                                    INPUT_SYMBOLS_OPTION,
-                                   FORMAT_OPTION(&format),
+                                   FORMAT_OPTION,
                                    {0}};
     const command_spec command = {
         .name = "nxprof sql",
@@ -110,7 +109,7 @@ bool command_sql(int argc, char **argv, error_info *error)
 
     request.path = ok ? operands.items[0] : NULL;
     ok = ok && input_open(&request, &input, error) &&
-         run_query_text(&input, operands.items[1], format, error);
+         run_query_text(&input, operands.items[1], error);
     input_close(&input);
     strings_free(&operands);
     return ok;

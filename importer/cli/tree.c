@@ -38,8 +38,8 @@ bool command_tree(int argc, char **argv, error_info *error)
         {"bottom-up", NULL, "show each function's callers beneath it", .flag = &bottom_up},
         {"unfold", NULL, "show each level of a procedure that calls itself", .flag = &unfold},
         INPUT_THREAD_OPTION(&request),
-        FORMAT_OPTION(&view.format),
-        SHORT_NAMES_OPTION(&view.short_names),
+        FORMAT_OPTION,
+        SHORT_NAMES_OPTION,
         {0}};
     const command_spec command = {.name = "nxprof tree",
                                   .operands = "INPUT",
@@ -58,11 +58,11 @@ bool command_tree(int argc, char **argv, error_info *error)
     call_tree_shape shape = {.fold_recursion = !unfold};
     const profile_procedure *named = NULL;
 
-    if (bottom_up && view.max_depth == OPTION_UNSET && view.format != FORMAT_TABLE)
+    if (bottom_up && view.max_depth == OPTION_UNSET && !printing_for_people())
         view.max_depth = BOTTOM_UP_DEPTH;
-    view.max_depth = limit_or_default(view.max_depth, view.format, TABLE_DEPTH);
+    view.max_depth = limit_or_default(view.max_depth, TABLE_DEPTH);
     if (view.min_percent < 0)
-        view.min_percent = view.format == FORMAT_TABLE ? TABLE_MIN_PERCENT : 0;
+        view.min_percent = printing_for_people() ? TABLE_MIN_PERCENT : 0;
     view.has_root = root != NULL;
     request.path = ok ? operands.items[0] : NULL;
     ok = ok && run_load(&request, &run, error) && run_choose_time(&run, time, &shape.time, error) &&
@@ -75,10 +75,8 @@ bool command_tree(int argc, char **argv, error_info *error)
     if (ok) {
         if (bottom_up)
             call_tree_invert(&tree, &run.profile, named, view.max_depth, view.min_percent / 100);
-        if (view.format == FORMAT_TABLE)
-            health_focus(&run.health, shape.time);
         tree_print(&run, &tree, &view);
-        health_print(&run.health, NULL);
+        run_print_notes(&run.health, NULL);
     }
     call_tree_free(&tree);
     run_close(&run);

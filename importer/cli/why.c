@@ -16,12 +16,8 @@ static bool explain(calls_request *asked, uint64_t number, uint64_t limit, error
                          subject_noun(&asked->subject), (long long)call.place.number);
 
     bool ok = why_explain(&asked->subject, &asked->spread, &call, &why, error);
-    if (ok && asked->format == FORMAT_TABLE) {
-        why_print_sentences(&why);
-        why_print_tables(&why, asked->short_names, limit);
-    } else if (ok) {
-        why_write_records(&why, asked->format, limit);
-    }
+    if (ok)
+        why_print(&why, limit);
     why_free(&why);
     return ok;
 }
@@ -46,10 +42,10 @@ bool command_why(int argc, char **argv, error_info *error)
         .max_operands = 2};
     bool ok = options_parse(&command, argc, argv, &asked.operands, error) &&
               calls_request_load(&asked, 1, error) &&
-              explain(&asked, number, limit_or_default(limit, asked.format, TABLE_ROWS), error);
+              explain(&asked, number, limit_or_default(limit, TABLE_ROWS), error);
 
     if (ok)
-        health_print(&asked.run.health, NULL);
+        run_print_notes(&asked.run.health, NULL);
     calls_request_free(&asked);
     return ok;
 }

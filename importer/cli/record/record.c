@@ -124,7 +124,7 @@ bool command_record(int argc, char **argv, error_info *error)
         {"totals-only", NULL, "keep no row for each call there", .flag = &record.totals_only},
         INPUT_SYMBOLS_OPTION,
         HOTSPOT_SORT_OPTION(&record.view),
-        SHORT_NAMES_OPTION(&record.view.short_names),
+        SHORT_NAMES_OPTION,
         {"limit", "N", "show N rows, or all with 0 (default: 20)", .count = &record.view.limit},
         {0}};
     const command_spec command = {

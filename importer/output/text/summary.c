@@ -1,12 +1,9 @@
 /* A run's totals and notes, for a terminal and as JSON. */
 #include "output/text/summary.h"
 
-#include "output/text/style.h"
-#include "output/text/units.h"
 #include "output/text/width.h"
-#include "support/terminal.h"
 
-void health_write_json(const run_health *health, json_writer *json, const char *key)
+static void write_notes(const run_health *health, json_writer *json, const char *key)
 {
     json_begin_array(json, key);
     for (size_t i = 0; i < health->notes.count; i++) {
@@ -79,14 +76,14 @@ static size_t print_totals(const loaded_run *run, time_kind time)
 void run_print_totals(const loaded_run *run, time_kind time)
 {
     print_totals(run, time);
-    putchar('\n');
+    style_printf(STYLE_PLAIN, "\n");
 }
 
 /* Where the terminal is too narrow for one line, the clocks' figures start another. */
 void run_print_time_heading(const loaded_run *run, time_kind time)
 {
     const run_extent *extent = &run->extent;
-    size_t columns = print_totals(run, time), room = terminal_width(stdout);
+    size_t columns = print_totals(run, time), room = printing_width();
     byte_buffer text = {0};
 
     if (!isnan(extent->elapsed_seconds))
@@ -96,11 +93,11 @@ void run_print_time_heading(const loaded_run *run, time_kind time)
                       format_seconds(extent->processor_seconds).text);
     if (text.size)
         fputs(room && columns + 2 + width_of(buffer_text(&text)) > room ? "\n" : "; ", stdout);
-    puts(buffer_text(&text));
+    style_printf(STYLE_PLAIN, "%s\n", buffer_text(&text));
     buffer_free(&text);
 }
 
-void run_print_other_times(const loaded_run *run, time_kind time)
+static void print_other_times(const loaded_run *run, time_kind time)
 {
     time_kind other = time == TIME_RUNNING ? TIME_WAITING : TIME_RUNNING;
     const char *name = time == TIME_RUNNING ? "waiting" : "running";
@@ -118,7 +115,7 @@ void run_print_other_times(const loaded_run *run, time_kind time)
     if (run->profile.partial_samples)
         style_printf(STYLE_DIM, "; %s",
                      format_counted(run->profile.partial_samples, "partial stack").text);
-    putchar('\n');
+    style_printf(STYLE_PLAIN, "\n");
 }
 
 static void write_sampled_totals(const loaded_run *run, json_writer *json)
@@ -148,6 +145,28 @@ void run_write_json(const loaded_run *run, json_writer *json, const char *key)
         write_sampled_totals(run, json);
     if (run->health.repetitions > 1)
         json_integer(json, "repetitions", run->health.repetitions);
-    health_write_json(&run->health, json, "notes");
+    write_notes(&run->health, json, "notes");
     json_end_object(json);
+}
+
+void run_print_heading(loaded_run *run, time_kind time)
+{
+    if (!printing_for_people()) {
+        run_write_json(run, sheet_json(), "run");
+        return;
+    }
+    health_focus(&run->health, time);
+    run_print_time_heading(run, time);
+    print_other_times(run, time);
+}
+
+void run_print_notes(const run_health *health, const char *subject)
+{
+    for (size_t i = 0; printing.format == FORMAT_MARKDOWN && i < health->notes.count; i++) {
+        if (!health->notes.items[i].is_warning)
+            continue;
+        printf("\n> warning: %s%s", subject ? subject : "", subject ? ": " : "");
+        style_printf(STYLE_PLAIN, "%s\n", health->notes.items[i].text);
+    }
+    health_print(health, subject);
 }

@@ -3,18 +3,20 @@
 #define TEXT_SUMMARY_H
 
 #include "analysis/run.h"
-#include "output/text/json.h"
+#include "output/text/sheet.h"
 
-/* Prints what heads a table: the run's name, its time of that kind, its calls, its threads, and its
+/* Starts a view. JSON gets the member "run". People get the line below, and one with the sampled
+ * time that is not shown, and the notes are narrowed to that kind of time. */
+void run_print_heading(loaded_run *run, time_kind time);
+/* Prints the run's name, its time of that kind, its calls, its threads, and its
  * elapsed and processor time. */
 void run_print_time_heading(const loaded_run *run, time_kind time);
 /* The same without the last two, for a comparison, which sets them side by side. */
 void run_print_totals(const loaded_run *run, time_kind time);
-/* For a sampled time, prints a line with the totals of the sampled time that is not shown. */
-void run_print_other_times(const loaded_run *run, time_kind time);
 /* Writes the same as an object, with the notes. */
 void run_write_json(const loaded_run *run, json_writer *json, const char *key);
-/* Writes the notes as an array of {kind, level, text}. */
-void health_write_json(const run_health *health, json_writer *json, const char *key);
+/* Prints the notes on standard error. Markdown is pasted without that, so it has the warnings too.
+ * `subject` may be NULL. */
+void run_print_notes(const run_health *health, const char *subject);
 
 #endif

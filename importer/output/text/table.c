@@ -2,13 +2,12 @@
 #include "output/text/table.h"
 
 #include "output/text/short_name.h"
-#include "output/text/units.h"
 #include "output/text/width.h"
 #include "support/memory.h"
-#include "support/terminal.h"
 #include "support/utf8.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 enum {
     GAP = 2,
@@ -34,87 +33,21 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static table_cell *add_cell(text_table *table, text_style style, const char *text)
+void table_add_column(text_table *table, const char *title, int drop_order)
 {
-    table_cell *cell = ARRAY_PUSH(&table->cells);
-
-    *cell = (table_cell){.text = utf8_printable(text), .style = style};
-    return cell;
+    *ARRAY_PUSH(&table->columns) = (table_column){UNIT_WORD, drop_order};
+    *ARRAY_PUSH(&table->titles) = (table_cell){utf8_printable(title), .style = STYLE_BOLD};
 }
 
-void table_add_name(text_table *table, text_style style, const char *before, const char *name,
-                    const char *after)
+void table_add(text_table *table, figure_unit unit, text_style style, const char *before,
+               const char *text, const char *after)
 {
-    table_cell *cell = add_cell(table, style, name);
-
-    cell->before = before ? utf8_printable(before) : NULL;
-    cell->after = after ? utf8_printable(after) : NULL;
-}
-
-void table_add(text_table *table, text_style style, const char *text)
-{
-    add_cell(table, style, text);
-}
-
-/* A second space before "s" keeps the numbers in line with those before "ms". */
-static void add_time(text_table *table, text_style style, const char *sign, double seconds)
-{
-    byte_buffer text = {0};
-
-    buffer_printf(&text, "%s%s", isnan(seconds) ? "" : sign, format_seconds(seconds).text);
-    if (text_ends_with(buffer_text(&text), " s")) {
-        buffer_truncate(&text, text.size - 1);
-        buffer_append_text(&text, " s");
-    }
-    table_add(table, style, buffer_text(&text));
-    buffer_free(&text);
-}
-
-void table_add_seconds(text_table *table, text_style style, double seconds)
-{
-    add_time(table, style, "", seconds);
-}
-
-void table_add_bound(text_table *table, double seconds, bool is_lower_bound)
-{
-    add_time(table, STYLE_PLAIN, is_lower_bound ? "≥" : "", seconds);
-}
-
-void table_add_change(text_table *table, text_style style, double seconds)
-{
-    add_time(table, style, seconds > 0 ? "+" : "", seconds);
-}
-
-void table_add_margin(text_table *table, double seconds)
-{
-    add_time(table, STYLE_DIM, "±", seconds > 0 ? seconds : NAN);
-}
-
-void table_add_count(text_table *table, int64_t count, bool is_known)
-{
-    table_add(table, STYLE_PLAIN, is_known ? format_count(count).text : "");
-}
-
-void table_add_signed_share(text_table *table, const char *sign, double share)
-{
-    /* A bound is written as it rounds, and not as "<0.1%". */
-    char *text = *sign && !isnan(share) ? text_format("%s%.1f%%", sign, share * 100)
-                                        : text_copy(format_share(share).text);
-
-    table_add(table, STYLE_PLAIN, text);
-    table_add(table, style_for_share(share), format_bar(share).text);
-    free(text);
-}
-
-void table_add_share(text_table *table, double share)
-{
-    table_add_signed_share(table, "", share);
-}
-
-void table_skip(text_table *table, size_t count)
-{
-    while (count--)
-        table_add(table, STYLE_PLAIN, "");
+    if (unit == UNIT_TEXT || unit == UNIT_NAME || unit == UNIT_BAR)
+        table->columns.items[table->cells.count % table->columns.count].unit =
+            unit == UNIT_NAME ? UNIT_NAME : UNIT_TEXT;
+    *ARRAY_PUSH(&table->cells) =
+        (table_cell){utf8_printable(text), before ? utf8_printable(before) : NULL,
+                     after ? utf8_printable(after) : NULL, style};
 }
 
 static size_t trim_width(const table_cell *cell)
@@ -127,21 +60,21 @@ static size_t column_width(const text_table *table, size_t column, size_t most)
 {
     size_t width = 0;
 
-    for (size_t i = column; i < table->cells.count; i += table->column_count) {
+    for (size_t i = column; i < table->cells.count; i += table->columns.count) {
         const table_cell *cell = &table->cells.items[i];
         size_t remark = cell->after ? width_of(cell->after) : 0;
         size_t room = larger(most - smaller(remark, most), NAME_LEAST);
 
         width = larger(width, trim_width(cell) + smaller(width_of(cell->text), room));
     }
-    return width ? larger(width, width_of(table->columns[column].title)) : 0;
+    return width ? larger(width, width_of(table->titles.items[column].text)) : 0;
 }
 
 static size_t total_width(const table_layout *layout)
 {
     size_t total = 0;
 
-    for (size_t i = 0; i < layout->table->column_count; i++)
+    for (size_t i = 0; i < layout->table->columns.count; i++)
         total += layout->widths[i] ? layout->widths[i] + (total ? GAP : 0) : 0;
     return total;
 }
@@ -149,12 +82,12 @@ static size_t total_width(const table_layout *layout)
 static void fit_columns(table_layout *layout)
 {
     const text_table *table = layout->table;
-    size_t count = table->column_count, name = count;
+    size_t count = table->columns.count, name = count;
 
     for (size_t i = 0; i < count; i++) {
         size_t most = SIZE_MAX;
 
-        if (table->columns[i].kind == COLUMN_NAME) {
+        if (table->columns.items[i].unit == UNIT_NAME) {
             name = i;
             most = layout->limit ? NAME_WANTED : NAME_PADDED;
         }
@@ -164,7 +97,7 @@ static void fit_columns(table_layout *layout)
         return;
     for (int order = 1; order <= (int)count && total_width(layout) > layout->limit; order++) {
         for (size_t i = 0; i < count; i++)
-            layout->widths[i] *= table->columns[i].drop_order != order;
+            layout->widths[i] *= table->columns.items[i].drop_order != order;
     }
     if (name < count && layout->widths[name]) {
         size_t others = total_width(layout) - layout->widths[name];
@@ -175,11 +108,11 @@ static void fit_columns(table_layout *layout)
 }
 
 /* The room for a name's text. `width` is its column's, or 0 before that is known. */
-static size_t name_room(const text_table *table, const table_cell *cell, size_t width)
+static size_t name_room(const table_cell *cell, size_t width)
 {
     if (width)
         return larger(width - smaller(trim_width(cell), width), NAME_LEAST);
-    return table->has_short_names ? SHORT_NAME_COLUMNS : NAME_PIPED;
+    return printing.short_names ? SHORT_NAME_COLUMNS : NAME_PIPED;
 }
 
 static char *shortened(const char *name, size_t room)
@@ -199,10 +132,10 @@ static char **find_differences(const table_layout *layout, size_t column, size_t
     size_t width = layout->limit ? layout->widths[column] : 0, least = NAME_PIPED;
 
     for (size_t row = 0; row < rows; row++) {
-        const table_cell *cell = &table->cells.items[row * table->column_count + column];
+        const table_cell *cell = &table->cells.items[row * table->columns.count + column];
 
         names[row] = cell->text;
-        least = smaller(least, smaller(name_room(table, cell, width), name_room(table, cell, 0)));
+        least = smaller(least, smaller(name_room(cell, width), name_room(cell, 0)));
     }
     for (size_t row = 0; row < rows; row++)
         strings_add_owned(&forms, shortened(names[row], larger(least, NAME_WANTED / 2)));
@@ -234,14 +167,14 @@ static void shorten_cell(table_cell *cell, size_t room, const char *difference)
 
 static void shorten_names(text_table *table, const table_layout *layout, size_t column)
 {
-    size_t rows = table->cells.count / table->column_count;
+    size_t rows = table->cells.count / table->columns.count;
     char **differences = find_differences(layout, column, rows);
 
     for (size_t row = 0; row < rows; row++) {
-        table_cell *cell = &table->cells.items[row * table->column_count + column];
-        size_t room = name_room(table, cell, layout->limit ? layout->widths[column] : 0);
+        table_cell *cell = &table->cells.items[row * table->columns.count + column];
+        size_t room = name_room(cell, layout->limit ? layout->widths[column] : 0);
 
-        shorten_cell(cell, table->has_short_names ? smaller(room, SHORT_NAME_COLUMNS) : room,
+        shorten_cell(cell, printing.short_names ? smaller(room, SHORT_NAME_COLUMNS) : room,
                      differences[row]);
         free(differences[row]);
     }
@@ -263,72 +196,100 @@ static void print_row(const table_layout *layout, const table_cell *cells)
     byte_buffer line = {0};
     size_t owed = 0;
 
-    for (size_t i = 0; i < layout->table->column_count; i++) {
-        column_kind kind = layout->table->columns[i].kind;
+    for (size_t i = 0; i < layout->table->columns.count; i++) {
+        bool is_right = layout->table->columns.items[i].unit == UNIT_WORD;
         size_t width = layout->widths[i];
 
         if (!width)
             continue;
 
         size_t padding = width - smaller(trim_width(&cells[i]) + width_of(cells[i].text), width);
-        owed += kind == COLUMN_NUMBER ? padding : 0;
+        owed += is_right ? padding : 0;
         append_piece(&line, &owed, STYLE_DIM, cells[i].before);
         append_piece(&line, &owed, cells[i].style, cells[i].text);
         append_piece(&line, &owed, STYLE_DIM, cells[i].after);
-        owed += GAP + (kind == COLUMN_NUMBER ? 0 : padding);
+        owed += GAP + (is_right ? 0 : padding);
     }
     puts(buffer_text(&line));
     buffer_free(&line);
 }
 
-static void free_cells(text_table *table)
+/* A name is code, in which a review's site sees no mentions and no emoji. A name that code cannot
+ * hold in a table is escaped like any other text. */
+static void print_markdown_row(const table_layout *layout, const table_cell *cells)
 {
-    for (size_t i = 0; i < table->cells.count; i++) {
-        free(table->cells.items[i].text);
-        free(table->cells.items[i].before);
-        free(table->cells.items[i].after);
+    byte_buffer line = {0};
+
+    for (size_t i = 0; i < layout->table->columns.count; i++) {
+        const table_cell *cell = &cells[i];
+
+        if (!layout->widths[i])
+            continue;
+        buffer_append_text(&line, "| ");
+        for (const char *at = cell->before; at && *at; at++)
+            buffer_append(&line, *at == ' ' ? "&ensp;" : at, *at == ' ' ? strlen("&ensp;") : 1);
+        if (layout->table->columns.items[i].unit == UNIT_NAME && cell->style != STYLE_BOLD &&
+            *cell->text && !strpbrk(cell->text, "`|"))
+            buffer_printf(&line, "`%s`", cell->text);
+        else
+            style_append(&line, cell->style, cell->text);
+        style_append(&line, STYLE_DIM, cell->after ? cell->after : "");
+        buffer_append_char(&line, ' ');
     }
-    ARRAY_FREE(&table->cells);
+    printf("%s|\n", buffer_text(&line));
+    buffer_free(&line);
+}
+
+static void print_markdown_rule(const table_layout *layout)
+{
+    for (size_t i = 0; i < layout->table->columns.count; i++) {
+        if (layout->widths[i])
+            fputs(layout->table->columns.items[i].unit == UNIT_WORD ? "| --: " : "| :-- ", stdout);
+    }
+    puts("|");
+}
+
+static void free_cells(table_cell *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(cells[i].text);
+        free(cells[i].before);
+        free(cells[i].after);
+    }
 }
 
 void table_print(text_table *table)
 {
-    size_t count = table->column_count;
-    table_layout layout = {table, memory_alloc(count, sizeof(size_t)), terminal_width(stdout)};
-    text_table titles = {0};
+    if (!table->cells.count)
+        return;
+
+    size_t count = table->columns.count;
+    table_layout layout = {table, memory_alloc(count, sizeof(size_t)), printing_width()};
+    bool is_markdown = printing.format == FORMAT_MARKDOWN;
+    void (*print)(const table_layout *, const table_cell *) =
+        is_markdown ? print_markdown_row : print_row;
 
     fit_columns(&layout);
     for (size_t i = 0; i < count; i++) {
-        if (table->columns[i].kind != COLUMN_NAME || !table->cells.count)
+        if (table->columns.items[i].unit != UNIT_NAME)
             continue;
         shorten_names(table, &layout, i);
         layout.widths[i] = smaller(layout.widths[i], column_width(table, i, SIZE_MAX));
     }
-    for (size_t i = 0; i < count; i++)
-        table_add(&titles, STYLE_BOLD, table->columns[i].title);
-    if (table->cells.count) {
-        putchar('\n');
-        print_row(&layout, titles.cells.items);
-    }
-    for (size_t i = 0; i + count <= table->cells.count; i += count)
-        print_row(&layout, &table->cells.items[i]);
-    free_cells(&titles);
-    free_cells(table);
+    putchar('\n');
+    print(&layout, table->titles.items);
+    if (is_markdown)
+        print_markdown_rule(&layout);
+    for (size_t i = 0; i < table->cells.count; i += count)
+        print(&layout, &table->cells.items[i]);
+    free_cells(table->cells.items, table->cells.count);
+    ARRAY_FREE(&table->cells);
     free(layout.widths);
 }
 
-void table_footnote(text_table *table, const char *format, ...)
+void table_free(text_table *table)
 {
-    byte_buffer text = {0};
-    va_list arguments;
-
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    if (!table->has_footnote)
-        putchar('\n');
-    table->has_footnote = true;
-    style_printf(STYLE_DIM, "%s", buffer_text(&text));
-    putchar('\n');
-    buffer_free(&text);
+    free_cells(table->titles.items, table->titles.count);
+    ARRAY_FREE(&table->titles);
+    ARRAY_FREE(&table->columns);
 }

@@ -3,8 +3,7 @@
 #define VIEWS_CALL_TEXT_H
 
 #include "analysis/calls/spread.h"
-#include "input/quantity.h"
-#include "output/text/records.h"
+#include "output/text/sheet.h"
 
 /* A name that fits in a sentence, for the caller to free. NULL stands for a frame. */
 char *calls_short_name(const profile_procedure *procedure);

@@ -1,4 +1,4 @@
-/* Prints one procedure with its callers and callees, as a table or as rows. */
+/* Prints one procedure with its callers and callees. */
 #ifndef VIEWS_CALLERS_VIEW_H
 #define VIEWS_CALLERS_VIEW_H
 
@@ -18,10 +18,8 @@ typedef struct {
     time_kind time;
     neighbour_list callers, callees;
     uint64_t limit; /* for each side; 0 for none */
-    bool short_names;
 } neighbourhood;
 
-void callers_print(const loaded_run *run, const neighbourhood *around);
-void callers_write_rows(const loaded_run *run, const neighbourhood *around, int format);
+void callers_print(loaded_run *run, const neighbourhood *around);
 
 #endif

@@ -1,12 +1,17 @@
-/* A table leaves out what did not change. */
+/* A table leaves out what did not change. Programs get every pair. */
 #include "output/text/views/diff_view.h"
 
+#include "output/text/figures.h"
 #include "output/text/summary.h"
-#include "output/text/table.h"
-#include "output/text/units.h"
 #include "support/memory.h"
 
-#include <math.h>
+#define TRACED_FIELDS                                                                              \
+    "name,stable_id_hex,status,before_calls,before_self_seconds,before_open_self_seconds,"         \
+    "before_inclusive_seconds,after_calls,after_self_seconds,after_open_self_seconds,"             \
+    "after_inclusive_seconds,change,change_percent"
+#define MARGIN_FIELDS                                                                              \
+    ",module_name,before_running_seconds,after_running_seconds,margin,is_noise"                    \
+    ",before_inclusive_running_seconds,after_inclusive_running_seconds"
 
 /* Smaller changes are usually noise, and get no colour. */
 static const double notable_change = 0.05;
@@ -83,52 +88,104 @@ static bool is_part(const run_comparison *comparison, const profile_procedure *p
     return p && p->is_counted && !measure_is_sampled(comparison->measure);
 }
 
-static double if_timed(const run_comparison *comparison, const profile_procedure *p, double seconds)
+static void put_time(sheet *out, const char *figure, const run_comparison *comparison,
+                     const profile_procedure *p, double seconds)
 {
-    return !p || (is_part(comparison, p) && seconds == 0) ? NAN : seconds;
+    if (p && !(is_part(comparison, p) && seconds == 0))
+        sheet_seconds(out, figure, seconds)->sign = is_part(comparison, p) ? "≥" : NULL;
 }
 
-static void add_times(text_table *table, const run_comparison *comparison,
-                      const procedure_pair *pair)
+static void put_for_people(sheet *out, const run_comparison *comparison, const procedure_pair *pair)
 {
     measured_change time = pair_measure(comparison, pair, time_measure(comparison));
+    measured_change calls = pair_measure(comparison, pair, MEASURE_CALLS);
     bool has_margin = comparison->measure != MEASURE_CALLS;
     bool is_noise = has_margin && change_is_noise(time, pair->margin);
     bool is_known = !is_part(comparison, pair->before) && !is_part(comparison, pair->after);
     text_style style = is_noise ? STYLE_DIM : style_for_change(time);
     short_text growth = is_known ? format_growth(time) : (short_text){""};
+    const char *verdict = !pair->before ? "new" : !pair->after ? "gone" : growth.text;
 
-    table_add_change(table, style, is_known ? time.after - time.before : NAN);
-    table_add(table, style,
-              is_noise && is_known ? "noise"
-              : !pair->before      ? "new"
-              : !pair->after       ? "gone"
-                                   : growth.text);
-    /* That of a tiny share can be vast, and then says no more than "noise" does. */
-    table_add_margin(table, has_margin && is_known && pair->margin < 10 * (time.before + time.after)
-                                ? pair->margin
-                                : NAN);
-    table_add_bound(table, if_timed(comparison, pair->before, time.before),
-                    is_part(comparison, pair->before));
-    table_add_bound(table, if_timed(comparison, pair->after, time.after),
-                    is_part(comparison, pair->after));
+    sheet_number(out, "change", UNIT_CHANGE, is_known ? time.after - time.before : NAN)->style =
+        style;
+    sheet_printf(out, "verdict", UNIT_WORD, "%s", is_noise && is_known ? "noise" : verdict)->style =
+        style;
+    /* The margin of a tiny share can be vast, and then says no more than "noise" does. */
+    if (has_margin && is_known && pair->margin < 10 * (time.before + time.after))
+        sheet_number(out, "margin", UNIT_MARGIN, pair->margin);
+    put_time(out, "before", comparison, pair->before, time.before);
+    put_time(out, "after", comparison, pair->after, time.after);
+    if (pair_procedure(pair)->has_calls)
+        sheet_count(out, "after_calls", llround(calls.after));
+    if ((!pair->before || pair->before->has_calls) && (!pair->after || pair->after->has_calls)) {
+        sheet_cell *more = sheet_count(out, "more_calls", llround(calls.after - calls.before));
+
+        more->sign = more->number > 0 ? "+" : NULL;
+        more->style = style_for_change(calls);
+    }
 }
 
-static void add_row(text_table *table, const run_comparison *comparison, const procedure_pair *pair)
+/* A procedure that a run lacks has 0 of whatever that run measured. */
+static void put_side(sheet *out, const char *side, const loaded_run *run,
+                     const profile_procedure *p)
 {
-    const profile_procedure *p = pair_procedure(pair);
-    measured_change calls = pair_measure(comparison, pair, MEASURE_CALLS);
-    bool has_calls =
-        (!pair->before || pair->before->has_calls) && (!pair->after || pair->after->has_calls);
-    int64_t more_calls = has_calls ? llround(calls.after - calls.before) : 0;
-    char *call_change = text_format("%s%s", more_calls > 0 ? "+" : "",
-                                    more_calls ? format_count(more_calls).text : "");
+    static const char *const names[] = {"calls",
+                                        "self_seconds",
+                                        "open_self_seconds",
+                                        "inclusive_seconds",
+                                        "running_seconds",
+                                        "inclusive_running_seconds"};
+    static const profile_procedure absent = {.has_calls = true};
 
-    add_times(table, comparison, pair);
-    table_add_count(table, llround(calls.after), p->has_calls);
-    table_add(table, style_for_change(calls), call_change);
-    table_add_name(table, p->is_own ? STYLE_CYAN : STYLE_PLAIN, NULL, p->name, p->remark);
-    free(call_change);
+    p = p ? p : &absent;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const procedure_figure *figure = figure_named(names[i]);
+        short_text name;
+
+        snprintf(name.text, sizeof name.text, "%s_%s", side, names[i]);
+        if (figure_is_measured(figure, run, p))
+            sheet_number(out, name.text, figure->unit,
+                         figure_number(figure, &run->profile, p) / (double)run->health.repetitions);
+    }
+}
+
+static void put_fields(sheet *out, const run_comparison *comparison, const procedure_pair *pair)
+{
+    double change = pair->change.after - pair->change.before;
+
+    sheet_text(out, "status", !pair->before ? "new" : !pair->after ? "gone" : "kept");
+    put_side(out, "before", comparison->before, pair->before);
+    put_side(out, "after", comparison->after, pair->after);
+    sheet_number(out, "margin", UNIT_NUMBER, pair->margin);
+    if (comparison->measure != MEASURE_CALLS &&
+        (is_part(comparison, pair->before) || is_part(comparison, pair->after)))
+        return;
+    sheet_number(out, "change", UNIT_NUMBER, change);
+    sheet_number(out, "change_percent", UNIT_NUMBER, change_fraction(pair->change) * 100);
+    if (!isnan(pair->margin + pair->change.after))
+        sheet_integer(out, "is_noise", fabs(change) <= pair->margin);
+}
+
+static void write_totals(const run_comparison *comparison, const compared_total *judged,
+                         json_writer *json)
+{
+    static const char *const measures[] = {"self",    "inclusive", "calls",
+                                           "running", "wall",      "inclusive"};
+    const compared_total *elapsed = &comparison->elapsed;
+    measured_change processor =
+        comparison_per_run(comparison, comparison->before->extent.processor_seconds,
+                           comparison->after->extent.processor_seconds);
+
+    run_write_json(comparison->before, json, "before");
+    run_write_json(comparison->after, json, "after");
+    json_text(json, "by", measures[judged->measure]);
+    json_number(json, "change", judged->change.after - judged->change.before);
+    json_number(json, "margin", judged->margin);
+    json_text(json, "rows_by", measures[comparison->measure]);
+    json_text(json, "rows_from", measure_is_sampled(comparison->measure) ? "samples" : "traces");
+    json_number(json, "elapsed_change", elapsed->change.after - elapsed->change.before);
+    json_number(json, "elapsed_margin", elapsed->margin);
+    json_number(json, "processor_change", processor.after - processor.before);
 }
 
 static short_text format_per_run(const loaded_run *run, double seconds)
@@ -145,18 +202,16 @@ static void print_other_times(const loaded_run *before, const loaded_run *after)
         style_printf(STYLE_DIM, "queueing from %s to %s, ",
                      format_per_run(before, before->extent.queued_seconds).text,
                      format_per_run(after, after->extent.queued_seconds).text);
-    style_printf(STYLE_DIM, "and the profiler's time from %s to %s",
+    style_printf(STYLE_DIM, "and the profiler's time from %s to %s\n",
                  format_per_run(before, before->profile.profiler_seconds).text,
                  format_per_run(after, after->profile.profiler_seconds).text);
-    putchar('\n');
 }
 
 /* Prints a line of the heading, and frees its text. */
 static void print_change(const char **label, text_style style, byte_buffer *text)
 {
     style_printf(STYLE_DIM, "%-8s", *label);
-    style_printf(style, "%s", buffer_text(text));
-    putchar('\n');
+    style_printf(style, "%s\n", buffer_text(text));
     buffer_free(text);
     *label = "";
 }
@@ -201,45 +256,52 @@ static void print_heading(const run_comparison *comparison)
         print_other_times(before, after);
 }
 
-void diff_print(const run_comparison *comparison, uint64_t limit, bool short_names)
+void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit)
 {
     static const char *const titles[] = {"self", "inclusive", "self", "running", "", "inclusive"};
-    const table_column columns[] = {
-        {titles[comparison->measure], COLUMN_NUMBER, 0},
-        {"", COLUMN_NUMBER, 0},
-        {"margin", COLUMN_NUMBER, 4},
-        {"before", COLUMN_NUMBER, 1},
-        {"after", COLUMN_NUMBER, 3},
-        {"calls after", COLUMN_NUMBER, 2},
-        {"change", COLUMN_NUMBER, 0},
-        {"procedure", COLUMN_NAME, 0},
-    };
-    text_table table = {
-        .columns = columns, .column_count = COUNT_OF(columns), .has_short_names = short_names};
-    int64_t changed = 0, hidden = 0, hidden_new = 0, hidden_gone = 0;
+    const sheet_column columns[] = {{titles[comparison->measure], "change", 0},
+                                    {"", "verdict", 0},
+                                    {"margin", "margin", DIM | 4},
+                                    {"before", "before", 1},
+                                    {"after", "after", 3},
+                                    {"calls after", "after_calls", 2},
+                                    {"change", "more_calls", IF_ANY},
+                                    {"procedure", "name", 0},
+                                    {0}};
+    bool has_margins = comparison->before->profile.has_samples ||
+                       comparison->after->profile.has_samples || comparison_is_repeated(comparison);
+    int64_t listed = 0, hidden = 0, hidden_new = 0, hidden_gone = 0;
+    sheet out;
 
-    print_heading(comparison);
+    if (printing_for_people())
+        print_heading(comparison);
+    else
+        write_totals(comparison, by_wall ? &comparison->elapsed : &comparison->total, sheet_json());
+    sheet_begin(&out, "procedures", has_margins ? TRACED_FIELDS MARGIN_FIELDS : TRACED_FIELDS,
+                columns);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const procedure_pair *pair = &comparison->pairs.items[i];
 
-        if (!has_changed(comparison, pair))
+        if (printing_for_people() && !has_changed(comparison, pair))
             continue;
-        if (!limit || (uint64_t)changed++ < limit) {
-            add_row(&table, comparison, pair);
+        if ((uint64_t)listed++ < limit || !limit) {
+            figures_put_name(&out, NULL, pair_procedure(pair), NULL);
+            (printing_for_people() ? put_for_people : put_fields)(&out, comparison, pair);
+            sheet_end_row(&out);
         } else {
             hidden++;
             hidden_new += !pair->before && pair->after->has_calls;
             hidden_gone += !pair->after && pair->before->has_calls;
         }
     }
-    if (!table.cells.count)
-        table_footnote(&table, "no procedure changed");
-    table_print(&table);
+    sheet_end(&out);
+    if (!listed)
+        sheet_footnote("no procedure changed");
     if (hidden)
-        table_footnote(&table, "%s more changed (%s new, %s gone); --limit 0 shows all",
+        sheet_footnote("%s more changed (%s new, %s gone); --limit 0 shows all",
                        format_count(hidden).text, format_count(hidden_new).text,
                        format_count(hidden_gone).text);
     if (measure_is_sampled(comparison->measure) && !comparison_is_repeated(comparison))
-        table_footnote(
-            &table, "margins cover sampling alone; `nxprof record --repeat 5` adds how runs vary");
+        sheet_footnote(
+            "margins cover sampling alone; `nxprof record --repeat 5` adds how runs vary");
 }

@@ -1,4 +1,4 @@
-/* The list of hotspots: which procedures, in what order, as a table or as rows. */
+/* The list of hotspots: which procedures, and in what order. */
 #ifndef VIEWS_HOTSPOTS_H
 #define VIEWS_HOTSPOTS_H
 
@@ -25,19 +25,14 @@ enum {
     {"sort", HOTSPOT_ORDERS, "the order (default: running, or self without samples)",              \
      .choice = &(view)->sort}
 
-/* {0} is a table of every procedure, by the run's leading time. */
+/* {0} lists every procedure, by the run's leading time. */
 typedef struct {
-    int format; /* FORMAT_* of text/records.h */
     int sort;
     uint64_t limit; /* 0 for none */
-    bool short_names;
     procedure_filter filter;
 } hotspot_view;
 
 /* Prints the hotspots on standard output, and then the run's notes on standard error. */
 bool hotspots_print(loaded_run *run, const hotspot_view *view, error_info *error);
-
-/* "lexer.c:120", for the caller to free. */
-char *hotspot_source(const profile_procedure *procedure);
 
 #endif

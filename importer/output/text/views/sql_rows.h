@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-/* Returns SQLITE_DONE, or the status of a failure. `format` is FORMAT_TABLE or the like. */
-int sql_print_rows(sqlite3_stmt *statement, int format);
+/* Returns SQLITE_DONE, or the status of a failure. */
+int sql_print_rows(sqlite3_stmt *statement);
 
 #endif

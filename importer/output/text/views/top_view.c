@@ -1,8 +1,6 @@
 #include "output/text/views/top_view.h"
 
-#include "input/quantity.h"
-#include "output/text/records.h"
-#include "output/text/table.h"
+#include "output/text/sheet.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -82,27 +80,28 @@ static void list_rows(const top_view *view, const run_profile *before, const run
 
 static void print_rows(const row_list *rows, size_t limit, double whole_seconds, bool by_waiting)
 {
-    const table_column columns[] = {
-        {by_waiting ? "waiting" : "running", COLUMN_NUMBER, 0},
-        {"share", COLUMN_NUMBER, 0},
-        {"", COLUMN_TEXT, 1},
-        {"inclusive", COLUMN_NUMBER, 3},
-        {"since start", COLUMN_NUMBER, 2},
-        {"procedure", COLUMN_NAME, 0},
-    };
-    text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    const sheet_column columns[] = {{by_waiting ? "waiting" : "running", "amount", 0},
+                                    {"share", "share", 0},
+                                    {"", "bar", 1},
+                                    {"inclusive", "inclusive", 3},
+                                    {"since start", "total", DIM | 2},
+                                    {"procedure", "name", 0},
+                                    {0}};
+    sheet out;
 
+    sheet_begin(&out, NULL, NULL, columns);
     for (size_t i = 0; i < rows->count && i < limit; i++) {
         const top_row *row = &rows->items[i];
         const profile_procedure *p = row->procedure;
 
-        table_add_seconds(&table, STYLE_PLAIN, row->order);
-        table_add_share(&table, row->order / whole_seconds);
-        table_add_seconds(&table, STYLE_PLAIN, by_waiting ? NAN : row->inclusive_seconds);
-        table_add_seconds(&table, STYLE_DIM, by_waiting ? p->waited_seconds : p->running_seconds);
-        table_add_name(&table, STYLE_PLAIN, NULL, p->name, p->remark);
+        sheet_seconds(&out, "amount", row->order);
+        sheet_number(&out, "share", UNIT_SHARE, row->order / whole_seconds);
+        sheet_seconds(&out, "inclusive", by_waiting ? NAN : row->inclusive_seconds);
+        sheet_seconds(&out, "total", by_waiting ? p->waited_seconds : p->running_seconds);
+        sheet_name(&out, "name", NULL, p->name, p->remark);
+        sheet_end_row(&out);
     }
-    table_print(&table);
+    sheet_end(&out);
 }
 
 /* Those that lived at some moment between the two. */
@@ -125,8 +124,7 @@ static void print_heading(const top_view *view, const top_totals *before, const 
     double running = growth(now->profile.running_seconds, before->profile.running_seconds);
     const char *state = view->has_ended ? "ended" : view->state ? view->state : "";
 
-    style_printf(STYLE_BOLD, "process %s%s%s", view->process_id, *state ? ", " : "", state);
-    putchar('\n');
+    style_printf(STYLE_BOLD, "process %s%s%s\n", view->process_id, *state ? ", " : "", state);
     if (view->total_count == 1) {
         puts("sampling...");
         return;
@@ -159,14 +157,10 @@ void top_view_print(const top_view *view, unsigned screen_rows)
     print_heading(view, before, now);
     print_rows(&rows, limit, whole_seconds, view->by_waiting);
     putchar('\n');
-    if (view->redraws) {
-        style_printf(STYLE_DIM, TOP_KEYS);
-        putchar('\n');
-    }
-    if (view->message) {
-        style_printf(STYLE_YELLOW, "%s", view->message);
-        putchar('\n');
-    }
+    if (view->redraws)
+        style_printf(STYLE_DIM, TOP_KEYS "\n");
+    if (view->message)
+        style_printf(STYLE_YELLOW, "%s\n", view->message);
     fflush(stdout);
     ARRAY_FREE(&rows);
 }

@@ -1,15 +1,17 @@
 /* Prunes the tree while walking it. A table says that it did, and where much is gone. */
 #include "output/text/views/tree_view.h"
 
-#include "output/text/records.h"
+#include "output/text/figures.h"
 #include "output/text/summary.h"
-#include "output/text/table.h"
-#include "output/text/units.h"
 #include "output/text/width.h"
 #include "support/memory.h"
-#include "support/terminal.h"
 
-#include <math.h>
+#define TRACED_FIELDS                                                                              \
+    "id,parent_id,depth,name,stable_id_hex,calls,unwind_returns,untimed_calls,open_frames,"        \
+    "folded_levels,self_seconds,inclusive_seconds,open_self_seconds,measured_seconds"
+#define SAMPLED_FIELDS                                                                             \
+    ",module_name,samples,running_seconds,inclusive_running_seconds,inclusive_margin_seconds,"     \
+    "waiting_seconds,inclusive_waiting_seconds"
 
 enum {
     TRACED_COLUMNS = 58, /* for the figures and a name */
@@ -29,8 +31,25 @@ typedef struct {
     bool is_narrow;      /* a level takes one column, not two */
     bool has_path_calls; /* each traced call has its stack, so a row can count its own */
     bool pruned, has_bounds;
-    text_table table;
+    sheet out;
 } tree_printer;
+
+static double tree_least_shown(const call_tree *tree, const tree_view *view)
+{
+    return tree->nodes.items[0].total_seconds * view->min_percent / 100;
+}
+
+static bool tree_is_small(const call_tree *tree, const tree_view *view, size_t node)
+{
+    return tree->nodes.items[node].total_seconds < tree_least_shown(tree, view);
+}
+
+static bool tree_shows_children(const call_tree *tree, const tree_view *view, size_t node)
+{
+    const call_node *parent = &tree->nodes.items[node];
+
+    return parent->depth != view->max_depth && !tree_is_small(tree, view, parent->first_child);
+}
 
 static double *sum_rests(const call_tree *tree)
 {
@@ -78,69 +97,79 @@ static char *make_guides(const tree_printer *printer, size_t node)
     return buffer_take(&text);
 }
 
-static double share_of(const tree_printer *printer, double seconds)
+static void put_fields(tree_printer *printer, size_t index)
 {
-    return profile_share_of(printer->profile, printer->tree->time, seconds);
+    const call_node *node = &printer->tree->nodes.items[index];
+    sheet *out = &printer->out;
+
+    sheet_integer(out, "id", (int64_t)index);
+    sheet_integer(out, "parent_id", (int64_t)node->parent);
+    sheet_integer(out, "depth", (int64_t)node->depth - 1);
+    figures_put_name(out, NULL, node->procedure, NULL);
+    sheet_count(out, "folded_levels", (int64_t)node->recursion);
+    /* Otherwise only samples saw the node. */
+    if (printer->tree->time == TIME_TRACED || node->calls || node->open_frames) {
+        sheet_count(out, "calls", node->calls);
+        sheet_count(out, "unwind_returns", node->unwind_returns);
+        sheet_count(out, "untimed_calls", node->untimed_calls);
+        sheet_count(out, "open_frames", node->open_frames);
+        sheet_seconds(out, "self_seconds", node->self_seconds);
+        sheet_seconds(out, "inclusive_seconds", node->inclusive_seconds);
+        sheet_seconds(out, "open_self_seconds", node->open_self_seconds);
+        sheet_seconds(out, "measured_seconds", node->traced_seconds);
+    }
+    sheet_count(out, "samples", node->samples);
+    sheet_seconds(out, "running_seconds", node->running_seconds);
+    sheet_seconds(out, "inclusive_running_seconds", node->inclusive_running_seconds);
+    sheet_seconds(out, "inclusive_margin_seconds",
+                  profile_margin(printer->profile, node->inclusive_running_seconds));
+    sheet_seconds(out, "waiting_seconds", node->waiting_seconds);
+    sheet_seconds(out, "inclusive_waiting_seconds", node->inclusive_waiting_seconds);
 }
 
-/* Upside down, a caller's row has a part of its root's time and none of its own. */
-static double own_seconds(const tree_printer *printer, const call_node *node)
+/* Upside down, a caller's row has a part of its root's time and calls, and none of its own. */
+static void put_amounts(tree_printer *printer, const call_node *node)
 {
-    return printer->tree->is_inverted ? NAN : node->own_seconds;
-}
+    const call_tree *tree = printer->tree;
+    const profile_procedure *p = tree->is_inverted ? printer->subject : node->procedure;
+    bool is_traced = tree->time == TIME_TRACED, is_counted = is_traced && p->is_counted;
+    bool is_bound = is_counted || (is_traced && (node->open_frames || node->untimed_calls));
+    bool holds_more = is_traced && tree->is_inverted && p->holds_counted;
+    figure_unit unit = stack_figures[tree->time].unit;
+    sheet *out = &printer->out;
 
-/* The procedure whose calls and time a row shows. */
-static const profile_procedure *subject_of(const tree_printer *printer, const call_node *node)
-{
-    return printer->tree->is_inverted ? printer->subject : node->procedure;
-}
-
-static void add_traced_figures(tree_printer *printer, const call_node *node)
-{
-    text_table *table = &printer->table;
-    const profile_procedure *p = subject_of(printer, node);
-    bool is_counted = p->is_counted;
-    bool is_bound = node->open_frames || node->untimed_calls || is_counted;
-    char *calls = text_format("%s%s", is_counted ? "≥" : "", format_count(node->calls).text);
-    bool holds_more = printer->tree->is_inverted && p->holds_counted;
-
-    table_add_signed_share(table,
-                           is_counted   ? "≥"
-                           : holds_more ? "≤"
-                                        : "",
-                           share_of(printer, node->total_seconds));
-    table_add_bound(table, node->total_seconds, is_bound);
-    table_skip(table, 1);
-    table_add_bound(table, own_seconds(printer, node), is_bound);
-    table_add(table, STYLE_PLAIN, p->has_calls ? calls : "");
-    table_skip(table, 1);
+    figures_put_amount(out, printer->profile, tree->time, node->total_seconds,
+                       is_counted   ? "≥"
+                       : holds_more ? "≤"
+                                    : NULL);
+    sheet_number(out, "amount", unit, node->total_seconds)->sign = is_bound ? "≥" : NULL;
+    if (!tree->is_inverted)
+        sheet_number(out, "own", unit, node->own_seconds)->sign = is_bound ? "≥" : NULL;
+    if (is_traced && p->has_calls)
+        sheet_count(out, "calls", node->calls)->sign = is_counted ? "≥" : NULL;
     printer->has_bounds |= is_bound;
-    free(calls);
 }
 
-/* Without a count for each path, the last two figures are the procedure's over all its paths. */
-static void add_sampled_figures(tree_printer *printer, const call_node *node)
+/* Without a count for each path, these figures are the procedure's over all its paths. */
+static void put_sampled_calls(tree_printer *printer, const call_node *node)
 {
-    text_table *table = &printer->table;
     const profile_procedure *p = node->procedure;
     time_kind time = printer->tree->time;
     int64_t calls = printer->has_path_calls ? node->calls : p->calls;
-    double in_all =
-        time == TIME_RUNNING ? p->inclusive_running_seconds : p->inclusive_waiting_seconds;
+    double seconds = node->total_seconds;
 
-    in_all = printer->tree->is_inverted ? NAN : in_all; /* it would pass for the root's */
-    table_add_share(table, share_of(printer, node->total_seconds));
-    table_add_seconds(table, STYLE_PLAIN, node->total_seconds);
-    table_add_margin(table, profile_margin_of(printer->profile, time, node->total_seconds));
-    table_add_seconds(table, STYLE_PLAIN, own_seconds(printer, node));
-    table_add_count(table, calls, calls > 0);
-    table_add_seconds(table, STYLE_DIM,
-                      profile_per_call(printer->profile,
-                                       printer->has_path_calls ? node->total_seconds : in_all,
-                                       calls));
+    if (!printer->has_path_calls && printer->tree->is_inverted)
+        seconds = NAN; /* it would pass for the root's */
+    else if (!printer->has_path_calls)
+        seconds =
+            time == TIME_RUNNING ? p->inclusive_running_seconds : p->inclusive_waiting_seconds;
+    sheet_count(&printer->out, "calls", calls)->is_blank = !calls;
+    if (stack_figures[time].unit == UNIT_SECONDS)
+        sheet_seconds(&printer->out, "per_call",
+                      profile_per_call(printer->profile, seconds, calls));
 }
 
-static void add_node(tree_printer *printer, size_t index, bool hides_children)
+static void put_for_people(tree_printer *printer, size_t index, bool hides_children)
 {
     const call_node *node = &printer->tree->nodes.items[index];
     char *guides = make_guides(printer, index);
@@ -148,29 +177,28 @@ static void add_node(tree_printer *printer, size_t index, bool hides_children)
 
     if (node->depth == 1)
         printer->subject = node->procedure;
-    buffer_append_text(&remark, node->procedure->remark);
     if (node->recursion)
         buffer_printf(&remark, " (%s deep)", format_count((int64_t)node->recursion + 1).text);
     if (node->open_frames)
         buffer_append_text(&remark, " (open)");
     if (hides_children)
         buffer_append_text(&remark, " " ELLIPSIS);
-    if (printer->tree->time == TIME_TRACED)
-        add_traced_figures(printer, node);
-    else
-        add_sampled_figures(printer, node);
-    table_add_name(&printer->table, node->procedure->is_own ? STYLE_CYAN : STYLE_PLAIN, guides,
-                   node->procedure->name, buffer_text(&remark));
+    put_amounts(printer, node);
+    if (printer->tree->time != TIME_TRACED)
+        put_sampled_calls(printer, node);
+    figures_put_name(&printer->out, guides, node->procedure, buffer_text(&remark));
     printer->pruned |= hides_children;
     buffer_free(&remark);
     free(guides);
 }
 
-/* Sums up a small node and its later siblings, and returns the last of them. */
+/* Sums up a small node and its later siblings for people, and returns the last of them. */
 static size_t add_rest(tree_printer *printer, size_t first)
 {
     const call_node *nodes = printer->tree->nodes.items;
-    double seconds = printer->rest_seconds[first];
+    time_kind time = printer->tree->time;
+    double amount = printer->rest_seconds[first];
+    sheet *out = &printer->out;
     size_t last = first;
     int64_t count = 0, calls = 0;
 
@@ -180,19 +208,19 @@ static size_t add_rest(tree_printer *printer, size_t first)
         calls += nodes[at].calls;
     }
     printer->pruned = true;
-    if (!starts_a_row(printer, first))
+    if (!printing_for_people() || !starts_a_row(printer, first))
         return last;
 
     char *guides = make_guides(printer, last);
     char *text = text_format("%s more", format_count(count).text);
-    table_add(&printer->table, STYLE_DIM, format_share(share_of(printer, seconds)).text);
-    table_skip(&printer->table, 1);
-    table_add_seconds(&printer->table, STYLE_DIM, seconds);
-    table_skip(&printer->table, 2);
-    table_add(&printer->table, STYLE_DIM,
-              printer->tree->time == TIME_TRACED ? format_count(calls).text : "");
-    table_skip(&printer->table, 1);
-    table_add_name(&printer->table, STYLE_DIM, guides, text, NULL);
+    short_text share = format_share(profile_share_of(printer->profile, time, amount));
+
+    sheet_printf(out, "share", UNIT_WORD, "%s", share.text)->style = STYLE_DIM;
+    sheet_number(out, "amount", stack_figures[time].unit, amount)->style = STYLE_DIM;
+    if (time == TIME_TRACED)
+        sheet_count(out, "calls", calls)->style = STYLE_DIM;
+    sheet_name(out, "name", guides, text, NULL)->style = STYLE_DIM;
+    sheet_end_row(out);
     free(guides);
     free(text);
     return last;
@@ -201,7 +229,7 @@ static size_t add_rest(tree_printer *printer, size_t first)
 static void choose_indent(tree_printer *printer)
 {
     const call_tree *tree = printer->tree;
-    size_t width = terminal_width(stdout), room = MOST_INDENT, node = 0;
+    size_t width = printing_width(), room = MOST_INDENT, node = 0;
     size_t others = tree->time == TIME_TRACED ? TRACED_COLUMNS : SAMPLED_COLUMNS;
 
     if (width && width < others + MOST_INDENT)
@@ -212,63 +240,54 @@ static void choose_indent(tree_printer *printer)
         printer->is_narrow |= 2 * (tree->nodes.items[node].depth - 1) > room;
 }
 
-static void print_table(const loaded_run *run, const call_tree *tree, const tree_view *view)
+void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
 {
-    static const char *const titles[] = {"inclusive", "running", "waiting"};
-    bool has_path_calls =
-        tree->time == TIME_TRACED || !(run->health.counted_calls || run->health.format2_traces);
-    bool is_self = tree->is_inverted && tree->time == TIME_TRACED && !view->has_root;
-    const table_column columns[] = {
-        {"share", COLUMN_NUMBER, 0},
-        {"", COLUMN_TEXT, 1},
-        {is_self ? "self" : titles[tree->time], COLUMN_NUMBER, 0},
-        {"margin", COLUMN_NUMBER, 3},
-        {"self", COLUMN_NUMBER, tree->time == TIME_TRACED ? 0 : 4},
-        {has_path_calls ? "calls" : "all calls", COLUMN_NUMBER, 0},
-        {"per call", COLUMN_NUMBER, 2},
-        {"procedure", COLUMN_NAME, 0},
-    };
+    bool is_traced = tree->time == TIME_TRACED, descend = true;
+    bool has_path_calls = is_traced || !(run->health.counted_calls || run->health.format2_traces);
+    bool is_self = tree->is_inverted && is_traced && !view->has_root;
+    const sheet_column columns[] = {
+        {"share", "share", 0},
+        {"", "bar", 1},
+        {is_self ? "self" : stack_figures[tree->time].title, "amount", 0},
+        {"margin", "margin", DIM | 3},
+        {"self", "own", is_traced ? 0 : 4},
+        {has_path_calls ? "calls" : "all calls", "calls", 0},
+        {"per call", "per_call", DIM | 2},
+        {"procedure", "name", 0},
+        {0}};
     tree_printer printer = {.profile = &run->profile,
                             .tree = tree,
                             .view = view,
                             .rest_seconds = sum_rests(tree),
-                            .has_path_calls = has_path_calls,
-                            .table = {.columns = columns,
-                                      .column_count = COUNT_OF(columns),
-                                      .has_short_names = view->short_names}};
-    bool descend = true;
+                            .has_path_calls = has_path_calls};
 
     choose_indent(&printer);
+    run_print_heading(run, tree->time);
+    sheet_begin(&printer.out, "nodes", is_traced ? TRACED_FIELDS : TRACED_FIELDS SAMPLED_FIELDS,
+                columns);
     for (size_t node = 0; (node = call_tree_next(tree, node, descend));) {
         descend = tree_shows_children(tree, view, node);
         if (tree_is_small(tree, view, node)) {
             node = add_rest(&printer, node);
             descend = false;
-        } else {
-            add_node(&printer, node, !descend && tree->nodes.items[node].first_child);
+            continue;
         }
+        if (printing_for_people())
+            put_for_people(&printer, node, !descend && tree->nodes.items[node].first_child);
+        else
+            put_fields(&printer, node);
+        sheet_end_row(&printer.out);
     }
-    run_print_time_heading(run, tree->time);
-    run_print_other_times(run, tree->time);
-    table_print(&printer.table);
+    sheet_end(&printer.out);
     if (tree->is_inverted)
-        table_footnote(&printer.table, "beneath each function are its callers, with the part of "
-                                       "its time that came through them");
+        sheet_footnote("beneath each function are its callers, with the part of "
+                       "its time that came through them");
     if (printer.has_bounds)
-        table_footnote(&printer.table, "≥ marks a lower bound: a call never ended, or was untimed");
+        sheet_footnote("≥ marks a lower bound: a call never ended, or was untimed");
     if (tree->time != TIME_TRACED && !has_path_calls && run->profile.calls)
-        table_footnote(&printer.table, "`all calls`%s a procedure's calls from anywhere",
+        sheet_footnote("`all calls`%s a procedure's calls from anywhere",
                        tree->is_inverted ? " covers" : " and `per call` cover");
     if (printer.pruned)
-        table_footnote(&printer.table,
-                       "small or deep calls are hidden; --min-share 0 --depth 0 shows all");
+        sheet_footnote("small or deep calls are hidden; --min-share 0 --depth 0 shows all");
     free(printer.rest_seconds);
-}
-
-void tree_print(const loaded_run *run, const call_tree *tree, const tree_view *view)
-{
-    if (view->format == FORMAT_TABLE)
-        print_table(run, tree, view);
-    else
-        tree_write_rows(run, tree, view);
 }

@@ -1,7 +1,6 @@
 /* The first lines of `nxprof why`, which say the cause in words. */
 #include "output/text/views/why_view.h"
 
-#include "output/text/style.h"
 #include "support/memory.h"
 
 enum { CAUSES = 3, PATH_ENDS = 3, FEW_SAMPLES = 5 };
@@ -15,21 +14,13 @@ static const double notably_slower = 1.05;
 /* Calls that are more frequent are also said to be longer from this ratio on. */
 static const double notably_longer = 1.3;
 
-short_text why_format_calls(double calls)
-{
-    short_text text = format_count(llround(calls));
-
-    if (calls < 10 && fabs(calls - round(calls)) >= 0.05)
-        snprintf(text.text, sizeof text.text, "%.1f", calls);
-    return text;
-}
-
 static short_text format_times(double calls)
 {
     short_text text = {"once"};
 
     if (fabs(calls - 1) >= 0.05)
-        snprintf(text.text, sizeof text.text, "%.40s times", why_format_calls(calls).text);
+        snprintf(text.text, sizeof text.text, "%.40s times",
+                 format_figure(UNIT_MEAN, NULL, calls).text);
     return text;
 }
 
@@ -129,8 +120,7 @@ static void print_cause(const call_explanation *why, const why_cause *cause, con
         printf(" (+%s)", format_seconds(cause->extra).text);
     putchar('\n');
     if (nodes[cause->inner].depth > !why->subject.procedure) {
-        style_printf(STYLE_PLAIN, "  in %s", path);
-        putchar('\n');
+        style_printf(STYLE_PLAIN, "  in %s\n", path);
     }
     buffer_free(&text);
     free(path);
@@ -193,11 +183,10 @@ static void print_samples(const call_explanation *why)
         return;
 
     char *where = why_place_text(place->owner, place->library);
-    style_printf(STYLE_PLAIN, "  above all it %s in %s for %s%s%s",
+    style_printf(STYLE_PLAIN, "  above all it %s in %s for %s%s%s\n",
                  place->is_waiting ? "waited" : "ran", where,
                  format_seconds(place->seconds[SLOW]).text, why->line ? ", most at " : "",
                  why->line ? why->line : "");
-    putchar('\n');
     free(where);
 }
 
@@ -209,8 +198,7 @@ void why_print_sentences(const call_explanation *why)
     for (size_t i = 0; i < why->marks.count; i++) {
         const why_mark *mark = &why->marks.items[i];
 
-        style_printf(STYLE_PLAIN, "mark after %s: %s", format_seconds(mark->seconds).text,
+        style_printf(STYLE_PLAIN, "mark after %s: %s\n", format_seconds(mark->seconds).text,
                      mark->text);
-        putchar('\n');
     }
 }

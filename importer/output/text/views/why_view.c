@@ -1,8 +1,11 @@
-/* The details of `nxprof why`: callee by callee, and thread by thread. */
+/* The details of `nxprof why`: callee by callee, and thread by thread. CSV has the callees alone.
+ */
 #include "output/text/views/why_view.h"
 
-#include "output/text/table.h"
+#include "output/text/summary.h"
 #include "support/memory.h"
+
+typedef ARRAY_OF(const why_node *) why_node_list;
 
 enum { THREAD_ROWS = 8, DEEPEST_INDENT = 20 };
 
@@ -50,7 +53,8 @@ static why_node_list choose_nodes(const call_explanation *why, uint64_t limit, d
     return chosen;
 }
 
-why_node_list why_list_nodes(const call_explanation *why, uint64_t limit, double least_seconds)
+/* Node 0 and the callees that differ most, each before its own callees. The caller frees it. */
+static why_node_list list_nodes(const call_explanation *why, uint64_t limit, double least_seconds)
 {
     why_node_list chosen = choose_nodes(why, limit, least_seconds), waiting = {0}, listed = {0};
     size_t *firsts = memory_alloc(why->nodes.count, sizeof *firsts); /* of each node's callees */
@@ -73,93 +77,200 @@ why_node_list why_list_nodes(const call_explanation *why, uint64_t limit, double
     return listed;
 }
 
-static void add_node(text_table *table, const call_explanation *why, const why_node *node)
+static const char *name_of(const profile_procedure *procedure)
+{
+    return procedure ? procedure->label : NULL;
+}
+
+static double usual_of(const call_explanation *why, const double pair[2])
+{
+    return why->usual.count ? pair[USUAL] : NAN;
+}
+
+static void write_pair(json_writer *json, const call_explanation *why, const char *key,
+                       const double pair[2])
+{
+    short_text usual_key;
+
+    snprintf(usual_key.text, sizeof usual_key.text, "usual_%s", key);
+    json_number(json, key, pair[SLOW]);
+    json_number(json, usual_key.text, usual_of(why, pair));
+}
+
+static void write_causes(json_writer *json, const call_explanation *why)
+{
+    static const char *const kinds[] = {
+        [CAUSE_LONGER] = "longer", [CAUSE_MORE_OFTEN] = "more_often", [CAUSE_NEW] = "new"};
+
+    json_begin_array(json, "causes");
+    for (size_t i = 0; i < why->causes.count; i++) {
+        const why_cause *cause = &why->causes.items[i];
+        char *path = why_path_text(why, cause->inner);
+
+        json_begin_object(json, NULL);
+        json_text(json, "kind", kinds[cause->kind]);
+        json_text(json, "name", name_of(why->nodes.items[cause->node].procedure));
+        json_text(json, "path", path);
+        json_number(json, "extra_seconds", cause->extra);
+        write_pair(json, why, "calls", cause->calls);
+        write_pair(json, why, "seconds", cause->seconds);
+        json_end_object(json);
+        free(path);
+    }
+    json_end_array(json);
+}
+
+static void write_samples(json_writer *json, const call_explanation *why)
+{
+    json_integer(json, "samples", why->samples);
+    if (!why->has_states)
+        return;
+    write_pair(json, why, "running_seconds", why->running);
+    write_pair(json, why, "waiting_seconds", why->waiting);
+    write_pair(json, why, "queued_seconds", why->queued);
+    write_pair(json, why, "profiler_seconds", why->profiler);
+    json_text(json, "line", why->line);
+    json_begin_array(json, "places");
+    for (size_t i = 0; i < why->places.count; i++) {
+        const why_place *place = &why->places.items[i];
+
+        json_begin_object(json, NULL);
+        json_text(json, "name", name_of(place->owner));
+        json_text(json, "library", name_of(place->library));
+        json_text(json, "state", place->is_waiting ? "waiting" : "running");
+        write_pair(json, why, "seconds", place->seconds);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_node(sheet *out, const call_explanation *why, const why_node *node)
 {
     const profile_procedure *p = node->procedure;
-    bool has_usual = why->usual.count;
     char *indent = text_format(
         "%*s", 2 * (int)(node->depth < DEEPEST_INDENT ? node->depth : DEEPEST_INDENT), "");
 
-    if (has_usual)
-        table_add_change(table, STYLE_PLAIN, why_extra(node->total));
-    else
-        table_skip(table, 1);
-    table_add_seconds(table, STYLE_PLAIN, node->total[SLOW]);
-    table_add_seconds(table, STYLE_DIM, has_usual ? node->total[USUAL] : NAN);
-    table_add_seconds(table, STYLE_PLAIN, node->own[SLOW]);
-    table_add_seconds(table, STYLE_DIM, has_usual ? node->own[USUAL] : NAN);
-    table_add(table, STYLE_PLAIN,
-              why_has_calls(node) ? why_format_calls(node->calls[SLOW]).text : "");
-    table_add(table, STYLE_DIM,
-              has_usual && why_has_calls(node) ? why_format_calls(node->calls[USUAL]).text : "");
-    table_add_name(table, STYLE_CYAN, indent, p ? p->name : "the frame", p ? p->remark : NULL);
+    sheet_integer(out, "depth", (int64_t)node->depth);
+    sheet_text(out, "name", p ? p->label : FRAMES_NAME);
+    sheet_name(out, "callee", indent, p ? p->name : "the frame", p ? p->remark : NULL)->style =
+        STYLE_CYAN;
+    sheet_number(out, "extra", UNIT_CHANGE, why->usual.count ? why_extra(node->total) : NAN);
+    sheet_seconds(out, "inclusive_seconds", node->total[SLOW]);
+    sheet_seconds(out, "usual_inclusive_seconds", usual_of(why, node->total));
+    sheet_seconds(out, "self_seconds", node->own[SLOW]);
+    sheet_seconds(out, "usual_self_seconds", usual_of(why, node->own));
+    if (why_has_calls(node)) {
+        sheet_number(out, "calls", UNIT_MEAN, node->calls[SLOW]);
+        sheet_number(out, "usual_calls", UNIT_MEAN, usual_of(why, node->calls));
+    }
     free(indent);
 }
 
-static void print_callees(const call_explanation *why, bool short_names, uint64_t limit)
+static void print_callees(const call_explanation *why, uint64_t limit)
 {
-    static const table_column columns[] = {
-        {"extra", COLUMN_NUMBER, 0}, {"time", COLUMN_NUMBER, 0},   {"usual", COLUMN_NUMBER, 0},
-        {"self", COLUMN_NUMBER, 2},  {"usual", COLUMN_NUMBER, 1},  {"calls", COLUMN_NUMBER, 0},
-        {"usual", COLUMN_NUMBER, 0}, {"procedure", COLUMN_NAME, 0}};
-    text_table table = {
-        .columns = columns, .column_count = COUNT_OF(columns), .has_short_names = short_names};
-    double least = limit ? least_share * fmax(why->seconds[SLOW], why->seconds[USUAL]) : 0;
-    why_node_list nodes = why_list_nodes(why, limit, least);
+    static const sheet_column columns[] = {{"extra", "extra", 0},
+                                           {"time", "inclusive_seconds", 0},
+                                           {"usual", "usual_inclusive_seconds", DIM},
+                                           {"self", "self_seconds", 2},
+                                           {"usual", "usual_self_seconds", DIM | 1},
+                                           {"calls", "calls", 0},
+                                           {"usual", "usual_calls", DIM},
+                                           {"procedure", "callee", 0},
+                                           {0}};
+    double slower = fmax(why->seconds[SLOW], why->seconds[USUAL]);
+    why_node_list nodes =
+        list_nodes(why, limit, limit && printing_for_people() ? least_share * slower : 0);
+    sheet out;
 
-    for (size_t i = 0; i < nodes.count; i++)
-        add_node(&table, why, nodes.items[i]);
-    table_print(&table);
-    table_footnote(&table, "traced time, from %s to %s on thread %s",
+    sheet_begin(&out, "callees",
+                "depth,name,calls,usual_calls,inclusive_seconds,usual_inclusive_seconds,"
+                "self_seconds,usual_self_seconds",
+                columns);
+    for (size_t i = 0; i < nodes.count; i++) {
+        put_node(&out, why, nodes.items[i]);
+        sheet_end_row(&out);
+    }
+    sheet_end(&out);
+    sheet_footnote("traced time, from %s to %s on thread %s",
                    calls_format_moment(why->call.start_ns, why->call.duration_ns).text,
                    calls_format_moment(why->call.end_ns, why->call.duration_ns).text, why->thread);
     if (why->usual.count > 1)
-        table_footnote(&table, "usual is the mean of %s near the median",
+        sheet_footnote("usual is the mean of %s near the median",
                        format_counted((int64_t)why->usual.count, subject_noun(&why->subject)).text);
     if (nodes.count < why->nodes.count)
-        table_footnote(
-            &table, "%s differed less; --limit 0 shows all",
+        sheet_footnote(
+            "%s differed less; --limit 0 shows all",
             format_counted((int64_t)(why->nodes.count - nodes.count), "more callee").text);
     ARRAY_FREE(&nodes);
 }
 
-static char *thread_text(const why_thread *thread)
-{
-    return text_format("%lld%s%s", (long long)thread->key.system_id, *thread->name ? " " : "",
-                       thread->name);
-}
-
 static void print_threads(const call_explanation *why)
 {
-    static const table_column columns[] = {
-        {"meanwhile, thread", COLUMN_TEXT, 0}, {"ran", COLUMN_NUMBER, 0},
-        {"waited", COLUMN_NUMBER, 0},          {"queued", COLUMN_NUMBER, 1},
-        {"mostly", COLUMN_NUMBER, 0},          {"in", COLUMN_NAME, 0}};
-    text_table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    static const sheet_column columns[] = {{"meanwhile, thread", "thread", 0},
+                                           {"ran", "running_seconds", 0},
+                                           {"waited", "waiting_seconds", 0},
+                                           {"queued", "queued_seconds", IF_ANY | 1},
+                                           {"mostly", "seconds", 0},
+                                           {"in", "place", 0},
+                                           {0}};
+    size_t shown = rows_shown(printing_for_people() ? THREAD_ROWS : 0, why->threads.count);
+    sheet out;
 
-    for (size_t i = 0; i < why->threads.count && i < THREAD_ROWS; i++) {
+    sheet_begin_extra(&out, "threads",
+                      "process_id,system_thread_id,thread_name,running_seconds,waiting_seconds,"
+                      "queued_seconds,name,library,seconds",
+                      columns);
+    for (size_t i = 0; i < shown; i++) {
         const why_thread *thread = &why->threads.items[i];
-        char *name = thread_text(thread),
-             *where = why_place_text(thread->procedure, thread->library);
+        char *place = why_place_text(thread->procedure, thread->library);
 
-        table_add(&table, STYLE_PLAIN, name);
-        table_add_seconds(&table, STYLE_PLAIN, thread->running);
-        table_add_seconds(&table, STYLE_PLAIN, thread->waiting);
-        table_add_seconds(&table, STYLE_PLAIN, thread->queued > 0 ? thread->queued : NAN);
-        table_add_seconds(&table, STYLE_PLAIN, thread->seconds);
-        table_add_name(&table, STYLE_CYAN, NULL, where, NULL);
-        free(name);
-        free(where);
+        sheet_integer(&out, "process_id", thread->key.process_id);
+        sheet_integer(&out, "system_thread_id", thread->key.system_id);
+        sheet_text(&out, "thread_name", thread->name);
+        sheet_printf(&out, "thread", UNIT_TEXT, "%lld%s%s", (long long)thread->key.system_id,
+                     *thread->name ? " " : "", thread->name);
+        sheet_seconds(&out, "running_seconds", thread->running);
+        sheet_seconds(&out, "waiting_seconds", thread->waiting);
+        sheet_seconds(&out, "queued_seconds", thread->queued);
+        sheet_text(&out, "name", name_of(thread->procedure));
+        sheet_text(&out, "library", name_of(thread->library));
+        sheet_name(&out, "place", NULL, place, NULL)->style = STYLE_CYAN;
+        sheet_seconds(&out, "seconds", thread->seconds);
+        sheet_end_row(&out);
+        free(place);
     }
-    table_print(&table);
-    if (why->threads.count > THREAD_ROWS)
-        table_footnote(
-            &table, "%s; --format json has all",
-            format_counted((int64_t)why->threads.count - THREAD_ROWS, "more thread").text);
+    sheet_end(&out);
+    if (shown < why->threads.count)
+        sheet_footnote("%s; --format json has all",
+                       format_counted((int64_t)(why->threads.count - shown), "more thread").text);
 }
 
-void why_print_tables(const call_explanation *why, bool short_names, uint64_t limit)
+static void write_summary(json_writer *json, const call_explanation *why)
 {
-    print_callees(why, short_names, limit);
+    run_write_json(why->subject.run, json, "run");
+    json_text(json, "name", why->subject.procedure ? name_of(why->subject.procedure) : FRAMES_NAME);
+    json_integer(json, "call", why->call.place.number);
+    json_text(json, "thread", why->thread);
+    json_number(json, "start_seconds", ns_to_seconds(why->call.start_ns));
+    json_integer(json, "cut_off", why->call.is_cut);
+    json_integer(json, "compared_calls", (int64_t)why->usual.count);
+    write_pair(json, why, "seconds", why->seconds);
+    write_causes(json, why);
+    write_samples(json, why);
     print_threads(why);
+    json_begin_array(json, "marks");
+    for (size_t i = 0; i < why->marks.count; i++)
+        json_text(json, NULL, why->marks.items[i].text);
+    json_end_array(json);
+}
+
+void why_print(const call_explanation *why, uint64_t limit)
+{
+    if (printing_for_people())
+        why_print_sentences(why);
+    else
+        write_summary(sheet_json(), why);
+    print_callees(why, limit);
+    if (printing_for_people())
+        print_threads(why);
 }

@@ -1,0 +1,9 @@
+/* One procedure's calls, or the frames: their spread, their course and the slowest. */
+#ifndef VIEWS_CALLS_VIEW_H
+#define VIEWS_CALLS_VIEW_H
+
+#include "output/text/views/call_text.h"
+
+bool calls_print(const call_subject *subject, const call_spread *spread, error_info *error);
+
+#endif
