@@ -150,7 +150,7 @@ def test_a_call_that_never_waits_is_not_said_to(tmp_path, source):
                                  " from v_nxp_sampled_hotspots where name = 'first'")[0]
     assert waited < 0.05 * ran
     usual = tool("nxprof", "why", recording.folder, "first").stdout
-    assert not re.search(r"usual.* waited for [\d.]+ ms", usual), usual
+    assert not re.search(r"waited for [^(]*\(usually [\d.]+ ms", usual), usual
 
 
 def test_without_privilege_time_in_the_kernel_is_a_row_of_its_own(tmp_path):

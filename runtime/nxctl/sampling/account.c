@@ -63,6 +63,14 @@ static uint64_t uncounted(uint64_t reading, uint64_t counted, uint64_t most)
     return smaller(reading - smaller(reading, counted), most);
 }
 
+bool account_is_late(const sampler *state, const sampled_thread *thread, uint64_t time)
+{
+    uint64_t queued = uncounted(thread->clock.queued, thread->counted.queued, UINT64_MAX);
+
+    return time > larger(thread->looked, thread->look_due) + queued + thread->hold_ticks +
+                      state->interval + clock_ms(LATE_MS);
+}
+
 static void note_calls(sampled_thread *thread, uint64_t ran)
 {
     enum { MANY_SWITCHES = 8, BETWEEN_SWITCHES_US = 300, SCALE = 256 };

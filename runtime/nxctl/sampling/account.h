@@ -18,6 +18,9 @@ bool account_open(sampler *state, sampled_thread *thread);
 void account_begin(sampler *state, sampled_thread *thread, uint64_t time);
 /* Adds to the ledger and to what is counted. */
 void account_add(sampled_thread *thread, nxp_sample_state state, uint64_t ticks, frame *stack);
+/* Whether the thread has done so much since it should have been looked at that no sighting can
+ * speak for it. In the queue it does nothing. */
+bool account_is_late(const sampler *state, const sampled_thread *thread, uint64_t time);
 /* Divides the stretch by the thread's last reading. Returns the time that it ran and waited. */
 uint64_t account_stretch(sampler *state, sampled_thread *thread, stretch how, uint64_t *running);
 /* The time up to `time` cannot be measured. */

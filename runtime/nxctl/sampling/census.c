@@ -56,8 +56,7 @@ static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
 /* `running` is its part of the time that no thread's clock showed. */
 static void close_tail(sampler *state, sampled_thread *thread, uint64_t running, bool is_measured)
 {
-    bool is_late = thread->ended >
-                   larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
+    bool is_late = account_is_late(state, thread, thread->ended);
     bool was_waiting = thread->last.kind == SEEN_WAITING || thread->last.until > thread->last.time;
 
     if (!thread->has_clock && !thread->may_hold) {

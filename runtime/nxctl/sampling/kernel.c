@@ -47,13 +47,11 @@ void kernel_note_hold(sampler *state, const thread_hold *hold, frame *top, uint8
 }
 
 /* The kind of sighting of the hold that the thread was in at that time, or 0. */
-static uint8_t hold_at(const kernel_view *view, uint64_t time, uint64_t *end)
+static uint8_t hold_at(const kernel_view *view, uint64_t time)
 {
     for (size_t i = 0; i < smaller(view->hold_count, RECENT_HOLDS); i++) {
-        if (time >= view->holds[i].start && time < view->holds[i].end) {
-            *end = view->holds[i].end;
+        if (time >= view->holds[i].start && time < view->holds[i].end)
             return view->holds[i].kind;
-        }
     }
     return 0;
 }
@@ -79,9 +77,7 @@ static void check_clock(sampled_thread *thread)
 static void advance(sampler *state, sampled_thread *thread, nxp_sample_state was, uint64_t time)
 {
     kernel_view *view = &thread->kernel;
-    uint64_t hold_end = 0;
-    bool is_held =
-        was == NXP_STATE_WAITING && hold_at(view, thread->time.end, &hold_end) == SEEN_RUNNING;
+    bool is_held = was == NXP_STATE_WAITING && view->is_held;
 
     while (!state->is_paused && thread->time.end < time) {
         uint64_t start = thread->time.end,
@@ -107,7 +103,7 @@ void kernel_catch_up(sampler *state, sampled_thread *thread)
     uint64_t through = state->feed.through;
 
     /* A thread that has no record has been waiting all along. */
-    if (!thread->has_begun && thread->has_clock &&
+    if (!thread->has_begun && thread->has_clock && !thread->ended &&
         through > thread->first_seen + clock_ms(LATE_MS)) {
         begin(state, thread, larger(thread->born, state->resumed));
         thread->kernel.state = NXP_STATE_WAITING;
@@ -168,8 +164,7 @@ static void take_sample(sampler *state, sampled_thread *thread, uint64_t time)
 {
     kernel_view *view = &thread->kernel;
     sighting seen = {time, 0, clock_frequency() / state->feed.shared->hz, .kind = SEEN_RUNNING};
-    uint64_t unused = 0;
-    uint8_t hold = hold_at(view, time, &unused);
+    uint8_t hold = hold_at(view, time);
 
     if (!proc_is_unix_code(&state->clocks.proc, state->feed.current.sample.instruction))
         unwind_sample(state, thread, &seen);
@@ -198,7 +193,10 @@ static void close_view(sampled_thread *thread)
 static void bridge_gap(sampler *state, uint64_t start, uint64_t end)
 {
     for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
-        bool has_clock = thread->has_clock && clocks_read(&state->clocks, thread);
+        if (!thread->id && thread->proc.id && !thread->proc.stat && !thread->kernel.is_over)
+            proc_open_id(&state->clocks.proc, thread->proc.id, &thread->proc);
+
+        bool has_clock = thread->proc.stat && clocks_read(&state->clocks, thread);
         bool has_slept = thread->clock.turns == thread->turns && thread->clock.is_blocked;
         uint64_t running = 0;
 
@@ -215,6 +213,7 @@ static void bridge_gap(sampler *state, uint64_t start, uint64_t end)
                          thread->handle ? thread_end_time(thread, end) : end);
         thread->kernel.state =
             has_clock && !thread->clock.is_blocked ? NXP_STATE_RUNNING : NXP_STATE_WAITING;
+        thread->kernel.is_held = false;
         if (!has_clock)
             close_view(thread);
     }
@@ -232,6 +231,16 @@ static sampled_thread *thread_of(sampler *state, const nxp_feed_record *record)
     return thread;
 }
 
+/* After a hold the thread asks Wine's server once more, and under load that too takes a while. */
+static void note_block(sampled_thread *thread, uint64_t time)
+{
+    kernel_view *view = &thread->kernel;
+    bool is_inside = hold_at(view, time) == SEEN_RUNNING;
+
+    view->is_held = is_inside || thread->counted.running < view->answered;
+    view->answered = is_inside ? thread->counted.running + clock_us(ANSWER_MARGIN_US) : 0;
+}
+
 /* Each record tells the state that it ends, whatever was thought before. */
 static void apply(sampler *state, const nxp_feed_record *record, uint64_t time)
 {
@@ -246,6 +255,8 @@ static void apply(sampler *state, const nxp_feed_record *record, uint64_t time)
                 time);
     else if (record->kind != NXP_FEED_BORN)
         advance(state, thread, NXP_STATE_RUNNING, time);
+    if (record->kind == NXP_FEED_BLOCKED)
+        note_block(thread, time);
     if (*now == NXP_STATE_WAITING)
         thread->look_due = 0;
     *now = record->kind == NXP_FEED_BLOCKED ? NXP_STATE_WAITING

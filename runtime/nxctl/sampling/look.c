@@ -17,8 +17,7 @@ enum {
 static void record(sampler *state, sampled_thread *thread, sighting seen, uint64_t held)
 {
     uint64_t away = seen.time - smaller(seen.time, thread->looked), running = 0;
-    bool is_late =
-        seen.time > larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
+    bool is_late = account_is_late(state, thread, seen.time - held);
     stretch how = {seen.time, thread->hold_ticks + held, seen.kind == SEEN_WAITING, false,
                    is_late ? &state->not_sampled : NULL};
 

@@ -331,8 +331,6 @@ void round_flush(sampler *state)
 /* Without a hold: the time since the thread's last goes to the sightings so far. */
 static void close_stretch(sampler *state, sampled_thread *thread, uint64_t now)
 {
-    bool is_late =
-        now > larger(thread->looked, thread->look_due) + state->interval + clock_ms(LATE_MS);
     uint64_t running = 0;
 
     if (look_at(state, thread) == LOOK_DONE && (thread->ended || thread->has_clock))
@@ -340,7 +338,7 @@ static void close_stretch(sampler *state, sampled_thread *thread, uint64_t now)
     if (thread->has_clock)
         account_stretch(state, thread,
                         (stretch){now, thread->hold_ticks, thread->clock.is_blocked, true,
-                                  is_late ? &state->not_sampled : NULL},
+                                  account_is_late(state, thread, now) ? &state->not_sampled : NULL},
                         &running);
     else if (thread->handle && !thread->may_hold)
         account_miss(state, thread, NXP_MISSED_DENIED, now);

@@ -76,6 +76,20 @@ static uint64_t measure_extent(const remote_image *image)
     return extent;
 }
 
+/* Leaves it in modules->name. An unload meanwhile frees the text, so it must read the same twice.
+ */
+static bool read_path(module_list *modules, HMODULE base)
+{
+    uint64_t hashes[2] = {0};
+
+    for (size_t i = 0; i < ARRAYSIZE(hashes); i++) {
+        if (!GetModuleFileNameExW(modules->process, base, modules->name, LONGEST_PATH))
+            return false;
+        hashes[i] = nxp_hash(0, modules->name, wcslen(modules->name) * sizeof(wchar_t));
+    }
+    return hashes[0] == hashes[1];
+}
+
 static module *load(module_list *modules, uint64_t address, uint64_t now)
 {
     MEMORY_BASIC_INFORMATION region;
@@ -92,8 +106,7 @@ static module *load(module_list *modules, uint64_t address, uint64_t now)
     uint64_t base = (uint64_t)region.AllocationBase;
     if (!image_open(&found->image, modules->process, base, &found->identity) ||
         address - base >= (found->extent = measure_extent(&found->image)) ||
-        !GetModuleFileNameExW(modules->process, region.AllocationBase, modules->name,
-                              LONGEST_PATH)) {
+        !read_path(modules, region.AllocationBase)) {
         free_module(found);
         return NULL;
     }

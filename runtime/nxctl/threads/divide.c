@@ -74,6 +74,9 @@ static void place_long_waits(ledger *book)
                 spans[at].ticks <= clock_us(ANSWER_US) && time + spans[at].ticks < seen->until)
                 spans[at] =
                     (span){spans[at].ticks, seen->stack, 0, NXP_STATE_PROFILER, seen->flags};
+            if (spans[at].state == NXP_STATE_HELD && time + spans[at].ticks > seen->until &&
+                time <= seen->time)
+                spans[at].state = NXP_STATE_WAITING; /* it began just as the last hold ended */
             give_wait(&spans[at], seen, &is_first);
         }
     }

@@ -107,13 +107,18 @@ bool proc_open_thread(proc_process *linux_process, HANDLE process, uint64_t teb,
 
     if (!id || (!linux_process->id && !open_process(linux_process, process, teb, id)))
         return false;
-    *thread = (proc_thread){id, open_file(linux_process->id, id, L"schedstat"),
-                            open_file(linux_process->id, id, L"stat")};
-    if (thread->schedstat && thread->stat)
-        return true;
-    proc_close_thread(thread);
-    thread->id = 0;
-    return false;
+    if (!proc_open_id(linux_process, id, thread))
+        thread->id = 0;
+    return thread->id;
+}
+
+bool proc_open_id(const proc_process *process, uint32_t id, proc_thread *thread)
+{
+    *thread = (proc_thread){id, open_file(process->id, id, L"schedstat"),
+                            open_file(process->id, id, L"stat")};
+    if (!thread->schedstat || !thread->stat)
+        proc_close_thread(thread);
+    return thread->stat;
 }
 
 /* The fields after the name, which can hold any character. */

@@ -42,6 +42,8 @@ bool proc_is_there(void);
  * calling thread's read_memory of the process goes through /proc. */
 bool proc_open_thread(proc_process *linux_process, HANDLE process, uint64_t teb,
                       proc_thread *thread);
+/* The same for a thread whose id Linux has told. It keeps that id either way. */
+bool proc_open_id(const proc_process *process, uint32_t id, proc_thread *thread);
 /* Fails once the thread has ended. While it runs, its time lags by up to PROC_TICK_MS. */
 enum { PROC_TICK_MS = 10 };
 bool proc_read_thread(const proc_thread *thread, thread_clock *clock);

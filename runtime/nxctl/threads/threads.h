@@ -32,6 +32,8 @@ typedef struct {
         uint8_t kind;      /* of its sighting */
     } holds[RECENT_HOLDS]; /* the records come later than the holds */
     size_t hold_count;
+    bool is_held;      /* that is why it is blocked */
+    uint64_t answered; /* its running time when it will have answered the last hold, or 0 */
     unsigned system_share, cut_share; /* of its recent samples, in parts of 65,536 */
     uint64_t wants_holds;             /* until then, for stacks that the kernel's samples lack */
     uint64_t wants_callers;           /* until then, because those stacks are cut */
