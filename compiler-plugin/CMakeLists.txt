@@ -65,13 +65,13 @@ else()
 endif()
 
 # The part of the pass that the drivers share.
-add_library(nxp_rules STATIC pass/rules.c pass/target.c)
-nxp_compiler_part(nxp_rules)
+add_library(nxp_target STATIC pass/target.c)
+nxp_compiler_part(nxp_target)
 
 add_library(nxp_pass STATIC
   pass/assembly.c pass/blocks.c pass/describe.c pass/endings.c pass/ir.c pass/pass.c
   pass/select.c pass/sites.c pass/tail_calls.c pass/unwind.c pass/zones.c)
-target_link_libraries(nxp_pass PRIVATE nxp_demangle nxp_rules)
+target_link_libraries(nxp_pass PRIVATE nxp_demangle nxp_target)
 nxp_compiler_part(nxp_pass)
 target_include_directories(nxp_pass SYSTEM PRIVATE "${c_headers}")
 
@@ -83,9 +83,9 @@ nxp_stage(nxprof-bitcode lib/nxprof)
 
 add_library(nxp_driver STATIC
   driver/bitcode_route.c driver/build.c driver/compose.c driver/flags.c driver/launch.c
-  driver/link.c driver/list_file.c driver/mend.c driver/plan.c driver/request.c
+  driver/link.c driver/mend.c driver/plan.c driver/request.c
   driver/response.c driver/scratch.c driver/toolchain.c)
-target_link_libraries(nxp_driver PRIVATE nxp_rules)
+target_link_libraries(nxp_driver PRIVATE nxp_target)
 nxp_compiler_part(nxp_driver)
 target_compile_definitions(nxp_driver PRIVATE "NXP_PLUGIN_HOMES=\"${plugin_homes}\"")
 

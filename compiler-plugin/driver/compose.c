@@ -1,8 +1,8 @@
 /* Every option that the drivers add to Clang's, with its reason. */
 #include "driver/compose.h"
 
-#include "pass/rules.h"
 #include "support/memory.h"
+#include "support/rules.h"
 #include "support/system.h"
 
 #include <string.h>

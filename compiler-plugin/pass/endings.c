@@ -1,23 +1,13 @@
 #include "pass/endings.h"
 
+#include "nxp_image.h"
 #include "support/memory.h"
 
 #include <string.h>
 
 bool endings_aborts(LLVMValueRef call)
 {
-    static const char *const enders[] = {
-        "abort",
-        "_assert",
-        "_wassert",
-        "_ZSt9terminatev",
-        "?terminate@@YAXXZ",
-        "__std_terminate",
-        "__clang_call_terminate",
-        "_invoke_watson",
-        "_invalid_parameter_noinfo_noreturn",
-        "RaiseFailFastException",
-    };
+    static const char *const enders[] = {NXP_ABORTING_FUNCTIONS};
     const char *callee = ir_callee(call), *interrupt = strstr(ir_assembly(call), "int");
 
     for (size_t i = 0; i < COUNT_OF(enders); i++)

@@ -3,9 +3,9 @@
 include("${PROJECT_SOURCE_DIR}/cmake/zydis.cmake")
 
 if(WIN32)
-  file(GLOB sources CONFIGURE_DEPENDS *.c win32/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c rewrite/*.c win32/*.c)
 else()
-  file(GLOB sources CONFIGURE_DEPENDS *.c posix/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c rewrite/*.c posix/*.c)
 endif()
 add_library(nxp_image STATIC ${sources})
 nxp_strict(nxp_image)

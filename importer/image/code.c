@@ -54,6 +54,78 @@ static code_flow flow_of(const ZydisDecodedInstruction *instruction, bool direct
     }
 }
 
+static uint8_t status_flags(uint32_t flags)
+{
+    enum { ALL_BUT_OVERFLOW = 0xD5, OVERFLOW_HERE = 2 };
+
+    return (flags & ALL_BUT_OVERFLOW) | (flags & ZYDIS_CPUFLAG_OF ? OVERFLOW_HERE : 0);
+}
+
+static bool is_unusual(const ZydisDecodedInstruction *instruction)
+{
+    switch (instruction->meta.category) {
+    case ZYDIS_CATEGORY_INTERRUPT:
+    case ZYDIS_CATEGORY_IO:
+    case ZYDIS_CATEGORY_IOSTRINGOP:
+    case ZYDIS_CATEGORY_SYSCALL:
+        return true;
+    case ZYDIS_CATEGORY_RET:
+        return instruction->opcode != 0xC3;
+    case ZYDIS_CATEGORY_COND_BR: /* loop, jrcxz and xbegin have no long form */
+        return (instruction->opcode & 0xF0) != 0x70 && (instruction->opcode & 0xF0) != 0x80;
+    default:
+        return instruction->attributes & ZYDIS_ATTRIB_IS_PRIVILEGED ||
+               instruction->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR;
+    }
+}
+
+static bool may_fault_in_arithmetic(const ZydisDecodedInstruction *instruction)
+{
+    return instruction->mnemonic == ZYDIS_MNEMONIC_DIV ||
+           instruction->mnemonic == ZYDIS_MNEMONIC_IDIV ||
+           instruction->meta.isa_ext == ZYDIS_ISA_EXT_X87 ||
+           (instruction->meta.exception_class != ZYDIS_EXCEPTION_CLASS_NONE &&
+            instruction->meta.category != ZYDIS_CATEGORY_DATAXFER);
+}
+
+static bool is_register(const ZydisDecodedOperand *operand, ZydisRegister wanted)
+{
+    return operand->type == ZYDIS_OPERAND_TYPE_REGISTER && operand->reg.value == wanted;
+}
+
+static uint8_t traits_of(const decoded *one, code_flow flow)
+{
+    const ZydisDecodedInstruction *instruction = &one->instruction;
+    const ZydisDecodedOperand *operands = one->operands;
+    bool is_lea = instruction->mnemonic == ZYDIS_MNEMONIC_LEA;
+    unsigned traits = is_lea ? CODE_TAKES_ADDRESS : 0;
+
+    for (size_t i = 0; i < instruction->operand_count && flow != FLOW_PADDING; i++) {
+        bool is_memory = operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY;
+
+        if (is_memory && !is_lea &&
+            (operands[i].mem.base != ZYDIS_REGISTER_RSP || operands[i].mem.index))
+            traits |= CODE_MAY_FAULT;
+        if (is_memory && operands[i].mem.base == ZYDIS_REGISTER_EIP)
+            traits |= CODE_IS_UNUSUAL;
+        if (flow == FLOW_NEXT && is_register(&operands[i], ZYDIS_REGISTER_RSP) &&
+            operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
+            traits |= CODE_MOVES_STACK;
+    }
+    if (instruction->mnemonic == ZYDIS_MNEMONIC_POP && (instruction->opcode & 0xF8) == 0x58)
+        traits |= CODE_POPS;
+    if (is_unusual(instruction) || flow == FLOW_TRAP)
+        traits |= CODE_IS_UNUSUAL;
+    if (may_fault_in_arithmetic(instruction))
+        traits |= CODE_MAY_FAULT;
+    if ((is_lea || instruction->mnemonic == ZYDIS_MNEMONIC_MOV) &&
+        is_register(&operands[0], ZYDIS_REGISTER_RBP) &&
+        (is_lea ? operands[1].mem.base == ZYDIS_REGISTER_RDX
+                : is_register(&operands[1], ZYDIS_REGISTER_RDX)))
+        traits |= CODE_COPIES_RDX;
+    return (uint8_t)traits;
+}
+
 static bool describe(const uint8_t *bytes, size_t size, uint32_t rva, code_instruction *out)
 {
     decoded one;
@@ -67,13 +139,25 @@ static bool describe(const uint8_t *bytes, size_t size, uint32_t rva, code_instr
 
         if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && operand->imm.is_relative) {
             out->target_rva = rva + out->size + (uint32_t)operand->imm.value.u;
+            out->distance_at = one.instruction.raw.imm[0].offset;
             direct = true;
         } else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
                    operand->mem.base == ZYDIS_REGISTER_RIP) {
             out->memory_rva = rva + out->size + (uint32_t)operand->mem.disp.value;
+            out->distance_at = one.instruction.raw.disp.offset;
+        } else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.scale == 4) {
+            out->table_rva = (uint32_t)operand->mem.disp.value;
         }
     }
     out->flow = flow_of(&one.instruction, direct);
+    out->traits = traits_of(&one, out->flow);
+
+    const ZydisAccessedFlags *flags = one.instruction.cpu_flags;
+    if (flags) {
+        out->flags_read = status_flags(flags->tested);
+        out->flags_written =
+            status_flags(flags->modified | flags->set_0 | flags->set_1 | flags->undefined);
+    }
     return true;
 }
 

@@ -17,11 +17,24 @@ typedef enum {
     FLOW_TRAP,
 } code_flow;
 
+typedef enum {
+    CODE_TAKES_ADDRESS = 1, /* lea */
+    CODE_MOVES_STACK = 2,   /* other than as a call or a return does */
+    CODE_POPS = 4,          /* a general register */
+    CODE_MAY_FAULT = 8,     /* other than by overflowing the stack */
+    CODE_IS_UNUSUAL = 16, /* it is privileged, traps, or cannot be rewritten for another address */
+    CODE_COPIES_RDX = 32, /* into rbp, as a funclet takes up its parent's frame */
+} code_trait;
+
 typedef struct {
     uint32_t rva;
     uint32_t target_rva; /* of a direct call or jump, or 0 */
     uint32_t memory_rva; /* of a rip-relative operand, or 0 */
+    uint32_t table_rva;  /* the constant in [base + index*4 + constant], or 0 */
     uint8_t size;
+    uint8_t distance_at; /* where the bytes that give target_rva or memory_rva begin */
+    uint8_t traits;      /* code_trait */
+    uint8_t flags_read, flags_written; /* a bit for each status flag */
     code_flow flow;
     bool is_target; /* some jump in this function leads here */
 } code_instruction;

@@ -6,6 +6,7 @@
 #include "image/host_path.h"
 #include "image/pdb.h"
 #include "image/search.h"
+#include "nxp_image.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -161,8 +162,8 @@ static void add_linked_checksums(debug_file *debug)
     buffer_free(&bytes);
 }
 
-debug_file debug_file_find(const pe_image *image, const char *image_path,
-                           const string_list *folders)
+static debug_file find_from(const pe_image *image, const char *image_path,
+                            const string_list *folders)
 {
     const pe_section *link = pe_section_named(image, ".gnu_debuglink");
     byte_cursor link_bytes = link ? link->bytes : cursor_make(NULL, 0);
@@ -192,6 +193,21 @@ debug_file debug_file_find(const pe_image *image, const char *image_path,
     checksums_sort(&found.checksums);
     strings_free(&places);
     return found;
+}
+
+debug_file debug_file_find(const pe_image *image, const char *image_path,
+                           const string_list *folders)
+{
+    debug_file found = find_from(image, image_path, folders);
+    const pe_section *hooked = pe_section_named(image, NXP_HOOKED_SECTION);
+    byte_cursor origin = hooked ? hooked->bytes : cursor_make(NULL, 0);
+    const char *original_path =
+        cursor_seek(&origin, sizeof(uint64_t)) ? cursor_string(&origin) : NULL;
+
+    if (found.kind != DEBUG_MISSING || !original_path)
+        return found;
+    debug_file_free(&found);
+    return find_from(image, original_path, folders);
 }
 
 void debug_file_free(debug_file *file)

@@ -35,6 +35,7 @@ static bool read_procedure(byte_cursor entry, uint32_t rva, image_file *image, e
     procedure->unit = cursor_string(&entry);
     procedure->source_file = cursor_string(&entry);
     image->skipped_count += procedure->skipped;
+    image->untimed_count += !procedure->skipped && procedure->skip_reason;
     return !entry.failed || damaged(error, rva, "is too short for a procedure and its names");
 }
 
@@ -180,8 +181,12 @@ static bool read_table(image_file *image, error_info *error)
     const pe_image *pe = &image->pe;
     const pe_section *section = pe_section_named(pe, NXP_IMAGE_SECTION);
     byte_cursor table = section ? section->bytes : cursor_make(NULL, 0);
+    const pe_section *hooked = pe_section_named(pe, NXP_HOOKED_SECTION);
+    byte_cursor origin = hooked ? hooked->bytes : cursor_make(NULL, 0);
     pe_codeview codeview;
 
+    image->original_hash = cursor_u64(&origin);
+    image->original_path = cursor_string(&origin);
     pe_debug_codeview(pe, &codeview);
     image->has_table = section != NULL;
     image->build_id =
@@ -232,6 +237,27 @@ const image_site *image_site_at(const image_procedure *procedure, uint32_t rva)
     if (!procedure->site_count)
         return NULL;
     return bsearch(&key, procedure->sites, procedure->site_count, sizeof key, compare_sites);
+}
+
+image_reason image_reason_of(const image_procedure *procedure)
+{
+    static const image_reason reasons[] = {
+        [NXP_SKIP_NONE] = {"unknown", "for a reason that this build does not know"},
+        [NXP_SKIP_NAKED] = {"naked", "naked"},
+        [NXP_SKIP_OPTED_OUT] = {"opted_out", "opted out in the source"},
+        [NXP_SKIP_FILTERED] = {"filtered", "filtered out by a rule"},
+        [NXP_SKIP_TOO_SMALL] = {"too_small", "below -profile-min-size"},
+        [NXP_SKIP_UNSUPPORTED] = {"unsupported", "unsupported kind of function"},
+        [NXP_SKIP_NO_ROOM_AT_ENTRY] = {"no_room_at_entry", "no room for a jump at its entry"},
+        [NXP_SKIP_NO_ROOM_AT_EXIT] = {"no_room_at_exit", "no room for a jump at an exit"},
+        [NXP_SKIP_UNCLEAR_CODE] = {"unclear_code", "its code or unwind data does not decode"},
+        [NXP_SKIP_UNCLEAR_JUMP] = {"unclear_jump", "a computed jump with unknown targets"},
+        [NXP_SKIP_SHARED_CODE] = {"shared_code", "shares code with another function"},
+        [NXP_SKIP_OWN_CONVENTION] = {"own_convention", "not called as the ABI says"},
+        [NXP_SKIP_NO_UNWIND_DATA] = {"no_unwind_data", "no unwind data for its frame"},
+    };
+
+    return reasons[procedure->skip_reason < COUNT_OF(reasons) ? procedure->skip_reason : 0];
 }
 
 const char *image_site_name(nxp_entry_type type)

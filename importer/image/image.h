@@ -19,7 +19,7 @@ typedef struct {
     uint32_t line;
     uint16_t flags;
     bool skipped;
-    nxp_skip_reason skip_reason;
+    nxp_skip_reason skip_reason; /* if it is not skipped, why it is only counted */
     const char *name, *linkage_name, *unit, *source_file;
     const image_site *sites; /* by address */
     size_t site_count;
@@ -33,7 +33,10 @@ typedef struct {
     ARRAY_OF(image_procedure) procedures; /* by code address */
     ARRAY_OF(image_site) sites;
     ARRAY_OF(image_procedure) zones; /* in the table's order; their sites are their functions' */
-    size_t skipped_count;
+    size_t skipped_count, untimed_count;
+    /* Of a hooked copy. The path points into the file, and is NULL for any other image. */
+    const char *original_path;
+    uint64_t original_hash;
 } image_file;
 
 /* Both start from an image of {0}, which is to be closed either way. */
@@ -45,6 +48,13 @@ void image_close(image_file *image);
 
 /* The procedure's site at `rva`, or NULL. */
 const image_site *image_site_at(const image_procedure *procedure, uint32_t rva);
+/* Why a procedure is skipped or only counted. */
+typedef struct {
+    const char *word; /* stable, for programs */
+    const char *text;
+} image_reason;
+
+image_reason image_reason_of(const image_procedure *procedure);
 const char *image_site_name(nxp_entry_type type);
 
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MAX_NAME = 4096, SYMBOL_SIZE = 18, SYMBOL_EXTERNAL = 2, SYMBOL_STATIC = 3 };
+enum { SYMBOL_FUNCTION = 0x20 };
 
 static void add_name(image_names *names, uint32_t rva, name_source source, byte_cursor text)
 {
@@ -16,7 +17,7 @@ static void add_name(image_names *names, uint32_t rva, name_source source, byte_
 
     if (limit && start && *start)
         *ARRAY_PUSH(names) =
-            (image_name){rva, source, start, end ? (int)(end - start) : (int)limit, NULL};
+            (image_name){rva, source, start, end ? (int)(end - start) : (int)limit, NULL, false};
 }
 
 static void add_imports(const pe_image *pe, image_names *names)
@@ -69,7 +70,8 @@ static void add_symbols(const pe_image *pe, image_names *names)
         byte_cursor text = symbol_text(cursor_slice(&symbols, 8), strings), first = text;
         uint32_t value = cursor_u32(&symbols);
         size_t section = (size_t)cursor_u16(&symbols) - 1;
-        cursor_u16(&symbols);
+        bool is_function = cursor_u16(&symbols) == SYMBOL_FUNCTION;
+        size_t known = names->count;
         uint8_t storage = cursor_u8(&symbols);
         cursor_bytes(&symbols, (uint64_t)cursor_u8(&symbols) * SYMBOL_SIZE);
 
@@ -77,6 +79,8 @@ static void add_symbols(const pe_image *pe, image_names *names)
         if (section < pe->sections.count && cursor_u8(&first) != '.' &&
             (storage == SYMBOL_EXTERNAL || storage == SYMBOL_STATIC))
             add_name(names, pe->sections.items[section].rva + value, NAME_SYMBOL, text);
+        if (names->count > known)
+            names->items[known].is_function = is_function;
     }
 }
 
@@ -105,16 +109,20 @@ void names_collect(const image_file *image, image_names *names)
     for (size_t i = 0; i < image->procedures.count; i++) {
         const image_procedure *procedure = &image->procedures.items[i];
 
-        *ARRAY_PUSH(names) = (image_name){procedure->code_rva, NAME_PROCEDURE, procedure->name,
-                                          (int)strlen(procedure->name), procedure};
+        *ARRAY_PUSH(names) =
+            (image_name){procedure->code_rva,          NAME_PROCEDURE, procedure->name,
+                         (int)strlen(procedure->name), procedure,      false};
     }
     add_imports(&image->pe, names);
     add_exports(&image->pe, names);
     add_symbols(&image->pe, names);
     ARRAY_SORT(names, compare_names);
-    for (size_t i = 0; i < names->count; i++)
+    for (size_t i = 0; i < names->count; i++) {
         if (names->items[i].rva != (kept ? names->items[kept - 1].rva : 0))
             names->items[kept++] = names->items[i];
+        else if (kept)
+            names->items[kept - 1].is_function |= names->items[i].is_function;
+    }
     names->count = kept;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const char *text; /* borrowed from the image, and not always terminated */
     int length;
     const image_procedure *procedure; /* or NULL */
+    bool is_function;                 /* by the type of a COFF symbol for this address */
 } image_name;
 
 typedef ARRAY_OF(image_name) image_names;

@@ -14,6 +14,11 @@
  * is the profiler's time. */
 #define NXP_CODE_SECTION ".nxcode"
 
+/* A copy that `nxprof instrument` has hooked has two more sections. Its sites stand in stubs in the
+ * first. The second begins with the nxp_hash of the original file, and that file's path. */
+#define NXP_STUB_SECTION ".nxstub"
+#define NXP_HOOKED_SECTION ".nxhook"
+
 /* The symbols carry the version, so an object from another one cannot link.
  *
  * Both hooks keep every register but r10, r11 and the flags, and need no stack alignment.
@@ -52,6 +57,11 @@ enum { NXP_ROOM_SIZE = 24 };
  * code in rdx. Any other stands before an abort. */
 #define NXP_FLUSH_TERMINATES 0x6D7265742D70786EU
 
+#define NXP_ABORTING_FUNCTIONS                                                                     \
+    "abort", "_assert", "_wassert", "_ZSt9terminatev", "?terminate@@YAXXZ", "__std_terminate",     \
+        "__clang_call_terminate", "_invoke_watson", "_invalid_parameter_noinfo_noreturn",          \
+        "RaiseFailFastException"
+
 /* The longest string in an entry, without its NUL. Longer ones are cut between characters. */
 enum { NXP_IMAGE_MAX_STRING = 32767 };
 
@@ -77,12 +87,23 @@ typedef enum nxp_skip_reason {
     NXP_SKIP_FILTERED = 3,
     NXP_SKIP_TOO_SMALL = 4,
     NXP_SKIP_UNSUPPORTED = 5,
+    /* In a hooked copy. There an instrumented procedure with a reason is only counted. */
+    NXP_SKIP_NO_ROOM_AT_ENTRY = 6,
+    NXP_SKIP_NO_ROOM_AT_EXIT = 7,
+    NXP_SKIP_UNCLEAR_CODE = 8,
+    NXP_SKIP_UNCLEAR_JUMP = 9,
+    NXP_SKIP_SHARED_CODE = 10,
+    NXP_SKIP_OWN_CONVENTION = 11,
+    NXP_SKIP_NO_UNWIND_DATA = 12,
 } nxp_skip_reason;
 
 enum {
     NXP_PROCEDURE_LOCAL = 1,         /* internal linkage */
     NXP_PROCEDURE_DYNAMIC_STACK = 2, /* rsp at an exit can differ from rsp at the entry */
     NXP_PROCEDURE_ZONE = 4, /* an NXP_ZONE: entered and left like a procedure, with no code */
+    /* In a hooked copy. Its entry's last word is the distance from rsp at its entry and exit sites
+     * up to its return address, which is otherwise the size of its frame. */
+    NXP_PROCEDURE_HOOKED = 8,
 };
 
 typedef struct nxp_image_entry {

@@ -123,7 +123,9 @@ static void describe(const nxp_module *module, const nxp_image_procedure *entry,
 {
     procedure->entry = entry;
     procedure->stable_id = entry->stable_id;
-    procedure->timing = nxp_only_counts() ? NXP_COUNTED : NXP_TIMED;
+    procedure->has_no_exits = entry->skip_reason != NXP_SKIP_NONE;
+    procedure->timing = nxp_only_counts() || procedure->has_no_exits ? NXP_COUNTED : NXP_TIMED;
+    nxp_modules_state->has_untimed |= procedure->has_no_exits;
     procedure->is_zone = entry->flags & NXP_PROCEDURE_ZONE;
     if (procedure->is_zone) {
         procedure->first_copy = procedure;
@@ -139,6 +141,8 @@ static void describe(const nxp_module *module, const nxp_image_procedure *entry,
         procedure->code_size = function->EndAddress - entry->code_rva;
         procedure->frame_size = nxp_image_frame_size(module->base, function);
     }
+    if (entry->flags & NXP_PROCEDURE_HOOKED)
+        procedure->frame_size = ((const uint32_t *)entry)[entry->entry.words - 1];
 }
 
 bool nxp_module_prepare(nxp_module *module)

@@ -22,7 +22,8 @@ typedef struct nxp_procedure {
     bool has_counter; /* in its entry site */
     uint8_t next_timing;
     bool is_zone;
-    bool detoured; /* the open trace has been told so */
+    bool has_no_exits; /* in a hooked copy, so it is counted in every mode */
+    bool detoured;     /* the open trace has been told so */
     uint32_t code_rva;
     uint32_t code_size;
     const nxp_image_procedure *entry;

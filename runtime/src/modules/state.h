@@ -8,6 +8,7 @@
 struct nxp_modules_state {
     nxp_module *first;
     uint32_t next_key;
+    bool has_untimed; /* some module has had a procedure with no exits */
     nxp_sites sites;
 };
 

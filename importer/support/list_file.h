@@ -1,6 +1,6 @@
 /* The text of a -profile-list file. */
-#ifndef DRIVER_LIST_FILE_H
-#define DRIVER_LIST_FILE_H
+#ifndef SUPPORT_LIST_FILE_H
+#define SUPPORT_LIST_FILE_H
 
 #include "support/list.h"
 

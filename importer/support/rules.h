@@ -1,8 +1,8 @@
-/* Which functions the user wants. The driver checks the rules, and the pass applies them.
+/* Which functions the user wants. The pass and `nxprof instrument` apply the same rules.
  *
  * Order does not matter: an exclusion always wins, and any inclusion leaves out all the rest. */
-#ifndef PASS_RULES_H
-#define PASS_RULES_H
+#ifndef SUPPORT_RULES_H
+#define SUPPORT_RULES_H
 
 #include "support/list.h"
 
