@@ -46,7 +46,7 @@ class Sampler:
         self.log = tempfile.NamedTemporaryFile()
         self.process = subprocess.Popen(
             [*under, program, "sample", *map(str, arguments)], env=environment(env),
-            stdin=subprocess.PIPE, stdout=self.log, stderr=self.log)
+            stdin=subprocess.PIPE, stdout=self.log, stderr=self.log, start_new_session=True)
 
     def output(self):
         return Path(self.log.name).read_text()

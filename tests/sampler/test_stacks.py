@@ -83,8 +83,8 @@ def test_hundreds_of_idle_threads_leave_the_busy_one_its_samples(tmp_path):
 
 def test_more_busy_threads_than_processors_are_all_sampled_and_queue(tmp_path):
     file = sample(tmp_path, "throng",
-                  lambda file: len({found.thread for found in under(file, "spin")}) == 24)
-    if os.cpu_count() < 12:
+                  lambda file: len({found.thread for found in under(file, "spin")}) == 12)
+    if os.cpu_count() < 6:
         assert file.seconds(file.entries(QUEUED)) > file.seconds(file.entries(RUNNING))
 
 

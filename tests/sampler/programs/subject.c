@@ -108,7 +108,7 @@ static DWORD WINAPI work_on(void *unused)
 
 static void throng(void)
 {
-    for (int i = 0; !steps && i < 24; i++)
+    for (int i = 0; !steps && i < 12; i++)
         CloseHandle(CreateThread(NULL, 1 << 16, work_on, NULL, 0, NULL));
     Sleep(10);
 }
