@@ -39,9 +39,10 @@ static void grow(frame_table *table)
 static frame *find(const frame_table *table, const frame *key)
 {
     frame *known = *bucket_of(table, key);
+    uint8_t compared = NXP_FRAME_RETURN | (key->module ? 0 : NXP_FRAME_PROFILER);
 
     while (known && (known->caller != key->caller || known->module != key->module ||
-                     known->rva != key->rva || (known->flags & NXP_FRAME_RETURN) != key->flags))
+                     known->rva != key->rva || (known->flags & compared) != key->flags))
         known = known->next_in_bucket;
     return known;
 }
@@ -79,7 +80,9 @@ frame *frames_intern(frame_table *table, module_list *modules, const unwound_sta
                            .module = found->module,
                            .rva = found->rva,
                            .function_rva = found->function_rva,
-                           .flags = found->is_return ? NXP_FRAME_RETURN : 0};
+                           .flags = found->is_thunk    ? NXP_FRAME_PROFILER
+                                    : found->is_return ? NXP_FRAME_RETURN
+                                                       : 0};
 
         if (table->count >= table->bucket_count)
             grow(table);

@@ -1,5 +1,7 @@
 #include "stacks/modules.h"
 
+#include "nxp_thunks.h"
+
 #include <psapi.h>
 #include <wchar.h>
 
@@ -129,8 +131,23 @@ static module *load(module_list *modules, uint64_t address, uint64_t now)
     return found;
 }
 
+bool modules_is_thunk(const module_list *modules, uint64_t address)
+{
+    return modules->thunks && address - modules->thunks < NXP_THUNKS_LINKS;
+}
+
+static void look_for_thunks(module_list *modules, uint64_t address)
+{
+    uint64_t start = address - address % NXP_THUNKS_ALIGNMENT, magic = 0;
+
+    if (read_memory(modules->process, start, &magic, sizeof magic) && magic == NXP_THUNKS_MAGIC)
+        modules->thunks = start;
+}
+
 module *modules_find(module_list *modules, uint64_t address, uint64_t now)
 {
+    if (modules_is_thunk(modules, address))
+        return NULL;
     for (module **link = &modules->loaded; *link; link = &(*link)->next) {
         if (address - (*link)->image.base >= (*link)->extent)
             continue;
@@ -147,6 +164,8 @@ module *modules_find(module_list *modules, uint64_t address, uint64_t now)
 
     module *found = load(modules, address, now);
     if (!found) {
+        if (!modules->thunks)
+            look_for_thunks(modules, address);
         modules->voids[slot].page = page;
         modules->voids[slot].checked = clock_now();
     }

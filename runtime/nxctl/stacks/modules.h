@@ -27,6 +27,7 @@ enum { KEPT_VOIDS = 64 };
 typedef struct {
     HANDLE process;
     module *loaded, *unloaded;
+    uint64_t thunks; /* see nxp_thunks.h; 0 until a stack leads there */
     struct {
         uint64_t page, checked;
     } voids[KEPT_VOIDS];        /* places where no module was found */
@@ -36,6 +37,8 @@ typedef struct {
 /* NULL if the address is in no image. `now` is when the address was seen: what has been checked
  * since then is not checked again, so a batch of samples costs few system calls. */
 module *modules_find(module_list *modules, uint64_t address, uint64_t now);
+/* Whether an address for which modules_find gave NULL is in the runtime's thunks. */
+bool modules_is_thunk(const module_list *modules, uint64_t address);
 /* Notices the unloads of modules that no stack leads into any more. */
 void modules_check(module_list *modules, uint64_t now);
 /* Frees the unloaded modules to which no frame refers. */

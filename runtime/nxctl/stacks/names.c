@@ -5,9 +5,11 @@
  * Elsewhere that code is the user's, and is better shown by its own symbols or its RVA. */
 #include "stacks/names.h"
 
+#include "nxp_thunks.h"
+
 #include <string.h>
 
-enum { MOST_THUNKS = 4, LONGEST_LEAF = 1 << 16, FUNCTION_ALIGNMENT = 16 };
+enum { MOST_THUNKS = 5, LONGEST_LEAF = 1 << 16, FUNCTION_ALIGNMENT = 16 };
 
 static uint64_t displaced(const uint8_t *displacement, uint64_t address)
 {
@@ -52,6 +54,17 @@ static uint64_t thunk_target(remote_image *image, uint32_t rva)
     return read_slot(image, displaced(code + 2, image->base + (uint64_t)(code + 6 - image->copy)));
 }
 
+/* What one of the runtime's thunks stands for, or 0. */
+static uint64_t linked_target(const module_list *modules, const remote_image *image, uint64_t thunk)
+{
+    uint64_t number = (thunk - modules->thunks - NXP_THUNKS_FIRST) / NXP_THUNK_SIZE;
+
+    if (!modules_is_thunk(modules, thunk) || number >= NXP_THUNK_COUNT)
+        return 0;
+    return read_slot(image,
+                     modules->thunks + NXP_THUNKS_LINKS + number * NXP_LINK_SIZE + NXP_LINK_TARGET);
+}
+
 /* The RVA in the frame's module that its caller called, or 0. */
 static uint32_t called_rva(const frame *added, module_list *modules, uint64_t target, uint64_t now)
 {
@@ -66,8 +79,8 @@ static uint32_t called_rva(const frame *added, module_list *modules, uint64_t ta
             return (uint32_t)(target - image->base);
 
         module *between = modules_find(modules, target, now);
-        target =
-            between ? thunk_target(&between->image, (uint32_t)(target - between->image.base)) : 0;
+        target = between ? thunk_target(&between->image, (uint32_t)(target - between->image.base))
+                         : linked_target(modules, image, target);
     }
     return 0;
 }

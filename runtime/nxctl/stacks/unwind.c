@@ -3,6 +3,7 @@
 #include "stacks/unwind.h"
 
 #include "nxp_image.h"
+#include "nxp_thunks.h"
 #include "stacks/epilogue.h"
 #include "stacks/instruction.h"
 
@@ -114,8 +115,9 @@ static bool locate(module_list *modules, CONTEXT *context, uint64_t now, unwound
     uint64_t address = context->Rip - frame->is_return;
 
     frame->module = modules_find(modules, address, now);
+    frame->is_thunk = !frame->module && modules_is_thunk(modules, address);
     if (!frame->module)
-        return !frame->is_return;
+        return !frame->is_return || frame->is_thunk;
 
     remote_image *image = &frame->module->image;
     uint32_t rva = (uint32_t)(address - image->base);
@@ -159,7 +161,7 @@ static bool was_left_by_call(const unwound_frame *frame, const nxp_pe_function *
     remote_image *image = &frame->module->image;
     const nxp_pe_unwind *info = nxp_pe_unwind_of(&image->pe, entry);
 
-    return frame->module->is_system ||
+    return frame->module->is_system || !callee->module ||
            (is_described && info && unwind_has_frame(info) && frame->rva < entry->end_rva) ||
            follows_call(image, frame->rva) ||
            image_section_is(image_section_at(&callee->module->image, callee->rva),
@@ -184,6 +186,20 @@ static bool step_without_data(const unwound_frame *frame, const stack_copy *copy
         if (layout->saved >> i & 1 && is_in_copy(copy, saved))
             memcpy(register_at(context, i), (const void *)saved, sizeof(DWORD64));
     }
+    if (!is_in_copy(copy, slot))
+        return false;
+    memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
+    context->Rsp = slot + sizeof context->Rip;
+    return true;
+}
+
+static bool step_over_thunk(const module_list *modules, const stack_copy *copy, CONTEXT *context)
+{
+    uint64_t offset = context->Rip - modules->thunks;
+    bool has_frame =
+        offset > NXP_THUNKS_PROLOGUE && offset < NXP_THUNKS_FIRST && offset != NXP_THUNKS_RETURN;
+    uint64_t slot = context->Rsp + (has_frame ? NXP_THUNK_FRAME_SIZE : 0);
+
     if (!is_in_copy(copy, slot))
         return false;
     memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
@@ -218,6 +234,14 @@ void unwind_stack(module_list *modules, const stack_copy *copy, uint64_t now, un
 
         if (!locate(modules, &context, now, &frame, &entry))
             return;
+        if (frame.is_thunk) {
+            if (!stack->count)
+                stack->frames[stack->count++] = frame;
+            if (!step_over_thunk(modules, copy, &context))
+                return;
+            is_return = is_described = true;
+            continue;
+        }
         if (is_return &&
             !was_left_by_call(&frame, entry, &stack->frames[stack->count - 1], is_described)) {
             stack->is_partial = !is_described;

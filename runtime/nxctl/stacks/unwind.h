@@ -20,6 +20,7 @@ typedef struct {
     uint32_t rva;
     uint32_t function_rva; /* 0 where .pdata has no entry */
     bool is_return;
+    bool is_thunk; /* the runtime's: only an innermost frame, since the others are left out */
     uint64_t stack_pointer; /* in the thread */
     uint64_t called; /* the target of the call, if a register that the callee keeps held it */
 } unwound_frame;

@@ -164,6 +164,8 @@ void nxp_settings_read(nxp_settings *settings, wchar_t *scratch)
     nxp_adoption_ask();
     settings->start_paused = read_choice(L"NEXUS_PROFILE_START", "active|paused", scratch);
     settings->discard_at_stop = read_choice(L"NEXUS_PROFILE_STOP", "flush|discard", scratch);
+    settings->waits = read_choice(L"NEXUS_PROFILE_WAITS", "off|on", scratch);
+    settings->heap = read_choice(L"NEXUS_PROFILE_HEAP", "off|on", scratch);
     settings->window =
         (nxp_window_choice)read_choice(L"NEXUS_PROFILE_WINDOW", "on|off|later", scratch);
     settings->mode =

@@ -22,6 +22,8 @@ typedef enum nxp_window_choice {
 typedef struct nxp_settings {
     bool start_paused;
     bool discard_at_stop;
+    bool waits;
+    bool heap;
     nxp_window_choice window;
     nxp_mode mode;
     nxp_clock_choice clock;

@@ -19,6 +19,7 @@
 #include "hook/state.h"
 #include "hook/thread.h"
 #include "host/ending.h"
+#include "host/intercept.h"
 #include "host/last_thread.h"
 #include "host/service.h"
 #include "host/shared.h"
@@ -85,6 +86,7 @@ static void become_host(void)
     nxp_etw_update();
     nxp_lock_release();
     nxp_service_set_host(true);
+    nxp_intercept_host(is_program());
 }
 
 static void begin(void)
@@ -131,8 +133,10 @@ static bool join(void)
         become_host();
         begin();
     }
-    if (joined)
+    if (joined) {
         nxp_service_start(is_program());
+        nxp_intercept_join(is_program());
+    }
     nxp_output_postpone(false);
     nxp_pause_end(&pause);
     return joined;
@@ -180,6 +184,7 @@ static void unload(void)
 {
     bool host = nxp_host_state->host == &self.module;
 
+    nxp_intercept_resign(nxp_modules_state->first == &self.module && !self.module.next);
     nxp_output_postpone(true);
     if (host)
         resign();

@@ -59,13 +59,15 @@ RESIDENT LONG WINAPI nxp_resident_filter(EXCEPTION_POINTERS *pointers)
     return r->next_filter ? r->next_filter(pointers) : EXCEPTION_CONTINUE_SEARCH;
 }
 
-/* The loader calls this before it unmaps the image. */
+/* The loader calls this before an image runs, and before it unmaps one. */
 RESIDENT void CALLBACK nxp_resident_library(ULONG reason, const nxp_library_notice *notice,
                                             void *resident)
 {
     enum { UNLOADED = 2 };
     const nxp_resident *r = resident;
 
+    if (r->library)
+        r->library(reason != UNLOADED, notice->base);
     for (nxp_module *module = reason == UNLOADED ? *r->first_module : NULL; module;
          module = module->next) {
         const nxp_member *member = (const nxp_member *)module;

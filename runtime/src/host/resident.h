@@ -92,7 +92,8 @@ typedef struct nxp_resident {
     DWORD (*serve)(bool witness_ended);
     LRESULT (*obey)(nxp_command command, WPARAM parameter);
     void (*notice)(const EXCEPTION_POINTERS *pointers, bool unhandled);
-    nxp_module *const *first_module; /* the list changes only under the loader lock */
+    nxp_module *const *first_module;               /* the list changes only under the loader lock */
+    void (*library)(bool is_loading, void *image); /* likewise; NULL unless imports are hooked */
     _Atomic bool has_filter;
     LPTOP_LEVEL_EXCEPTION_FILTER next_filter;
 

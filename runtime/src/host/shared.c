@@ -11,12 +11,15 @@
 #include "drain/state.h"
 #include "hook/state.h"
 #include "host/state.h"
+#include "imports/state.h"
 #include "modules/state.h"
 #include "observe/state.h"
 #include "runtime_id.h"
 #include "trace/state.h"
+#include "unwind/state.h"
 
-#define LAYERS(X) X(hook) X(modules) X(observe) X(control) X(host) X(drain) X(trace) X(base)
+#define LAYERS(X)                                                                                  \
+    X(hook) X(modules) X(imports) X(unwind) X(observe) X(control) X(host) X(drain) X(trace) X(base)
 #define PART(layer) _Alignas(64) struct nxp_##layer##_state layer;
 #define POINT(layer) nxp_##layer##_state = &shared->layer;
 

@@ -4,24 +4,12 @@
 #include "host/resident.h"
 #include "host/state.h"
 #include "modules/image.h"
-
-#include <winternl.h>
-
-#define FOR_EACH_LOADED(loaded)                                                                    \
-    for (LDR_DATA_TABLE_ENTRY * (loaded) = next_loaded(NULL); (loaded);                            \
-         (loaded) = next_loaded(loaded))
-
-static LDR_DATA_TABLE_ENTRY *next_loaded(const LDR_DATA_TABLE_ENTRY *loaded)
-{
-    LIST_ENTRY *head = &NtCurrentTeb()->ProcessEnvironmentBlock->Ldr->InMemoryOrderModuleList;
-    LIST_ENTRY *next = loaded ? loaded->InMemoryOrderLinks.Flink : head->Flink;
-
-    return next == head ? NULL : CONTAINING_RECORD(next, LDR_DATA_TABLE_ENTRY, InMemoryOrderLinks);
-}
+#include "modules/loaded.h"
+#include "modules/pages.h"
 
 static bool is_loaded(const void *image)
 {
-    FOR_EACH_LOADED(loaded)
+    NXP_FOR_EACH_LOADED(loaded)
     {
         if (loaded->DllBase == image)
             return true;
@@ -65,21 +53,6 @@ static void cover_entry(LDR_DATA_TABLE_ENTRY *loaded, nxp_shielded *shielded)
     loaded->Reserved3[0] = nxp_copy_place(nxp_resident_entry);
 }
 
-static void replace(PIMAGE_TLS_CALLBACK *place, PIMAGE_TLS_CALLBACK callback)
-{
-    enum { EXECUTABLE = PAGE_EXECUTE_READ | PAGE_EXECUTE_READWRITE | PAGE_EXECUTE_WRITECOPY };
-    MEMORY_BASIC_INFORMATION region;
-    DWORD protection = 0;
-
-    if (!VirtualQuery((void *)place, &region, sizeof region) ||
-        !VirtualProtect((void *)place, sizeof *place,
-                        region.Protect & EXECUTABLE ? PAGE_EXECUTE_READWRITE : PAGE_READWRITE,
-                        &protection))
-        return;
-    *place = callback;
-    VirtualProtect((void *)place, sizeof *place, protection, &protection);
-}
-
 #define ADDRESS_OF(place) nxp_resident_callback_##place,
 
 /* Each place has a function of its own, so this is safe while the loader walks the array. A
@@ -96,7 +69,8 @@ static void cover_callbacks(const uint8_t *image, nxp_shielded *shielded)
         if (callbacks[i] == cover || (uintptr_t)callbacks[i] - (uintptr_t)image >= size)
             continue;
         shielded->callbacks[i] = callbacks[i];
-        replace(&callbacks[i], cover);
+        nxp_pointer_swap((const void **)&callbacks[i], (const void *)shielded->callbacks[i],
+                         (const void *)cover);
     }
 }
 
@@ -108,7 +82,7 @@ void nxp_shield_raise(void)
     if (length == 0 || length >= MAX_PATH)
         return;
     system[length++] = L'\\';
-    FOR_EACH_LOADED(loaded)
+    NXP_FOR_EACH_LOADED(loaded)
     {
         const UNICODE_STRING *path = &loaded->FullDllName;
         bool is_systems =

@@ -11,7 +11,8 @@ typedef struct unwind_info {
     uint16_t codes[];
 } unwind_info;
 
-enum { PUSH_NONVOL = 0, ALLOC_LARGE = 1, ALLOC_SMALL = 2 };
+enum { PUSH_NONVOL = 0, ALLOC_LARGE = 1, ALLOC_SMALL = 2, SET_FRAME_REGISTER = 3 };
+enum { SAVE_NONVOL = 4, SAVE_NONVOL_FAR = 5, MACHINE_FRAME = 10, RBP = 5 };
 
 const IMAGE_NT_HEADERS64 *nxp_image_headers(const uint8_t *base)
 {
@@ -110,27 +111,81 @@ const RUNTIME_FUNCTION *nxp_image_function(const uint8_t *base, uint32_t rva)
     return NULL;
 }
 
-uint32_t nxp_image_frame_size(const uint8_t *base, const RUNTIME_FUNCTION *function)
+/* Undoes a part of a prologue, whose codes stand in reverse order. Until the caller is done, the
+ * shape's offsets are from rsp. */
+static bool add_prologue(const unwind_info *info, nxp_frame_shape *shape)
 {
     /* The slots that each operation takes. Operation 6 is an epilogue note of version 2. */
     static const uint8_t slots[16] = {1, 2, 1, 1, 2, 3, 1, 3, 2, 3, 1, 1, 1, 1, 1, 1};
-    const unwind_info *info = (const unwind_info *)(base + function->UnwindData);
-    uint32_t size = 0;
+    int64_t frame_base = shape->size;
+    int64_t rbp_from_base = -1;
 
     for (unsigned i = 0; i < info->code_count;) {
         const uint16_t *code = &info->codes[i];
         unsigned operation = *code >> 8 & 15U;
         unsigned detail = *code >> 12;
 
-        if (operation == PUSH_NONVOL)
-            size += 8;
-        else if (operation == ALLOC_SMALL)
-            size += detail * 8 + 8;
-        else if (operation == ALLOC_LARGE)
-            size += detail ? code[1] | (uint32_t)code[2] << 16 : code[1] * 8U;
+        if (operation == PUSH_NONVOL) {
+            shape->rbp_offset = detail == RBP ? shape->size : shape->rbp_offset;
+            shape->saves_rbp |= detail == RBP;
+            shape->size += 8;
+        } else if (operation == ALLOC_SMALL) {
+            shape->size += detail * 8 + 8;
+        } else if (operation == ALLOC_LARGE) {
+            shape->size += detail ? code[1] | (uint32_t)code[2] << 16 : code[1] * 8U;
+        } else if (operation == SET_FRAME_REGISTER) {
+            frame_base = shape->size;
+            shape->frame_register = info->frame_register & 15;
+            shape->above_frame_register = frame_base + (info->frame_register & 0xF0);
+        } else if (operation == SAVE_NONVOL && detail == RBP) {
+            rbp_from_base = code[1] * (int64_t)8;
+        } else if (operation == SAVE_NONVOL_FAR && detail == RBP) {
+            rbp_from_base = code[1] | (uint32_t)code[2] << 16;
+        } else if (operation == MACHINE_FRAME) {
+            return false;
+        }
         i += slots[operation] + (unsigned)(operation == ALLOC_LARGE && detail);
     }
-    return size;
+    if (rbp_from_base >= 0) {
+        shape->rbp_offset = frame_base + rbp_from_base;
+        shape->saves_rbp = true;
+    }
+    return true;
+}
+
+bool nxp_image_frame_shape(const uint8_t *base, const RUNTIME_FUNCTION *function,
+                           nxp_frame_shape *shape)
+{
+    enum { LONGEST_CHAIN = 32 };
+    DWORD image_size = nxp_image_headers(base)->OptionalHeader.SizeOfImage;
+
+    *shape = (nxp_frame_shape){0};
+    for (int links = 0; links < LONGEST_CHAIN && function->UnwindData < image_size; links++) {
+        const unwind_info *info = (const unwind_info *)(base + function->UnwindData);
+
+        if (function->UnwindData % 2) { /* it refers to another entry */
+            function = (const RUNTIME_FUNCTION *)(base + function->UnwindData - 1);
+            continue;
+        }
+        if (!add_prologue(info, shape))
+            return false;
+        if (!(info->version_and_flags >> 3 & UNW_FLAG_CHAININFO)) {
+            shape->above_frame_register = shape->size - shape->above_frame_register;
+            shape->rbp_offset -= shape->size;
+            return true;
+        }
+        function = (const RUNTIME_FUNCTION *)((const uint8_t *)info +
+                                              nxp_image_unwind_size(base, function));
+    }
+    return false;
+}
+
+uint32_t nxp_image_frame_size(const uint8_t *base, const RUNTIME_FUNCTION *function)
+{
+    nxp_frame_shape shape;
+
+    nxp_image_frame_shape(base, function, &shape);
+    return (uint32_t)shape.size;
 }
 
 size_t nxp_image_unwind_size(const uint8_t *base, const RUNTIME_FUNCTION *function)

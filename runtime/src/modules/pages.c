@@ -46,3 +46,23 @@ bool nxp_code_set(nxp_code_pages *pages, uint8_t *address, uint8_t value)
     *(volatile uint8_t *)address = value;
     return true;
 }
+
+bool nxp_pointer_swap(const void **place, const void *from, const void *to)
+{
+    enum { EXECUTABLE = PAGE_EXECUTE_READ | PAGE_EXECUTE_READWRITE | PAGE_EXECUTE_WRITECOPY };
+    MEMORY_BASIC_INFORMATION region;
+    DWORD protection = 0;
+
+    if (!VirtualQuery((void *)place, &region, sizeof region))
+        return false;
+    bool is_writable = region.Protect & (PAGE_READWRITE | PAGE_WRITECOPY);
+    if (!is_writable &&
+        !VirtualProtect((void *)place, sizeof *place,
+                        region.Protect & EXECUTABLE ? PAGE_EXECUTE_READWRITE : PAGE_READWRITE,
+                        &protection))
+        return false;
+    __sync_bool_compare_and_swap(place, from, to);
+    if (!is_writable)
+        VirtualProtect((void *)place, sizeof *place, protection, &protection);
+    return true;
+}

@@ -25,6 +25,10 @@ NXP_INLINE void nxp_code_swap(uint8_t *address, uint8_t from, uint8_t to)
     __sync_bool_compare_and_swap(address, from, to);
 }
 
+/* Changes a pointer in an image's tables, unless others just have. Fails if the system refuses.
+ * For the holder of the loader lock. */
+bool nxp_pointer_swap(const void **place, const void *from, const void *to);
+
 /* Returns once no processor can still run code as it was before the call. */
 NXP_INLINE void nxp_code_settle(void)
 {

@@ -1,0 +1,3 @@
+#include "unwind/state.h"
+
+struct nxp_unwind_state *nxp_unwind_state;

@@ -1,0 +1,168 @@
+#include "unwind/unwind.h"
+
+#include "base/memory.h"
+#include "hook/emit.h"
+#include "imports/links.h"
+#include "modules/image.h"
+#include "nxp_waits.h"
+#include "unwind/state.h"
+
+enum { SET_BITS = 14, WAYS = 4, STEP_COUNT = WAYS << SET_BITS, ADDRESS_BITS = 47 };
+enum { RBP = 5, NO_RBP = -128 };
+
+typedef enum step_kind { STEP_NONE, STEP_FROM_RSP, STEP_FROM_RBP, STEP_LOST } step_kind;
+
+/* How to leave a frame. It is one word, so threads share it without a lock. */
+typedef union step {
+    uint64_t word;
+    struct {
+        uint64_t size : 16;   /* in words, from rsp or rbp up to the return address */
+        int64_t rbp_slot : 8; /* in words from the return address, or NO_RBP */
+        uint64_t kind : 7;
+        uint64_t tag : ADDRESS_BITS - SET_BITS;
+    };
+} step;
+
+_Static_assert(sizeof(step) == sizeof(uint64_t), "a step must be one word");
+
+bool nxp_unwind_init(void)
+{
+    if (!nxp_unwind_state->steps)
+        nxp_unwind_state->steps = nxp_pages_allocate(STEP_COUNT * sizeof(step));
+    return nxp_unwind_state->steps != NULL;
+}
+
+void nxp_unwind_forget(void)
+{
+    for (size_t i = 0; i < STEP_COUNT; i++) {
+        if (atomic_load_explicit(&nxp_unwind_state->steps[i], memory_order_relaxed))
+            atomic_store_explicit(&nxp_unwind_state->steps[i], 0, memory_order_relaxed);
+    }
+}
+
+/* RtlLookupFunctionEntry would take locks, and call the program's own code for what a JIT made. */
+static __attribute__((noinline)) bool find_shape(uintptr_t address, nxp_frame_shape *shape)
+{
+    MEMORY_BASIC_INFORMATION region;
+
+    if (nxp_links_hold(address)) {
+        *shape = (nxp_frame_shape){.size = NXP_THUNK_FRAME_SIZE};
+        return true;
+    }
+    if (!VirtualQuery((void *)address, &region, sizeof region) || region.Type != MEM_IMAGE ||
+        !nxp_image_is_win64(region.AllocationBase))
+        return false;
+    const uint8_t *image = region.AllocationBase;
+    const RUNTIME_FUNCTION *function =
+        nxp_image_function(image, (uint32_t)(address - 1 - (uintptr_t)image));
+    return function && nxp_image_frame_shape(image, function, shape);
+}
+
+static __attribute__((noinline)) step learn(uintptr_t address, _Atomic uint64_t *set)
+{
+    step learned = {.kind = STEP_LOST, .rbp_slot = NO_RBP, .tag = address >> SET_BITS};
+    nxp_frame_shape shape;
+    unsigned way = 0;
+
+    if (find_shape(address, &shape) && (!shape.frame_register || shape.frame_register == RBP)) {
+        int64_t size = (shape.frame_register ? shape.above_frame_register : shape.size) / 8;
+        int64_t slot = shape.saves_rbp ? shape.rbp_offset / 8 : NO_RBP;
+
+        if (size >= 0 && size <= UINT16_MAX && slot >= NO_RBP + shape.saves_rbp && slot <= 127) {
+            learned.kind = shape.frame_register ? STEP_FROM_RBP : STEP_FROM_RSP;
+            learned.size = (uint16_t)size;
+            learned.rbp_slot = (int8_t)slot;
+        }
+    }
+    while (way < WAYS && set[way])
+        way++;
+    set[way < WAYS ? way : __builtin_ia32_rdtsc() / 64 % WAYS] = learned.word;
+    return learned;
+}
+
+NXP_INLINE step step_at(_Atomic uint64_t *steps, uintptr_t address)
+{
+    _Atomic uint64_t *set = steps + ((address ^ address >> SET_BITS) % (1 << SET_BITS)) * WAYS;
+
+    for (unsigned way = 0; way < WAYS; way++) {
+        step cached = {.word = atomic_load_explicit(&set[way], memory_order_relaxed)};
+
+        if (cached.tag == address >> SET_BITS)
+            return cached;
+    }
+    return learn(address, set);
+}
+
+/* Every read is above the first slot and inside the stack that the TEB names. */
+static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t frames[NXP_UNWIND_DEPTH])
+{
+    const NT_TIB *stack = (const NT_TIB *)NtCurrentTeb();
+    const uintptr_t *base = stack->StackBase;
+    const uintptr_t *first = slot;
+    _Atomic uint64_t *steps = nxp_unwind_state->steps;
+    size_t count = 0;
+
+    if ((const void *)slot < stack->StackLimit)
+        base = slot;
+    while (count < NXP_UNWIND_DEPTH - 1) {
+        uintptr_t address = *slot;
+
+        if (!address)
+            return count;
+        if (address >> ADDRESS_BITS || !(address >> SET_BITS))
+            break;
+        frames[count] = address;
+        count += !nxp_links_hold(address);
+
+        step next = step_at(steps, address);
+        const uintptr_t *above = (next.kind == STEP_FROM_RBP ? (const uintptr_t *)rbp : slot + 1);
+        above += next.size;
+        if (next.kind == STEP_LOST || above <= slot || above >= base)
+            break;
+        slot = above;
+        if (next.rbp_slot != NO_RBP) {
+            if (slot + next.rbp_slot < first || slot + next.rbp_slot >= base)
+                break;
+            rbp = slot[next.rbp_slot];
+        }
+    }
+    frames[count] = 0;
+    return count + 1;
+}
+
+size_t nxp_unwind(const nxp_call *call, uint64_t frames[NXP_UNWIND_DEPTH])
+{
+    return walk(nxp_call_return_slot(call), call->rbp, frames);
+}
+
+uint32_t nxp_unwind_key_from(const uintptr_t *return_slot, uintptr_t rbp)
+{
+    uint64_t frames[NXP_UNWIND_DEPTH];
+
+    return nxp_define(NXP_DEFINITION_STACK, frames,
+                      walk(return_slot, rbp, frames) * sizeof *frames);
+}
+
+/* C cannot name its own return slot, nor the rbp that its caller had. */
+static __attribute__((naked, noinline)) size_t walk_from_caller(uint64_t *frames
+                                                                __attribute__((unused)))
+{
+    __asm__("movq %%rcx, %%r8\n"
+            "movq %%rsp, %%rcx\n"
+            "movq %%rbp, %%rdx\n"
+            "jmp %P0"
+            :
+            : "i"(walk));
+}
+
+/* Skips two frames: this function's and its caller's. */
+__attribute__((noinline)) uint32_t nxp_unwind_key_here(void)
+{
+    enum { OWN_FRAMES = 2 };
+    uint64_t frames[NXP_UNWIND_DEPTH];
+    size_t count = walk_from_caller(frames);
+
+    return count <= OWN_FRAMES ? 0
+                               : nxp_define(NXP_DEFINITION_STACK, frames + OWN_FRAMES,
+                                            (count - OWN_FRAMES) * sizeof *frames);
+}
