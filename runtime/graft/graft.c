@@ -42,6 +42,19 @@ int atexit(plain_function *function)
     return 0;
 }
 
+/* A compiler may call these even from freestanding code. */
+void *memset(void *to, int byte, size_t size)
+{
+    __stosb(to, (unsigned char)byte, size);
+    return to;
+}
+
+void *memcpy(void *restrict to, const void *restrict from, size_t size)
+{
+    __movsb(to, from, size);
+    return to;
+}
+
 static void initialise(void)
 {
     plain_function *const *volatile next = &before_initialisers;
