@@ -8,10 +8,13 @@
 #include "support/memory.h"
 #include "tables.sql.h"
 #include "views.sql.h"
+#include "wait_tables.sql.h"
+#include "wait_views.sql.h"
 
 #include <string.h>
 
-static const char *const parts[] = {tables_sql, sample_tables_sql, views_sql, sample_views_sql};
+static const char *const parts[] = {tables_sql, sample_tables_sql, wait_tables_sql,
+                                    views_sql,  sample_views_sql,  wait_views_sql};
 
 typedef struct {
     sqlite3 *database, *model;

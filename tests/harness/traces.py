@@ -19,12 +19,14 @@ Procedures and threads are defined when first used. A thread starts on the stack
 import ctypes
 import struct
 import zlib
+from array import array
 from functools import cache
+from itertools import chain
 
 from harness.tools import BUILD
 
 (EXIT, ENTER, UNWIND, ABANDON, ORPHAN, MARK, STALL, SWITCH, END_STACK, DROP_STACK, COUNT,
- BACKWARD, INHERIT, FRAME, NOTE) = range(15)
+ BACKWARD, INHERIT, FRAME, NOTE, PAYLOAD) = range(16)
 WORDS = {"-": EXIT, "-unwind": UNWIND, "-abandon": ABANDON, "orphan": ORPHAN, "count": COUNT,
          "mark": MARK, "stall": STALL, "back": BACKWARD, "switch": SWITCH, "end": END_STACK,
          "drop": DROP_STACK, "inherit": INHERIT, "frame": FRAME, "note": NOTE}
@@ -47,9 +49,14 @@ def encode(events):
     """The bytes of a block's (kind, id, value) events."""
     count = ctypes.c_size_t(len(events))
     out = ctypes.create_string_buffer(codec().codec_room(count))
-    fields = struct.pack(f"<{3 * len(events)}Q", *(field for event in events for field in event))
+    fields = array("Q", chain.from_iterable(events)).tobytes()
     size = codec().codec_encode(fields, count, out)
     return out.raw[:size]
+
+
+def payload(kind, key, ticks, *fields):
+    """An event of nxp_payload.h, for a block's list."""
+    return (PAYLOAD, key, ticks, kind, *fields, *[0] * (6 - len(fields)))
 
 
 def strings(*texts):
@@ -114,7 +121,7 @@ class Trace(Records):
                  qpc_frequency=10_000_000, utc=UTC_2024, hook_cost=0, count_cost=0, mode=0, clock=0,
                  start_reason=0, image="C:\\bin\\app.exe"):
         super().__init__()
-        self.start, self.times, self.stacks, self.texts = start, {}, {}, {}
+        self.start, self.times, self.stacks, self.texts, self.keys = start, {}, {}, {}, {}
         self.header(3, process, session, frequency, start, struct.pack(
             "<QQQIIBBB", start_qpc, utc, qpc_frequency, round(hook_cost * 1000),
             round(count_cost * 1000), mode, clock, start_reason))
@@ -157,7 +164,7 @@ class Trace(Records):
         time = self.times[thread] if time is None else time
         self.record(9, struct.pack("<IIIQQ", thread, self.stacks[thread], len(events), sequence,
                                    time) + encode(events))
-        for kind, number, value in events:
+        for kind, number, value, *_ in events:
             time += -value if kind == BACKWARD else 0 if kind == COUNT else value
             if kind == SWITCH:
                 self.stacks[thread] = number
@@ -196,6 +203,19 @@ class Trace(Records):
             self.texts[text] = len(self.texts) + 1
             self.record(18, struct.pack("<I", self.texts[text]) + strings(text))
         return self.texts[text]
+
+    def define(self, kind, data):
+        """Writes a definition if it is new, and returns its key."""
+        if (kind, data) not in self.keys:
+            self.keys[kind, data] = len(self.keys) + 1
+            self.record(19, struct.pack("<II", len(self.keys), kind) + data)
+        return self.keys[kind, data]
+
+    def stack(self, frames):
+        """The key of a recorded stack, such as "main;parse". A number stands for that address."""
+        addresses = [int(name, 0) if name[0].isdigit() else BASE + 0x1009 + 0x40 * self.id_of(name)
+                     for name in reversed(frames.split(";"))]
+        return self.define(1, array("Q", addresses).tobytes())
 
     def end(self, lost=0, reason=1):
         time = max(self.times.values(), default=self.start)

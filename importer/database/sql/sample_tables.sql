@@ -4,7 +4,7 @@
 -- others are made anew from them for a whole run whenever a file or a trace joins it, so their ids
 -- last only until then. Ticks are those of `QueryPerformanceCounter`.
 
--- One `.nxsample` file: the samples of one process.
+-- One `.nxsample` file: the samples of one process. Or the stacks of a trace, which has no samples.
 CREATE TABLE nxp_sample_file (
     id INTEGER PRIMARY KEY, -- The file.
     run_id INTEGER NOT NULL REFERENCES nxp_run, -- Its run.
@@ -42,9 +42,11 @@ CREATE TABLE nxp_sample_file (
     fingerprint_hex TEXT NOT NULL DEFAULT '', -- Tells this file from another of the same name.
     named_bytes INTEGER, -- How much of the run was imported when its names were last made.
     source TEXT NOT NULL DEFAULT 'hold', -- Where samples of running code came from, or `kernel`.
-    writer_ticks INTEGER NOT NULL DEFAULT 0 -- The processor time of the runtime's own threads.
+    writer_ticks INTEGER NOT NULL DEFAULT 0, -- The processor time of the runtime's own threads.
+    trace_id INTEGER -- That trace. NULL for a `.nxsample` file.
 );
 CREATE INDEX nxp_sample_file_by_run ON nxp_sample_file (run_id, file_name);
+CREATE INDEX nxp_sample_file_by_trace ON nxp_sample_file (trace_id) WHERE trace_id IS NOT NULL;
 
 -- One load of an executable or DLL in a sampled process, instrumented or not.
 CREATE TABLE nxp_sample_module (
@@ -127,7 +129,8 @@ CREATE TABLE nxp_sample_frame (
     address_id INTEGER NOT NULL REFERENCES nxp_sample_address, -- The instruction.
     profiler INTEGER NOT NULL, -- 1 if it is in the profiler's code, or called from there.
     orphaned INTEGER NOT NULL, -- 1 if damage took the definition of one of its callers.
-    stack_id INTEGER -- Its row of nxp_sample_stack.
+    stack_id INTEGER, -- Its row of nxp_sample_stack.
+    owner_address_id INTEGER -- The instruction in its topmost own code, if it has any.
 );
 CREATE INDEX nxp_sample_frame_by_file ON nxp_sample_frame (file_id);
 

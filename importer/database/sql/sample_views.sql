@@ -39,6 +39,7 @@ SELECT c.run_id, r.name, c.name, c.linkage_name, c.module_name, c.stable_id_hex,
 FROM nxp_sample_code c
 JOIN nxp_run r ON r.id = c.run_id
 LEFT JOIN nxp_sample_code_total x ON x.code_id = c.id
+WHERE c.run_id IN (SELECT run_id FROM nxp_sample_file WHERE requested_hz > 0)
 GROUP BY c.run_id, c.id;
 
 -- One sampled thread.
@@ -282,6 +283,7 @@ SELECT f.run_id, r.name, f.id, f.file_name, f.process_id, f.process_name, f.repe
 FROM nxp_sample_file f
 JOIN nxp_run r ON r.id = f.run_id
 LEFT JOIN v_nxp_sampled_threads h ON h.file_id = f.id
+WHERE f.trace_id IS NULL
 GROUP BY f.run_id, f.id;
 
 -- One run that has samples, and how far to trust them.

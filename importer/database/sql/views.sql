@@ -220,7 +220,7 @@ SELECT r.id, r.name, t.id, t.file_name, t.process_id, t.complete, t.truncated_ta
     t.format_version, t.mode, t.start_reason, t.end_reason, t.start_utc, t.has_calls, c.interrupted,
     ifnull(t.ending, 'unknown'),
     ifnull((SELECT s.exit_code FROM nxp_sample_file s
-        WHERE s.run_id = t.run_id AND s.process_id = t.process_id
+        WHERE s.run_id = t.run_id AND s.process_id = t.process_id AND s.trace_id IS NULL
             AND ifnull(s.process_created = t.process_created, s.last_qpc >= t.start_qpc)
         ORDER BY s.last_qpc LIMIT 1), t.exit_code),
     t.repetition, ifnull(x.counted_calls, 0)

@@ -19,6 +19,7 @@ enum {
     SMALL_LEDGER_BYTES = 8 << 20,
     CHEAP_COMMIT_PACKED_BYTES = 16 << 20,
     CHEAP_COMMIT_ROWS = 500000,
+    BYTES_PER_STATE_BYTE = 4,
 };
 
 typedef struct {
@@ -65,6 +66,7 @@ static void commit(trace_import *import, bool at_end)
     trace_scanner *scanner = import->scanner;
     const uint64_t *issues = import->issues.counts;
 
+    import->replay->at_end = at_end;
     replay_save(import->replay, &checkpoint->state);
     if (at_end)
         replay_drop_all(import->replay);
@@ -97,6 +99,9 @@ static void commit_if_due(trace_import *import)
 
     if (import->sink.add_block && is_cheap && bytes > CHEAP_COMMIT_PACKED_BYTES)
         bytes = CHEAP_COMMIT_PACKED_BYTES;
+    /* Each commit writes the whole state, which a heap's live blocks can make large. */
+    if (!import->request->commit_bytes && bytes < BYTES_PER_STATE_BYTE * checkpoint->state.size)
+        bytes = BYTES_PER_STATE_BYTE * checkpoint->state.size;
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
         rows < (is_cheap ? CHEAP_COMMIT_ROWS : COMMIT_CALL_ROWS) &&
         checkpoint->events - import->earlier_events < COMMIT_EVENTS)

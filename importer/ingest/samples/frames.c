@@ -58,8 +58,8 @@ static int64_t store_address(sample_records *records, const nxp_sampled_frame *f
     return sample_row_keep(records, &records->addresses, key);
 }
 
-static const sample_row *store_frame(sample_records *records, uint32_t number,
-                                     const nxp_sampled_frame *frame)
+const sample_row *sample_frames_add(sample_records *records, uint32_t number,
+                                    const nxp_sampled_frame *frame)
 {
     const sample_row *caller = frame->caller ? map_get(&records->frames, frame->caller) : NULL;
     sample_row row = {.profiler = frame->flags & NXP_FRAME_PROFILER};
@@ -101,7 +101,7 @@ bool sample_frames_apply(sample_records *records, byte_cursor *in)
         if (number == 0 || map_get(&records->frames, number))
             sound = false;
         else
-            store_frame(records, number, &frame);
+            sample_frames_add(records, number, &frame);
     }
     return sound;
 }
@@ -112,7 +112,7 @@ const sample_row *sample_frames_find(sample_records *records, uint32_t number)
 
     if (!row)
         row = map_get(&records->frames, 0);
-    return row ? row : store_frame(records, 0, &(nxp_sampled_frame){0});
+    return row ? row : sample_frames_add(records, 0, &(nxp_sampled_frame){0});
 }
 
 static void resume_ids(sample_records *records, pointer_map *map, const char *sql)

@@ -51,8 +51,10 @@ static void make_names(trace_store *store, int64_t run_id)
     sample_join join = {store, run_id, .first_root = NULL};
 
     forget_names(store, run_id);
-    if (!store_integer(store, "SELECT 1 FROM nxp_sample_file WHERE run_id = ? AND requested_hz > 0",
-                       SQL_VALUES(SQL_INT(run_id))))
+    if (!store_integer(
+            store,
+            "SELECT 1 FROM nxp_sample_file WHERE run_id = ? AND (requested_hz > 0 OR trace_id)",
+            SQL_VALUES(SQL_INT(run_id))))
         return;
     join_codes(&join);
     join_stacks(&join);

@@ -2,13 +2,13 @@
  *
  * The profiler's frames add nothing to a stack, and nor does a part of the function that called it.
  * An outermost frame is a true root if any sample beneath it was walked to the end, or if it
- * stands for time that no sample places. */
+ * stands for time that no sample places. A trace's stacks say so themselves. */
 #include "ingest/samples/join.h"
 
 #include "nxp_sample.h"
 
 typedef struct {
-    int64_t id, address_id;
+    int64_t id, address_id, owner_address_id;
     size_t parent, outermost; /* indexes; a frame without a parent is its own */
     bool profiler, is_whole;
 } loaded_frame;
@@ -28,17 +28,20 @@ static loaded_frame *find_frame(const loaded_frames *frames, int64_t id)
 static void load_frames(trace_store *store, int64_t file_id, loaded_frames *frames)
 {
     sqlite3_stmt *row = store_query(store,
-                                    "SELECT id, parent_id, address_id, profiler"
-                                    " FROM nxp_sample_frame WHERE file_id = ? ORDER BY id",
+                                    "SELECT id, parent_id, address_id, profiler, NOT orphaned AND"
+                                    " (SELECT trace_id FROM nxp_sample_file WHERE id = ?1)"
+                                    " FROM nxp_sample_frame WHERE file_id = ?1 ORDER BY id",
                                     SQL_VALUES(SQL_INT(file_id)));
 
     frames->count = 0;
     for (bool more = row; more; more = store_next(store, row)) {
         const loaded_frame *parent = find_frame(frames, sqlite3_column_int64(row, 1));
-        loaded_frame frame = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 2),
-                              parent ? (size_t)(parent - frames->items) : frames->count,
-                              parent ? parent->outermost : frames->count,
-                              .profiler = sqlite3_column_int(row, 3)};
+        loaded_frame frame = {sqlite3_column_int64(row, 0),
+                              sqlite3_column_int64(row, 2),
+                              .parent = parent ? (size_t)(parent - frames->items) : frames->count,
+                              .outermost = parent ? parent->outermost : frames->count,
+                              .profiler = sqlite3_column_int(row, 3),
+                              .is_whole = sqlite3_column_int(row, 4)};
 
         *ARRAY_PUSH(frames) = frame;
     }
@@ -89,7 +92,7 @@ static sample_stack *find_stack(sample_join *join, sample_stack *parent, sample_
 
 static void place_frame(sample_join *join, const loaded_frames *frames, size_t index)
 {
-    const loaded_frame *frame = &frames->items[index];
+    loaded_frame *frame = &frames->items[index];
     const coded_address *address =
         frame->profiler ? NULL : map_get(&join->addresses, (uint64_t)frame->address_id);
     sample_stack *stack = NULL;
@@ -101,8 +104,14 @@ static void place_frame(sample_join *join, const loaded_frames *frames, size_t i
     if (address && !(address->is_part && stack && stack->code == address->code))
         stack = find_stack(join, stack, address->code);
     map_set(&join->frame_stack, (uint64_t)frame->id, stack);
-    store_run(join->store, "UPDATE nxp_sample_frame SET stack_id = ? WHERE id = ?",
-              SQL_VALUES(SQL_INT(stack ? stack->id : 0), SQL_INT(frame->id)));
+    frame->owner_address_id = address && address->code->own
+                                  ? frame->address_id
+                                  : frames->items[frame->parent].owner_address_id;
+    store_run(
+        join->store,
+        "UPDATE nxp_sample_frame SET stack_id = ?, owner_address_id = nullif(?, 0) WHERE id = ?",
+        SQL_VALUES(SQL_INT(stack ? stack->id : 0), SQL_INT(frame->owner_address_id),
+                   SQL_INT(frame->id)));
 }
 
 /* `edges` holds, for each caller and callee on the path, the stack that has them first. */

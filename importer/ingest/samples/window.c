@@ -37,7 +37,9 @@ bool samples_window(sqlite3 *database, int64_t run_id, double from_seconds, doub
                   " (SELECT code_id FROM nxp_sample_code_total UNION SELECT s.code_id"
                   " FROM nxp_sample_frame_total x"
                   " CROSS JOIN nxp_sample_frame f ON f.id = x.frame_id"
-                  " CROSS JOIN nxp_sample_stack s ON s.id = f.stack_id)",
+                  " CROSS JOIN nxp_sample_stack s ON s.id = f.stack_id UNION SELECT a.code_id"
+                  " FROM nxp_sample_file g CROSS JOIN nxp_sample_address a ON a.file_id = g.id"
+                  " WHERE g.trace_id AND a.code_id)",
                   NULL, 0);
     }
 

@@ -24,6 +24,7 @@ typedef enum {
     BATCH_OPEN_FRAME,
     BATCH_FRAME,
     BATCH_MARK,
+    BATCH_WAIT,
     BATCH_COUNT
 } batch_kind;
 
