@@ -1,6 +1,7 @@
 /* nxprof: picks the command, and prints its error. */
 #include "analysis/profile/similar.h"
 #include "cli/commands.h"
+#include "cli/instrument.h"
 #include "input/input.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -14,6 +15,8 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"record", command_record, "run a program and list its hotspots"},
+    {"instrument", command_instrument,
+     "write hooked copies of programs that were built without -profile"},
     {"top", command_top, "show the hotspots of a running program, live"},
     {"report", command_report, "list the hotspots"},
     {"tree", command_tree, "show the call tree"},
