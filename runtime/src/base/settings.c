@@ -131,11 +131,17 @@ static void read_keeping(nxp_settings *settings, wchar_t *value)
                 "are ignored");
         settings->keep_us = settings->spike_us = 0;
     }
-    /* A kept trace gives all that flight mode does. */
+    /* Flight mode is full detail, kept in as much memory as the rings may have. */
     if (settings->keep_us && settings->mode == NXP_MODE_FLIGHT)
         settings->mode = NXP_MODE_FULL;
+    bool is_flight = settings->mode == NXP_MODE_FLIGHT;
+    uint64_t usual_mib = is_flight ? settings->ring_budget / NXP_MIB : 512;
+    settings->detail = settings->mode == NXP_MODE_COUNT  ? NXP_DETAIL_COUNT
+                       : settings->mode == NXP_MODE_AUTO ? NXP_DETAIL_AUTO
+                                                         : NXP_DETAIL_FULL;
+    settings->destination = is_flight || settings->keep_us ? NXP_TO_MEMORY : NXP_TO_FILE;
     settings->keep_budget =
-        read_number(L"NEXUS_PROFILE_KEEP_MEMORY", 512, 1, 65536, value) * NXP_MIB;
+        read_number(L"NEXUS_PROFILE_KEEP_MEMORY", usual_mib, 1, 65536, value) * NXP_MIB;
 }
 
 static unsigned read_trace_level(wchar_t *value)

@@ -155,7 +155,7 @@ static void leave_at_process_exit(void)
     if (is_program() || !others_follow) {
         nxp_ending_at_exit();
         nxp_capture_stop(NXP_END_EXIT);
-    } else if (!nxp_in_flight()) {
+    } else {
         nxp_capture_flush();
     }
     nxp_lock_release();
