@@ -1,11 +1,10 @@
 """NEXUS_PROFILE_TRACE makes the runtime explain itself, in numbers that agree with the trace."""
 
-import time
-
 import pytest
 
 from harness.capture import import_traces, messages, traces_in
 from harness.puppet import puppet
+from harness.sampling import wait_for
 from harness.tools import wine
 
 COUNTERS = ["events", "blocks_made", "blocks_released", "blocks_live", "bytes", "stalls",
@@ -56,9 +55,7 @@ def test_the_averages_cover_the_window_since_the_last_line(puppet_image, tmp_pat
     log = tmp_path / "log"
     with log.open("w") as errors, puppet(puppet_image, tmp_path / "run",
                                          {"NEXUS_PROFILE_TRACE": 1}, errors) as target:
-        while log.read_text().count("interval") < 2:
-            target.do("12")
-            time.sleep(0.05)
+        wait_for(lambda: target.do("12") or log.read_text().count("interval") >= 2, "two lines")
     summaries = [pairs for kind, pairs in parse(log.read_text().splitlines())
                  if kind in ("interval", "stop")]
     assert len(summaries) >= 3 and summaries[1]["events_per_s"] > 0

@@ -72,9 +72,14 @@ class Database:
     def dump(self, without=()):
         """Every row of every table, but for the times of the import itself."""
         skipped = WALL_CLOCK_COLUMNS | set(without)
-        return {table: self.rows(
-            f"select {', '.join(c for c in self.columns(table) if c not in skipped)} from {table}")
-            for table in self.names("table") if table not in skipped}
+        tables = {}
+        with closing(self.connect()) as connection:
+            for table, in connection.execute("select name from sqlite_master where type = 'table'"):
+                if table not in skipped:
+                    names = connection.execute("select name from pragma_table_info(?)", [table])
+                    kept = ", ".join(name for name, in names if name not in skipped)
+                    tables[table] = connection.execute(f"select {kept} from {table}").fetchall()
+        return tables
 
     def change(self, script):
         with closing(self.connect()) as connection:
@@ -85,6 +90,12 @@ def sql(source, text, *options, **more):
     """The rows that `nxprof sql` gives."""
     result = tool("nxprof", "sql", source, text, "--format", "json", *options, **more)
     return [tuple(row.values()) for row in json.loads(result.stdout)["rows"]]
+
+
+def interrupted(signal, after_bytes):
+    """The variables that give an import a signal, once it has written that much."""
+    return {"LD_PRELOAD": HELPERS / "libinterrupt.so", "SIGNAL": int(signal),
+            "SIGNAL_AFTER_BYTES": after_bytes}
 
 
 def long_trace(path, calls, *options):

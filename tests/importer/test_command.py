@@ -7,14 +7,13 @@ import signal
 import sqlite3
 import struct
 import subprocess
-import time
 from contextlib import closing, contextmanager
 
 import pytest
 
-from harness.tools import run, tool
+from harness.tools import environment, run, tool
 from harness.traces import ENTER, SWITCH, OldTrace, Trace
-from importer.kit import CHECKED, HELPERS, SHIPPED, long_trace, sql
+from importer.kit import CHECKED, HELPERS, SHIPPED, interrupted, long_trace, sql
 
 
 def small(session=1):
@@ -117,14 +116,11 @@ def test_a_locked_database_is_reported(db):
 @contextmanager
 def paused_import(db, trace, **options):
     """An import that has written rows, and that goes on afterwards."""
-    def has_rows():  # the empty tables take a page each, under 3 MB in all
-        return db.path.exists() and db.path.stat().st_size > 4_000_000
-
     with subprocess.Popen([SHIPPED, "import", db.path, trace, "-commit-bytes", "200000"],
+                          env=environment(interrupted(signal.SIGSTOP, 15_000_000)),
                           stdout=subprocess.DEVNULL, **options) as importer:
-        while importer.poll() is None and not has_rows():
-            time.sleep(0.002)
-        importer.send_signal(signal.SIGSTOP)
+        state = os.waitid(os.P_PID, importer.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        assert state.si_code == os.CLD_STOPPED
         try:
             yield
         finally:
@@ -163,7 +159,7 @@ def test_a_reader_that_outlasts_an_import_does_not_hold_it_up(db, tmp_path):
 def test_a_terminal_shows_progress_and_is_left_clean(db, tmp_path):
     ours, theirs = pty.openpty()
     with paused_import(db, long_trace(tmp_path / "a.nxtrace", 500_000), stderr=theirs):
-        time.sleep(0.6)
+        pass  # to the import, the pause lasts over a second
     os.write(theirs, b"end")
     shown = b""
     while not shown.endswith(b"end"):

@@ -20,11 +20,14 @@ def flipped(data, at, bits=0x10):
 
 
 def import_variants(db, variants, **options):
-    """Imports {number: bytes}. Gives {number: ((complete, truncated, issues), calls)}."""
+    """Imports {number: bytes}. Gives {number: ((complete, truncated, issues), calls)}.
+
+    Each is a repetition of its own, since copies of one trace would count once."""
     folder = db.path.with_suffix(".d")
     folder.mkdir()
     for number, data in variants.items():
-        (folder / f"{number}.nxtrace").write_bytes(data)
+        (folder / f"repeat-{number + 1}").mkdir()
+        (folder / f"repeat-{number + 1}/{number}.nxtrace").write_bytes(data)
     db.load(folder, **options)
     found = {trace: (int(name.rpartition("/")[2].partition(".")[0]), tuple(health), [])
              for trace, name, *health in db.rows("select trace_id, file_name, complete,"

@@ -1,14 +1,13 @@
 """However an import is split up, by commits, kills or a growing file, the data is the same."""
 
 import random
-import subprocess
-import time
+import signal
 
 import pytest
 
-from harness.tools import tool
+from harness.tools import run, tool
 from harness.traces import Trace
-from importer.kit import SHIPPED, Database, long_trace
+from importer.kit import SHIPPED, Database, interrupted, long_trace
 from importer.samples import everything, old_everything, random_trace
 
 
@@ -42,6 +41,14 @@ def test_a_damaged_tail_is_taken_back_when_more_follows(db):
     assert db.load(trace.end()).issues() == {"damaged_block": 1}
 
 
+def import_until_killed(db, after_bytes, *arguments):
+    """False if the import had less than that to write."""
+    status = run(SHIPPED, "import", db.path, *arguments, status=None,
+                 env=interrupted(signal.SIGKILL, after_bytes)).returncode
+    assert status in (0, -signal.SIGKILL)
+    return status != 0
+
+
 @pytest.mark.parametrize("options", [(), ("-totals-only",)])
 def test_a_kill_at_any_moment_loses_nothing(db, other, tmp_path, options):
     folder, rng = tmp_path / "traces", random.Random(len(options))
@@ -49,34 +56,22 @@ def test_a_kill_at_any_moment_loses_nothing(db, other, tmp_path, options):
     long_trace(folder / "b.nxtrace", 100_000)
     old_everything().write(folder / "c.nxp")
     options = *options, "-commit-bytes", "30000"
-    start = time.monotonic()
-    other.load(folder, *options, program=SHIPPED)
-    delay, midway = (time.monotonic() - start) / 4, 0
+    whole_bytes = other.load(folder, *options, program=SHIPPED).path.stat().st_size
+    midway = 0
     while midway < 6:
-        importer = subprocess.Popen([SHIPPED, "import", db.path, folder, *options],
-                                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        time.sleep(rng.uniform(0, delay))
-        importer.kill()
-        if importer.wait() == 0:
+        if import_until_killed(db, rng.randrange(whole_bytes // 2), folder, *options):
+            midway += db.journal.exists()
+        else:
             assert db.dump() == other.dump()
             db.path.unlink()
-            delay /= 2
-        else:
-            assert importer.returncode == -9
-            midway += db.journal.exists()
-            delay *= 1.1
     assert db.load(folder, *options).dump() == other.dump()
 
 
 def test_a_reader_recovers_what_a_killed_import_committed(db, tmp_path):
-    trace = long_trace(tmp_path / "a.nxtrace", 2_000_000)
+    trace = long_trace(tmp_path / "a.nxtrace", 200_000)
     db.load(everything().write(tmp_path / "small.nxtrace"), "-run", "small")
     before = db.dump()
-    with subprocess.Popen([SHIPPED, "import", db.path, trace]) as importer:
-        while importer.poll() is None and not (db.journal.exists() and db.journal.stat().st_size):
-            time.sleep(0.005)
-        importer.kill()
-    assert db.journal.exists()
+    assert import_until_killed(db, 1_000_000, trace) and db.journal.stat().st_size
     assert "main" in tool("nxprof", "report", db.path).stdout
     assert not db.journal.exists() and db.dump() == before
 

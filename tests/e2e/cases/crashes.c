@@ -49,10 +49,16 @@ HIDDEN static LONG WINAPI own_filter(EXCEPTION_POINTERS *exception)
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
-/* No hook sees this coming, as with a kill from outside. */
+/* No hook sees this coming, as with a kill from outside. It comes once the writer has taken the
+ * 1,003 calls and 3 entries, and has then written of its own accord. */
 HIDDEN static void get_killed(void)
 {
-    Sleep(250);
+#ifdef NXP_PROFILE
+    while (read_counters().events < 2 * 1003 + 3)
+        Sleep(1);
+    for (unsigned long long bytes = read_counters().bytes; read_counters().bytes == bytes; Sleep(1))
+        nxp_mark("something to write");
+#endif
     TerminateProcess(GetCurrentProcess(), 12);
 }
 

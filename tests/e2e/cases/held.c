@@ -52,7 +52,9 @@ HIDDEN int main(int argc, char **argv)
     open_beacon();
     REQUIRE_PROFILED(beacon->status == NXP_STATUS_ACTIVE && beacon->capture == 1);
     REQUIRE_PROFILED(beacon->own_threads[0] && beacon->own_threads[1] && !beacon->own_threads[2]);
+    nxp_mark("before");
     held();
+    nxp_mark("after");
     beside_a_held_thread();
     REQUIRE_PROFILED(!RUN_IS("flight") || (nxp_snapshot() && beacon->snapshots == 1));
     nxp_stop();

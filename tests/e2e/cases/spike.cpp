@@ -6,7 +6,8 @@ namespace
 struct World {
     KEPT void update(DWORD wait_ms)
     {
-        Sleep(wait_ms);
+        if (wait_ms)
+            Sleep(wait_ms);
         TOUCH();
     }
 };
