@@ -34,8 +34,8 @@ CASES = {
 }
 
 
-def kinds(*arguments):
-    return [note["kind"] for note in as_json("report", *arguments)["run"]["notes"]]
+def kinds(*arguments, **options):
+    return [note["kind"] for note in as_json("report", *arguments, **options)["run"]["notes"]]
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -79,8 +79,8 @@ def test_a_row_that_is_mostly_overhead_is_marked(tmp_path):
 def test_a_bad_file_does_not_stop_a_directory(tmp_path):
     Trace().block("+main 5 -").end().write(tmp_path / "a.nxtrace")
     (tmp_path / "b.nxtrace").write_text("This is long enough to be a header, but is none." * 3)
-    assert kinds(tmp_path) == ["unreadable_files"]
-    assert "b.nxtrace" in nxprof("report", tmp_path).stderr
+    assert kinds(tmp_path, status=1) == ["unreadable_files"]
+    assert "b.nxtrace" in nxprof("report", tmp_path, status=1).stderr
 
 
 @pytest.mark.parametrize("form", ["chrome", "speedscope"])

@@ -264,6 +264,8 @@ FLAWS = {
                 "with 50 a second of the 1,000"),
     "missed_samples": (150, lambda s: s.run("main", 150).missed(DENIED, 50, 1).end(),
                        "missed 25.0%"),
+    "not_sampled": (200, lambda s: s.run("main", 150).unplaced("[not sampled]", 50).end(),
+                    "25.0% of the running time (50.0 ms) was measured"),
     "missing_images": (200, lambda s: s.run("main", 100).run("app.exe@0x9000", 100).end(),
                        "-symbols DIR"),
     "cut_samples": (200, lambda s: s.run("main", 200), "1 cut short"),
@@ -276,7 +278,8 @@ FLAWS = {
 @pytest.mark.parametrize("kind", FLAWS)
 def test_each_flaw_of_the_samples_is_told(kind, tmp_path):
     traced_ms, take, text = FLAWS[kind]
-    trace = Trace().block(f"+main {traced_ms} -")
+    hook_cost = 150 if kind == "profiler_time" else 0  # hooks are blamed only for what they explain
+    trace = Trace(hook_cost=hook_cost).block(f"+main {traced_ms} -")
     run = write_run(tmp_path, trace.end(), take(Samples(trace)))
     assert list(notes(run)) == [kind]
     for command in ["report"], ["tree"], ["callers", "main"], ["export", "--format=folded"]:

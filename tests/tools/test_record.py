@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from harness.capture import TIMEOUT_S
 from harness.sampling import wait_for
 from harness.tools import BIN, environment, query, run, tool
 
@@ -17,11 +18,11 @@ def record(*arguments, **options):
     return tool("nxprof", "record", *arguments, **options)
 
 
-def calls(output, name):
-    """The calls column of a procedure's row, in a table with samples or without."""
-    heading = re.search(r"^ *share .* calls", output, re.MULTILINE)[0]
-    row = re.search(rf"^.*%.* {name} ", output, re.MULTILINE)[0]
-    return int(row[:len(heading)].split()[-1])
+def calls(output):
+    """The calls that a table covers. A run of work.c makes 10, or 9 if main does not return.
+
+    Its procedures take too little time to be sure of a row among those that samples find."""
+    return int(re.search(r" (\d+) calls .*?^ *share .*%", output, re.MULTILINE | re.DOTALL)[1])
 
 
 def calls_so_far(folder, name):
@@ -33,8 +34,9 @@ def calls_so_far(folder, name):
 def test_one_step_gives_the_hotspots_and_the_exit_code(work):
     result = record("--", "work.exe", "7", "a b", 'q"\\', "--help", "", status=7)
     assert result.stdout.startswith('[7][a b][q"\\][--help][]')
-    assert calls(result.stdout, "step") == 7
+    assert calls(result.stdout) == 10 and calls_so_far("nxprof-traces/work-1", "step") == 7
     assert "nxprof-traces/work-1" in result.stderr
+    assert re.search(r"%.* 7 .* step ", record("--sample-hz", 0, "work.exe").stdout)
 
 
 def test_older_traces_never_join_in(work):
@@ -43,7 +45,7 @@ def test_older_traces_never_join_in(work):
     shutil.copy(first, ".")
     shutil.copy(first, "nxprof-traces")
     Path("nxprof-traces/work-1").rename("nxprof-traces/work-9")
-    assert calls(record("work").stdout, "step") == 7
+    assert calls(record("work").stdout) == 10
     assert sorted(path.suffix for path in Path("nxprof-traces/work-10").iterdir()) == [
         ".nxinfo", ".nxsample", ".nxtrace"]
 
@@ -59,7 +61,7 @@ def test_a_database_keeps_each_run(work):
     record("--database", "p.sqlite", "--run", "before", "work.exe")
     result = record("--database", "p.sqlite", "--run", "after", "--totals-only", "--mode", "full",
                     "work.exe")
-    assert calls(result.stdout, "step") == 7
+    assert calls(result.stdout) == 10
     assert query("p.sqlite", "select name, has_calls, mode from nxp_run r join nxp_trace t "
                  "on run_id = r.id order by r.id") == [("before", 1, "auto"), ("after", 0, "full")]
 
@@ -68,13 +70,13 @@ def test_the_table_is_of_this_run_when_another_is_named_like_its_id(work):
     record("--database", "p.sqlite", "--run", "2", "work.exe")
     result = record("--database", "p.sqlite", "--run", "3", "--",
                     "sh", "-c", "wine work.exe && wine work.exe")
-    assert calls(result.stdout, "step") == 14
+    assert calls(result.stdout) == 20
 
 
 def test_a_run_is_new_even_after_the_traces_were_removed(work):
     record("--database", "p.sqlite", "work.exe")
     shutil.rmtree("nxprof-traces")
-    assert calls(record("--database", "p.sqlite", "work.exe").stdout, "step") == 7
+    assert calls(record("--database", "p.sqlite", "work.exe").stdout) == 10
     assert query("p.sqlite", "select count(*) from nxp_run") == [(2,)]
     assert os.listdir("nxprof-traces") == ["work-2"]
 
@@ -96,7 +98,7 @@ def test_what_cannot_work_is_refused_before_the_program_runs(work):
 
 def test_a_script_can_start_the_programs(work):
     result = record("--", "sh", "-c", "wine work.exe && wine work.exe")
-    assert calls(result.stdout, "step") == 14
+    assert calls(result.stdout) == 20
 
 
 def test_a_cxx_program_finds_the_compilers_dlls(work, programs):
@@ -111,7 +113,7 @@ def test_an_interrupt_ends_the_program_and_not_the_recording(work):
         assert process.stdout.readline().startswith("[wait]")
         wait_for(lambda: calls_so_far("nxprof-traces/work-1", "step") == 7, "the calls")
         process.send_signal(signal.SIGTERM)
-        assert calls(process.communicate(timeout=50)[0], "step") == 7
+        assert calls(process.communicate(timeout=TIMEOUT_S)[0]) == 9
 
 
 def test_no_window_comes_before_main_unless_one_is_needed(work):
@@ -132,9 +134,9 @@ def test_a_newcomer_needs_no_display_prefix_or_locale(work, tmp_path):
     try:
         first = run(*command[:2], "NEXUS_PROFILE_WINDOW=on", *command[2:])
         assert f"making the Wine prefix {prefix}" in first.stderr
-        assert first.stdout.startswith("window") and calls(first.stdout, "step") == 7
+        assert first.stdout.startswith("window") and calls(first.stdout) == 10
         crashed = run(*command, "crash", status=5, timeout=120)
-        assert "making" not in crashed.stderr and calls(crashed.stdout, "step") == 7
+        assert "making" not in crashed.stderr and calls(crashed.stdout) == 9
         assert "Unhandled" in crashed.stderr and "Backtrace" not in crashed.stdout + crashed.stderr
     finally:
         run("wineserver", "-k", env={"WINEPREFIX": prefix}, status=None)
