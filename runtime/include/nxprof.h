@@ -46,6 +46,12 @@ int nxp_set_thread_name(const char *utf8_name); /* copies up to 255 bytes */
 int nxp_frame(void);                 /* a frame of the main loop has ended */
 int nxp_mark(const char *utf8_text); /* something has happened; copies up to 255 bytes */
 
+/* For a program's own allocator: call the first after it hands out a block, and the second before
+ * it takes one back. They answer 1 if they recorded something, which needs NEXUS_PROFILE_HEAP=on.
+ */
+int nxp_allocated(const void *pointer, unsigned long long size);
+int nxp_freed(const void *pointer);
+
 /* The compiler pass replaces each call of these with a site. */
 __attribute__((nomerge, nothrow)) void nxp_zone_begin_v1(const char *name);
 __attribute__((nomerge, nothrow)) void nxp_zone_end_v1(const int *zone);
@@ -107,6 +113,19 @@ NXP_NOTHING int nxp_frame(void)
 NXP_NOTHING int nxp_mark(const char *utf8_text)
 {
     (void)utf8_text;
+    return 0;
+}
+
+NXP_NOTHING int nxp_allocated(const void *pointer, unsigned long long size)
+{
+    (void)pointer;
+    (void)size;
+    return 0;
+}
+
+NXP_NOTHING int nxp_freed(const void *pointer)
+{
+    (void)pointer;
     return 0;
 }
 

@@ -1,0 +1,13 @@
+/* The hooks that record allocations, as the events of nxp_heap.h. */
+#ifndef NXP_ALLOCATORS_H
+#define NXP_ALLOCATORS_H
+
+#include "base/base.h"
+
+/* Adds them to this module's hooks on imports, and tells every trace that it has allocations. */
+void nxp_heap_begin(void);
+
+/* Records that the calling thread has taken memory, which another thread may just have given up. */
+void nxp_heap_emit_taken(uint32_t kind, uint32_t stack_key, uint64_t address, uint64_t size);
+
+#endif
