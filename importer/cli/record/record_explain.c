@@ -79,8 +79,14 @@ static bool explain_plain_program(const recording *record, bool is_kept, error_i
 {
     const char *name = path_name(record->program);
 
-    note_print("%s %s built with -profile, so there are no counts of calls", name,
-               record->is_windows_program ? "was not" : "ran no program that was");
+    if (record->is_windows_program)
+        note_print("%s was not built with -profile, so there are no counts of calls: "
+                   "`nxprof record --instrument` gets them",
+                   name);
+    else
+        note_print(
+            "%s ran no program that was built with -profile, so there are no counts of calls",
+            name);
     if (is_kept)
         return true;
     error_set(error, "%s ran too briefly for a profile of samples alone, so nothing is kept", name);
@@ -107,7 +113,8 @@ bool record_explain_no_trace(const recording *record, bool is_kept, error_info *
         return explain_plain_program(record, is_kept, error);
     error_set(error, "%s wrote no trace", path_name(record->program));
     if (!cause && is_readable && !is_instrumented)
-        cause = "it is not instrumented: compile and link it with -profile";
+        cause = "it is not instrumented: compile and link it with -profile, or record it with "
+                "--instrument";
     if (!cause && !is_readable && record->is_windows_program)
         cause = unreadable.message;
     if (!cause)

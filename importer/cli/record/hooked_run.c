@@ -1,0 +1,234 @@
+/* An entry of the cache is a folder, named for the program's folder and the rules:
+ *
+ *     KEY-N.lock       held throughout a recording; a second one at the same time takes the next N
+ *     KEY-N/m/         the mirror
+ *     KEY-N/made/NAME  a hash of all that went into the copy NAME
+ *     KEY-N/running    is left behind only if nxprof was killed before it could tidy the mirror */
+#include "cli/record/hooked_run.h"
+
+#include "input/cache_folder.h"
+#include "input/input.h"
+#include "support/link.h"
+#include "support/memory.h"
+#include "support/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_ENTRIES = 16 };
+
+typedef struct {
+    int64_t used_ns;
+    const char *name;
+} cache_use;
+
+static uint64_t hash_text(uint64_t seed, const char *text)
+{
+    return nxp_hash(seed, text, text ? strlen(text) + 1 : 0);
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    return COMPARE(((const cache_use *)b)->used_ns, ((const cache_use *)a)->used_ns);
+}
+
+static void remove_if_idle(const char *cache, const char *name)
+{
+    char *entry = path_join(cache, name), *lock_path = text_format("%s.lock", entry);
+    char *running = path_join(entry, "running");
+    file_lock *lock = NULL;
+
+    if (file_lock_acquire(lock_path, false, &lock, &(error_info){0}) && lock &&
+        !file_exists(running)) {
+        folder_remove(entry);
+        file_remove(lock_path);
+    }
+    file_lock_release(lock);
+    free(running);
+    free(lock_path);
+    free(entry);
+}
+
+/* Each use changes an entry's folder, by its file `running`. */
+static void remove_old_entries(const char *cache)
+{
+    ARRAY_OF(cache_use) uses = {0};
+    string_list names = {0};
+    error_info ignored = {0};
+
+    folder_list(cache, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = path_join(cache, names.items[i]);
+        file_info info;
+
+        if (strspn(names.items[i], "0123456789abcdef") == CACHE_KEY_DIGITS &&
+            file_stat(path, &info, &ignored) && info.is_folder)
+            *ARRAY_PUSH(&uses) = (cache_use){info.modified_ns, names.items[i]};
+        free(path);
+    }
+    ARRAY_SORT(&uses, latest_first);
+    for (size_t i = MOST_ENTRIES; i < uses.count; i++)
+        remove_if_idle(cache, uses.items[i].name);
+    ARRAY_FREE(&uses);
+    strings_free(&names);
+}
+
+static bool take_entry(hooked_run *run, const char *real_folder, error_info *error)
+{
+    char *imports = cache_folder(), *absolute = imports ? path_absolute(imports) : NULL;
+    char *parent = absolute ? path_folder(absolute) : NULL;
+    char *cache = parent ? path_join(parent, "hooked") : NULL;
+    uint64_t key = hash_text(0, real_folder);
+    bool ok = cache ? folder_make(cache, error)
+                    : error_set(error, "there is no cache for hooked copies: set NEXUS_CACHE_DIR");
+
+    for (size_t i = 0; i < run->tool.lines.count; i++)
+        key = hash_text(key, run->tool.lines.items[i]);
+    for (unsigned number = 1; ok && !run->lock; number++) {
+        free(run->entry);
+        run->entry = text_format("%s/%016" PRIx64 "-%u", cache, key, number);
+
+        char *lock_path = text_format("%s.lock", run->entry);
+        ok = file_lock_acquire(lock_path, false, &run->lock, error);
+        free(lock_path);
+    }
+    if (ok)
+        remove_old_entries(cache);
+    free(cache);
+    free(parent);
+    free(absolute);
+    free(imports);
+    return ok;
+}
+
+static uint64_t stamp_of(const hooked_run *run, const image_file *image, const debug_file *debug)
+{
+    const byte_buffer *runtime = &run->tool.runtime.contents;
+    uint64_t stamp = nxp_hash(debug->kind, image->contents.data, image->contents.size);
+    char *rewriter = NULL;
+    error_info ignored = {0};
+    file_info info = {0};
+
+    if (path_of_executable(&rewriter, &ignored))
+        file_stat(rewriter, &info, &ignored);
+    free(rewriter);
+    return nxp_hash(stamp ^ (uint64_t)info.modified_ns, runtime->data, runtime->size);
+}
+
+static bool update_copy(hooked_run *run, const char *path, const char *name,
+                        const image_file *image, error_info *error)
+{
+    char *copy_path = path_join(mirror_folder(&run->mirror), name);
+    char *stamp_path = text_format("%s/made/%s", run->entry, name);
+    debug_file debug = debug_file_find(&image->pe, path, &input_symbol_folders);
+    uint64_t stamp = stamp_of(run, image, &debug);
+    byte_buffer known = {0};
+    bool ok = file_read(stamp_path, &known, &(error_info){0}) && known.size == sizeof stamp &&
+              memcmp(known.data, &stamp, sizeof stamp) == 0 && file_exists(copy_path) &&
+              !link_exists(copy_path);
+
+    if (!ok) {
+        file_remove(copy_path); /* it may be a link to the original */
+        ok = instrumenter_write(&run->tool, path, image, &debug, copy_path, error) &&
+             file_write(stamp_path, &stamp, sizeof stamp, error);
+    }
+    buffer_free(&known);
+    debug_file_free(&debug);
+    free(stamp_path);
+    free(copy_path);
+    return ok;
+}
+
+/* An image that has hooks, or no code, runs as it is. So does a DLL that is refused. */
+static bool add_image(hooked_run *run, const char *folder, const char *name, bool is_program,
+                      error_info *error)
+{
+    char *path = path_join(folder, name), *stamp_path = text_format("%s/made/%s", run->entry, name);
+    image_file image = {0};
+    error_info cause = {0};
+    bool is_open = image_open(path, &image, &cause);
+    bool is_plain = is_open && !image.has_table && (is_program || image.pe.tables.function_count);
+    bool ok = is_plain ? update_copy(run, path, name, &image, &cause) : is_open;
+
+    if (ok && is_plain)
+        strings_add(&run->mirror.own_names, name);
+    else
+        file_remove(stamp_path);
+    if (!ok && is_program)
+        *error = cause;
+    else if (!ok)
+        note_print("%s, so it runs as it is", cause.message);
+    image_close(&image);
+    free(stamp_path);
+    free(path);
+    return ok || !is_program;
+}
+
+static bool fill_mirror(hooked_run *run, const char *folder, const char *program, error_info *error)
+{
+    char *made = path_join(run->entry, "made"), *running = path_join(run->entry, "running");
+    string_list names = {0};
+    bool ok = folder_make(made, error) && folder_list(made, &run->mirror.own_names, error);
+
+    if (ok && file_exists(running))
+        mirror_carry_over(&run->mirror, true);
+    file_remove(running);
+    strings_free(&run->mirror.own_names);
+    ok = ok && folder_make(mirror_folder(&run->mirror), error) &&
+         add_image(run, folder, program, true, error) && folder_list(folder, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (text_ends_with_nocase(names.items[i], ".dll") && strcmp(names.items[i], program) != 0)
+            ok = add_image(run, folder, names.items[i], false, error);
+    if (ok && !mirror_link(&run->mirror, error))
+        ok = error_hint(error,
+                        "put NEXUS_CACHE_DIR on the program's drive, or use `nxprof instrument`");
+    run->is_running = ok && file_write(running, "", 0, error);
+    strings_free(&names);
+    free(running);
+    free(made);
+    return run->is_running;
+}
+
+bool hooked_run_prepare(hooked_run *run, char **program, error_info *error)
+{
+    const instrumenter *tool = &run->tool;
+
+    if (!run->is_wanted)
+        return !(tool->includes.count || tool->excludes.count || tool->list_files.count) ||
+               error_misuse(error, "--include, --exclude and --list need --instrument");
+
+    char *typed_folder = path_folder(*program), *folder = path_resolve(typed_folder), *root = NULL;
+    bool ok = (folder || error_errno(error, "cannot find %s", typed_folder)) &&
+              instrumenter_open(&run->tool, error) && take_entry(run, folder, error);
+
+    if (ok) {
+        mirror_plan(&run->mirror, folder, root = path_join(run->entry, "m"));
+        ok = fill_mirror(run, folder, path_name(*program), error);
+    }
+    if (ok) {
+        char *copy = path_join(mirror_folder(&run->mirror), path_name(*program));
+
+        free(*program);
+        *program = path_for_system(copy);
+        free(copy);
+    }
+    free(root);
+    free(folder);
+    free(typed_folder);
+    return ok;
+}
+
+void hooked_run_finish(hooked_run *run)
+{
+    if (run->is_running) {
+        char *running = path_join(run->entry, "running");
+
+        mirror_carry_over(&run->mirror, false);
+        file_remove(running);
+        free(running);
+    }
+    mirror_free(&run->mirror);
+    file_lock_release(run->lock);
+    free(run->entry);
+    instrumenter_close(&run->tool);
+}
