@@ -1,6 +1,8 @@
 /* Makes today's schema in memory, as a model, and copies from it what a database lacks. */
 #include "database/schema.h"
 
+#include "heap_tables.sql.h"
+#include "heap_views.sql.h"
 #include "nxp_hash.h"
 #include "sample_tables.sql.h"
 #include "sample_views.sql.h"
@@ -13,8 +15,8 @@
 
 #include <string.h>
 
-static const char *const parts[] = {tables_sql, sample_tables_sql, wait_tables_sql,
-                                    views_sql,  sample_views_sql,  wait_views_sql};
+static const char *const parts[] = {tables_sql, sample_tables_sql, wait_tables_sql, heap_tables_sql,
+                                    views_sql,  sample_views_sql,  wait_views_sql,  heap_views_sql};
 
 typedef struct {
     sqlite3 *database, *model;

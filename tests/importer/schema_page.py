@@ -15,7 +15,7 @@ COLUMN = re.compile(r"^    ([a-z]\w*).*? -- (.+)$", re.MULTILINE)
 def objects(part):
     """{name: (description, {column: description})} of "tables" or "views"."""
     text = "".join((ROOT / f"importer/database/sql/{prefix}{part}.sql").read_text()
-                   for prefix in ("", "sample_", "wait_"))
+                   for prefix in ("", "sample_", "wait_", "heap_"))
     return {name: (re.sub(r"(?m)^-- ", "", comment).strip(), dict(COLUMN.findall(body)))
             for comment, name, body in OBJECT.findall(text)}
 
