@@ -2,21 +2,65 @@
 #include "analysis/run.h"
 
 #include "analysis/health/health_images.h"
+#include "input/quantity.h"
 #include "support/path.h"
 
 /* The samples of a run that is briefer than both are mostly of the loader. */
 enum { BRIEF_SAMPLES = 30 };
 static const double brief_seconds = 0.25;
 
+static void add_heap_notes(loaded_run *run)
+{
+    const run_heap *heap = &run->profile.heap;
+    run_health *health = &run->health;
+
+    if (!heap->is_recorded)
+        return;
+    health_add_note(health, "heap_cost", false,
+                    "times include the cost of recording allocations; for exact ones, leave out "
+                    "--heap");
+    if (!heap->is_whole)
+        health_add_note(health, "heap_in_part", true, "only some traces recorded allocations");
+    if (heap->unstored_allocations)
+        health_add_note(health, "heap_stacks_lost", true,
+                        "there was no room for the stacks of %s; raise NEXUS_PROFILE_MEMORY",
+                        format_counted(heap->unstored_allocations, "allocation").text);
+    for (size_t i = 0; i < run->profile.procedures.count; i++) {
+        const profile_procedure *p = &run->profile.procedures.items[i];
+        int64_t count = (int64_t)p->inclusive_heap.of[HEAP_ALLOCATIONS];
+
+        if (p->is_unknown_callers && count)
+            health_add_note(health, "heap_stacks_cut", true,
+                            "the stacks of %s lack their outer callers, whose inclusive figures "
+                            "are too low",
+                            format_counted(count, "allocation").text);
+    }
+    if (heap->starts_late)
+        health_add_note(health, "heap_starts_late", false,
+                        "blocks from before the capture are in no figure of the heap");
+    if (isnan(heap->totals[MEMORY_HEAP].of[HEAP_LEAKED]))
+        health_add_note(health, "heap_partial", false, "the capture is partial, so %s not known",
+                        isnan(heap->totals[MEMORY_HEAP].of[HEAP_PEAK])
+                            ? "the heap's peak and its leaks are"
+                            : "leaks are");
+    else if (heap->ends_early)
+        health_add_note(
+            health, "heap_ends_early", false,
+            "`leaked` is what was live at Stop, which the program may have freed later");
+}
+
 bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {
-    return input_open(request, &run->input, error) &&
-           profile_load(&run->input, &run->profile, error) &&
-           extent_load(&run->input, &run->extent, error) &&
-           health_load(&run->input, &run->profile, &run->health, error) &&
-           health_check_images(&run->input, &run->health, error) &&
-           health_check_samples(&run->input, &run->profile, &run->health, error) &&
-           health_check_agreement(&run->input, &run->profile, &run->health, error);
+    bool ok = input_open(request, &run->input, error) &&
+              profile_load(&run->input, &run->profile, error) &&
+              extent_load(&run->input, &run->extent, error) &&
+              health_load(&run->input, &run->profile, &run->health, error) &&
+              health_check_images(&run->input, &run->health, error) &&
+              health_check_samples(&run->input, &run->profile, &run->health, error) &&
+              health_check_agreement(&run->input, &run->profile, &run->health, error);
+
+    add_heap_notes(run);
+    return ok;
 }
 
 time_kind run_leading_time(const loaded_run *run)
@@ -29,9 +73,31 @@ time_kind run_leading_time(const loaded_run *run)
     return profile->has_samples && !(is_brief && is_timed) ? TIME_RUNNING : TIME_TRACED;
 }
 
+static bool check_heap(const loaded_run *run, heap_figure figure, error_info *error)
+{
+    const run_heap *heap = &run->profile.heap;
+
+    if (!heap->is_recorded) {
+        error_set(error, "%s has no allocations, since they were not recorded", run->input.path);
+        return error_hint(error, "record with `nxprof record --heap`, or NEXUS_PROFILE_HEAP=on");
+    }
+    if (!profile_has_heap(&run->profile, &run->input)) {
+        error_misuse(error, "allocations are summed over all threads and the whole capture");
+        return error_hint(error, "leave out --thread, --from and --to");
+    }
+    if (!isnan(heap->totals[MEMORY_HEAP].of[figure]))
+        return true;
+    error_set(error, "%s %s", run->input.path,
+              figure == HEAP_PEAK ? "lost events, so its heap's peak is not known"
+                                  : "is a partial capture, so what leaked is not known");
+    return error_hint(error, "it still has allocations, bytes and temporary blocks");
+}
+
 bool run_choose_time(const loaded_run *run, int wanted, time_kind *time, error_info *error)
 {
     *time = wanted < 0 ? run_leading_time(run) : (time_kind)wanted;
+    if (time_is_heap(*time))
+        return check_heap(run, heap_figure_of(*time), error);
     if (*time != TIME_TRACED && !run->profile.has_samples) {
         error_set(error, "%s has no samples, so it has no running or waiting time",
                   run->input.path);

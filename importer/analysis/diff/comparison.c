@@ -8,6 +8,8 @@ static double measure_of(const loaded_run *run, const profile_procedure *p, int 
 {
     if (!p)
         return 0;
+    if (measure_is_heap(measure))
+        return procedure_seconds(p, measure_time(measure)) / (double)run->health.repetitions;
 
     const double sums[] = {[MEASURE_SELF] = procedure_measured_seconds(p),
                            [MEASURE_INCLUSIVE] = p->inclusive_seconds,
@@ -76,6 +78,9 @@ static int largest_first(const void *left, const void *right)
 
 static const profile_procedure *if_ran(const profile_procedure *p, int measure)
 {
+    if (measure_is_heap(measure))
+        return procedure_ran(p) ? p : NULL;
+
     bool ran = measure == MEASURE_BENEATH ? procedure_ran(p) : procedure_was_traced(p);
 
     return ran || (measure == MEASURE_RUNNING && p->inclusive_running_seconds > 0) ? p : NULL;

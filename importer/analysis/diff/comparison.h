@@ -7,14 +7,16 @@
 #include "analysis/profile/lookup.h"
 #include "analysis/run.h"
 
-#define MEASURE_NAMES "self|inclusive|calls|running|wall"
+#define MEASURE_NAMES "self|inclusive|calls|running|wall|" HEAP_FIGURE_NAMES
 enum {
     MEASURE_SELF,
     MEASURE_INCLUSIVE,
     MEASURE_CALLS,
     MEASURE_RUNNING,
-    MEASURE_WALL,    /* elapsed time, which only a whole run has */
-    MEASURE_BENEATH, /* inclusive time from samples: running and waiting */
+    MEASURE_WALL, /* elapsed time, which only a whole run has */
+    MEASURE_HEAP, /* plus a heap_figure */
+    MEASURE_BENEATH =
+        MEASURE_HEAP + (int)HEAP_FIGURES, /* inclusive time from samples: running and waiting */
 };
 
 typedef struct {
@@ -66,6 +68,19 @@ double change_fraction(measured_change change);
 static inline bool measure_is_sampled(int measure)
 {
     return measure == MEASURE_RUNNING || measure == MEASURE_BENEATH;
+}
+
+static inline bool measure_is_heap(int measure)
+{
+    return measure >= MEASURE_HEAP && measure < MEASURE_BENEATH;
+}
+
+/* What a run must have, for any measure but calls and elapsed time. */
+static inline time_kind measure_time(int measure)
+{
+    if (measure_is_heap(measure))
+        return TIME_OF_HEAP(measure - MEASURE_HEAP);
+    return measure_is_sampled(measure) ? TIME_RUNNING : TIME_TRACED;
 }
 
 /* A sum over each run's repetitions, as a change of the mean repetition. */

@@ -151,7 +151,8 @@ unsigned comparison_runs_needed(const compared_total *total, double other_change
 
 bool comparison_set_margins(run_comparison *comparison, error_info *error)
 {
-    if (!comparison_is_repeated(comparison)) {
+    /* The figures of the heap are counted, so like calls in single runs they have no margin. */
+    if (!comparison_is_repeated(comparison) || measure_is_heap(comparison->measure)) {
         set_from_sampling(comparison);
         return true;
     }

@@ -45,7 +45,15 @@ bool health_note_concerns(const health_note *note, time_kind time)
     static const char *const sampled[] = {"starved",        "missed_samples", "partial_stacks",
                                           "missing_images", "partly_sampled", "partly_traced",
                                           "cut_samples",    "profiler_time"};
+    static const char *const timed[] = {"heap_cost", "few_samples", "times_disagree"};
 
+    if (time_is_heap(time))
+        return !is_among(note->kind, traced, COUNT_OF(traced)) &&
+               !is_among(note->kind, timed, COUNT_OF(timed)) &&
+               (!is_among(note->kind, sampled, COUNT_OF(sampled)) ||
+                strcmp(note->kind, "missing_images") == 0);
+    if (text_starts_with(note->kind, "heap_"))
+        return strcmp(note->kind, "heap_cost") == 0;
     return time == TIME_TRACED ? !is_among(note->kind, sampled, COUNT_OF(sampled))
                                : !is_among(note->kind, traced, COUNT_OF(traced));
 }

@@ -88,7 +88,8 @@ static void charge(heat_loader *loader, size_t index, heat_time time, size_t *ch
             heat_add(&point->time, &time);
         }
         time = (heat_time){.callee_seconds = time.callee_seconds + time.running_seconds,
-                           .waiting_seconds = time.waiting_seconds};
+                           .waiting_seconds = time.waiting_seconds,
+                           .heap = time.heap};
     }
 }
 
@@ -115,6 +116,22 @@ static bool load_times(heat_loader *loader, error_info *error)
     }
     free(charged);
     return query_finish(&query, error);
+}
+
+static void charge_allocations(heat_loader *loader)
+{
+    const run_heap *heap = &loader->profile->heap;
+    size_t *charged = memory_alloc(loader->profile->procedures.count + 1, sizeof *charged);
+
+    for (size_t i = 0; i < heap->stacks.count; i++) {
+        const heap_stack *stack = &heap->stacks.items[i];
+        uint64_t id = (uint64_t)heap->frames.items[stack->top].id;
+
+        if (stack->kind == MEMORY_HEAP)
+            charge(loader, map_get_number(&loader->frame_indexes, id),
+                   (heat_time){.heap = stack->amounts}, charged, i + 1);
+    }
+    free(charged);
 }
 
 static int compare_points(const void *a, const void *b)
@@ -154,6 +171,7 @@ bool heat_load(const run_input *input, const run_profile *profile, run_heat *hea
     bool ok =
         load_points(&loader, error) && load_frames(&loader, error) && load_times(&loader, error);
 
+    charge_allocations(&loader);
     merge_points(heat);
     ARRAY_FREE(&loader.frames);
     map_free(&loader.frame_indexes, NULL);

@@ -1,4 +1,5 @@
-/* Where in each procedure the samples stood: its instructions, with their source lines.
+/* Where in each procedure the samples stood and the allocations were made: its instructions, with
+ * their source lines.
  *
  * Figures cover the input's chosen threads and its window. */
 #ifndef ANALYSIS_HEAT_H
@@ -13,6 +14,7 @@ typedef struct {
     double running_seconds; /* likewise */
     double callee_seconds;  /* running in what is called from here */
     double waiting_seconds; /* here, or in what is called from here */
+    heap_amounts heap;      /* likewise */
 } heat_time;
 
 typedef struct {
@@ -43,11 +45,13 @@ static inline void heat_add(heat_time *sum, const heat_time *more)
     sum->running_seconds += more->running_seconds;
     sum->callee_seconds += more->callee_seconds;
     sum->waiting_seconds += more->waiting_seconds;
+    heap_add(&sum->heap, &more->heap);
 }
 
 static inline bool heat_is_cold(const heat_time *time)
 {
-    return !time->samples && time->callee_seconds <= 0 && time->waiting_seconds <= 0;
+    return !time->samples && time->callee_seconds <= 0 && time->waiting_seconds <= 0 &&
+           time->heap.of[HEAP_ALLOCATIONS] <= 0;
 }
 
 #endif

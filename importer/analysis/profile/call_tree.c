@@ -18,6 +18,7 @@ static int lightest_first(const void *left, const void *right)
 static void start_sums(call_node *node)
 {
     node->first_child = 0;
+    node->total_seconds = node->own_seconds;
     node->traced_seconds = node->self_seconds + node->open_self_seconds;
     node->inclusive_samples = node->samples;
     node->inclusive_running_seconds = node->running_seconds;
@@ -33,7 +34,7 @@ static void finish_sums(call_node *node, time_kind time)
     } else if (time == TIME_RUNNING) {
         node->own_seconds = node->running_seconds;
         node->total_seconds = node->inclusive_running_seconds;
-    } else {
+    } else if (time == TIME_WAITING) {
         node->own_seconds = node->waiting_seconds;
         node->total_seconds = node->inclusive_waiting_seconds;
     }
@@ -77,9 +78,11 @@ void call_tree_link(call_tree *tree)
         call_node *node = &nodes[i], *parent = &nodes[node->parent];
 
         if (!node->calls && !node->open_frames &&
-            node->running_seconds + node->waiting_seconds == 0 && !has_children[i])
+            node->running_seconds + node->waiting_seconds + node->own_seconds == 0 &&
+            !has_children[i])
             continue;
         finish_sums(node, tree->time);
+        parent->total_seconds += node->total_seconds;
         parent->traced_seconds += node->traced_seconds;
         parent->inclusive_samples += node->inclusive_samples;
         parent->inclusive_running_seconds += node->inclusive_running_seconds;

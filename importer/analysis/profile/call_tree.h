@@ -2,7 +2,10 @@
  * sampled time v_nxp_sampled_stacks too. A node then has the figures of both.
  *
  * It can be 100,000 levels deep, so walk it with call_tree_next and never by recursion. Format 2
- * traces and calls that were only counted have no traced stacks. */
+ * traces and calls that were only counted have no traced stacks.
+ *
+ * For a figure of the heap it holds the allocations' stacks alone, as far as their innermost
+ * instrumented procedure, and its nodes have only `own_seconds` and `total_seconds`. */
 #ifndef ANALYSIS_CALL_TREE_H
 #define ANALYSIS_CALL_TREE_H
 

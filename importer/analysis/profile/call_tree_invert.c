@@ -51,6 +51,7 @@ static void add_figures(call_node *node, const call_node *source)
     node->open_frames += source->open_frames;
     if (node->depth > 1)
         return;
+    node->own_seconds += source->own_seconds;
     node->self_seconds += source->self_seconds;
     node->open_self_seconds += source->open_self_seconds;
     node->samples += source->samples;
@@ -83,7 +84,8 @@ static void step(call_tree *inverted, id_map *children, const run_profile *profi
 static bool has_figures(const call_node *node)
 {
     return node->calls || node->open_frames ||
-           node->inclusive_running_seconds + node->inclusive_waiting_seconds > 0;
+           node->inclusive_running_seconds + node->inclusive_waiting_seconds > 0 ||
+           node->total_seconds > 0;
 }
 
 void call_tree_invert(call_tree *tree, const run_profile *profile, const profile_procedure *only,

@@ -7,6 +7,7 @@
 
 #include "analysis/profile/untimed.h"
 #include "input/id_map.h"
+#include "support/memory.h"
 
 #include "sampled_stacks.sql.h"
 #include "stacks.sql.h"
@@ -223,23 +224,53 @@ static void add_traced_stack(tree_builder *builder, run_query *query)
     *ARRAY_PUSH(&builder->placed) = stack;
 }
 
+/* The same for a stack that was unwound, and so has its library frames. */
+static bool place_unwound(tree_builder *builder, placed_stack above,
+                          const profile_procedure *procedure, placed_stack *stack)
+{
+    if (procedure->is_own && builder->shape.skip_library_frames)
+        above.node = above.own_parent;
+    if (!place(builder, above, procedure, child_of, stack))
+        return false;
+
+    const profile_procedure *caller = builder->tree->nodes.items[above.node].procedure;
+    bool is_kept = procedure->is_own ||
+                   (caller ? caller->is_own : procedure->is_unknown_callers || builder->shape.root);
+    stack->own_parent = is_kept ? stack->node : above.own_parent;
+    return true;
+}
+
+static void add_heap_stacks(tree_builder *builder, heap_figure figure)
+{
+    const run_heap *heap = &builder->profile->heap;
+    placed_stack *placed = memory_alloc(heap->frames.count + 1, sizeof *placed);
+
+    for (size_t i = 1; i < heap->frames.count; i++) {
+        if (heap->frames.items[i].is_used)
+            place_unwound(builder, placed[heap->frames.items[i].parent],
+                          heap_place_of(heap, i)->procedure, &placed[i]);
+    }
+    for (size_t i = 0; i < heap->stacks.count; i++) {
+        const heap_stack *stack = &heap->stacks.items[i];
+        const placed_stack *at = &placed[stack->innermost];
+        call_node *node = &builder->tree->nodes.items[at->node];
+
+        if (stack->kind != MEMORY_HEAP || !at->node || stack->amounts.of[figure] <= 0)
+            continue;
+        node->own_seconds += stack->amounts.of[figure];
+        node->recursion = at->recursion > node->recursion ? at->recursion : node->recursion;
+    }
+    free(placed);
+}
+
 static void add_sampled_stack(tree_builder *builder, run_query *query)
 {
     placed_stack stack = {.stack_id = query_integer(query)};
     placed_stack above = find_placed(builder, query_integer(query));
     const profile_procedure *procedure = profile_read_code(builder->profile, query);
 
-    if (!procedure)
+    if (!procedure || !place_unwound(builder, above, procedure, &stack))
         return;
-    if (procedure->is_own && builder->shape.skip_library_frames)
-        above.node = above.own_parent;
-    if (!place(builder, above, procedure, child_of, &stack))
-        return;
-
-    const profile_procedure *caller = builder->tree->nodes.items[above.node].procedure;
-    bool is_kept = procedure->is_own ||
-                   (caller ? caller->is_own : procedure->is_unknown_callers || builder->shape.root);
-    stack.own_parent = is_kept ? stack.node : above.own_parent;
     *ARRAY_PUSH(&builder->placed) = stack;
 
     call_node *node = &builder->tree->nodes.items[stack.node];
@@ -275,11 +306,15 @@ bool call_tree_load(const run_input *input, const run_profile *profile, call_tre
     ARRAY_RESIZE(&builder.past_libraries.anchors, 1);
     ARRAY_RESIZE(&builder.past_untimed.anchors, 1);
 
-    bool ok = shape.time == TIME_TRACED ||
+    bool is_heap = time_is_heap(shape.time);
+    bool ok = shape.time == TIME_TRACED || is_heap ||
               add_stacks(&builder, input, sampled_stacks_sql, add_sampled_stack, error);
     builder.sampled_nodes = tree->nodes.count;
-    ok = ok && add_stacks(&builder, input, input->thread ? thread_stacks_sql : stacks_sql,
-                          add_traced_stack, error);
+    if (is_heap)
+        add_heap_stacks(&builder, heap_figure_of(shape.time));
+    else
+        ok = ok && add_stacks(&builder, input, input->thread ? thread_stacks_sql : stacks_sql,
+                              add_traced_stack, error);
     bridge_free(&builder.past_libraries);
     bridge_free(&builder.past_untimed);
     id_map_free(&builder.children);

@@ -1,6 +1,8 @@
 /* Loads the edges, and points them at the profile's procedures. */
 #include "analysis/profile/edges.h"
 
+#include "input/id_map.h"
+
 #include "edges.sql.h"
 #include "sampled_edges.sql.h"
 #include "zone_edges.sql.h"
@@ -93,6 +95,38 @@ static void merge_twins(edge_list *edges)
         sum->waiting_seconds += edge->waiting_seconds;
     }
     edges->count = kept;
+}
+
+/* An allocation counts once for each pair on its stack, however often the pair recurs. */
+void edges_load_heap(const run_profile *profile, edge_list *edges)
+{
+    const run_heap *heap = &profile->heap;
+    id_map numbers = {0};
+    ARRAY_OF(size_t) charged = {0}; /* by edge: the last stack that it counted, plus 1 */
+
+    for (size_t i = 0; i < heap->stacks.count; i++) {
+        const heap_stack *stack = &heap->stacks.items[i];
+
+        for (size_t at = stack->top, above;
+             stack->kind == MEMORY_HEAP && (above = heap->frames.items[at].parent); at = above) {
+            call_edge ends = {heap_place_of(heap, above)->procedure,
+                              .callee = heap_place_of(heap, at)->procedure};
+            size_t *number = id_map_at(&numbers, id_pair(profile_index(profile, ends.caller),
+                                                         profile_index(profile, ends.callee)));
+
+            if (!*number) {
+                *ARRAY_PUSH(edges) = ends;
+                *number = edges->count;
+            }
+            ARRAY_RESIZE(&charged, edges->count);
+            if (charged.items[*number - 1] != i + 1)
+                heap_add(&edges->items[*number - 1].heap, &stack->amounts);
+            charged.items[*number - 1] = i + 1;
+        }
+    }
+    ARRAY_SORT(edges, compare_ends);
+    ARRAY_FREE(&charged);
+    id_map_free(&numbers);
 }
 
 bool edges_load(const run_input *input, const run_profile *profile, edge_list *edges,

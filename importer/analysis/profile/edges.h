@@ -16,6 +16,7 @@ typedef struct {
     double inclusive_seconds;
     int64_t samples;
     double running_seconds, waiting_seconds;
+    heap_amounts heap; /* only from edges_load_heap */
 } call_edge;
 
 /* Starts as {0}, borrows the profile, and is freed with ARRAY_FREE. */
@@ -24,6 +25,9 @@ typedef ARRAY_OF(call_edge) edge_list;
 /* In the profile's order of callers, then of callees. */
 bool edges_load(const run_input *input, const run_profile *profile, edge_list *edges,
                 error_info *error);
+
+/* The same for the stacks of allocations. These edges have no calls and no times. */
+void edges_load_heap(const run_profile *profile, edge_list *edges);
 
 /* The calls that go with a kind of time. */
 static inline int64_t edge_calls(const call_edge *edge, time_kind time)
@@ -42,7 +46,9 @@ static inline double edge_seconds(const call_edge *edge)
 /* The same for any kind of time. */
 static inline double edge_time(const call_edge *edge, time_kind time)
 {
-    double seconds = time == TIME_RUNNING ? edge->running_seconds : edge->waiting_seconds;
+    double seconds = time_is_heap(time)     ? edge->heap.of[heap_figure_of(time)]
+                     : time == TIME_RUNNING ? edge->running_seconds
+                                            : edge->waiting_seconds;
 
     return time == TIME_TRACED ? edge_seconds(edge) : seconds > 0 ? seconds : NAN;
 }

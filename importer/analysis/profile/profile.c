@@ -172,7 +172,8 @@ bool profile_load(const run_input *input, run_profile *profile, error_info *erro
         return false;
     make_labels(profile);
     return load_totals(input, profile, error) && load_open_frames(input, profile, error) &&
-           mark_holders(input, profile, error) && profile_load_samples(input, profile, error);
+           mark_holders(input, profile, error) && profile_load_samples(input, profile, error) &&
+           heap_load(input, profile, error);
 }
 
 bool profile_load_percentiles(const run_input *input, run_profile *profile, error_info *error)
@@ -193,10 +194,22 @@ bool profile_load_percentiles(const run_input *input, run_profile *profile, erro
     return query_finish(&query, error);
 }
 
+heap_amounts profile_known_heap(const run_profile *profile, const heap_amounts *part)
+{
+    heap_amounts known = *part;
+
+    for (size_t i = 0; i < HEAP_FIGURES; i++)
+        if (isnan(profile->heap.totals[MEMORY_HEAP].of[i]))
+            known.of[i] = NAN;
+    return known;
+}
+
 double profile_seconds(const run_profile *profile, time_kind time)
 {
     if (time == TIME_TRACED)
         return profile->self_seconds + profile->open_self_seconds;
+    if (time_is_heap(time))
+        return profile->heap.totals[MEMORY_HEAP].of[heap_figure_of(time)];
     return time == TIME_RUNNING ? profile->running_seconds : profile->waiting_seconds;
 }
 
@@ -219,5 +232,6 @@ void profile_free(run_profile *profile)
     }
     ARRAY_FREE(&profile->procedures);
     ARRAY_FREE(&profile->codes);
+    heap_free(&profile->heap);
     *profile = (run_profile){0};
 }

@@ -5,14 +5,36 @@
 #ifndef ANALYSIS_PROFILE_H
 #define ANALYSIS_PROFILE_H
 
+#include "analysis/heap/heap.h"
 #include "input/query.h"
 #include "support/list.h"
 
 #include <math.h>
 
-/* The hooks measure traced time, which includes waits. Samples give the other two. */
+/* The hooks measure traced time, which includes waits. Samples give the next two.
+ *
+ * Stacks can also be weighed by a figure of the heap. Its amounts then stand where seconds do. */
 #define TIME_NAMES "traced|running|waiting"
-typedef enum { TIME_TRACED, TIME_RUNNING, TIME_WAITING } time_kind;
+#define WEIGHT_NAMES TIME_NAMES "|" HEAP_FIGURE_NAMES
+typedef enum {
+    TIME_TRACED,
+    TIME_RUNNING,
+    TIME_WAITING,
+    TIME_HEAP, /* plus a heap_figure */
+    TIME_LAST = TIME_HEAP + (int)HEAP_FIGURES - 1,
+} time_kind;
+
+#define TIME_OF_HEAP(figure) ((time_kind)(TIME_HEAP + (int)(figure)))
+
+static inline bool time_is_heap(time_kind time)
+{
+    return time >= TIME_HEAP;
+}
+
+static inline heap_figure heap_figure_of(time_kind time)
+{
+    return (heap_figure)(time - TIME_HEAP);
+}
 
 /* With fewer running samples, no share in a run is known to within a fifth of itself. */
 enum { ENOUGH_SAMPLES = 100 };
@@ -45,6 +67,9 @@ typedef struct profile_procedure {
      * stack without one to the top frame. */
     double waited_seconds;
     const struct profile_procedure *waited_in; /* the library function it mostly called to wait */
+
+    /* The allocations that it is the owner of, as heap_stack says, and all that it is above. */
+    heap_amounts heap, inclusive_heap;
 } profile_procedure;
 
 typedef ARRAY_OF(const profile_procedure *) procedure_list;
@@ -55,7 +80,7 @@ typedef struct {
 } profile_code;
 
 /* Starts as {0}. The procedures are in profile_order, and never move. */
-typedef struct {
+typedef struct run_profile {
     ARRAY_OF(profile_procedure) procedures;
     ARRAY_OF(profile_code) codes; /* in order of id */
     int64_t calls;
@@ -69,7 +94,14 @@ typedef struct {
         not_sampled_waiting_seconds; /* the parts that could be any code's */
     double waiting_sample_seconds;
     double sample_seconds; /* what the sample at a random running moment stands for */
+
+    run_heap heap;
 } run_profile;
+
+static inline bool profile_has_heap(const run_profile *profile, const run_input *input)
+{
+    return profile->heap.is_recorded && !input->thread && !input->windowed;
+}
 
 bool profile_load(const run_input *input, run_profile *profile, error_info *error);
 /* Fills in the minimum, the percentiles and the maximum. They stay NaN when threads are chosen, and
@@ -85,6 +117,9 @@ profile_procedure *profile_get(const run_profile *profile, const char *stable_id
 profile_procedure *profile_read_key(const run_profile *profile, run_query *query);
 /* By the code_id in the query's next column. */
 profile_procedure *profile_read_code(const run_profile *profile, run_query *query);
+
+/* A part of the heap's totals, with NaN for the figures that the run does not know. */
+heap_amounts profile_known_heap(const run_profile *profile, const heap_amounts *part);
 
 /* All the time of one kind. Traced time includes that of open frames. */
 double profile_seconds(const run_profile *profile, time_kind time);
@@ -124,6 +159,8 @@ static inline double procedure_seconds(const profile_procedure *p, time_kind tim
 {
     if (time == TIME_TRACED)
         return procedure_measured_seconds(p);
+    if (time_is_heap(time))
+        return p->heap.of[heap_figure_of(time)];
     return time == TIME_RUNNING ? p->running_seconds : p->waited_seconds;
 }
 
@@ -148,7 +185,7 @@ static inline bool procedure_was_traced(const profile_procedure *procedure)
 static inline bool procedure_ran(const profile_procedure *p)
 {
     return procedure_was_traced(p) || p->inclusive_running_seconds > 0 ||
-           p->inclusive_waiting_seconds > 0;
+           p->inclusive_waiting_seconds > 0 || p->inclusive_heap.of[HEAP_ALLOCATIONS] > 0;
 }
 
 #endif

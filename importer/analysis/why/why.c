@@ -104,7 +104,8 @@ bool why_explain(const call_subject *subject, const call_spread *spread, const s
     if (!why_load_tree(why, error))
         return false;
     why_find_causes(why);
-    return why_load_samples(why, error) && why_load_meanwhile(why, error);
+    return why_load_samples(why, error) && why_load_heap(why, error) &&
+           why_load_meanwhile(why, error);
 }
 
 void why_free(call_explanation *why)

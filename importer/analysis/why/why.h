@@ -77,6 +77,8 @@ typedef struct {
     why_places places; /* the most extra time first */
     char *line;        /* "world.c:12", where the first place spent most; may be NULL */
 
+    double allocations[2], allocated_bytes[2]; /* by its thread, from the heap; 0 if not recorded */
+
     ARRAY_OF(why_thread) threads; /* the busiest first */
     ARRAY_OF(why_mark) marks;     /* the first few */
 } call_explanation;

@@ -11,6 +11,8 @@ bool why_load_tree(call_explanation *why, error_info *error);
 void why_find_causes(call_explanation *why);
 /* Fills the figures from samples, and lists the other sampled threads. */
 bool why_load_samples(call_explanation *why, error_info *error);
+/* Fills the figures of the heap. */
+bool why_load_heap(call_explanation *why, error_info *error);
 /* Adds what the hooks saw of other threads, and the marks. */
 bool why_load_meanwhile(call_explanation *why, error_info *error);
 

@@ -13,7 +13,7 @@ enum { MODE_INHERITED = -1 };
 
 typedef struct {
     const char *parent, *database, *run_name;
-    bool totals_only;
+    bool totals_only, heap;
     int mode, source;
     uint64_t sample_hz, repeat;
     uint64_t kernel_hz; /* 0 unless the kernel takes the samples; sample_hz is then that of holds */

@@ -41,7 +41,17 @@ typedef struct {
     uint64_t strings;
     string_list modules;
     bool has_calls, has_time[TIME_WAITING + 1]; /* which values a sample has */
+    size_t time_values, heap_values;            /* the first of heap_types are those that it has */
 } pprof_writer;
+
+/* Go's names. What is in use at the end is not known of a partial capture. */
+static const struct {
+    const char *name, *unit;
+    heap_figure figure;
+} heap_types[] = {{"alloc_objects", "count", HEAP_ALLOCATIONS},
+                  {"alloc_space", "bytes", HEAP_BYTES},
+                  {"inuse_objects", "count", HEAP_LEAKED_BLOCKS},
+                  {"inuse_space", "bytes", HEAP_LEAKED}};
 
 static void compress_pending(pprof_writer *writer, int flush)
 {
@@ -134,8 +144,37 @@ static void write_sample(pprof_writer *writer, const run_profile *profile,
         if (writer->has_time[time])
             protobuf_varint(&writer->inner, (uint64_t)samples->self_ns[time][index]);
     }
+    for (size_t i = 0; i < writer->heap_values; i++)
+        protobuf_varint(&writer->inner, 0);
     protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
     write_message(writer, PROFILE_SAMPLE);
+}
+
+static void write_heap_sample(pprof_writer *writer, const run_profile *profile,
+                              const heap_stack *stack)
+{
+    const run_heap *heap = &profile->heap;
+
+    for (size_t at = stack->innermost; at; at = heap->frames.items[at].parent)
+        protobuf_varint(&writer->inner,
+                        profile_index(profile, heap_place_of(heap, at)->procedure) + 1);
+    protobuf_nest(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
+    for (size_t i = 0; i < writer->time_values; i++)
+        protobuf_varint(&writer->inner, 0);
+    for (size_t i = 0; i < writer->heap_values; i++)
+        protobuf_varint(&writer->inner, (uint64_t)stack->amounts.of[heap_types[i].figure]);
+    protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
+    write_message(writer, PROFILE_SAMPLE);
+}
+
+static void write_heap_types(pprof_writer *writer, const loaded_run *run)
+{
+    const heap_amounts *totals = &run->profile.heap.totals[MEMORY_HEAP];
+
+    for (size_t i = 0; profile_has_heap(&run->profile, &run->input) && i < COUNT_OF(heap_types) &&
+                       !isnan(totals->of[heap_types[i].figure]);
+         i++, writer->heap_values++)
+        write_sample_type(writer, heap_types[i].name, heap_types[i].unit);
 }
 
 static void write_sample_types(pprof_writer *writer, const loaded_run *run, time_kind leading)
@@ -147,14 +186,17 @@ static void write_sample_types(pprof_writer *writer, const loaded_run *run, time
     writer->has_time[TIME_RUNNING] = writer->has_time[TIME_WAITING] = leading != TIME_TRACED;
     if (writer->has_calls)
         write_sample_type(writer, "calls", "count");
+    writer->time_values = writer->has_calls;
     for (size_t time = 0; time < COUNT_OF(names); time++) {
         if (writer->has_time[time])
             write_sample_type(writer, names[time], "nanoseconds");
+        writer->time_values += writer->has_time[time];
     }
+    write_heap_types(writer, run);
     /* Without this the default is the last. */
-    if (leading != TIME_TRACED)
+    if (leading != TIME_TRACED || writer->heap_values)
         protobuf_number(&writer->pending, PROFILE_DEFAULT_TYPE,
-                        write_string(writer, names[leading]));
+                        write_string(writer, writer->has_time[leading] ? names[leading] : "calls"));
 }
 
 static void write_profile(pprof_writer *writer, const loaded_run *run, const sample_set *samples)
@@ -174,6 +216,9 @@ static void write_profile(pprof_writer *writer, const loaded_run *run, const sam
         write_procedure(writer, &profile->procedures.items[i], i + 1);
     for (size_t index = 0; (index = call_tree_next(&samples->tree, index, true));)
         write_sample(writer, profile, samples, index);
+    for (size_t i = 0; i < profile->heap.stacks.count; i++)
+        if (profile->heap.stacks.items[i].kind == MEMORY_HEAP)
+            write_heap_sample(writer, profile, &profile->heap.stacks.items[i]);
     compress_pending(writer, Z_FINISH);
 }
 

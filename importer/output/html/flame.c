@@ -53,11 +53,14 @@ static void keep_each_procedure(const report_page *page, const call_node *nodes,
     free(has_frame);
 }
 
-/* The graphs of a run share the page's room. Waits have few paths. */
+/* The graphs of a run share the page's room. Waits have few paths, and each figure of the heap
+ * adds as many again. */
 static size_t room_for(const report_page *page, time_kind time, size_t whole)
 {
     static const size_t fifths[] = {[TIME_TRACED] = 2, [TIME_RUNNING] = 2, [TIME_WAITING] = 1};
 
+    if (time_is_heap(time))
+        return whole / 5;
     return page->run->profile.has_samples ? whole * fifths[time] / 5 : whole;
 }
 
@@ -84,13 +87,21 @@ static node_plan *plan_nodes(const report_page *page, const call_tree *tree)
     return plans;
 }
 
-static void write_frame(json_writer *json, flame_frame frame)
+static void write_amount(json_writer *json, time_kind time, double amount)
+{
+    if (time_is_heap(time))
+        json_number(json, NULL, amount);
+    else
+        page_time(json, NULL, amount);
+}
+
+static void write_frame(json_writer *json, time_kind time, flame_frame frame)
 {
     json_begin_array(json, NULL);
     json_integer(json, NULL, frame.parent);
     json_integer(json, NULL, frame.procedure);
-    page_time(json, NULL, frame.total_seconds);
-    page_time(json, NULL, frame.self_seconds);
+    write_amount(json, time, frame.total_seconds);
+    write_amount(json, time, frame.self_seconds);
     json_integer(json, NULL, frame.calls);
     json_integer(json, NULL, frame.flags);
     json_end_array(json);
@@ -124,25 +135,27 @@ static void write_frames(report_page *page, const call_tree *tree)
             continue;
         plans[i].frame = frames++;
         bool is_traced = tree->time == TIME_TRACED;
-        write_frame(&page->json, (flame_frame){i ? plans[node->parent].frame : -1,
-                                               page_place_of(page, node->procedure),
-                                               node->total_seconds, node->own_seconds,
-                                               is_traced ? node->calls : node->inclusive_samples,
-                                               is_traced && node->open_frames ? MARK_OPEN : 0});
+        write_frame(&page->json, tree->time,
+                    (flame_frame){i ? plans[node->parent].frame : -1,
+                                  page_place_of(page, node->procedure), node->total_seconds,
+                                  node->own_seconds,
+                                  is_traced ? node->calls : node->inclusive_samples,
+                                  is_traced && node->open_frames ? MARK_OPEN : 0});
 
         flame_frame merged = merge_children(nodes, plans, i);
         if (!merged.calls)
             continue;
-        write_frame(&page->json, merged);
+        write_frame(&page->json, tree->time, merged);
         frames++;
         merged_paths += merged.calls;
         merged_seconds += merged.total_seconds;
     }
     json_end_array(&page->json);
     if (merged_paths)
-        page_note(page, "The smallest %s, with %s of the time, are merged into grey frames.",
+        page_note(page, "The smallest %s, with %s of the %s, are merged into grey frames.",
                   format_counted(merged_paths, "call path").text,
-                  format_share(fmax(merged_seconds / nodes[0].total_seconds, 0)).text);
+                  format_share(fmax(merged_seconds / nodes[0].total_seconds, 0)).text,
+                  time_is_heap(tree->time) ? "total" : "time");
     free(plans);
 }
 

@@ -83,8 +83,9 @@ bool html_write(loaded_run *run, html_options options, FILE *stream, error_info 
     bool ok = profile_load_percentiles(&run->input, &run->profile, error) &&
               page_write_hotspots(&page, error) &&
               page_write_flame(&page, TIME_TRACED, "flame", error) && write_sampled(&page, error) &&
-              page_write_source(&page, error) && page_write_timeline(&page, error) &&
-              page_write_slowest(&page, error) && page_write_health(&page, error);
+              page_write_heap(&page, error) && page_write_source(&page, error) &&
+              page_write_timeline(&page, error) && page_write_slowest(&page, error) &&
+              page_write_health(&page, error);
 
     json_end_object(&page.json);
     fwrite(page.json.out.data, 1, page.json.out.size, stream);

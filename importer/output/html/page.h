@@ -17,6 +17,8 @@ enum {
     PAGE_CALL_PATHS = 20000, /* over all graphs. Each can bring one frame of merged paths */
     PAGE_RARE_PATHS = 4000,  /* more of them, for procedures that are in none of those */
     PAGE_FLAME_DEPTH = 200,
+    PAGE_HEAP_EDGES = 10000,
+    PAGE_HEAP_LEVELS = 4000,
     PAGE_SPANS = 50000,
     PAGE_CUT_SPANS = 5000, /* of those, for calls whose start or end is not known */
     PAGE_CLOSE_UPS = 12,
@@ -50,6 +52,7 @@ typedef struct {
 bool page_write_hotspots(report_page *page, error_info *error);
 bool page_write_edges(report_page *page, error_info *error);
 bool page_write_flame(report_page *page, time_kind time, const char *key, error_info *error);
+bool page_write_heap(report_page *page, error_info *error);
 bool page_write_source(report_page *page, error_info *error);
 bool page_write_timeline(report_page *page, error_info *error);
 bool page_write_slowest(report_page *page, error_info *error);
@@ -73,6 +76,8 @@ void page_end_section(report_page *page);
 void page_text(json_writer *json, const char *key, const char *text, size_t limit);
 /* Writes seconds as nanoseconds, with a fraction only where it would show, and NaN as null. */
 void page_time(json_writer *json, const char *key, double seconds);
+/* Writes the figures that HEAP_FIGURE_NAMES lists, as an item of an array. */
+void page_amounts(json_writer *json, const heap_amounts *amounts);
 /* Reads a thread's process, id and name from the query. The caller frees the label. */
 char *page_read_thread(const report_page *page, run_query *query);
 

@@ -1,4 +1,5 @@
-/* Writes the source of the procedures that samples found, hottest first, with each line's time. */
+/* Writes the source of the procedures that samples or allocations were found in, hottest first,
+ * with each line's figures. */
 #include "output/html/page.h"
 
 #include "analysis/lines/lines.h"
@@ -30,6 +31,7 @@ static int hottest_first(const void *left, const void *right)
     int order = COMPARE(own_seconds(b), own_seconds(a));
 
     order = order ? order : COMPARE(b->inclusive_running_seconds, a->inclusive_running_seconds);
+    order = order ? order : COMPARE(b->heap.of[HEAP_BYTES], a->heap.of[HEAP_BYTES]);
     return order ? order : profile_order(a, b);
 }
 
@@ -49,6 +51,8 @@ static void write_line(json_writer *json, const listed_line *line, const char *p
         page_time(json, NULL, line->time.callee_seconds);
         page_time(json, NULL, line->time.waiting_seconds);
     }
+    if (line->time.heap.of[HEAP_ALLOCATIONS] > 0)
+        page_amounts(json, &line->time.heap);
     json_end_array(json);
 }
 
@@ -139,7 +143,7 @@ bool page_write_source(report_page *page, error_info *error)
     procedure_list hot = {0};
     run_heat heat = {0};
 
-    if (!profile->has_samples)
+    if (!profile->has_samples && !profile_has_heap(profile, &page->run->input))
         return true;
     bool ok = heat_load(&page->run->input, profile, &heat, error);
     for (size_t i = 0; i < profile->procedures.count; i++) {

@@ -32,6 +32,8 @@ import { byId } from "./dom.js";
  * @property {number | null} max
  * @property {number | null} overhead
  * @property {Sampled} [sampled] absent if no sample had it on its stack
+ * @property {number[]} [heap] the allocations that it is the owner of, by the figures of HeapRun
+ * @property {number[]} [inclusiveHeap] all that it is above
  */
 
 /**
@@ -58,6 +60,16 @@ import { byId } from "./dom.js";
  * @property {number} profiler
  * @property {FlameData} runningFlame its frames count samples, and not calls
  * @property {FlameData} waitingFlame
+ */
+
+/**
+ * The figures are allocations, bytes, temporary blocks, bytes at the peak and leaked bytes.
+ * @typedef {object} HeapRun
+ * @property {(FlameData | null)[]} flames by figure; null for one that the capture does not know
+ * @property {[procedure: number, own: number[], inclusive: number[]][]} procedures
+ * @property {[caller: number, callee: number, figures: number[]][]} edges
+ * @property {[start: number, end: number, most: number, atEnd: number][]} levels in bytes
+ * @property {string} note
  */
 
 /**
@@ -94,7 +106,7 @@ import { byId } from "./dom.js";
 
 /**
  * @typedef {[place: number | string, text: string, samples?: number, running?: number,
- *   callees?: number, waiting?: number]} SourceLine
+ *   callees?: number, waiting?: number, heap?: number[]]} SourceLine
  * @typedef {{procedure: number, note: string, lines: SourceLine[], inlined: SourceLine[]}} SourceListing
  */
 
@@ -140,6 +152,7 @@ import { byId } from "./dom.js";
  *   indirectRemark: string, note: string}} hotspots
  * @property {FlameData} flame of traced time
  * @property {SampledRun} [sampled]
+ * @property {HeapRun} [heap]
  * @property {TimelineData} timeline
  * @property {{procedures: Series[], frames?: Series}} bars
  * @property {{procedures: SourceListing[], note: string}} [source]
@@ -151,6 +164,9 @@ export const FLAG = { unwound: 1, open: 2, merged: 4, inherited: 8, indirect: 16
 
 /** @type {Report} */
 export const report = JSON.parse(byId("data").textContent ?? "");
+
+for (const [index, heap, inclusiveHeap] of report.heap?.procedures ?? [])
+  Object.assign(report.hotspots.procedures[index], { heap, inclusiveHeap });
 
 /** @param {number} index into the hotspots, or -1 for a procedure that the page had no room for */
 export function procedureAt(index) {

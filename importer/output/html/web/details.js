@@ -19,7 +19,12 @@ const HEADING_ROOM = 80;
 /** Each caller and callee that the shown view knows, with the exact count where there is one. */
 function viewedEdges() {
   const { edges, sampledEdges } = report.hotspots;
-  const { kind } = shownView.value;
+  const { kind, figure } = shownView.value;
+  if (figure) {
+    return (report.heap?.edges ?? [])
+      .map(([from, to, all]) => /** @type {EdgeTuple} */ ([from, to, null, all[figure.index]]))
+      .filter((edge) => edge[3]);
+  }
   if (!isSampledView()) return edges;
   /** @type {Map<string, EdgeTuple>} */
   const joined = new Map();
@@ -50,7 +55,8 @@ function calleeIfPartial([, callee]) {
 
 /** @returns {Column<EdgeTuple>[]} */
 function edgeColumns() {
-  const { kind, title } = shownView.value;
+  const { kind, title, figure } = shownView.value;
+  if (figure) return [{ title, key: (edge) => edge[3], show: (edge) => figure.format(edge[3]) }];
   /** @type {Column<EdgeTuple>} */
   const calls = countColumn("Calls", (edge) => edge[2]);
   /** @type {Column<EdgeTuple>} */

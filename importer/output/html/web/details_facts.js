@@ -3,7 +3,7 @@ import { report } from "./data.js";
 import { element, factList } from "./dom.js";
 import { formatBound, formatCalls, markedIfFew, timePerCall, timedCalls } from "./figures.js";
 import { formatCount, formatOverhead, formatShare, formatTime, plural } from "./format.js";
-import { shownView } from "./view.js";
+import { heapViews, shownView } from "./view.js";
 
 /** @import { Procedure } from "./data.js" */
 /** @typedef {[string, import("./dom.js").Content | null][]} Facts */
@@ -104,6 +104,17 @@ function callFacts(procedure) {
 }
 
 /**
+ * @param {Procedure} procedure
+ * @returns {Facts}
+ */
+function heapFacts({ heap, inclusiveHeap }) {
+  return heapViews.map(({ title, figure }) => {
+    const [own, all] = [heap, inclusiveHeap].map((of) => figure?.format(of?.[figure.index] ?? 0));
+    return [title, `${own} · ${all} inclusive`];
+  });
+}
+
+/**
  * Why figures that are right may seem not to add up.
  * @param {Procedure} procedure
  */
@@ -151,6 +162,7 @@ export function factsOf(procedure) {
     waiting: waitingFacts,
     traced: tracedFacts,
     counted: () => [],
+    heap: heapFacts,
   };
   const facts = procedure.untimedCalls
     ? []

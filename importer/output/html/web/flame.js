@@ -240,9 +240,11 @@ class Flame {
 }
 
 function whyNoFrame() {
-  const { kind, flame } = shownView.value;
+  const { kind, flame, lists, noun } = shownView.value;
   const { sampled, foreign, zone, inclusive = null, open } = selection.value ?? {};
   const merged = "it is inside the merged or the deepest ones";
+  if (kind === "heap")
+    return selection.value && lists(selection.value) ? merged : `it has no ${noun}`;
   if (kind === "traced") {
     if (inclusive || open) return merged;
     return inclusive === null ? "none of its calls was timed" : "its calls took no time";

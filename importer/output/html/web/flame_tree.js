@@ -56,7 +56,8 @@ export function buildFrames(tuples) {
  * @param {string} time its total and share, as text
  */
 function frameFigures({ procedure, total, self, calls }, time) {
-  const { kind } = shownView.value;
+  const { kind, figure } = shownView.value;
+  if (figure) return `${time} · self ${figure.format(self)}`;
   if (kind === "waiting") return `${time} waiting`;
   if (kind === "running") {
     if (procedure?.unplaced || calls === 0) return `${time} running`;
@@ -73,7 +74,8 @@ function frameFigures({ procedure, total, self, calls }, time) {
  * @param {number} whole the root's total
  */
 export function describeFrame(frame, whole, name = nameOf(frame.procedure)) {
-  const time = `${formatTime(frame.total)} (${formatShare(frame.total, whole)})`;
+  const format = shownView.value.figure?.format ?? formatTime;
+  const time = `${format(frame.total)} (${formatShare(frame.total, whole)})`;
   if (!frame.parent) return [frame.label, time];
   if (frame.flags & FLAG.merged) {
     return [frame.label, `${time} in ${plural(frame.calls, "call path")} too small to keep`];

@@ -46,6 +46,15 @@ export function formatTime(ns) {
   return `${value.toFixed(value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${unit[1]}`;
 }
 
+/** @param {number | null} bytes */
+export function formatBytes(bytes) {
+  if (bytes === null) return "–";
+  let [value, unit] = [bytes, 0];
+  for (; value >= 1023.5 && unit < 4; unit++) value /= 1024;
+  const digits = !unit || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+  return `${value.toFixed(digits)} ${["B", "KiB", "MiB", "GiB", "TiB"][unit]}`;
+}
+
 /**
  * A place on the time axis, with the digits that tell it from one `step` away.
  * @param {number} ns

@@ -7,7 +7,7 @@ import { samplesBehind, timePerCall } from "./figures.js";
 import { formatOverhead, formatShare, formatTime, overheadShare, unitOf } from "./format.js";
 import { matches, selection } from "./state.js";
 import { Table } from "./table.js";
-import { shownView, viewedProcedures } from "./view.js";
+import { heapViews, shownView, viewedProcedures } from "./view.js";
 
 /** @import { Procedure, Sampled } from "./data.js" */
 /** @import { Content } from "./dom.js" */
@@ -149,12 +149,33 @@ function countedColumns() {
   return [shareColumn((p) => formatShare(timeOf(p), whole)), ...callColumns()];
 }
 
+/** @returns {Columns} */
+function heapColumns() {
+  const { timeOf, whole, figure } = shownView.value;
+  /** @param {Procedure} p */
+  const inclusive = (p) => p.inclusiveHeap?.[figure?.index ?? 0] ?? 0;
+  return [
+    { ...shareColumn((p) => formatShare(timeOf(p), whole)), help: "Of the whole run's" },
+    ...heapViews.map(({ title, help, timeOf: key, figure: own }) => ({
+      ...{ title, help, key },
+      show: (/** @type {Procedure} */ p) => own?.format(key(p)) ?? "",
+    })),
+    {
+      title: "Inclusive",
+      help: "The shown figure, with that of its callees",
+      key: inclusive,
+      show: (p) => figure?.format(inclusive(p)) ?? "",
+    },
+  ];
+}
+
 function makeTable() {
   const figures = {
     running: runningColumns,
     waiting: waitingColumns,
     traced: tracedColumns,
     counted: countedColumns,
+    heap: heapColumns,
   };
   /** @type {Columns} */
   const columns = [

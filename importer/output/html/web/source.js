@@ -1,20 +1,43 @@
-/* The selected procedure's source lines, each with the time that samples found there. */
+/* The selected procedure's source lines, each with its sampled time or its allocations. */
 import { procedureAt, report } from "./data.js";
 import { byId, element } from "./dom.js";
 import { markedIfFew } from "./figures.js";
 import { briefNameOf, formatShare, formatTime, visible } from "./format.js";
 import { selection } from "./state.js";
-import { shownView } from "./view.js";
+import { heapViews, shownView } from "./view.js";
 
 /** @import { Procedure, SourceLine, SourceListing } from "./data.js" */
 
-const SOURCE_HEADINGS = ["Share", "Running", "Callees", "Waiting", "Line"];
+const SOURCE_HEADINGS = ["Share", "Running", "Callees", "Waiting"];
+
+/** A run without samples has lines only for its allocations. */
+function showsHeapLines() {
+  return shownView.value.kind === "heap" || !report.sampled;
+}
+
+/**
+ * @param {SourceLine} line
+ * @param {number} whole the procedure's own running time
+ */
+function lineFigures([, , samples, running, callees, waiting, heap], whole) {
+  if (showsHeapLines()) {
+    return heapViews.map(({ figure }) =>
+      figure && heap?.[figure.index] ? figure.format(heap[figure.index]) : "",
+    );
+  }
+  return [
+    samples ? markedIfFew(formatShare(running ?? 0, whole), samples) : "",
+    ...[running, callees, waiting].map((ns) => (ns ? formatTime(ns) : "")),
+  ];
+}
 
 /**
  * What colours a line: its waits in the view of those, and otherwise all that ran from it.
  * @param {SourceLine} line
  */
-function heatOf([, , , running = 0, callees = 0, waiting = 0]) {
+function heatOf([, , , running = 0, callees = 0, waiting = 0, heap]) {
+  const { figure } = shownView.value;
+  if (figure) return heap?.[figure.index] ?? 0;
   return shownView.value.kind === "waiting" ? waiting : running + callees;
 }
 
@@ -25,12 +48,11 @@ function heatOf([, , , running = 0, callees = 0, waiting = 0]) {
  */
 function sourceRows(lines, whole, hottest) {
   return lines.map((line, index) => {
-    const [place, text, samples, running, callees, waiting] = line;
+    const [place, text] = line;
     const row = element(
       "tr",
       { style: `--heat: ${Math.min(heatOf(line) / hottest, 1)}` },
-      element("td", {}, samples ? markedIfFew(formatShare(running ?? 0, whole), samples) : ""),
-      ...[running, callees, waiting].map((ns) => element("td", {}, ns ? formatTime(ns) : "")),
+      ...lineFigures(line, whole).map((figure) => element("td", {}, figure)),
       element("td", { class: "muted" }, visible(String(place))),
       element("td", { class: "code" }, element("code", {}, visible(text))),
     );
@@ -46,10 +68,11 @@ function sourceRows(lines, whole, hottest) {
  */
 function sourceTable({ lines, inlined, note }, whole) {
   const hottest = lines.reduce((most, line) => Math.max(most, heatOf(line)), 1);
-  const headings = SOURCE_HEADINGS.map((title) => element("th", { scope: "col" }, title));
+  const titles = showsHeapLines() ? heapViews.map((view) => view.title) : SOURCE_HEADINGS;
+  const headings = [...titles, "Line"].map((title) => element("th", { scope: "col" }, title));
   const remark = element("th", { class: "code bad" }, visible(note));
   const title = element("th", { colspan: "6", class: "code" }, "The inlined code in those lines");
-  const rest = inlined.length
+  const rest = inlined.length && !showsHeapLines()
     ? [element("tr", {}, title), ...sourceRows(inlined, whole, hottest)]
     : [];
   return element(
@@ -65,7 +88,7 @@ function sourceTable({ lines, inlined, note }, whole) {
 function whyNoLines({ sampled, zone, standsFor }) {
   if (standsFor) return "It is no procedure, and has no source.";
   if (zone) return "Samples do not see zones: its lines are those of the procedure around it.";
-  return sampled ? "The page has no lines for it." : "No sample found it.";
+  return sampled || showsHeapLines() ? "The page has no lines for it." : "No sample found it.";
 }
 
 function drawSource() {
@@ -75,6 +98,9 @@ function drawSource() {
     (entry) => procedureAt(entry.procedure) === procedure,
   );
   byId("source-heading").textContent = procedure ? `Source of ${briefNameOf(procedure)}` : "Source";
+  byId("source-help").textContent = showsHeapLines()
+    ? "The allocations of each line, with those of what it calls"
+    : "Sampled time of each line · the share is of the procedure's own running time";
   box.replaceChildren(
     listing
       ? sourceTable(listing, procedure?.sampled?.running ?? 0)

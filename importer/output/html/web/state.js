@@ -43,4 +43,9 @@ export const foundMarks = new Watched(/** @type {Set<string>} */ (new Set()));
 /** The procedures of any view that the search found, each with how exactly. Undefined without a search. */
 export const matches = new Watched(/** @type {Map<Procedure, number> | undefined} */ (undefined));
 
+/** What the timeline shows, and in how many pixels. Undefined without one. */
+export const shownStretch = new Watched(
+  /** @type {{start: number, end: number, width: number} | undefined} */ (undefined),
+);
+
 export const darkTheme = new Watched(false);

@@ -1,16 +1,17 @@
 /* The kinds of time that the page can show, and the switch between them.
  *
  * Samples give running and waiting time. Hooks give traced time, which includes both, and the
- * hooks' own cost. */
+ * hooks' own cost. The figures of the heap stand where times do. */
 import { measuredTime, report } from "./data.js";
 import { byId, element } from "./dom.js";
+import { formatBytes, formatCount } from "./format.js";
 import { Watched, selection } from "./state.js";
 
 /** @import { FlameData, Procedure } from "./data.js" */
 
 /**
  * @typedef {object} View
- * @property {"running" | "waiting" | "traced" | "counted"} kind
+ * @property {"running" | "waiting" | "traced" | "counted" | "heap"} kind
  * @property {string} title
  * @property {string} noun
  * @property {string} help
@@ -18,7 +19,31 @@ import { Watched, selection } from "./state.js";
  * @property {(procedure: Procedure) => number} timeOf its part of the whole
  * @property {(procedure: Procedure) => boolean} lists
  * @property {FlameData} flame
+ * @property {HeapFigure} [figure] if the kind is "heap"
  */
+
+/** @typedef {{index: number, title: string, format: (amount: number | null) => string}} HeapFigure */
+
+/** @type {View[]} */
+export const heapViews = [
+  ["Allocations", "allocation", "Allocations and reallocations from the heap."],
+  ["Bytes", "allocated byte", "The sizes that were asked for."],
+  ["Temporary", "temporary block", "Blocks that their thread freed before its next allocation."],
+  ["Peak", "byte at the peak", "Bytes that were live when the heap was largest."],
+  ["Leaked", "leaked byte", "Bytes that were live when the capture ended."],
+].flatMap(([title, noun, help], index) => {
+  const flame = report.heap?.flames[index];
+  const format = ["Allocations", "Temporary"].includes(title) ? formatCount : formatBytes;
+  if (!flame) return [];
+  return {
+    ...{ title, noun, help, flame },
+    kind: "heap",
+    whole: flame.frames[0][2],
+    timeOf: (procedure) => procedure.heap?.[index] ?? 0,
+    lists: (procedure) => Boolean(procedure.inclusiveHeap?.[index]),
+    figure: { index, title, format },
+  };
+});
 
 /** @param {Procedure} procedure */
 function isTraced({ calls, untimedCalls }) {
@@ -78,7 +103,7 @@ function availableViews() {
   return totals.self === null ? views : [...views, tracedView];
 }
 
-export const allViews = availableViews();
+export const allViews = [...availableViews(), ...heapViews];
 
 export const shownView = new Watched(report.sampled?.leads === false ? tracedView : allViews[0]);
 

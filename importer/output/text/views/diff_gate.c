@@ -58,12 +58,14 @@ static bool check_whole(const loaded_run *run, int measure, error_info *error)
     }
     if (health->misses_calls)
         fault = "misses calls";
+    else if (measure_is_heap(measure) && !run->profile.heap.is_whole)
+        fault = "misses allocations";
     else if (health->flight_traces)
         fault = "holds only the latest calls";
     else if (measure_is_sampled(measure) && health->misses_samples)
         fault = "misses samples";
     else if (!measure_is_sampled(measure) && measure != MEASURE_CALLS &&
-             health->has_switched_stacks)
+             !measure_is_heap(measure) && health->has_switched_stacks)
         fault = "switched stacks by hand";
     if (!fault && !health->bad_ending)
         return true;

@@ -36,8 +36,8 @@ static bool is_one_recording(const run_comparison *comparison)
 
 static double allowance_of(const gate_judge *judge, const compared_total *figure)
 {
-    bool is_known = figure->measure == MEASURE_CALLS || !isnan(figure->run_variance) ||
-                    is_one_recording(judge->comparison);
+    bool is_known = figure->measure == MEASURE_CALLS || measure_is_heap(figure->measure) ||
+                    !isnan(figure->run_variance) || is_one_recording(judge->comparison);
 
     return is_known ? 0 : single_run_allowance * figure->change.before;
 }
