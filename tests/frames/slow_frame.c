@@ -1,5 +1,4 @@
-/* Frame 50 makes more calls than a flight ring holds, then takes a snapshot. */
-#include <nxprof.h>
+/* Frame 50 makes a thousand times the usual calls. */
 static volatile unsigned sink;
 __attribute__((noinline)) static void tiny(void)
 {
@@ -20,5 +19,4 @@ int main(void)
 {
     for (int i = 0; i <= 50; i++)
         frame(i);
-    nxp_snapshot();
 }

@@ -35,30 +35,20 @@ NXP_INLINE bool nxp_is_exiting(void)
     return nxp_base_state->is_exiting && nxp_base_state->is_exiting();
 }
 
-NXP_INLINE bool nxp_in_flight(void)
-{
-    return nxp_base_state->settings.mode == NXP_MODE_FLIGHT;
-}
-
-/* Whether the trace stays in memory: see trace/shelf.h. */
+/* Whether the trace stays in memory, and only snapshots are written: see trace/shelf.h. */
 NXP_INLINE bool nxp_keeps(void)
 {
-    return nxp_base_state->settings.keep_us != 0;
-}
-
-NXP_INLINE bool nxp_writes_only_snapshots(void)
-{
-    return nxp_in_flight() || nxp_keeps();
+    return nxp_base_state->settings.destination == NXP_TO_MEMORY;
 }
 
 NXP_INLINE bool nxp_only_counts(void)
 {
-    return nxp_base_state->settings.mode == NXP_MODE_COUNT;
+    return nxp_base_state->settings.detail == NXP_DETAIL_COUNT;
 }
 
 NXP_INLINE bool nxp_may_count(void)
 {
-    return nxp_only_counts() || nxp_base_state->settings.mode == NXP_MODE_AUTO;
+    return nxp_base_state->settings.detail != NXP_DETAIL_FULL;
 }
 
 #endif

@@ -69,12 +69,10 @@ static void describe_module(nxp_module *module)
     nxp_spike_watch(module);
 }
 
-bool nxp_capture_open_trace(void)
+static bool open_trace(void)
 {
     nxp_capture *capture = &nxp_trace_state->capture;
 
-    if (!update_sites())
-        return false;
     NXP_FOR_EACH_THREAD(thread)
     thread->track = (nxp_track){0};
     nxp_stacks_free();
@@ -91,13 +89,13 @@ bool nxp_capture_open_trace(void)
         nxp_closing_abandon();
         return false;
     }
-    if (!nxp_writes_only_snapshots())
+    if (!nxp_keeps())
         nxp_file_keep();
     nxp_trace_state->totals.captures += !nxp_keeps();
     return true;
 }
 
-bool nxp_capture_close_trace(nxp_end_reason reason)
+static bool close_trace(nxp_end_reason reason)
 {
     NXP_FOR_EACH_MODULE(module)
     nxp_notice_detours(module);
@@ -118,12 +116,12 @@ static void end_capture(nxp_end_reason reason)
     nxp_hook_state->gate = 0;
     if (reason != NXP_END_EXIT)
         nxp_capture_publish();
-    if (nxp_trace_state->output.file && !nxp_in_flight()) {
+    if (nxp_trace_state->output.file) {
         if (reason == NXP_END_STOP && nxp_base_state->settings.discard_at_stop)
             nxp_drain_discard(NXP_GAP_DISCARDED);
         else
             nxp_drain_all();
-        nxp_control_state->stop_failed = !nxp_capture_close_trace(reason);
+        nxp_control_state->stop_failed = !close_trace(reason);
         nxp_snapshot_at_end();
     }
     if (!capture->active)
@@ -151,12 +149,12 @@ bool nxp_capture_start(nxp_start_reason reason)
     if (!update_sites())
         return false;
     nxp_clock_calibrate();
-    capture->start_reason = nxp_writes_only_snapshots() ? NXP_START_MIDWAY : reason;
+    capture->start_reason = nxp_keeps() ? NXP_START_MIDWAY : reason;
     capture->number++;
     capture->start = nxp_clock_pair();
     capture->start_utc = nxp_clock_utc();
     nxp_counting_reset();
-    if (!switch_sites_on() || (!nxp_in_flight() && !nxp_capture_open_trace())) {
+    if (!switch_sites_on() || !open_trace()) {
         switch_sites_off();
         return false;
     }

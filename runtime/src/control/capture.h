@@ -12,10 +12,6 @@ bool nxp_capture_start(nxp_start_reason reason);
 bool nxp_capture_stop(nxp_end_reason reason);
 bool nxp_capture_flush(void);
 
-/* The trace of a capture, or of one snapshot in flight mode. */
-bool nxp_capture_open_trace(void);
-bool nxp_capture_close_trace(nxp_end_reason reason);
-
 /* Tells samplers whether capture is on. */
 void nxp_capture_publish(void);
 

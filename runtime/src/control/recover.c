@@ -1,6 +1,5 @@
 #include "control/recover.h"
 
-#include "control/snapshot.h"
 #include "drain/counting.h"
 #include "drain/inherit.h"
 #include "trace/closing.h"
@@ -12,5 +11,4 @@ void nxp_recover(void)
     nxp_output_close_block(); /* its model has seen events that were not committed */
     nxp_inherit_end_cut();
     nxp_closing_recover();
-    nxp_snapshot_recover();
 }

@@ -4,14 +4,10 @@
 #include "base/file.h"
 #include "base/state.h"
 #include "base/text.h"
-#include "base/wake.h"
-#include "control/capture.h"
 #include "control/state.h"
 #include "drain/drain.h"
 #include "drain/inherit.h"
 #include "drain/state.h"
-#include "hook/past.h"
-#include "hook/state.h"
 #include "observe/etw.h"
 #include "trace/describe.h"
 #include "trace/output.h"
@@ -20,46 +16,6 @@
 #include "trace/unshelve.h"
 
 enum { MOST_SPIKES = 100, LEAST_SPIKE_GAP_MS = 1000 };
-
-static void release_rings(void)
-{
-    nxp_hook_state->rings_held = false;
-    NXP_FOR_EACH_THREAD(thread)
-    {
-        thread->consumed = 0;
-        thread->past = NULL;
-    }
-    nxp_writer_release_waiters();
-}
-
-/* The rings are read in place. A thread that comes round to unread events waits, as in full mode.
- */
-static void drain_held_rings(void)
-{
-    /* Pairs with the load in try_grant: a thread sees this, or we see the past that it made before
-     * it overwrote anything. */
-    nxp_hook_state->rings_held = true;
-    NXP_FOR_EACH_THREAD(thread)
-    {
-        thread->past = nxp_past_current(&thread->pasts);
-        thread->read_base = thread->past->running_base;
-        thread->next_hold = 0;
-        thread->consumed = thread->past->position;
-    }
-    nxp_drain_all();
-    release_rings();
-}
-
-static bool write_rings(nxp_end_reason reason, void (*describe_cause)(void))
-{
-    nxp_clock_calibrate();
-    if (!nxp_capture_open_trace())
-        return false;
-    drain_held_rings();
-    if (describe_cause)
-        describe_cause();
-    return nxp_capture_close_trace(reason);
-}
 
 static bool write_shelf(nxp_end_reason reason, void (*describe_cause)(void))
 {
@@ -88,10 +44,10 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
 {
     nxp_snapshots *snapshots = &nxp_control_state->snapshots;
 
-    if (!nxp_writes_only_snapshots() || !nxp_trace_state->capture.start_utc)
+    if (!nxp_keeps() || !nxp_trace_state->capture.start_utc)
         return false;
     snapshots->owed = reason == NXP_END_SNAPSHOT;
-    bool written = (nxp_keeps() ? write_shelf : write_rings)(reason, describe_cause);
+    bool written = write_shelf(reason, describe_cause);
     nxp_file_keep();
     nxp_base_state->beacon->snapshots += written;
     snapshots->owed = false;
@@ -136,12 +92,6 @@ void nxp_snapshot_tend(void)
         return;
     nxp_inherit_cut();
     nxp_shelf_trim();
-}
-
-void nxp_snapshot_recover(void)
-{
-    if (nxp_hook_state->rings_held)
-        release_rings();
 }
 
 /* A slow call that waits gets a snapshot anyway. */

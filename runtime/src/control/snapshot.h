@@ -1,4 +1,4 @@
-/* Writes the latest events as a trace, from flight mode's rings or from the shelf, and decides when
+/* Writes the latest events as a trace, from the shelf, and decides when
  * a slow call gets that. For the holder of the lock. */
 #ifndef NXP_SNAPSHOT_H
 #define NXP_SNAPSHOT_H
@@ -20,8 +20,7 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void));
 void nxp_snapshot_tend(void);
 void nxp_snapshot_at_end(void);
 
-/* For a snapshot whose thread was killed, as by an exit: frees the rings, and writes it anew. */
-void nxp_snapshot_recover(void);
+/* For a snapshot whose thread was killed, as by an exit: writes it anew. */
 void nxp_snapshot_redo(void);
 
 #endif

@@ -19,7 +19,7 @@ void nxp_counting_reset(void)
     nxp_counting *counting = &nxp_drain_state->counting;
     const nxp_settings *settings = &nxp_base_state->settings;
 
-    counting->on = settings->mode == NXP_MODE_AUTO;
+    counting->on = settings->detail == NXP_DETAIL_AUTO;
     counting->has_counted = false;
     if (!counting->on)
         return;

@@ -5,7 +5,6 @@
 #include "base/state.h"
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
-#include "drain/inherit.h"
 #include "drain/match.h"
 #include "drain/payloads.h"
 #include "drain/run.h"
@@ -20,9 +19,6 @@
 #include "trace/notices.h"
 #include "trace/output.h"
 #include "trace/state.h"
-
-/* In flight mode, the rings of this many ended threads are kept for a snapshot. */
-enum { ENDED_THREADS_KEPT = 16 };
 
 static const nxp_raw *next_raw(const nxp_thread *thread)
 {
@@ -78,8 +74,6 @@ static void define(nxp_thread *thread, uint64_t time)
         clear_stack(thread, own, NXP_EVENT_END_STACK);
     if (own)
         own->owner = thread->track.id;
-    if (thread->past)
-        nxp_inherit_past(thread);
 }
 
 /* The dropped events may have been on any fiber, so this empties every stack but the other threads'
@@ -281,22 +275,13 @@ static void describe_end(nxp_thread *thread)
     nxp_output_record(NXP_RECORD_THREAD_END, &record, sizeof record, NULL, 0);
 }
 
-static bool is_worth_keeping(const nxp_thread *thread)
-{
-    const nxp_threads *threads = &nxp_hook_state->threads;
-
-    if (!nxp_in_flight())
-        return nxp_trace_state->output.file && thread->consumed < thread->position;
-    return threads->ended_count - thread->ended_order < ENDED_THREADS_KEPT &&
-           nxp_base_state->memory.budgeted <= nxp_base_state->settings.ring_budget / 4 * 3;
-}
-
 void nxp_drain_retire(bool thorough)
 {
     NXP_FOR_EACH_THREAD(thread)
     {
         nxp_ring_trim(thread);
-        if (!nxp_thread_has_ended(thread, thorough) || is_worth_keeping(thread))
+        if (!nxp_thread_has_ended(thread, thorough) ||
+            (nxp_trace_state->output.file && thread->consumed < thread->position))
             continue;
         if (nxp_trace_state->output.file)
             describe_end(thread);

@@ -2,11 +2,6 @@
 #ifndef NXP_INHERIT_H
 #define NXP_INHERIT_H
 
-#include "hook/thread.h"
-
-/* From the past of a thread in flight mode, which has just been defined. */
-void nxp_inherit_past(nxp_thread *thread);
-
 /* Between passes: makes a cut in the shelf. */
 void nxp_inherit_cut(void);
 

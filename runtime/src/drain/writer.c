@@ -12,7 +12,6 @@
 
 enum {
     IDLE_MS = 50,
-    FLIGHT_MS = 1000,
     /* After a pass of this many events it comes back by itself, and no thread pays to wake it. */
     BUSY_EVENTS = 16384,
     BUSY_MS = 1,
@@ -33,8 +32,6 @@ DWORD nxp_writer_serve(void)
             nxp_patch_tail_calls(nxp_drain_state->counting.has_counted);
         if (!nxp_trace_state->capture.active)
             sleep_ms = INFINITE;
-        else if (nxp_in_flight())
-            sleep_ms = FLIGHT_MS;
         else if (nxp_observe_state->events - events >= BUSY_EVENTS)
             sleep_ms = BUSY_MS;
         nxp_lock_release();

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/wake.h"
 #include "hook/await.h"
-#include "hook/past.h"
 #include "hook/state.h"
 
 enum { MAX_GRANT = 128 * NXP_KIB };
@@ -21,7 +20,7 @@ static size_t power_of_two_below(uint64_t size)
 
 size_t nxp_ring_max_size(void)
 {
-    return power_of_two_below(nxp_base_state->settings.ring_budget / (nxp_in_flight() ? 8 : 4));
+    return power_of_two_below(nxp_base_state->settings.ring_budget / 4);
 }
 
 static size_t grant_size(const nxp_thread *thread)
@@ -110,12 +109,6 @@ static bool try_grant(nxp_thread *thread)
 {
     uint64_t end = thread->position + grant_size(thread);
 
-    if (nxp_in_flight() && end > thread->ring_size)
-        nxp_past_absorb(thread, end - thread->ring_size);
-    if (nxp_in_flight() && !nxp_hook_state->rings_held) {
-        thread->granted = end;
-        return true;
-    }
     if (end - thread->consumed > thread->ring_size)
         return false;
     thread->granted = end;
@@ -156,7 +149,7 @@ static nxp_room stall(nxp_thread *thread)
     uint64_t end = nxp_clock_now();
     nxp_hook_state->stalls++;
     nxp_hook_state->stall_ticks += end > start ? end - start : 0;
-    if (!nxp_in_flight() && thread->consumed == thread->position && adapt(thread, true))
+    if (thread->consumed == thread->position && adapt(thread, true))
         try_grant(thread);
     return NXP_ROOM_AFTER_DELAY;
 }
@@ -169,12 +162,12 @@ nxp_room nxp_ring_make_room(nxp_thread *thread, size_t slots)
     if (position + (NXP_RING_VISIT_SLOTS + slots) * NXP_RAW_SIZE <= thread->granted)
         return NXP_ROOM_AT_ONCE;
 
-    bool backlog = nxp_in_flight() || position - thread->consumed >= size / 2;
+    bool backlog = position - thread->consumed >= size / 2;
     /* Before the first wrap no event moves when the ring grows, so nobody has to wait. */
     bool wraps_first = position <= size && position + grant_size(thread) > size;
     bool delayed = backlog && wraps_first && adapt(thread, false);
 
-    if (backlog && !nxp_in_flight())
+    if (backlog)
         delayed |= nxp_writer_hurry();
     if (!try_grant(thread))
         return stall(thread);

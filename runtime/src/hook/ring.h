@@ -1,4 +1,4 @@
-/* Finds room in a thread's own ring: by growing it, overwriting it, or waiting for the writer. */
+/* Finds room in a thread's own ring: by growing it, or by waiting for the writer. */
 #ifndef NXP_RING_H
 #define NXP_RING_H
 

@@ -13,7 +13,6 @@ struct nxp_hook_state {
     _Alignas(64) _Atomic int64_t gate;
     _Alignas(64) nxp_threads threads;
     nxp_tallies tallies;
-    _Atomic bool rings_held; /* a snapshot is reading them, so they must not be overwritten */
     _Atomic uint64_t stalls;
     _Atomic uint64_t stall_ticks;
     nxp_cost cost;

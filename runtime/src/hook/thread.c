@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/wake.h"
-#include "hook/past.h"
 #include "hook/ring.h"
 #include "hook/state.h"
 #include "hook/tally.h"
@@ -138,7 +137,7 @@ bool nxp_threads_init(void)
 static nxp_thread *allocate(void)
 {
     nxp_threads *threads = &nxp_hook_state->threads;
-    nxp_thread *thread = nxp_region_reserve(NXP_PAGE_SIZE + nxp_ring_max_size() + NXP_PASTS_SIZE);
+    nxp_thread *thread = nxp_region_reserve(NXP_PAGE_SIZE + nxp_ring_max_size());
 
     if (!thread || !nxp_region_take(thread, NXP_PAGE_SIZE + NXP_RING_MIN_SIZE)) {
         nxp_pages_free(thread, 0);
@@ -200,12 +199,12 @@ bool nxp_stack_has_overflowed(uintptr_t limit)
 
 bool nxp_thread_has_ended(nxp_thread *thread, bool ask_anyway)
 {
-    if (thread->ended_order || !thread->handle || !(ask_anyway || thread->ending) ||
+    if (thread->has_ended || !thread->handle || !(ask_anyway || thread->ending) ||
         WaitForSingleObject(thread->handle, 0) != WAIT_OBJECT_0)
-        return thread->ended_order != 0;
+        return thread->has_ended;
     if (!thread->ending && !thread->handles_overflow && nxp_stack_has_overflowed(thread->own_limit))
         nxp_hook_state->alarm.overflowed_thread_id = thread->system_id;
-    thread->ended_order = ++nxp_hook_state->threads.ended_count;
+    thread->has_ended = true;
     return true;
 }
 
@@ -217,7 +216,6 @@ void nxp_thread_retire(nxp_thread *thread)
         CloseHandle(thread->handle);
     nxp_ring_release(thread);
     nxp_tally_free(thread);
-    nxp_past_free(&thread->pasts);
     InterlockedPushEntrySList(&nxp_hook_state->threads.spares, &thread->spare);
 }
 

@@ -7,7 +7,7 @@
 #define NXP_THREAD_H
 
 #include "base/base.h"
-#include "hook/past.h"
+#include "hook/raw.h"
 #include "nxp_trace.h"
 
 enum {
@@ -68,16 +68,20 @@ typedef struct nxp_thread {
     _Atomic bool ending;
     _Atomic uint64_t lost[NXP_GAP_REASONS]; /* the writer takes these away */
     char name[NXP_THREAD_NAME_SIZE];
-    nxp_pasts pasts;
+    struct {                    /* see waits/wait.h */
+        _Atomic uint64_t start; /* 0 unless the thread is in a wait */
+        uint64_t object;
+        uint32_t kind, stack, holder_id;
+        uint64_t idle_since, idle_position; /* a pool's thread, after its last callback */
+    } wait;
 
     /* Written by the writer. */
     _Alignas(64) _Atomic uint64_t consumed;
-    uint64_t seen_end;    /* the position just before this pass began */
-    uint64_t read_end;    /* and just after */
-    uint64_t read_base;   /* the stack at `consumed`, or 0 if unknown */
-    uint64_t ended_order; /* 0 until the thread is seen to have ended */
-    uint64_t next_hold;   /* the beacon's holds before this one are behind it, or other threads' */
-    const nxp_past *past; /* during a snapshot of flight mode, until its frames are written */
+    uint64_t seen_end;  /* the position just before this pass began */
+    uint64_t read_end;  /* and just after */
+    uint64_t read_base; /* the stack at `consumed`, or 0 if unknown */
+    bool has_ended;
+    uint64_t next_hold; /* the beacon's holds before this one are behind it, or other threads' */
     nxp_track track;
     nxp_stall_log stalls;
     struct nxp_thread *next_waiting;
@@ -110,7 +114,6 @@ typedef struct nxp_threads {
     _Atomic uint64_t grown_count;
     _Atomic uint64_t ending_count;
     _Atomic uint64_t retired_blocks;
-    uint64_t ended_count;
 } nxp_threads;
 
 #define NXP_FOR_EACH_THREAD(thread)                                                                \

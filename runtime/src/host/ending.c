@@ -28,17 +28,6 @@ static void describe_cause(void)
         nxp_output_record(NXP_RECORD_ENDING, &alarm->ending, sizeof alarm->ending, NULL, 0);
 }
 
-/* A ring holds no exceptions, so the fault that led here is told again. */
-static void describe_fault_and_cause(void)
-{
-    const nxp_alarm *alarm = &nxp_hook_state->alarm;
-    const nxp_exception_record *fault = &alarm->fault.exception;
-
-    if (fault->code && (!alarm->exception.code || alarm->exception.time != fault->time))
-        nxp_output_record(NXP_RECORD_EXCEPTION, fault, sizeof *fault, NULL, 0);
-    describe_cause();
-}
-
 /* The time is when it was noticed, and the address is unknown. */
 static void describe_overflow(void)
 {
@@ -68,7 +57,7 @@ static void replace_snapshot(void (*describe)(void), bool certain)
 
 static void write_cause(void (*describe)(void), bool certain)
 {
-    if (nxp_writes_only_snapshots()) {
+    if (nxp_keeps()) {
         replace_snapshot(describe, certain);
     } else if (nxp_trace_state->output.file) {
         nxp_drain_all();
@@ -90,9 +79,8 @@ void nxp_ending_serve(void)
         return;
     /* Some programs end that way when all is well, to skip their clean-up. */
     bool is_quick_exit = alarm->ending.kind == NXP_ENDING_TERMINATED && !alarm->ending.exit_code;
-    if (!is_quick_exit || !nxp_writes_only_snapshots())
-        write_cause(nxp_in_flight() ? describe_fault_and_cause : describe_cause,
-                    alarm->ending.kind != 0);
+    if (!is_quick_exit || !nxp_keeps())
+        write_cause(describe_cause, alarm->ending.kind != 0);
     alarm->served++;
     alarm->state = NXP_ALARM_IDLE;
 }

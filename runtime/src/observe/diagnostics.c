@@ -16,14 +16,11 @@ static void count_rings(nxp_counters *counters)
     NXP_FOR_EACH_THREAD(thread)
     {
         uint64_t consumed = thread->consumed;
-        uint64_t position = thread->position;
-        uint64_t made = nxp_blocks_begun(position);
-        uint64_t overwritten = position - nxp_min(position, thread->ring_size);
+        uint64_t made = nxp_blocks_begun(thread->position);
 
         counters->threads++;
         counters->blocks_made += made;
-        counters->blocks_released +=
-            nxp_min(made, (nxp_in_flight() ? overwritten : consumed) / NXP_RING_MIN_SIZE);
+        counters->blocks_released += nxp_min(made, consumed / NXP_RING_MIN_SIZE);
         for (int reason = 0; reason < NXP_GAP_REASONS; reason++)
             counters->lost_events += thread->lost[reason];
     }
@@ -60,7 +57,7 @@ void nxp_diagnostics_started(void)
             nxp_clock_ns_of_ticks(cost->count_milliticks));
     nxp_say("start pid=%lu mode=%s file=%ls", GetCurrentProcessId(),
             modes[nxp_base_state->settings.mode],
-            nxp_writes_only_snapshots() ? L"" : nxp_file_shown_path(nxp_trace_state->output.path));
+            nxp_keeps() ? L"" : nxp_file_shown_path(nxp_trace_state->output.path));
     nxp_diagnostics_counters(&nxp_observe_state->diagnostics.last);
     nxp_observe_state->diagnostics.last_time = nxp_clock_now();
 }

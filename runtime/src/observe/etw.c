@@ -147,7 +147,7 @@ static void follow_long_calls(void)
     nxp_etw *etw = &nxp_observe_state->etw;
 
     etw->long_call_ticks = UINT64_MAX;
-    if (!is_wanted(&long_call) || !nxp_base_state->clock.frequency || nxp_in_flight())
+    if (!is_wanted(&long_call) || !nxp_base_state->clock.frequency)
         return;
     etw->long_call_ticks = nxp_clock_ticks_of_ns(nxp_base_state->settings.etw_us * 1000);
     etw->recent = nxp_clock_pair();
@@ -169,13 +169,13 @@ void nxp_etw_update(void)
 void nxp_etw_capture_started(void)
 {
     follow_long_calls();
-    emit_capture(&capture_start, !nxp_writes_only_snapshots());
+    emit_capture(&capture_start, !nxp_keeps());
 }
 
 void nxp_etw_capture_stopped(void)
 {
     emit_losses();
-    emit_capture(&capture_stop, !nxp_writes_only_snapshots());
+    emit_capture(&capture_stop, !nxp_keeps());
 }
 
 void nxp_etw_snapshot(void)

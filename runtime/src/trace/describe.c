@@ -13,7 +13,6 @@ static void describe_process(void)
     const nxp_capture *capture = &nxp_trace_state->capture;
     nxp_process_record record = {
         .created = nxp_clock_process_creation(),
-        .window_start = nxp_in_flight() ? capture->open_time : 0,
         .capture = capture->number,
     };
 

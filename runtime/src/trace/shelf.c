@@ -52,7 +52,9 @@ bool nxp_shelf_add(uint64_t offset, const uint8_t *bytes, size_t size)
 
 static uint64_t keep_ticks(void)
 {
-    return nxp_clock_ticks_of_ns(nxp_base_state->settings.keep_us * 1000);
+    uint64_t keep_us = nxp_base_state->settings.keep_us;
+
+    return keep_us ? nxp_clock_ticks_of_ns(keep_us * 1000) : UINT64_MAX;
 }
 
 bool nxp_shelf_wants_cut(void)
@@ -144,7 +146,7 @@ void nxp_shelf_trim(void)
         if (!leaves_enough && shelf->bytes <= budget - budget / CUTS_PER_WINDOW)
             return;
         shelf->window = cut;
-        shelf->cut_short = !leaves_enough;
+        shelf->cut_short = !leaves_enough && nxp_base_state->settings.keep_us;
     }
 }
 

@@ -50,7 +50,7 @@ HIDDEN int main(int argc, char **argv)
 {
     REPEAT (1000)
         leaf();
-    stops_after_creating = RUN_IS("start") || RUN_IS("kept_created") || RUN_IS("flight_created");
+    stops_after_creating = RUN_IS("start") || RUN_IS("kept_created");
     writes_left = 1;
     start_thread(ask, RUN_IS("start") ? &stopped : NULL);
 #ifdef NXP_PROFILE

@@ -54,10 +54,10 @@ HIDDEN static void snapshots_under_load(void)
 
 static void *own_fiber, *other_fiber;
 
-HIDDEN static void WINAPI fill_the_ring(void *unused)
+HIDDEN static void WINAPI fill_the_memory(void *unused)
 {
     (void)unused;
-    REPEAT (100000)
+    REPEAT (1000000)
         leaf();
     SwitchToFiber(own_fiber);
 }
@@ -79,7 +79,7 @@ KEPT static void physics(int calls)
 KEPT static void frame(int number)
 {
     step();
-    physics(number == 50 ? 100000 : 1000);
+    physics(number == 50 ? 1000000 : 1000);
     TOUCH();
 }
 
@@ -105,7 +105,7 @@ HIDDEN int main(int argc, char **argv)
     }
     if (RUN_IS("deep_in_a_fiber")) {
         own_fiber = ConvertThreadToFiber(NULL);
-        other_fiber = CreateFiber(0, fill_the_ring, NULL);
+        other_fiber = CreateFiber(0, fill_the_memory, NULL);
     }
     if (RUN_IS("long_frame") || RUN_IS("deep_in_a_fiber")) {
         game();
@@ -119,7 +119,7 @@ HIDDEN int main(int argc, char **argv)
         return 0;
     }
     forgotten();
-    REPEAT (100000)
+    REPEAT (1000000)
         leaf();
     slow_frame();
     if (RUN_IS("snapshot")) {

@@ -1,4 +1,4 @@
-/* Zones that began before anything that the flight ring still holds. */
+/* Zones that began before anything that flight mode still holds. */
 #include "case.h"
 
 LEAF(leaf)
@@ -10,7 +10,7 @@ KEPT static void frame(void)
         NXP_ZONE("over by then");
         leaf();
     }
-    REPEAT (100000)
+    REPEAT (1000000)
         leaf();
     nxp_snapshot();
 }
