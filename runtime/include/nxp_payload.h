@@ -81,8 +81,9 @@ static inline struct nxp_payload_use *nxp_payload_use_of(nxp_payload_model *mode
     if (!model->in_use) {
         model->in_use = true;
         model->address_count = 0;
-        for (size_t i = 0; i < NXP_PAYLOAD_NUMBERS; i++)
-            model->uses[i] = (struct nxp_payload_use){0};
+        for (struct nxp_payload_use *use = model->uses; use < model->uses + NXP_PAYLOAD_NUMBERS;
+             use++)
+            use->address = use->place = use->kind = 0;
         for (size_t i = 0; i < 1 << NXP_PAYLOAD_REPEAT_BITS; i++)
             model->repeated[i] = 0;
     }

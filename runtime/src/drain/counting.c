@@ -32,7 +32,7 @@ void nxp_counting_reset(void)
         module->counting_changed = false;
         FOR_EACH_PROCEDURE(module, procedure)
         {
-            procedure->timing = NXP_TIMED;
+            procedure->timing = procedure->has_no_exits ? NXP_COUNTED : NXP_TIMED;
             procedure->total_ticks = procedure->judged_calls = procedure->window_calls = 0;
         }
     }

@@ -7,6 +7,7 @@
 
 #include "drain/state.h"
 #include "drain/zones.h"
+#include "modules/state.h"
 #include "nxp_events.h"
 
 /* The id for the event that pushes `call`, of `procedure`. `below` is the frame that it goes on
@@ -16,7 +17,7 @@ NXP_INLINE uint32_t nxp_entry_id(const nxp_call *below, const nxp_call *call,
 {
     enum { RETURN_ADDRESS_SIZE = 8, FARTHEST_CALLER = 1 << 29 };
 
-    if (!nxp_drain_state->counting.has_counted || !below)
+    if (!(nxp_drain_state->counting.has_counted || nxp_modules_state->has_untimed) || !below)
         return call->procedure;
 
     uint32_t own_size = procedure->is_zone ? 0 : procedure->frame_size + RETURN_ADDRESS_SIZE;

@@ -278,7 +278,8 @@ NXP_INLINE const nxp_raw *take_plain(nxp_run *run, const nxp_raw *raw, const nxp
 
 static const nxp_raw *take_all_plain(nxp_run *run, const nxp_raw *first, const nxp_raw *end)
 {
-    bool watching = nxp_drain_state->spike.limit_ticks || nxp_drain_state->counting.on ||
+    bool watching = nxp_modules_state->has_untimed || nxp_drain_state->spike.limit_ticks ||
+                    nxp_drain_state->counting.on ||
                     nxp_observe_state->etw.long_call_ticks != UINT64_MAX;
 
     /* The sentinel matches no exit, and stands for the stack's own top frame in an entry's test. */
