@@ -6,6 +6,7 @@
 #include "ingest/replay/payloads.h"
 #include "ingest/store/clock.h"
 #include "ingest/store/process.h"
+#include "ingest/store/waits.h"
 #include "nxp_image.h"
 
 #include <inttypes.h>
@@ -159,6 +160,9 @@ static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
         break;
     case NXP_RECORD_SETTLED:
         payloads_settle(replay, record->settled.time);
+        break;
+    case NXP_RECORD_OPEN_WAIT:
+        waits_add_open(replay, &record->open_wait);
         break;
     case NXP_RECORD_END:
         store_end(store, &record->end, format != FORMAT2);

@@ -29,6 +29,7 @@ static const record_shape format3_shapes[] = {
     [NXP_RECORD_ENDING] = {sizeof(nxp_ending_record), 0},
     [NXP_RECORD_NOTICE] = {sizeof(nxp_notice_record), 0},
     [NXP_RECORD_TEXT] = {sizeof(nxp_text_record), 1},
+    [NXP_RECORD_OPEN_WAIT] = {sizeof(nxp_open_wait_record), 0},
     [NXP_RECORD_DEFINITION] = {sizeof(nxp_definition_record), 0},
     [NXP_RECORD_SETTLED] = {sizeof(nxp_settled_record), 0},
 };

@@ -4,6 +4,7 @@
 
 #include "ingest/read/format2.h"
 #include "ingest/read/scanner.h"
+#include "nxp_waits.h"
 
 /* Where a procedure's strings are. Any other record has at most one, the first. */
 enum { TEXT_NAME, TEXT_LINKAGE_NAME, TEXT_UNIT, TEXT_SOURCE_FILE, TEXT_COUNT };
@@ -29,6 +30,7 @@ typedef struct {
         nxp_text_record note;
         nxp_definition_record definition;
         nxp_settled_record settled;
+        nxp_open_wait_record open_wait;
         nxp_end_record end;
     };
     uint32_t format2_flags;       /* of a thread or a gap */
