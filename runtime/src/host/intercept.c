@@ -1,6 +1,7 @@
 #include "host/intercept.h"
 
 #include "base/state.h"
+#include "heap/allocators.h"
 #include "hook/thread.h"
 #include "host/state.h"
 #include "imports/hooks.h"
@@ -27,6 +28,8 @@ void nxp_intercept_join(bool is_program)
     if (!(settings->waits || settings->heap) || !nxp_tables_init() || !nxp_unwind_init())
         return;
     nxp_imports_add(&nxp_lookup_hooks);
+    if (settings->heap)
+        nxp_heap_begin();
     is_ready = true;
     if (is_program || !nxp_host_state->resident.library)
         nxp_intercept_host(is_program);
