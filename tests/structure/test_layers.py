@@ -9,7 +9,7 @@ import pytest
 from harness.tools import BUILD, ROOT, run
 
 TABLES = {
-    "runtime/src": ["base", "modules", "hook", "imports", "unwind", "heap", "trace",
+    "runtime/src": ["base", "modules", "hook", "imports", "unwind", "waits", "heap", "trace",
                     "observe", "drain", "control", "host"],
     "importer": ["support", "image", "database", "ingest", "input", "analysis", "output", "cli"]}
 OBJECTS = {"runtime/src": BUILD / "win64", "importer": BUILD}

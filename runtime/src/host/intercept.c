@@ -1,12 +1,14 @@
 #include "host/intercept.h"
 
 #include "base/state.h"
+#include "base/text.h"
 #include "heap/allocators.h"
 #include "hook/thread.h"
 #include "host/state.h"
 #include "imports/hooks.h"
 #include "imports/tables.h"
 #include "unwind/unwind.h"
+#include "waits/waits.h"
 
 static bool is_ready; /* this module's hooks */
 
@@ -25,11 +27,17 @@ void nxp_intercept_join(bool is_program)
 {
     const nxp_settings *settings = &nxp_base_state->settings;
 
-    if (!(settings->waits || settings->heap) || !nxp_tables_init() || !nxp_unwind_init())
+    if (!(settings->waits || settings->heap) || !nxp_tables_init())
         return;
+    if (!nxp_unwind_init() || (settings->waits && !nxp_waits_init())) {
+        nxp_say("warning: there is no memory to record waits or allocations");
+        return;
+    }
     nxp_imports_add(&nxp_lookup_hooks);
     if (settings->heap)
         nxp_heap_begin();
+    if (settings->waits)
+        nxp_waits_join();
     is_ready = true;
     if (is_program || !nxp_host_state->resident.library)
         nxp_intercept_host(is_program);

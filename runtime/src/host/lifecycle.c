@@ -30,7 +30,10 @@
 #include "modules/state.h"
 #include "observe/etw.h"
 #include "trace/describe.h"
+#include "trace/open_waits.h"
 #include "trace/output.h"
+#include "trace/state.h"
+#include "waits/waits.h"
 
 #include <cpuid.h>
 
@@ -153,6 +156,8 @@ static void leave_at_process_exit(void)
     NXP_FOR_EACH_MODULE(module)
     others_follow |= module->awaited_at_exit;
     if (is_program() || !others_follow) {
+        if (nxp_trace_state->output.file)
+            nxp_describe_open_waits(); /* of the threads that the exit has just ended */
         nxp_ending_at_exit();
         nxp_capture_stop(NXP_END_EXIT);
     } else {
@@ -244,6 +249,8 @@ static void thread_starting(void)
 
 static void thread_ending(void)
 {
+    nxp_waits_thread_ending();
+
     nxp_visit visit = nxp_visit_begin();
 
     if (visit.thread && !visit.nested) {

@@ -17,9 +17,12 @@
 #include "runtime_id.h"
 #include "trace/state.h"
 #include "unwind/state.h"
+#include "waits/state.h"
 
 #define LAYERS(X)                                                                                  \
-    X(hook) X(modules) X(imports) X(unwind) X(observe) X(control) X(host) X(drain) X(trace) X(base)
+    X(hook)                                                                                        \
+    X(modules) X(imports) X(unwind) X(waits) X(observe) X(control) X(host) X(drain) X(trace)       \
+        X(base)
 #define PART(layer) _Alignas(64) struct nxp_##layer##_state layer;
 #define POINT(layer) nxp_##layer##_state = &shared->layer;
 

@@ -1,0 +1,157 @@
+#include "waits/wait.h"
+
+#include "base/clock.h"
+#include "base/state.h"
+#include "hook/emit.h"
+#include "unwind/unwind.h"
+
+/* No thread leaves a processor and comes back sooner: it has only spun. */
+enum { SPIN_NS = 1000 };
+
+nxp_thread *nxp_wait_thread(void)
+{
+    nxp_thread *thread = nxp_thread_current();
+
+    if (!thread) {
+        nxp_visit visit = nxp_visit_begin();
+
+        thread = visit.thread = nxp_thread_create();
+        nxp_visit_end(&visit);
+    }
+    return thread;
+}
+
+uint32_t nxp_wait_stack(const nxp_call *call)
+{
+    uint32_t key = nxp_unwind_key(call);
+
+    if (!key)
+        nxp_emit_lost();
+    return key;
+}
+
+nxp_wait *nxp_wait_begin(nxp_call *call, nxp_wait_kind kind, uint64_t object, uint32_t holder_id)
+{
+    nxp_thread *thread = nxp_wait_thread();
+    nxp_wait *wait = nxp_wait_of(call);
+
+    wait->kind = kind;
+    wait->object = object;
+    wait->stack = nxp_wait_stack(call);
+    wait->capture = nxp_base_state->beacon->capture;
+    wait->span.start = nxp_clock_now();
+    if (thread) {
+        atomic_store_explicit(&thread->wait.start, 0, memory_order_relaxed);
+        nxp_order_stores();
+        thread->wait.object = object;
+        thread->wait.kind = kind;
+        thread->wait.stack = wait->stack;
+        thread->wait.holder_id = holder_id;
+        /* Pairs with the loads in nxp_describe_open_waits. */
+        atomic_store_explicit(&thread->wait.start, wait->span.start, memory_order_release);
+    }
+    return wait;
+}
+
+nxp_wait *nxp_wait_end(nxp_call *call)
+{
+    nxp_thread *thread = nxp_thread_current();
+    nxp_wait *wait = nxp_wait_of(call);
+
+    if (thread)
+        atomic_store_explicit(&thread->wait.start, 0, memory_order_relaxed);
+    wait->span.end = nxp_clock_now();
+    return nxp_emit_is_wanted() && wait->capture == nxp_base_state->beacon->capture ? wait : NULL;
+}
+
+static uint64_t least_ns(const nxp_wait *wait, nxp_waker waker)
+{
+    if (waker.verdict == NXP_VERDICT_READY)
+        return NXP_LONG_NS;
+    return waker.verdict == NXP_VERDICT_FOUND && waker.time >= wait->span.start ? SPIN_NS
+                                                                                : NXP_BRIEF_NS;
+}
+
+void nxp_wait_record(const nxp_wait *wait, nxp_waker waker)
+{
+    if (!nxp_span_lasts(wait->span, least_ns(wait, waker)))
+        return;
+    if (waker.verdict != NXP_VERDICT_FOUND)
+        waker = (nxp_waker){.cause = NXP_CAUSE_UNKNOWN};
+
+    /* The event gets its own time, which is later than the end by what the search took. */
+    uint64_t now = nxp_clock_now();
+    uint64_t ticks = now - nxp_min(wait->span.start, now);
+    uint64_t fields[NXP_WAIT_FIELDS] = {
+        [NXP_WAIT_FIELD_WHAT] = wait->kind | waker.cause << 8 | (uint64_t)waker.thread_id << 16,
+        [NXP_WAIT_FIELD_OBJECT] = wait->object,
+        [NXP_WAIT_FIELD_STACK] = wait->stack,
+        [NXP_WAIT_FIELD_WAKER_STACK] = waker.stack,
+        [NXP_WAIT_FIELD_TICKS] = ticks,
+        [NXP_WAIT_FIELD_WOKEN_TICKS] = waker.thread_id ? nxp_min(now - waker.time, ticks) : 0,
+    };
+    nxp_emit(NXP_PAYLOAD_WAIT, wait->stack > waker.stack ? wait->stack : waker.stack, fields);
+}
+
+void nxp_wait_record_cause(const nxp_wait *wait, nxp_wait_cause cause)
+{
+    nxp_wait_record(wait, (nxp_waker){.verdict = NXP_VERDICT_FOUND, .cause = cause});
+}
+
+void nxp_wait_join(uint64_t object)
+{
+    nxp_signal_log *log = nxp_signals_of(object);
+
+    log->waiters++;
+    atomic_store_explicit(&log->last_start, nxp_clock_now(), memory_order_relaxed);
+}
+
+void nxp_wait_leave(uint64_t object)
+{
+    nxp_signals_of(object)->waiters--;
+}
+
+bool nxp_wait_has_rivals(uint64_t object)
+{
+    return nxp_signals_of(object)->waiters > 1;
+}
+
+bool nxp_wait_signal(nxp_call *call, nxp_wait_kind kind, uint64_t object, uint32_t tokens,
+                     uint16_t flags)
+{
+    nxp_wait *notes = nxp_wait_of(call);
+    nxp_signal signal = {
+        .state = {.tokens = (uint16_t)nxp_min(tokens, NXP_MOST_TOKENS), .flags = flags},
+        .object = object,
+        .done = UINT64_MAX,
+        .thread_id = GetCurrentThreadId(),
+        .stack = nxp_wait_stack(call),
+        .kind = kind,
+    };
+    bool has_known_waiters = kind != NXP_WAIT_PORT && kind != NXP_WAIT_POOL_IDLE;
+
+    if (!(flags & NXP_SIGNAL_RELEASE) && has_known_waiters && nxp_signal_merge(&signal))
+        return false;
+    notes->object = object;
+    notes->ticket = nxp_signal_add(&signal);
+    return true;
+}
+
+void nxp_wait_signalled(nxp_call *call)
+{
+    nxp_signal_finish(nxp_wait_of(call)->object, nxp_wait_of(call)->ticket, true);
+}
+
+void nxp_wait_signalled_if_true(nxp_call *call)
+{
+    nxp_signal_finish(nxp_wait_of(call)->object, nxp_wait_of(call)->ticket, (BOOL)call->result);
+}
+
+void nxp_wait_signal_now(nxp_wait_kind kind, uint64_t object, uint32_t stack, uint16_t flags)
+{
+    nxp_signal_add(&(nxp_signal){.state = {.tokens = 1, .flags = flags},
+                                 .object = object,
+                                 .thread_id = GetCurrentThreadId(),
+                                 .stack = stack,
+                                 .kind = kind});
+}
