@@ -36,6 +36,18 @@ bool calls_request_load(calls_request *asked, size_t wanted, error_info *error)
     return true;
 }
 
+bool calls_request_pick(const calls_request *asked, uint64_t number, subject_call *call,
+                        error_info *error)
+{
+    *call = asked->spread.slowest.items[0];
+    if (number != OPTION_UNSET &&
+        !spread_find_call(&asked->subject, &asked->spread, number, call, error))
+        return false;
+    return !call->is_cut || call->duration_ns ||
+           error_set(error, "%s %lld has no recorded start or end, so its time is not known",
+                     subject_noun(&asked->subject), (long long)call->place.number);
+}
+
 void calls_request_free(calls_request *asked)
 {
     spread_free(&asked->spread);

@@ -1,4 +1,4 @@
-/* What `calls` and `why` have in common: their input, their subject, and their doubts. */
+/* What `calls`, `why` and `path` have in common: their input, their subject, and their doubts. */
 #ifndef NXPROF_CALLS_REQUEST_H
 #define NXPROF_CALLS_REQUEST_H
 
@@ -23,6 +23,9 @@ typedef struct {
 
 /* After options_parse. Loads the run, and the spread with its `wanted` slowest calls. */
 bool calls_request_load(calls_request *asked, size_t wanted, error_info *error);
+/* The call with this number, or with OPTION_UNSET the slowest. Fails if its time is not known. */
+bool calls_request_pick(const calls_request *asked, uint64_t number, subject_call *call,
+                        error_info *error);
 void calls_request_free(calls_request *asked);
 
 #endif

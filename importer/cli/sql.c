@@ -1,7 +1,7 @@
 /* nxprof sql: runs a query on any input, with packed calls readable. */
 #include "cli/commands.h"
 #include "cli/shared_options.h"
-#include "input/input.h"
+#include "input/query.h"
 #include "output/text/views/sql_rows.h"
 
 #include <string.h>

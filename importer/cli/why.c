@@ -5,17 +5,11 @@
 
 static bool explain(calls_request *asked, uint64_t number, uint64_t limit, error_info *error)
 {
-    subject_call call = asked->spread.slowest.items[0];
+    subject_call call;
     call_explanation why = {0};
+    bool ok = calls_request_pick(asked, number, &call, error) &&
+              why_explain(&asked->subject, &asked->spread, &call, &why, error);
 
-    if (number != OPTION_UNSET &&
-        !spread_find_call(&asked->subject, &asked->spread, number, &call, error))
-        return false;
-    if (call.is_cut && !call.duration_ns)
-        return error_set(error, "%s %lld has no recorded start or end, so its time is not known",
-                         subject_noun(&asked->subject), (long long)call.place.number);
-
-    bool ok = why_explain(&asked->subject, &asked->spread, &call, &why, error);
     if (ok)
         why_print(&why, limit);
     why_free(&why);

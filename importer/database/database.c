@@ -264,11 +264,6 @@ bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database
     return close_unless(ok, database);
 }
 
-bool database_open_for_import(const char *path, sqlite3 **database, error_info *error)
-{
-    return database_open_to_write(path, 0, database, error);
-}
-
 bool database_copy(sqlite3 *original, sqlite3 **copy, error_info *error)
 {
     int version = 0;

@@ -21,16 +21,13 @@ bool database_is_sqlite(const char *path);
 /* Read-only. Temporary tables and views still work. An earlier schema reads as today's. */
 bool database_open(const char *path, sqlite3 **database, error_info *error);
 
-/* Creates the file, and creates or upgrades the schema in one transaction. A NULL path gives a
- * private database that vanishes when it is closed. */
-bool database_open_for_import(const char *path, sqlite3 **database, error_info *error);
-
 enum {
     DATABASE_SCRATCH = 1, /* it need not survive a crash of the machine */
     DATABASE_LARGE = 2,   /* if it is new it gets large pages, which are quicker to write */
 };
 
-/* The same, with any of those. */
+/* Creates the file, and creates or upgrades the schema in one transaction. A NULL path gives a
+ * private database that vanishes when it is closed. `hints` are any of those above. */
 bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database,
                             error_info *error);
 

@@ -1,16 +1,9 @@
 # nxp_import reads recordings into the database. Link it and include "ingest/import/import.h".
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/extension/[^/]*$")
-add_library(nxp_import STATIC ${sources})
-nxp_strict(nxp_import)
-nxp_embed_sql(nxp_import)
-file(GLOB sample_queries CONFIGURE_DEPENDS samples/sql/*.sql)
-nxp_embed(nxp_import ${sample_queries})
-target_link_libraries(nxp_import PUBLIC nxp_database nxp_image m)
+nxp_library(nxp_import PUBLIC nxp_database nxp_image m)
 
 # The virtual table again, as an extension for other programs' SQLite. It links none of its own.
 find_package(SQLite3 REQUIRED)
-add_library(nxprof_calls MODULE extension/extension.c
+add_library(nxprof_calls MODULE extension/api.c extension/extension.c
   calls/scan.c calls/table.c calls/table_names.c calls/table_plan.c calls/unpack.c replay/map.c)
 nxp_strict(nxprof_calls)
 nxp_stage(nxprof_calls lib/nxprof)

@@ -265,11 +265,3 @@ bool input_check_all_read(error_info *error)
            error_set(error, "the result is incomplete: %" PRIu64 " file%s could not be read",
                      unreadable_files, unreadable_files == 1 ? "" : "s");
 }
-
-bool input_fail(sqlite3 *database, int status, error_info *error)
-{
-    database_fail_with(database, status, error);
-    if ((status & 0xFF) == SQLITE_CORRUPT && cache_discard(database))
-        error_hint(error, "it was only a cached copy, and is gone now: run the command again");
-    return false;
-}

@@ -68,8 +68,4 @@ void input_close(run_input *input);
 /* For the end of a command: fails if any of its inputs had files that could not be read. */
 bool input_check_all_read(error_info *error);
 
-/* Describes a failure with this SQLite status. A damaged database leaves the cache. Returns false.
- */
-bool input_fail(sqlite3 *database, int status, error_info *error);
-
 #endif

@@ -1,6 +1,9 @@
 /* A thin layer over SQLite's statements that keeps the first failure for the end. */
 #include "input/query.h"
 
+#include "database/database.h"
+#include "input/cache.h"
+
 #include <math.h>
 #include <stddef.h>
 
@@ -72,6 +75,14 @@ const char *query_text(run_query *query)
     const char *text = (const char *)sqlite3_column_text(query->statement, query->column++);
 
     return text ? text : "";
+}
+
+bool input_fail(sqlite3 *database, int status, error_info *error)
+{
+    database_fail_with(database, status, error);
+    if ((status & 0xFF) == SQLITE_CORRUPT && cache_discard(database))
+        error_hint(error, "it was only a cached copy, and is gone now: run the command again");
+    return false;
 }
 
 bool query_finish(run_query *query, error_info *error)

@@ -35,4 +35,8 @@ const char *query_text(run_query *query) __attribute__((returns_nonnull));
 
 bool query_finish(run_query *query, error_info *error);
 
+/* Describes a failure with this SQLite status. A damaged database leaves the cache. Returns false.
+ */
+bool input_fail(sqlite3 *database, int status, error_info *error);
+
 #endif

@@ -10,14 +10,15 @@ typedef struct {
     const char *process_name; /* its executable, or "" */
     int64_t first_timestamp;  /* which lies at offset_seconds on the run's axis */
     double offset_seconds, ticks_per_second;
-    tick_scale scale; /* those two again, for calls_axis_ns */
+    tick_scale scale; /* those two again, for trace_axis_ns */
     int64_t offset_ns;
     int64_t unmarked_from; /* the timestamp from which calls may be indirect without a mark */
+    int64_t first_call_id, last_call_id;
     bool packed, format2;
-} call_trace;
+} run_trace;
 
 /* Where a timestamp, and some ticks more, lie on the run's axis. */
-static inline int64_t calls_axis_ns(const call_trace *trace, int64_t timestamp, uint64_t ticks)
+static inline int64_t trace_axis_ns(const run_trace *trace, int64_t timestamp, uint64_t ticks)
 {
     uint64_t first = (uint64_t)trace->first_timestamp, time = 0;
 
@@ -31,19 +32,13 @@ static inline int64_t calls_axis_ns(const call_trace *trace, int64_t timestamp, 
     return ns < 0 ? 0 : ns > LATEST_NS ? LATEST_NS : ns;
 }
 
-typedef struct {
-    call_trace facts;
-    int64_t first_call_id, last_call_id;
-} source_trace;
-
-typedef ARRAY_OF(source_trace) source_traces;
+typedef ARRAY_OF(run_trace) run_traces;
 
 /* `trace_id` is 0 for all. */
-bool calls_list_traces(const run_input *input, int64_t trace_id, source_traces *traces,
-                       error_info *error);
-void calls_free_traces(source_traces *traces);
+bool traces_load(const run_input *input, int64_t trace_id, run_traces *traces, error_info *error);
+void traces_free(run_traces *traces);
 
 /* The trace's timestamp that is nearest to a time on the run's axis. */
-int64_t calls_timestamp_at(const call_trace *trace, double seconds);
+int64_t trace_timestamp_at(const run_trace *trace, double seconds);
 
 #endif

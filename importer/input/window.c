@@ -68,13 +68,12 @@ static bool survey(run_input *input, bool *stalled, error_info *error)
 /* A fiber's calls may end on any thread, so the views choose threads afterwards. */
 static bool add_traces(run_input *input, bool stalled, error_info *error)
 {
-    source_traces traces = {0};
-    bool ok = calls_list_traces(input, 0, &traces, error);
+    run_traces traces = {0};
+    bool ok = traces_load(input, 0, &traces, error);
 
     for (size_t i = 0; ok && i < traces.count; i++)
-        ok = traces.items[i].facts.format2 ||
-             window_add_totals(input, &traces.items[i], stalled, error);
-    calls_free_traces(&traces);
+        ok = traces.items[i].format2 || window_add_totals(input, &traces.items[i], stalled, error);
+    traces_free(&traces);
     return ok;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     run_input *input;
-    const source_trace *trace;
+    const run_trace *trace;
     uint64_t from, to; /* as timestamps */
     uint64_t time;     /* of the latest event, so no frame began later */
     bool has_blocks;
@@ -41,9 +41,9 @@ typedef struct {
     ARRAY_OF(missing_frame) missing;
 } window_replay;
 
-static uint64_t timestamp_at(const source_trace *trace, int64_t ns)
+static uint64_t timestamp_at(const run_trace *trace, int64_t ns)
 {
-    int64_t timestamp = calls_timestamp_at(&trace->facts, (double)ns / 1e9);
+    int64_t timestamp = trace_timestamp_at(trace, (double)ns / 1e9);
 
     return timestamp > 0 ? (uint64_t)timestamp : 0;
 }
@@ -61,8 +61,8 @@ static bool overlaps(const window_replay *replay, int64_t start, uint64_t end)
     if ((uint64_t)start > replay->from && end < replay->to)
         return true;
 
-    int64_t start_ns = calls_axis_ns(&replay->trace->facts, start, 0);
-    int64_t end_ns = calls_axis_ns(&replay->trace->facts, start, end - (uint64_t)start);
+    int64_t start_ns = trace_axis_ns(replay->trace, start, 0);
+    int64_t end_ns = trace_axis_ns(replay->trace, start, end - (uint64_t)start);
 
     return (end_ns > replay->input->from_ns || start_ns >= replay->input->from_ns) &&
            start_ns < replay->input->to_ns;
@@ -359,7 +359,7 @@ static bool load_open_calls(window_replay *replay, bool has_stalls, error_info *
     run_query query = query_start(replay->input, calls_open_sql);
     call_row row;
 
-    query_bind_integer(&query, ":trace", replay->trace->facts.id);
+    query_bind_integer(&query, ":trace", replay->trace->id);
     while (query_next(&query)) {
         call_row_read(&row, query.statement, 0);
         if (!overlaps(replay, row.start_time, end_of(NULL, &row)))
@@ -374,13 +374,13 @@ static bool load_open_calls(window_replay *replay, bool has_stalls, error_info *
 
 static bool replay_trace(window_replay *replay, error_info *error)
 {
-    const call_trace *facts = &replay->trace->facts;
+    const run_trace *trace = replay->trace;
     call_scan *scan = scan_open(replay->input->database);
 
     /* The ends have two nanoseconds to spare, for rounding. */
     scan_start(scan,
                &(scan_range){
-                   .trace_id = facts->id,
+                   .trace_id = trace->id,
                    .packed = replay->has_blocks,
                    .first_id = replay->has_blocks ? 0 : replay->trace->first_call_id,
                    .last_id = replay->has_blocks ? INT64_MAX : replay->trace->last_call_id,
@@ -403,8 +403,7 @@ static bool replay_trace(window_replay *replay, error_info *error)
            (status == SQLITE_OK || input_fail(replay->input->database, status, error));
 }
 
-bool window_add_totals(run_input *input, const source_trace *trace, bool has_stalls,
-                       error_info *error)
+bool window_add_totals(run_input *input, const run_trace *trace, bool has_stalls, error_info *error)
 {
     window_replay *replay = memory_alloc(1, sizeof *replay);
 
@@ -414,10 +413,10 @@ bool window_add_totals(run_input *input, const source_trace *trace, bool has_sta
     replay->to = timestamp_at(trace, input->to_ns);
     replay->store.database = input->database;
     replay->store.error = error;
-    replay->store.trace_id = trace->facts.id;
+    replay->store.trace_id = trace->id;
     replay->issues.store = &replay->store;
     replay->has_blocks = store_integer(&replay->store, "SELECT 1 FROM nxp_block WHERE trace_id = ?",
-                                       SQL_VALUES(SQL_INT(trace->facts.id)));
+                                       SQL_VALUES(SQL_INT(trace->id)));
     open_ledger(replay, false);
 
     bool ok = load_open_calls(replay, has_stalls, error) && replay_trace(replay, error);

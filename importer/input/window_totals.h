@@ -6,7 +6,7 @@
 
 /* Adds the trace's part of the input's window to the tables of totals, and its open calls to the
  * temporary table window_open_frame. `has_stalls` is of the whole run. */
-bool window_add_totals(run_input *input, const source_trace *trace, bool has_stalls,
+bool window_add_totals(run_input *input, const run_trace *trace, bool has_stalls,
                        error_info *error);
 
 #endif

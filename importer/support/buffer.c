@@ -37,13 +37,16 @@ void buffer_append_text(byte_buffer *buffer, const char *text)
     buffer_append(buffer, text, strlen(text));
 }
 
+void buffer_append_varint(byte_buffer *buffer, uint64_t value)
+{
+    for (; value > 0x7f; value >>= 7)
+        buffer_append_char(buffer, (char)(value | 0x80));
+    buffer_append_char(buffer, (char)value);
+}
+
 void buffer_printf(byte_buffer *buffer, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    buffer_vprintf(buffer, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(buffer, format);
 }
 
 void buffer_vprintf(byte_buffer *buffer, const char *format, va_list arguments)

@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     char *data;
@@ -16,8 +17,18 @@ typedef struct {
 char *buffer_extend(byte_buffer *buffer, size_t size);
 void buffer_append(byte_buffer *buffer, const void *bytes, size_t size);
 void buffer_append_text(byte_buffer *buffer, const char *text);
+/* Seven bits a byte, lowest first, as in Protocol Buffers, Thrift and our own formats. */
+void buffer_append_varint(byte_buffer *buffer, uint64_t value);
 void buffer_printf(byte_buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(byte_buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+/* In a function like printf, appends what its parameter `format` and those after it give. */
+#define BUFFER_FORMAT(buffer, format)                                                              \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        buffer_vprintf(buffer, format, arguments);                                                 \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 /* Keeps the first `size` bytes, and the memory. */
 void buffer_truncate(byte_buffer *buffer, size_t size);

@@ -30,19 +30,11 @@ static bool describe(error_info *error, int exit_code, byte_buffer *text)
     return false;
 }
 
-#define FORMAT_INTO(text, format)                                                                  \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        buffer_vprintf(text, format, arguments);                                                   \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 bool error_set(error_info *error, const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     return describe(error, EXIT_FAILED, &text);
 }
 
@@ -50,7 +42,7 @@ bool error_misuse(error_info *error, const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     return describe(error, EXIT_MISUSE, &text);
 }
 
@@ -59,7 +51,7 @@ bool error_errno(error_info *error, const char *format, ...)
     int code = errno;
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     buffer_printf(&text, ": %s", strerror(code));
     return describe(error, EXIT_FAILED, &text);
 }
@@ -68,7 +60,7 @@ bool error_hint(error_info *error, const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     store(error->hint, sizeof error->hint, &text);
     return false;
 }
@@ -77,7 +69,7 @@ bool error_prefix(error_info *error, const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     buffer_printf(&text, ": %s", error->message);
     store(error->message, sizeof error->message, &text);
     return false;
@@ -120,7 +112,7 @@ void warning_print(const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     print_message("warning: ", buffer_text(&text), "");
     buffer_free(&text);
 }
@@ -129,7 +121,7 @@ void note_print(const char *format, ...)
 {
     byte_buffer text = {0};
 
-    FORMAT_INTO(&text, format);
+    BUFFER_FORMAT(&text, format);
     print_message("", buffer_text(&text), "");
     buffer_free(&text);
 }

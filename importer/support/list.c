@@ -37,11 +37,8 @@ void strings_add(string_list *list, const char *text)
 void strings_addf(string_list *list, const char *format, ...)
 {
     byte_buffer text = {0};
-    va_list arguments;
 
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&text, format);
     strings_add_owned(list, buffer_take(&text));
 }
 

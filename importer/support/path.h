@@ -23,7 +23,6 @@ char *path_normalise(const char *path);
 char *path_absolute(const char *path);
 /* With links followed, or NULL if there is no such file. */
 char *path_resolve(const char *path);
-char *path_current_folder(void);
 /* The absolute form to hand to a library that opens the file itself: on Windows it has backslashes
  * and, when long, the prefix that lifts the length limit. */
 char *path_for_system(const char *path);

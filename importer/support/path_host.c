@@ -1,4 +1,4 @@
-/* The paths that only the host can tell: the current folder, this program's, and those on PATH. */
+/* The paths that only the host can tell: absolute ones, this program's, and those on PATH. */
 #include "support/path.h"
 
 #include "support/memory.h"
@@ -14,11 +14,6 @@ char *path_absolute(const char *path)
 
     free(full);
     return normal;
-}
-
-char *path_current_folder(void)
-{
-    return path_absolute(".");
 }
 
 bool path_executable_folder(char **folder, error_info *error)

@@ -96,7 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         store_close(&store);
         database_close(store.database);
         store = (trace_store){.error = &error};
-        require(database_open_for_import(NULL, &store.database, &error), error.message);
+        require(database_open_to_write(NULL, 0, &store.database, &error), error.message);
     }
     snprintf(whole, sizeof whole, "whole %u", inputs);
     snprintf(halves, sizeof halves, "halves %u", inputs);

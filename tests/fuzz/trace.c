@@ -98,7 +98,7 @@ static void renew_database(void)
     store_close(&store);
     database_close(store.database);
     store = (trace_store){.error = &error, .shared = true};
-    require(database_open_for_import(NULL, &store.database, &error), error.message);
+    require(database_open_to_write(NULL, 0, &store.database, &error), error.message);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

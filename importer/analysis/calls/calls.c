@@ -14,7 +14,7 @@ struct call_cursor {
     const run_input *input;
     const run_profile *profile;
     call_filter filter;
-    source_traces traces;
+    run_traces traces;
     size_t next_trace;
     cursor_phase phase;
     call_scan *scan;
@@ -65,7 +65,7 @@ static ALWAYS_INLINE void copy_times(call_cursor *cursor, const call_row *row)
     run_call *call = &cursor->call;
 
     call->start_ns =
-        row->start_time == STORE_NULL ? -1 : calls_axis_ns(call->trace, row->start_time, 0);
+        row->start_time == STORE_NULL ? -1 : trace_axis_ns(call->trace, row->start_time, 0);
     call->inclusive_ns = duration_ns(cursor, row->inclusive_ticks);
     call->self_ns = duration_ns(cursor, row->self_ticks);
 }
@@ -88,7 +88,7 @@ static void end_abandoned(call_cursor *cursor)
     const fiber_reach *last = reach_of(cursor);
 
     call->end_ns =
-        calls_axis_ns(call->trace, call->row->start_time, (uint64_t)call->row->self_ticks);
+        trace_axis_ns(call->trace, call->row->start_time, (uint64_t)call->row->self_ticks);
     if (last->depth > call->depth && last->start_ns >= call->start_ns &&
         last->end_ns > call->end_ns)
         call->end_ns = last->end_ns;
@@ -137,7 +137,7 @@ static ALWAYS_INLINE bool accept(call_cursor *cursor, const call_row *row, unsig
     }
     call->flags |= completed_flags(cursor, row);
     if (row->excluded_ticks != STORE_NULL)
-        call->end_ns = calls_axis_ns(call->trace, row->start_time,
+        call->end_ns = trace_axis_ns(call->trace, row->start_time,
                                      (uint64_t)row->excluded_ticks +
                                          (uint64_t)(timed ? row->inclusive_ticks : 0));
     else if (filter->abandoned)
@@ -158,33 +158,33 @@ static void fail(call_cursor *cursor)
     cursor->phase = FINISHED;
 }
 
-static __attribute__((noinline)) void start_trace(call_cursor *cursor, const source_trace *trace)
+static __attribute__((noinline)) void start_trace(call_cursor *cursor, const run_trace *trace)
 {
     const call_filter *filter = &cursor->filter;
-    const call_trace *facts = cursor->call.trace = &trace->facts;
     source_names *names = &cursor->names;
 
+    cursor->call.trace = trace;
     calls_free_names(names);
     map_free(&cursor->reaches, free);
-    if (!calls_load_names(cursor->input, cursor->profile, filter, facts->id, names,
+    if (!calls_load_names(cursor->input, cursor->profile, filter, trace->id, names,
                           &cursor->error)) {
         fail(cursor);
         return;
     }
     if (!names->thread_rows.count || (filter->procedure && !names->wanted_numbers.count) ||
-        (facts->format2 && !filter->startless))
+        (trace->format2 && !filter->startless))
         return;
 
     /* The ends have two nanoseconds to spare, for rounding. */
     scan_range range = {
-        .trace_id = facts->id,
-        .packed = facts->packed,
+        .trace_id = trace->id,
+        .packed = trace->packed,
         .first_id = trace->first_call_id,
         .last_id = trace->last_call_id,
-        .from = calls_timestamp_at(facts, filter->from_ns ? (double)(filter->from_ns - 2) / 1e9
+        .from = trace_timestamp_at(trace, filter->from_ns ? (double)(filter->from_ns - 2) / 1e9
                                                           : -INFINITY),
-        .to = calls_timestamp_at(
-            facts, filter->to_ns < LATEST_NS ? (double)(filter->to_ns + 2) / 1e9 : INFINITY),
+        .to = trace_timestamp_at(
+            trace, filter->to_ns < LATEST_NS ? (double)(filter->to_ns + 2) / 1e9 : INFINITY),
         .thread_ids = filter->thread_id || cursor->input->thread ? names->thread_rows.items : NULL,
         .thread_count = names->thread_rows.count,
         .procedures = names->wanted_numbers.items,
@@ -195,8 +195,6 @@ static __attribute__((noinline)) void start_trace(call_cursor *cursor, const sou
     cursor->from = range.from;
     cursor->to = range.to;
     cursor->thread_row = 0;
-    if (filter->only_open)
-        range.last_id = -1;
     scan_start(cursor->scan, &range);
     cursor->phase = COMPLETED;
 }
@@ -311,7 +309,7 @@ call_cursor *calls_open(const run_input *input, const run_profile *profile,
     if (cursor->filter.from_ns || cursor->filter.to_ns < LATEST_NS || filter->min_ns ||
         filter->abandoned || filter->by_start)
         cursor->filter.in_ticks = false;
-    if (!calls_list_traces(input, filter->trace_id, &cursor->traces, &cursor->error))
+    if (!traces_load(input, filter->trace_id, &cursor->traces, &cursor->error))
         fail(cursor);
     return cursor;
 }
@@ -326,7 +324,7 @@ bool calls_close(call_cursor *cursor, error_info *error)
     sorter_free(&cursor->sorter);
     scan_close(cursor->scan);
     calls_free_names(&cursor->names);
-    calls_free_traces(&cursor->traces);
+    traces_free(&cursor->traces);
     map_free(&cursor->reaches, free);
     free(cursor);
     return ok;

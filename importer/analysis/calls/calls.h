@@ -30,7 +30,7 @@ enum {
 };
 
 typedef struct {
-    const call_trace *trace;
+    const run_trace *trace;
     const profile_procedure *procedure; /* NULL only if the profile lacks it */
     int64_t id;                         /* in nxp_call; 0 if it is open */
     int64_t thread_id;                  /* as in the views */
@@ -50,7 +50,7 @@ typedef struct {
     const profile_procedure *procedure; /* NULL for all */
     bool abandoned;                     /* also those that were left at an unknown time */
     bool startless; /* also unmatched returns and format 2's calls, whose start and end are -1 */
-    bool no_open, only_open;
+    bool no_open;
     bool no_stacks; /* faster: stack_id may then be -1 */
     bool in_ticks;  /* faster: a call may then be CALL_IN_TICKS */
     /* Each trace's calls fiber by fiber, in order of start, and where that ties in the usual order.

@@ -121,7 +121,6 @@ bool health_check_endings(const run_input *input, run_health *health, error_info
     }
     if (groups.crashed.cause) {
         health->bad_ending = "crashed";
-        health->crashed_traces = groups.crashed.traces;
         health->misses_calls = true;
         health_add_note(health, "crash", true, "%s ended in a crash (%s%s)%s",
                         count_of(&groups.crashed).text, groups.crashed.cause,

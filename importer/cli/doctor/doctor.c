@@ -1,5 +1,5 @@
 /* nxprof doctor: builds, runs and imports a tiny program a step at a time, so that a failure names
- * the one part to mend. A check whose ground has failed is skipped. */
+ * the one part to mend. Skips checks whose prerequisite failed. */
 #include "cli/doctor/doctor.h"
 
 #include "cli/commands.h"
@@ -47,8 +47,7 @@ static const struct {
 static void print_line(text_style style, const char *verdict, const char *name, const char *text)
 {
     style_printf(style, "%-8s", verdict);
-    style_printf(STYLE_PLAIN, "%-12s%s", name, text);
-    putchar('\n');
+    style_printf(STYLE_PLAIN, "%-12s%s\n", name, text);
 }
 
 static void print_skipped(const char *name, unsigned missing)

@@ -52,7 +52,7 @@ bool record_check_database(recording *record, error_info *error)
     if (!record->database)
         return true;
 
-    bool ok = database_open_for_import(record->database, &database, error);
+    bool ok = database_open_to_write(record->database, 0, &database, error);
     if (ok) {
         run_query query =
             query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");

@@ -3,8 +3,6 @@
 
 #include "ingest/calls/table.h"
 
-SQLITE_EXTENSION_INIT1
-
 /* SQLite makes this name from the file's. */
 int sqlite3_nxprofcalls_init(sqlite3 *database, char **message, const sqlite3_api_routines *api);
 

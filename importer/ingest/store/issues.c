@@ -70,13 +70,10 @@ void issues_open(issue_log *log, trace_store *store)
 void issues_add(issue_log *log, issue_kind kind, issue_place place, const char *format, ...)
 {
     byte_buffer details = {0};
-    va_list arguments;
 
     if (log->counts[kind]++ >= issue_descriptions[kind].max_rows)
         return;
-    va_start(arguments, format);
-    buffer_vprintf(&details, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&details, format);
     store_run(log->store,
               "INSERT INTO nxp_import_issue (trace_id, source_thread_id, sequence, event_index,"
               " issue_kind, details) VALUES (?, ?, ?, ?, ?, ?)",

@@ -18,11 +18,8 @@ static void fail(trace_store *store)
 void store_refuse(trace_store *store, const char *format, ...)
 {
     byte_buffer message = {0};
-    va_list arguments;
 
-    va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&message, format);
     if (!store->failed)
         error_set(store->error, "%s", buffer_text(&message));
     store->failed = true;

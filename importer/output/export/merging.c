@@ -77,7 +77,7 @@ static void end_trace(merged_timeline *merged, pointer_map *fibers)
 static bool try_limit(merged_timeline *merged)
 {
     size_t most = merged->shortest_ns < LATEST_NS / 10 ? MOST_SLICES : SIZE_MAX;
-    const call_trace *trace = NULL;
+    const run_trace *trace = NULL;
     pointer_map fibers = {0};
 
     merged->slices.count = 0;

@@ -8,7 +8,7 @@
 typedef struct {
     timeline_call call;
     bool is_indirect;
-    const call_trace *trace;
+    const run_trace *trace;
     int64_t fiber;
     int64_t start_time; /* in ticks, to tell which calls start together */
     int64_t start_ns, end_ns;

@@ -5,9 +5,5 @@ add_custom_command(OUTPUT page.html
   DEPENDS join.cmake ${web}
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(nxp_html STATIC ${sources})
-nxp_strict(nxp_html)
-nxp_embed_sql(nxp_html)
+nxp_library(nxp_html PUBLIC nxp_analysis nxp_text)
 nxp_embed(nxp_html "${CMAKE_CURRENT_BINARY_DIR}/page.html")
-target_link_libraries(nxp_html PUBLIC nxp_analysis nxp_text)

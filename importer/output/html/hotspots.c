@@ -5,7 +5,7 @@
 
 #include "analysis/profile/names.h"
 #include "analysis/profile/untimed.h"
-#include "input/quantity.h"
+#include "output/text/figures.h"
 #include "support/memory.h"
 
 #include "procedure_traits.sql.h"
@@ -93,20 +93,45 @@ static void write_flag(json_writer *json, const char *key, bool is_set)
         json_raw(json, key, "true");
 }
 
+/* The page's keys for figures of the one table. A list ends with {0}. */
+typedef struct {
+    const char *key, *figure;
+} page_figure;
+
+static const page_figure traced_figures[] = {
+    {"line", "source_line"}, {"untimed", "untimed_calls"},     {"unwinds", "unwind_returns"},
+    {"open", "open_frames"}, {"overhead", "overhead_seconds"}, {"median", "p50_seconds"},
+    {"p99", "p99_seconds"},  {"max", "max_seconds"},           {0}};
+static const page_figure sampled_figures[] = {{"samples", "samples"},
+                                              {"running", "running_seconds"},
+                                              {"margin", "margin_seconds"},
+                                              {"library", "library_running_seconds"},
+                                              {"inclusiveSamples", "inclusive_samples"},
+                                              {"inclusive", "inclusive_running_seconds"},
+                                              {"waited", "waited_seconds"},
+                                              {"inclusiveWaiting", "inclusive_waiting_seconds"},
+                                              {0}};
+
+static void write_figures(json_writer *json, const page_figure *list, const run_profile *profile,
+                          const profile_procedure *p)
+{
+    for (; list->key; list++) {
+        const procedure_figure *figure = figure_named(list->figure);
+
+        if (figure_is_integer(figure))
+            json_integer(json, list->key, figure_integer(figure, p));
+        else
+            page_time(json, list->key, figure_number(figure, profile, p));
+    }
+}
+
 static void write_sampled(json_writer *json, const run_profile *profile, const profile_procedure *p,
                           int64_t calls)
 {
     json_begin_object(json, "sampled");
-    json_integer(json, "samples", p->samples);
-    page_time(json, "running", p->running_seconds);
-    page_time(json, "margin", p->margin_seconds);
-    page_time(json, "library", p->library_running_seconds);
-    json_integer(json, "inclusiveSamples", p->inclusive_samples);
-    page_time(json, "inclusive", p->inclusive_running_seconds);
+    write_figures(json, sampled_figures, profile, p);
     page_time(json, "perCall", profile_per_call(profile, p->running_seconds, calls));
-    page_time(json, "waited", p->waited_seconds);
     page_time(json, "waitedMargin", profile_margin_of(profile, TIME_WAITING, p->waited_seconds));
-    page_time(json, "inclusiveWaiting", p->inclusive_waiting_seconds);
     if (p->waited_in)
         page_text(json, "waitedIn", p->waited_in->name, PAGE_LABEL_BYTES);
     json_end_object(json);
@@ -123,14 +148,11 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
         page_text(&json, "brief", traits.brief, PAGE_NAME_BYTES);
     page_text(&json, "unit", p->unit_name, PAGE_LABEL_BYTES);
     page_text(&json, "file", p->source_file, PAGE_NAME_BYTES);
-    json_integer(&json, "line", p->source_line);
     page_text(&json, "module", p->module_name, PAGE_LABEL_BYTES);
     if (p->has_calls)
         json_integer(&json, "calls", p->calls);
     else
         json_raw(&json, "calls", "null");
-    json_integer(&json, "untimed", p->untimed_calls);
-    json_integer(&json, "unwinds", p->unwind_returns);
     json_integer(&json, "threads", traits.threads);
     write_flag(&json, "recursive", traits.is_recursive);
     write_flag(&json, "counted", p->is_counted || traits.lacks_calls);
@@ -142,14 +164,10 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     write_flag(&json, "untimedCalls", p == untimed_calls_of(profile));
     if (stands_for(profile, p))
         json_text(&json, "standsFor", stands_for(profile, p));
-    json_integer(&json, "open", p->open_frames);
+    write_figures(&json, traced_figures, profile, p);
     page_time(&json, "self", procedure_if_timed(p, p->self_seconds));
     page_time(&json, "openSelf", p->open_frames ? p->open_self_seconds : NAN);
     page_time(&json, "inclusive", procedure_if_timed(p, p->inclusive_seconds));
-    page_time(&json, "overhead", p->overhead_seconds);
-    page_time(&json, "median", p->p50_seconds);
-    page_time(&json, "p99", p->p99_seconds);
-    page_time(&json, "max", p->max_seconds);
     if (p->inclusive_running_seconds > 0 || p->inclusive_waiting_seconds > 0)
         write_sampled(&json, profile, p, traits.lacks_calls ? 0 : p->calls);
     json_end_object(&json);

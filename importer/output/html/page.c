@@ -20,13 +20,9 @@ run_query page_query(const report_page *page, const char *sql)
 
 void page_note(report_page *page, const char *format, ...)
 {
-    va_list arguments;
-
     if (page->note.size)
         buffer_append_char(&page->note, ' ');
-    va_start(arguments, format);
-    buffer_vprintf(&page->note, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&page->note, format);
 }
 
 void page_end_section(report_page *page)

@@ -9,7 +9,7 @@ enum { BATCH_CALLS = 32768, NEAR_CALLS = 64 };
 
 /* As little of a call as drawing it takes, since this passes from one core to the other. */
 typedef struct {
-    const call_trace *trace;
+    const run_trace *trace;
     const profile_procedure *procedure;
     int64_t arrival; /* as in a call_place, for a call that ended */
     int64_t start_ns, end_ns;
@@ -78,15 +78,15 @@ static void add_call(timeline *line, const drawn_call *call)
 
 static void to_nanoseconds(const drawn_call *call, drawn_call *out)
 {
-    const call_trace *trace = call->trace;
+    const run_trace *trace = call->trace;
     int64_t start = call->start_ns;
     uint64_t ticks = (uint64_t)call->inclusive_ns;
 
     *out = *call;
     if (!call->in_ticks)
         return;
-    out->start_ns = calls_axis_ns(trace, start, 0);
-    out->end_ns = calls_axis_ns(trace, start, ticks);
+    out->start_ns = trace_axis_ns(trace, start, 0);
+    out->end_ns = trace_axis_ns(trace, start, ticks);
     out->inclusive_ns = ticks_to_ns(trace->scale, ticks);
 }
 

@@ -42,10 +42,10 @@ void encoding_hybrid(byte_buffer *out, const uint64_t *values, size_t count, uns
     while (same < count && values[same] == values[0])
         same++;
     if (same < count) {
-        thrift_varint(out, groups << 1 | 1);
+        buffer_append_varint(out, groups << 1 | 1);
         pack(out, values, count, groups * 8, width);
     } else if (count) {
-        thrift_varint(out, count << 1);
+        buffer_append_varint(out, count << 1);
         buffer_append(out, values, (width + 7) / 8);
     }
 }
@@ -75,9 +75,9 @@ static void add_block(byte_buffer *out, const uint64_t *values, size_t count)
 
 void encoding_deltas(byte_buffer *out, const uint64_t *values, size_t count)
 {
-    thrift_varint(out, BLOCK_VALUES);
-    thrift_varint(out, MINIBLOCKS);
-    thrift_varint(out, count);
+    buffer_append_varint(out, BLOCK_VALUES);
+    buffer_append_varint(out, MINIBLOCKS);
+    buffer_append_varint(out, count);
     thrift_zigzag(out, count ? (int64_t)values[0] : 0);
     for (size_t done = 1; done < count; done += BLOCK_VALUES)
         add_block(out, values + done - 1,

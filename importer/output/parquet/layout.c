@@ -139,7 +139,7 @@ static void write_chunk(parquet_writer *table, const parquet_column *column)
     thrift_zigzag(meta.out, ENCODING_RLE);
     thrift_zigzag(meta.out, encoding);
     thrift_list(&meta, 3, THRIFT_BINARY, 1);
-    thrift_varint(meta.out, strlen(column->name));
+    buffer_append_varint(meta.out, strlen(column->name));
     buffer_append_text(meta.out, column->name);
     thrift_i32(&meta, 4, CODEC_GZIP);
     thrift_i64(&meta, 5, (int64_t)table->rows);

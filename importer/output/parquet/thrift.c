@@ -5,16 +5,9 @@
 
 enum { LARGEST_NIBBLE = 15 };
 
-void thrift_varint(byte_buffer *out, uint64_t value)
-{
-    for (; value > 0x7f; value >>= 7)
-        buffer_append_char(out, (char)(value | 0x80));
-    buffer_append_char(out, (char)value);
-}
-
 void thrift_zigzag(byte_buffer *out, int64_t value)
 {
-    thrift_varint(out, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
+    buffer_append_varint(out, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
 }
 
 static void start_field(thrift_struct *fields, int id, thrift_type type)
@@ -39,7 +32,7 @@ void thrift_i64(thrift_struct *fields, int id, int64_t value)
 void thrift_binary(thrift_struct *fields, int id, const void *bytes, size_t size)
 {
     start_field(fields, id, THRIFT_BINARY);
-    thrift_varint(fields->out, size);
+    buffer_append_varint(fields->out, size);
     buffer_append(fields->out, bytes, size);
 }
 
@@ -49,7 +42,7 @@ void thrift_list(thrift_struct *fields, int id, thrift_type type, size_t count)
     buffer_append_char(fields->out,
                        (char)((count < LARGEST_NIBBLE ? count : LARGEST_NIBBLE) << 4 | type));
     if (count >= LARGEST_NIBBLE)
-        thrift_varint(fields->out, count);
+        buffer_append_varint(fields->out, count);
 }
 
 thrift_struct thrift_begin(thrift_struct *fields, int id)

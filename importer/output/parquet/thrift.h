@@ -20,7 +20,6 @@ typedef struct {
     int last_id;
 } thrift_struct;
 
-void thrift_varint(byte_buffer *out, uint64_t value);
 void thrift_zigzag(byte_buffer *out, int64_t value);
 
 void thrift_i32(thrift_struct *fields, int id, int64_t value);

@@ -53,6 +53,11 @@ parquet_kind parquet_next_kind(const parquet_writer *table)
     return table->columns.items[table->next_column].kind;
 }
 
+const char *parquet_next_name(const parquet_writer *table)
+{
+    return table->next_column ? table->names.items[table->next_column] + 1 : NULL;
+}
+
 static void add_value(parquet_writer *table, bool is_present, uint64_t value)
 {
     parquet_column *column = &table->columns.items[table->next_column];

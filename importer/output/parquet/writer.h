@@ -24,6 +24,8 @@ bool parquet_close(parquet_writer *table, error_info *error);
 
 /* That of the column whose value is due. */
 parquet_kind parquet_next_kind(const parquet_writer *table);
+/* Its name, or NULL between rows. */
+const char *parquet_next_name(const parquet_writer *table);
 
 void parquet_null(parquet_writer *table);
 void parquet_integer(parquet_writer *table, int64_t value);

@@ -120,12 +120,9 @@ sheet_cell *sheet_printf(sheet *out, const char *figure, figure_unit unit, const
 {
     sheet_cell *cell = put(out, figure, unit);
     byte_buffer text = {0};
-    va_list arguments;
 
-    va_start(arguments, format);
     if (cell != &out->unused)
-        buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+        BUFFER_FORMAT(&text, format);
     cell->text = buffer_take(&text);
     return cell;
 }
@@ -244,13 +241,10 @@ void sheet_end(sheet *out)
 void sheet_footnote(const char *format, ...)
 {
     byte_buffer text = {0};
-    va_list arguments;
 
     if (!printing_for_people())
         return;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&text, format);
     if (!has_footnote)
         putchar('\n');
     has_footnote = true;

@@ -63,11 +63,8 @@ void style_printf(text_style style, const char *format, ...)
 {
     bool ends_line = text_ends_with(format, "\n");
     byte_buffer text = {0};
-    va_list arguments;
 
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&text, format);
     buffer_truncate(&text, text.size - ends_line);
 
     char *printable = utf8_printable(buffer_text(&text));

@@ -233,8 +233,7 @@ static void print_pieces(listing *list)
         uint32_t next_rva = code->range.start_rva;
 
         if (i) {
-            style_printf(STYLE_DIM, "...");
-            putchar('\n');
+            style_printf(STYLE_DIM, "...\n");
         }
         for (size_t j = 0; j < code->instructions.count; j++, printed++) {
             const code_instruction *instruction = &code->instructions.items[j];
