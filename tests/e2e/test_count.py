@@ -1,6 +1,5 @@
 """NEXUS_PROFILE_MODE=count has every call that full mode has, and times none."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -86,18 +85,6 @@ def test_a_case_has_the_calls_of_full_mode(tmp_path, name):
                          ids=["inline", "no_tls_slot_in_the_teb", "code_cannot_be_written"])
 def test_each_thread_has_its_own_counts(image, tmp_path, env):
     profile, _ = count(image, tmp_path / "run", "threads", env=env)
-    assert calls_of_threads(profile) == sorted(WORKERS)
-
-
-def test_an_object_without_room_for_counters_is_counted(tmp_path):
-    """That is how the first release compiled."""
-    toolchain = Toolchain()
-    assembly = toolchain.run("-S", SOURCE, "-o", "-", profile=True, link=False).stdout
-    assembly, rooms = re.subn(r"(\t.byte.*\n){11}\t.long.*\n(\t.byte.*\n){9}", "", assembly)
-    assert rooms >= 4
-    (tmp_path / "old.s").write_text(assembly)
-    toolchain.run(tmp_path / "old.s", "-luser32", "-o", tmp_path / "old.exe", profile=True)
-    profile, _ = count(tmp_path / "old.exe", tmp_path / "run", "threads")
     assert calls_of_threads(profile) == sorted(WORKERS)
 
 

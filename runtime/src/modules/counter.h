@@ -23,7 +23,7 @@ void nxp_counters_install(nxp_module *module, uint32_t teb_offset);
 
 bool nxp_site_has_counter(const uint8_t *site);
 
-/* Sets the room before the entry site at `site`, unless it has none or others have changed it.
+/* Sets the room before the entry site at `site`, unless others have changed it.
  * Padding is set for a site that is `on` or off, and a counter is run if it `counts`. */
 bool nxp_room_set(nxp_code_pages *pages, uint8_t *site, bool on, bool counts);
 
