@@ -10,6 +10,9 @@
 #include "observe/state.h"
 #include "trace/output.h"
 
+/* By default 500,000 calls a second, whose timing takes over 1% of a processor. */
+enum { COSTLY_FACTOR = 100 };
+
 #define FOR_EACH_PROCEDURE(module, procedure)                                                      \
     for (nxp_procedure * (procedure) = (module)->procedures;                                       \
          (procedure) != (module)->procedures + (module)->procedure_count; (procedure)++)
@@ -39,11 +42,15 @@ void nxp_counting_reset(void)
 }
 
 /* A procedure that moves rsp is never chosen: the exit of a counted call could pass for that of a
- * timed call further out. Nor is a zone, whose time somebody has asked for. */
+ * timed call further out. Nor is a zone, whose time somebody has asked for.
+ *
+ * A few long calls keep a procedure timed, since they lift the average of all its calls. But where
+ * it is called so often that timing it slows the program, its next calls are judged alone. */
 void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
 {
     nxp_counting *counting = &nxp_drain_state->counting;
-    bool frequent = (int64_t)(now - procedure->window_start) <= (int64_t)counting->window_ticks;
+    int64_t elapsed = (int64_t)(now - procedure->window_start);
+    bool frequent = elapsed <= (int64_t)counting->window_ticks;
 
     procedure->judged_calls += procedure->window_calls;
     procedure->window_calls = 0;
@@ -51,6 +58,8 @@ void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
     if (frequent && tiny && !procedure->dynamic_stack && !procedure->is_zone &&
         counting->chosen_count < NXP_MAX_CHOSEN)
         counting->chosen[counting->chosen_count++] = procedure;
+    if (elapsed >= 0 && elapsed <= (int64_t)counting->window_ticks / COSTLY_FACTOR)
+        procedure->total_ticks = procedure->judged_calls = 0;
 }
 
 static nxp_module *module_of(uint32_t id)

@@ -8,7 +8,12 @@
 #include "hook/await.h"
 #include "hook/state.h"
 
-enum { MAX_GRANT = 128 * NXP_KIB };
+enum {
+    MAX_GRANT = 128 * NXP_KIB,
+    /* In auto mode, a backlog is mostly calls that the writer will stop timing once it sees them.
+     */
+    AUTO_BACKLOG = 256 * NXP_KIB,
+};
 
 _Static_assert((NXP_RING_VISIT_SLOTS + 1 + NXP_TEXT_WORDS) * NXP_RAW_SIZE <= NXP_RING_MIN_SIZE / 16,
                "the smallest grant must hold the longest text");
@@ -162,12 +167,13 @@ nxp_room nxp_ring_make_room(nxp_thread *thread, size_t slots)
     if (position + (NXP_RING_VISIT_SLOTS + slots) * NXP_RAW_SIZE <= thread->granted)
         return NXP_ROOM_AT_ONCE;
 
-    bool backlog = position - thread->consumed >= size / 2;
+    uint64_t unread = position - thread->consumed;
+    bool backlog = unread >= size / 2;
     /* Before the first wrap no event moves when the ring grows, so nobody has to wait. */
     bool wraps_first = position <= size && position + grant_size(thread) > size;
     bool delayed = backlog && wraps_first && adapt(thread, false);
 
-    if (backlog)
+    if (backlog || (unread >= AUTO_BACKLOG && nxp_base_state->settings.detail == NXP_DETAIL_AUTO))
         delayed |= nxp_writer_hurry();
     if (!try_grant(thread))
         return stall(thread);
