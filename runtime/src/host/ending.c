@@ -10,6 +10,7 @@
 #include "hook/state.h"
 #include "host/state.h"
 #include "trace/closing.h"
+#include "trace/open_waits.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -62,6 +63,7 @@ static void write_cause(void (*describe)(void), bool certain)
     } else if (nxp_trace_state->output.file) {
         nxp_drain_all();
         describe();
+        nxp_describe_open_waits();
         nxp_output_flush();
         nxp_control_state->next_flush_ms = GetTickCount64() + UNWINDING_MS;
     }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "hook/state.h"
 #include "trace/notices.h"
+#include "trace/open_waits.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -205,5 +206,6 @@ void nxp_describe_latest(void)
     NXP_FOR_EACH_THREAD(thread)
     nxp_describe_thread_name(thread);
     nxp_describe_definitions();
+    nxp_describe_open_waits();
     nxp_describe_clock();
 }
