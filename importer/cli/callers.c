@@ -40,7 +40,9 @@ static void collect(const edge_list *edges, neighbourhood *around)
         const call_edge *edge = &edges->items[i];
         double key = fmax(edge_time(edge, around->time), 0);
 
-        if (around->time == TIME_TRACED && !edge->calls && !edge->open_frames)
+        if (time_is_heap(around->time)
+                ? key == 0
+                : around->time == TIME_TRACED && !edge->calls && !edge->open_frames)
             continue;
         if (edge->caller == p)
             *ARRAY_PUSH(&around->callees) = (neighbour){edge->callee, *edge, key};
@@ -58,7 +60,7 @@ static void collect(const edge_list *edges, neighbourhood *around)
     if (rest.calls == p->calls && rest.open_frames == p->open_frames &&
         rest.calls > rest.untimed_calls)
         rest.inclusive_seconds = p->inclusive_seconds;
-    if (rest.calls > 0 || rest.open_frames > 0)
+    if ((rest.calls > 0 || rest.open_frames > 0) && !time_is_heap(around->time))
         *ARRAY_PUSH(&around->callers) = (neighbour){NULL, rest, 0};
 }
 
@@ -101,9 +103,12 @@ bool command_callers(int argc, char **argv, error_info *error)
     ok = ok && run_load(&request, &run, error) &&
          run_choose_time(&run, time, &around.time, error) &&
          lookup_procedure(&run.profile, operands.items[1], &around.procedure, error) &&
-         check_traced(&around, error) && edges_load(&run.input, &run.profile, &edges, error);
+         check_traced(&around, error) &&
+         (time_is_heap(around.time) || edges_load(&run.input, &run.profile, &edges, error));
     if (ok) {
         around.limit = limit_or_default(around.limit, TABLE_ROWS);
+        if (time_is_heap(around.time))
+            edges_load_heap(&run.profile, &edges);
         collect(&edges, &around);
         callers_print(&run, &around);
         run_print_notes(&run.health, NULL);

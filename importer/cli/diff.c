@@ -79,8 +79,7 @@ static bool check_measure(const loaded_run *run, int measure, error_info *error)
     time_kind time;
 
     if (measure != MEASURE_CALLS)
-        return run_choose_time(run, measure_is_sampled(measure) ? TIME_RUNNING : TIME_TRACED, &time,
-                               error);
+        return run_choose_time(run, (int)measure_time(measure), &time, error);
     if (run->health.traces)
         return true;
     error_set(error, "%s holds no trace, so it has no counts", run->input.path);
@@ -93,10 +92,10 @@ static void add_notes(const diff_request *request, int measure, loaded_run *befo
     bool is_running = measure_is_sampled(measure);
 
     if (printing_for_people()) {
-        health_focus(&before->health, is_running ? TIME_RUNNING : TIME_TRACED);
-        health_focus(&after->health, is_running ? TIME_RUNNING : TIME_TRACED);
+        health_focus(&before->health, measure_time(measure));
+        health_focus(&after->health, measure_time(measure));
     }
-    if (is_timed_throughout(before) != is_timed_throughout(after))
+    if (is_timed_throughout(before) != is_timed_throughout(after) && !measure_is_heap(measure))
         health_add_note(&after->health, "mixed_modes", true,
                         "only one of the two runs left calls untimed, so times are not comparable");
     if (request->measure < 0 && !is_running &&

@@ -1,32 +1,13 @@
 /* nxprof inspect: what the compiler put in an image, and whether the code bears it out. */
 #include "cli/commands.h"
+#include "cli/instrument.h"
 #include "cli/shared_options.h"
-#include "image/verify.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { MOST_PROBLEMS_SHOWN = 50 };
-
-typedef struct {
-    const char *word; /* stable, for programs */
-    const char *text;
-} skip_reason;
-
-static skip_reason reason_of(const image_procedure *procedure)
-{
-    static const skip_reason reasons[] = {
-        [NXP_SKIP_NONE] = {"unknown", "for a reason that this build does not know"},
-        [NXP_SKIP_NAKED] = {"naked", "naked"},
-        [NXP_SKIP_OPTED_OUT] = {"opted_out", "opted out in the source"},
-        [NXP_SKIP_FILTERED] = {"filtered", "filtered out by a rule"},
-        [NXP_SKIP_TOO_SMALL] = {"too_small", "below -profile-min-size"},
-        [NXP_SKIP_UNSUPPORTED] = {"unsupported", "unsupported kind of function"},
-    };
-
-    return reasons[procedure->skip_reason < COUNT_OF(reasons) ? procedure->skip_reason : 0];
-}
 
 /* 0 if it is not known. */
 static uint32_t code_size(const image_file *image, const image_procedure *procedure)
@@ -57,29 +38,42 @@ static void add_procedure(sheet *out, const image_file *image, const image_proce
     sheet_printf(out, "address", UNIT_WORD, "0x%" PRIx32, procedure->code_rva);
     sheet_number(out, "code_size", UNIT_COUNT, size ? (double)size : NAN);
     sheet_count(out, "sites", (int64_t)procedure->site_count);
-    if (procedure->skipped) {
-        sheet_text(out, "skipped", reason_of(procedure).word);
-        sheet_text(out, "reason", reason_of(procedure).text)->style = STYLE_YELLOW;
+    if (procedure->skipped || procedure->skip_reason) {
+        sheet_text(out, procedure->skipped ? "skipped" : "only_counted",
+                   image_reason_of(procedure).word);
+        sheet_text(out, "reason", image_reason_of(procedure).text)->style = STYLE_YELLOW;
     }
     sheet_end_row(out);
 }
 
-/* People get the skipped procedures in a table of their own, and programs get all in one list. */
-static void print_procedures(const image_file *image, bool skipped)
+typedef enum { TIMED, ONLY_COUNTED, SKIPPED } treatment;
+
+static treatment treatment_of(const image_procedure *procedure)
+{
+    return procedure->skipped ? SKIPPED : procedure->skip_reason ? ONLY_COUNTED : TIMED;
+}
+
+/* People get a table for each treatment, and programs get all in one list. */
+static void print_procedures(const image_file *image, treatment shown)
 {
     static const sheet_column columns[] = {
         {"address", "address", DIM | 2}, {"bytes", "code_size", 3},     {"sites", "sites", 0},
         {"procedure", "name", 0},        {"source", "source", DIM | 1}, {0}};
     static const sheet_column skipped_columns[] = {
         {"skipped", "reason", 0}, {"procedure", "name", 0}, {"source", "source", DIM | 1}, {0}};
+    static const sheet_column counted_columns[] = {{"only counted", "reason", 0},
+                                                   {"procedure", "name", 0},
+                                                   {"source", "source", DIM | 1},
+                                                   {0}};
+    const sheet_column *const tables[] = {columns, counted_columns, skipped_columns};
     sheet out;
 
     sheet_begin(&out, "procedures",
                 "name,linkage_name,stable_id_hex,source_file,source_line,code_rva,code_size,sites,"
-                "skipped",
-                skipped ? skipped_columns : columns);
+                "skipped,only_counted",
+                tables[shown]);
     for (size_t i = 0; i < image->procedures.count; i++) {
-        if (!printing_for_people() || image->procedures.items[i].skipped == skipped)
+        if (!printing_for_people() || treatment_of(&image->procedures.items[i]) == shown)
             add_procedure(&out, image, &image->procedures.items[i]);
     }
     sheet_end(&out);
@@ -93,7 +87,7 @@ static void print_image(const char *path, const image_file *image)
     snprintf(build_id, sizeof build_id, "%016" PRIx64, image->build_id);
     if (!printing_for_people()) {
         json_text(sheet_json(), "build_id_hex", image->has_table ? build_id : NULL);
-        print_procedures(image, false);
+        print_procedures(image, TIMED);
         return;
     }
     style_printf(STYLE_BOLD, "%s is %sinstrumented", path, count ? "" : "not ");
@@ -104,11 +98,13 @@ static void print_image(const char *path, const image_file *image)
                format_count((int64_t)image->skipped_count).text, build_id);
     else
         puts(": it has no " NXP_IMAGE_SECTION " section");
-    print_procedures(image, false);
-    print_procedures(image, true);
+    print_procedures(image, TIMED);
+    print_procedures(image, ONLY_COUNTED);
+    print_procedures(image, SKIPPED);
 }
 
-static bool verify(const char *path, const image_file *image, error_info *error)
+static bool verify(const char *path, const image_file *image, const char *original,
+                   error_info *error)
 {
     verify_report report = {0};
 
@@ -116,7 +112,12 @@ static bool verify(const char *path, const image_file *image, error_info *error)
         error_set(error, "%s has no sites to verify", path);
         return error_hint(error, "compile and link it with -profile");
     }
-    image_verify(image, &report);
+    if (original && !image->original_path)
+        return error_set(error, "%s is not a hooked copy, so it has no original", path);
+    if (!image->original_path)
+        image_verify(image, &report);
+    else if (!instrument_verify(image, original, &report, error))
+        return false;
 
     size_t problems = report.problems.count;
     for (size_t i = 0; i < problems && i < MOST_PROBLEMS_SHOWN; i++)
@@ -125,8 +126,10 @@ static bool verify(const char *path, const image_file *image, error_info *error)
     if (problems) {
         error_set(error, "%s failed verification with %s", path,
                   format_counted((int64_t)problems, "problem").text);
-        return error_hint(error, "was it changed after linking? Otherwise leave those procedures "
-                                 "out with -profile-exclude");
+        return error_hint(error,
+                          "was it changed after linking? Otherwise leave those procedures "
+                          "out with %s",
+                          image->original_path ? "--exclude" : "-profile-exclude");
     }
     if (printing_for_people())
         printf("\nverified %s and %s in %s\n", format_counted((int64_t)report.sites, "site").text,
@@ -138,8 +141,10 @@ static bool verify(const char *path, const image_file *image, error_info *error)
 bool command_inspect(int argc, char **argv, error_info *error)
 {
     bool verifying = false;
+    const char *original = NULL;
     const option_spec options[] = {
         {"verify", NULL, "decode the code, and check every site and return", .flag = &verifying},
+        {"original", "FILE", "verify a hooked copy against this file", .text = &original},
         FORMAT_OPTION,
         {0}};
     const command_spec command = {
@@ -158,7 +163,7 @@ bool command_inspect(int argc, char **argv, error_info *error)
 
     if (ok)
         print_image(operands.items[0], &image);
-    ok = ok && (!verifying || verify(operands.items[0], &image, error));
+    ok = ok && (!(verifying || original) || verify(operands.items[0], &image, original, error));
     image_close(&image);
     strings_free(&operands);
     return ok;

@@ -15,7 +15,7 @@
     {"short-names", NULL, "shorten C++ names, also in a piped table", .flag = &printing.short_names}
 /* The target starts as -1, for the run's leading time. */
 #define TIME_OPTION(time)                                                                          \
-    {"sort|time", TIME_NAMES, "the time to show (default: running, if there are samples)",         \
+    {"sort|time", WEIGHT_NAMES, "the figure to show (default: running, if there are samples)",     \
      .choice = (time)}
 
 /* Reads a time such as "1.5ms". Without `text` the default stays. */

@@ -2,6 +2,7 @@
 #include "cli/record/record.h"
 
 #include "cli/commands.h"
+#include "cli/record/hooked_run.h"
 #include "cli/shared_options.h"
 #include "database/database.h"
 #include "ingest/import/import.h"
@@ -110,10 +111,12 @@ bool command_record(int argc, char **argv, error_info *error)
 {
     recording record = {
         .mode = MODE_INHERITED, .sample_hz = RATE_NOT_GIVEN, .repeat = 1, .view.limit = TABLE_ROWS};
+    hooked_run hooked = {0};
     const option_spec options[] = {
         {"output|o", "FOLDER", "where each recording's folder goes (default: " RECORD_PARENT ")",
          .text = &record.parent},
         {"mode", RECORD_MODES, "what to capture (default: auto)", .choice = &record.mode},
+        HOOKED_RUN_OPTIONS(&hooked),
         {"sampler", SAMPLER_SOURCES, "where samples come from (default: kernel, if it may)",
          .choice = &record.source},
         {"sample-hz", "N", "samples a second, or none with 0 (default: 4000, or 1000 holds)",
@@ -133,6 +136,7 @@ bool command_record(int argc, char **argv, error_info *error)
         .summary = "Runs a program that was built with -profile, through Wine on Linux, and lists\n"
                    "its hotspots. Ends with the program's exit code.",
         .example = "nxprof record -- app.exe input.txt\n"
+                   "nxprof record --instrument -- plain.exe\n"
                    "nxprof record --mode count --repeat 5 -- app.exe\n"
                    "nxprof record --database profile.sqlite --run before -- app.exe",
         .options = options,
@@ -142,8 +146,9 @@ bool command_record(int argc, char **argv, error_info *error)
     bool ok = options_parse(&command, argc, argv, &record.words, error) &&
               check_numbers(&record, error) && record_find_program(&record, error) &&
               record_check_database(&record, error) && record_choose_source(&record, error) &&
-              record_program(&record, error);
+              hooked_run_prepare(&hooked, &record.program, error) && record_program(&record, error);
 
+    hooked_run_finish(&hooked);
     free(record.folder);
     free(record.program);
     strings_free(&record.imported_folders);

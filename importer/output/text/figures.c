@@ -9,9 +9,14 @@
 #include <string.h>
 
 const stack_figure stack_figures[] = {
-    [TIME_TRACED] = {"inclusive", UNIT_SECONDS},
-    [TIME_RUNNING] = {"running", UNIT_SECONDS},
-    [TIME_WAITING] = {"waiting", UNIT_SECONDS},
+    [TIME_TRACED] = {"inclusive", UNIT_SECONDS, NULL},
+    [TIME_RUNNING] = {"running", UNIT_SECONDS, NULL},
+    [TIME_WAITING] = {"waiting", UNIT_SECONDS, NULL},
+    [TIME_OF_HEAP(HEAP_ALLOCATIONS)] = {"allocations", UNIT_COUNT, "allocations"},
+    [TIME_OF_HEAP(HEAP_BYTES)] = {"bytes", UNIT_BYTES, "bytes"},
+    [TIME_OF_HEAP(HEAP_TEMPORARY)] = {"temporary", UNIT_COUNT, "temporary"},
+    [TIME_OF_HEAP(HEAP_PEAK)] = {"peak", UNIT_BYTES, "peak_bytes"},
+    [TIME_OF_HEAP(HEAP_LEAKED)] = {"leaked", UNIT_BYTES, "leaked_bytes"},
 };
 
 static double traced_share(const run_profile *profile, const profile_procedure *p)
@@ -140,6 +145,31 @@ void figures_put(sheet *out, const loaded_run *run, const profile_procedure *p)
         else
             sheet_number(out, figure->name, figure->unit, figure_number(figure, &run->profile, p));
     }
+}
+
+void figures_put_heap(sheet *out, const char *prefix, heap_amounts amounts)
+{
+    for (size_t i = 0; i <= HEAP_LEAKED; i++) {
+        const stack_figure *figure = &stack_figures[TIME_HEAP + i];
+        short_text name;
+
+        snprintf(name.text, sizeof name.text, "%s%s", prefix, figure->field);
+        sheet_number(out, name.text, figure->unit, amounts.of[i]);
+    }
+}
+
+char *heap_describe(heap_amounts amounts)
+{
+    byte_buffer text = {0};
+
+    buffer_printf(&text, "%s in %s, %s temporary", format_size(amounts.of[HEAP_BYTES]).text,
+                  format_counted(llround(amounts.of[HEAP_ALLOCATIONS]), "allocation").text,
+                  format_count(llround(amounts.of[HEAP_TEMPORARY])).text);
+    if (!isnan(amounts.of[HEAP_PEAK]))
+        buffer_printf(&text, ", %s at the peak", format_size(amounts.of[HEAP_PEAK]).text);
+    if (!isnan(amounts.of[HEAP_LEAKED]))
+        buffer_printf(&text, ", %s leaked", format_size(amounts.of[HEAP_LEAKED]).text);
+    return buffer_take(&text);
 }
 
 char *procedure_source(const profile_procedure *procedure)

@@ -51,10 +51,16 @@ void figures_put_amount(sheet *out, const run_profile *profile, time_kind kind, 
 /* "lexer.c:120", for the caller to free. */
 char *procedure_source(const profile_procedure *procedure);
 
+/* Puts the figures of the heap that are not NaN, each with `prefix` before its name. */
+void figures_put_heap(sheet *out, const char *prefix, heap_amounts amounts);
+/* The same as a phrase, for the caller to free. */
+char *heap_describe(heap_amounts amounts);
+
 /* What stacks are weighed by, indexed by time_kind. */
 typedef struct {
     const char *title; /* of a column of amounts that include callees */
     figure_unit unit;
+    const char *field; /* of a figure of the heap */
 } stack_figure;
 
 extern const stack_figure stack_figures[];

@@ -1,6 +1,7 @@
 /* A run's totals and notes, for a terminal and as JSON. */
 #include "output/text/summary.h"
 
+#include "output/text/figures.h"
 #include "output/text/width.h"
 
 static void write_notes(const run_health *health, json_writer *json, const char *key)
@@ -42,6 +43,14 @@ static void append_sampled_totals(byte_buffer *out, const loaded_run *run, time_
         buffer_printf(out, " and %s", format_counted(profile->calls, "call").text);
 }
 
+static void append_heap_totals(byte_buffer *out, const loaded_run *run)
+{
+    char *totals = heap_describe(run->profile.heap.totals[MEMORY_HEAP]);
+
+    buffer_printf(out, ": %s,", totals);
+    free(totals);
+}
+
 /* Returns the columns that it printed. */
 static size_t print_totals(const loaded_run *run, time_kind time)
 {
@@ -50,6 +59,8 @@ static size_t print_totals(const loaded_run *run, time_kind time)
 
     if (time == TIME_TRACED)
         append_traced_totals(&text, run);
+    else if (time_is_heap(time))
+        append_heap_totals(&text, run);
     else
         append_sampled_totals(&text, run, time);
     if (run->input.thread)
@@ -103,7 +114,7 @@ static void print_other_times(const loaded_run *run, time_kind time)
     const char *name = time == TIME_RUNNING ? "waiting" : "running";
     double other_seconds = profile_seconds(&run->profile, other);
 
-    if (time == TIME_TRACED)
+    if (time == TIME_TRACED || time_is_heap(time))
         return;
     style_printf(STYLE_DIM, "apart from that: %s in the profiler",
                  format_seconds(run->profile.profiler_seconds).text);
@@ -143,6 +154,9 @@ void run_write_json(const loaded_run *run, json_writer *json, const char *key)
     json_number(json, "open_self_seconds", run->profile.open_self_seconds);
     if (run->profile.has_samples)
         write_sampled_totals(run, json);
+    for (size_t i = 0; profile_has_heap(&run->profile, &run->input) && i <= HEAP_LEAKED; i++)
+        json_number(json, stack_figures[TIME_HEAP + i].field,
+                    run->profile.heap.totals[MEMORY_HEAP].of[i]);
     if (run->health.repetitions > 1)
         json_integer(json, "repetitions", run->health.repetitions);
     write_notes(&run->health, json, "notes");

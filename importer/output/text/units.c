@@ -23,7 +23,7 @@ static short_text format_bar(double share)
     return out;
 }
 
-static short_text format_size(double bytes)
+short_text format_size(double bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
     short_text out;

@@ -23,4 +23,7 @@ typedef enum {
 /* `sign` goes before the number, and may be NULL. NaN gives "". */
 short_text format_figure(figure_unit unit, const char *sign, double number);
 
+/* "4.02 KiB" */
+short_text format_size(double bytes);
+
 #endif

@@ -12,6 +12,9 @@
 #define TRACED_FIELDS                                                                              \
     "relation,name,stable_id_hex,calls,untimed_calls,open_frames,inclusive_seconds"
 #define SAMPLED_FIELDS ",module_name,samples,running_seconds,margin_seconds,waiting_seconds"
+#define HEAP_FIELDS                                                                                \
+    "relation,name,stable_id_hex,module_name,inclusive_allocations,inclusive_bytes,"               \
+    "inclusive_temporary,inclusive_peak_bytes,inclusive_leaked_bytes"
 
 static void put_for_people(sheet *out, const run_profile *profile, time_kind time,
                            const neighbour *row)
@@ -54,6 +57,7 @@ static void put_fields(sheet *out, const run_profile *profile, time_kind time, c
     if (!row->other)
         return;
     figures_put_name(out, NULL, row->other, NULL);
+    figures_put_heap(out, "inclusive_", profile_known_heap(profile, &edge->heap));
     sheet_count(out, "samples", edge->samples);
     sheet_seconds(out, "running_seconds", edge->running_seconds);
     sheet_seconds(out, "margin_seconds",
@@ -155,6 +159,17 @@ static void print_sampled_totals(const run_profile *profile, const profile_proce
     putchar('\n');
 }
 
+static void print_heap_totals(const run_profile *profile, const profile_procedure *p)
+{
+    char *own = heap_describe(profile_known_heap(profile, &p->heap));
+    char *all = heap_describe(profile_known_heap(profile, &p->inclusive_heap));
+
+    style_printf(STYLE_PLAIN, "its own: %s\n", own);
+    printf("with its callees: %s\n", all);
+    free(own);
+    free(all);
+}
+
 /* People get sentences about the procedure itself, and programs a first row. */
 static void print_procedure(sheet *out, loaded_run *run, const neighbourhood *around)
 {
@@ -166,7 +181,8 @@ static void print_procedure(sheet *out, loaded_run *run, const neighbourhood *ar
                               .inclusive_seconds = p->inclusive_seconds,
                               .samples = p->inclusive_samples,
                               .running_seconds = p->inclusive_running_seconds,
-                              .waiting_seconds = p->inclusive_waiting_seconds}};
+                              .waiting_seconds = p->inclusive_waiting_seconds,
+                              .heap = p->inclusive_heap}};
 
     if (!printing_for_people()) {
         sheet_text(out, "relation", "procedure");
@@ -180,6 +196,8 @@ static void print_procedure(sheet *out, loaded_run *run, const neighbourhood *ar
     print_name(p);
     if (around->time == TIME_TRACED)
         print_traced_totals(&run->profile, p);
+    else if (time_is_heap(around->time))
+        print_heap_totals(&run->profile, p);
     else
         print_sampled_totals(&run->profile, p, around->time);
 }
@@ -202,7 +220,7 @@ void callers_print(loaded_run *run, const neighbourhood *around)
     sheet out;
 
     run_write_json(run, sheet_json(), "run");
-    sheet_begin(&out, "rows", fields, columns);
+    sheet_begin(&out, "rows", time_is_heap(around->time) ? HEAP_FIELDS : fields, columns);
     print_procedure(&out, run, around);
 
     size_t hidden = add_side(&out, profile, around, &around->callers, "caller", "called by");

@@ -12,6 +12,10 @@
 #define MARGIN_FIELDS                                                                              \
     ",module_name,before_running_seconds,after_running_seconds,margin,is_noise"                    \
     ",before_inclusive_running_seconds,after_inclusive_running_seconds"
+#define HEAP_FIELDS                                                                                \
+    "name,stable_id_hex,status,before_allocations,before_bytes,before_temporary,"                  \
+    "before_peak_bytes,before_leaked_bytes,after_allocations,after_bytes,after_temporary,"         \
+    "after_peak_bytes,after_leaked_bytes,change,change_percent"
 
 /* Smaller changes are usually noise, and get no colour. */
 static const double notable_change = 0.05;
@@ -37,7 +41,9 @@ static short_text format_growth(measured_change change)
 
 static short_text format_measure(double value, int measure)
 {
-    return measure == MEASURE_CALLS ? format_count(llround(value)) : format_seconds(value);
+    short_text exact = format_count(llround(value));
+
+    return measure == MEASURE_CALLS || measure_is_heap(measure) ? exact : format_seconds(value);
 }
 
 static void append_change(byte_buffer *out, const run_comparison *comparison, const char *name,
@@ -62,8 +68,17 @@ static void append_change(byte_buffer *out, const run_comparison *comparison, co
 void diff_append_total(byte_buffer *out, const run_comparison *comparison,
                        const compared_total *figure)
 {
-    static const char *const names[] = {"self time",    "inclusive time", "calls",
-                                        "running time", "elapsed time",   "sampled inclusive time"};
+    static const char *const names[] = {"self time",
+                                        "inclusive time",
+                                        "calls",
+                                        "running time",
+                                        "elapsed time",
+                                        "allocations",
+                                        "bytes",
+                                        "temporary blocks",
+                                        "bytes at the peak",
+                                        "leaked bytes",
+                                        [MEASURE_BENEATH] = "sampled inclusive time"};
 
     append_change(out, comparison, names[figure->measure], figure);
 }
@@ -78,6 +93,8 @@ static bool has_changed(const run_comparison *comparison, const procedure_pair *
 {
     measured_change calls = pair_measure(comparison, pair, MEASURE_CALLS);
 
+    if (measure_is_heap(comparison->measure))
+        return pair->change.before != pair->change.after;
     return pair->change.before != pair->change.after || calls.before != calls.after ||
            ((!pair->before || !pair->after) && procedure_was_traced(pair_procedure(pair)));
 }
@@ -85,14 +102,15 @@ static bool has_changed(const run_comparison *comparison, const procedure_pair *
 /* Whether the procedure's traced time is that of just a few of its calls. */
 static bool is_part(const run_comparison *comparison, const profile_procedure *p)
 {
-    return p && p->is_counted && !measure_is_sampled(comparison->measure);
+    return p && p->is_counted && measure_time(comparison->measure) == TIME_TRACED;
 }
 
 static void put_time(sheet *out, const char *figure, const run_comparison *comparison,
                      const profile_procedure *p, double seconds)
 {
     if (p && !(is_part(comparison, p) && seconds == 0))
-        sheet_seconds(out, figure, seconds)->sign = is_part(comparison, p) ? "≥" : NULL;
+        sheet_number(out, figure, stack_figures[measure_time(comparison->measure)].unit, seconds)
+            ->sign = is_part(comparison, p) ? "≥" : NULL;
 }
 
 static void put_for_people(sheet *out, const run_comparison *comparison, const procedure_pair *pair)
@@ -108,6 +126,12 @@ static void put_for_people(sheet *out, const run_comparison *comparison, const p
 
     sheet_number(out, "change", UNIT_CHANGE, is_known ? time.after - time.before : NAN)->style =
         style;
+    if (measure_is_heap(comparison->measure)) {
+        sheet_cell *change = sheet_count(out, "change", llround(time.after - time.before));
+
+        change->sign = change->number > 0 ? "+" : NULL;
+        change->style = style;
+    }
     sheet_printf(out, "verdict", UNIT_WORD, "%s", is_noise && is_known ? "noise" : verdict)->style =
         style;
     /* The margin of a tiny share can be vast, and then says no more than "noise" does. */
@@ -138,6 +162,14 @@ static void put_side(sheet *out, const char *side, const loaded_run *run,
     static const profile_procedure absent = {.has_calls = true};
 
     p = p ? p : &absent;
+
+    heap_amounts heap = profile_known_heap(&run->profile, &p->heap);
+    short_text prefix;
+
+    for (size_t i = 0; i < HEAP_FIGURES; i++)
+        heap.of[i] /= (double)run->health.repetitions;
+    snprintf(prefix.text, sizeof prefix.text, "%s_", side);
+    figures_put_heap(out, prefix.text, heap);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const procedure_figure *figure = figure_named(names[i]);
         short_text name;
@@ -169,8 +201,17 @@ static void put_fields(sheet *out, const run_comparison *comparison, const proce
 static void write_totals(const run_comparison *comparison, const compared_total *judged,
                          json_writer *json)
 {
-    static const char *const measures[] = {"self",    "inclusive", "calls",
-                                           "running", "wall",      "inclusive"};
+    static const char *const measures[] = {"self",
+                                           "inclusive",
+                                           "calls",
+                                           "running",
+                                           "wall",
+                                           "allocations",
+                                           "bytes",
+                                           "temporary",
+                                           "peak",
+                                           "leaked",
+                                           [MEASURE_BENEATH] = "inclusive"};
     const compared_total *elapsed = &comparison->elapsed;
     measured_change processor =
         comparison_per_run(comparison, comparison->before->extent.processor_seconds,
@@ -225,7 +266,7 @@ static text_style style_for_total(const compared_total *figure)
 static void print_heading(const run_comparison *comparison)
 {
     const loaded_run *before = comparison->before, *after = comparison->after;
-    time_kind time = measure_is_sampled(comparison->measure) ? TIME_RUNNING : TIME_TRACED;
+    time_kind time = measure_time(comparison->measure);
     bool is_inclusive =
         comparison->measure == MEASURE_INCLUSIVE || comparison->measure == MEASURE_BENEATH;
     compared_total processor = {MEASURE_RUNNING,
@@ -258,8 +299,13 @@ static void print_heading(const run_comparison *comparison)
 
 void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit)
 {
-    static const char *const titles[] = {"self", "inclusive", "self", "running", "", "inclusive"};
-    const sheet_column columns[] = {{titles[comparison->measure], "change", 0},
+    static const char *const titles[] = {"self", "inclusive", "self",
+                                         "running", [MEASURE_BENEATH] = "inclusive"};
+    bool is_heap = measure_is_heap(comparison->measure);
+    const sheet_column columns[] = {{is_heap
+                                         ? stack_figures[measure_time(comparison->measure)].title
+                                         : titles[comparison->measure],
+                                     "change", 0},
                                     {"", "verdict", 0},
                                     {"margin", "margin", DIM | 4},
                                     {"before", "before", 1},
@@ -277,7 +323,10 @@ void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit)
         print_heading(comparison);
     else
         write_totals(comparison, by_wall ? &comparison->elapsed : &comparison->total, sheet_json());
-    sheet_begin(&out, "procedures", has_margins ? TRACED_FIELDS MARGIN_FIELDS : TRACED_FIELDS,
+    sheet_begin(&out, "procedures",
+                is_heap       ? HEAP_FIELDS
+                : has_margins ? TRACED_FIELDS MARGIN_FIELDS
+                              : TRACED_FIELDS,
                 columns);
     for (size_t i = 0; i < comparison->pairs.count; i++) {
         const procedure_pair *pair = &comparison->pairs.items[i];

@@ -27,6 +27,7 @@ typedef struct {
     const tree_view *view;
     const profile_procedure *subject; /* the root that the current row is under */
     double *rest_seconds;             /* by node: its time and that of its later siblings */
+    char *inclusive_field;            /* for a figure of the heap */
     size_t indent_room;
     bool is_narrow;      /* a level takes one column, not two */
     bool has_path_calls; /* each traced call has its stack, so a row can count its own */
@@ -107,6 +108,11 @@ static void put_fields(tree_printer *printer, size_t index)
     sheet_integer(out, "depth", (int64_t)node->depth - 1);
     figures_put_name(out, NULL, node->procedure, NULL);
     sheet_count(out, "folded_levels", (int64_t)node->recursion);
+    if (time_is_heap(printer->tree->time)) {
+        sheet_number(out, stack_figures[printer->tree->time].field, UNIT_NUMBER, node->own_seconds);
+        sheet_number(out, printer->inclusive_field, UNIT_NUMBER, node->total_seconds);
+        return;
+    }
     /* Otherwise only samples saw the node. */
     if (printer->tree->time == TIME_TRACED || node->calls || node->open_frames) {
         sheet_count(out, "calls", node->calls);
@@ -184,7 +190,7 @@ static void put_for_people(tree_printer *printer, size_t index, bool hides_child
     if (hides_children)
         buffer_append_text(&remark, " " ELLIPSIS);
     put_amounts(printer, node);
-    if (printer->tree->time != TIME_TRACED)
+    if (printer->tree->time != TIME_TRACED && !time_is_heap(printer->tree->time))
         put_sampled_calls(printer, node);
     figures_put_name(&printer->out, guides, node->procedure, buffer_text(&remark));
     printer->pruned |= hides_children;
@@ -240,10 +246,23 @@ static void choose_indent(tree_printer *printer)
         printer->is_narrow |= 2 * (tree->nodes.items[node].depth - 1) > room;
 }
 
+/* The caller frees them. */
+static char *choose_fields(tree_printer *printer)
+{
+    time_kind time = printer->tree->time;
+
+    if (!time_is_heap(time))
+        return text_copy(time == TIME_TRACED ? TRACED_FIELDS : TRACED_FIELDS SAMPLED_FIELDS);
+    printer->inclusive_field = text_format("inclusive_%s", stack_figures[time].field);
+    return text_format("id,parent_id,depth,name,stable_id_hex,module_name,folded_levels,%s,%s",
+                       stack_figures[time].field, printer->inclusive_field);
+}
+
 void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
 {
     bool is_traced = tree->time == TIME_TRACED, descend = true;
-    bool has_path_calls = is_traced || !(run->health.counted_calls || run->health.format2_traces);
+    bool has_path_calls = is_traced || time_is_heap(tree->time) ||
+                          !(run->health.counted_calls || run->health.format2_traces);
     bool is_self = tree->is_inverted && is_traced && !view->has_root;
     const sheet_column columns[] = {
         {"share", "share", 0},
@@ -260,11 +279,11 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
                             .view = view,
                             .rest_seconds = sum_rests(tree),
                             .has_path_calls = has_path_calls};
+    char *fields = choose_fields(&printer);
 
     choose_indent(&printer);
     run_print_heading(run, tree->time);
-    sheet_begin(&printer.out, "nodes", is_traced ? TRACED_FIELDS : TRACED_FIELDS SAMPLED_FIELDS,
-                columns);
+    sheet_begin(&printer.out, "nodes", fields, columns);
     for (size_t node = 0; (node = call_tree_next(tree, node, descend));) {
         descend = tree_shows_children(tree, view, node);
         if (tree_is_small(tree, view, node)) {
@@ -281,7 +300,8 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
     sheet_end(&printer.out);
     if (tree->is_inverted)
         sheet_footnote("beneath each function are its callers, with the part of "
-                       "its time that came through them");
+                       "its %s that came through them",
+                       time_is_heap(tree->time) ? "figure" : "time");
     if (printer.has_bounds)
         sheet_footnote("≥ marks a lower bound: a call never ended, or was untimed");
     if (tree->time != TIME_TRACED && !has_path_calls && run->profile.calls)
@@ -289,5 +309,7 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
                        tree->is_inverted ? " covers" : " and `per call` cover");
     if (printer.pruned)
         sheet_footnote("small or deep calls are hidden; --min-share 0 --depth 0 shows all");
+    free(printer.inclusive_field);
     free(printer.rest_seconds);
+    free(fields);
 }

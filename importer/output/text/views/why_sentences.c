@@ -190,10 +190,23 @@ static void print_samples(const call_explanation *why)
     free(where);
 }
 
+static void print_allocations(const call_explanation *why)
+{
+    if (!why->usual.count ||
+        (why->allocations[SLOW] <= notably_longer * why->allocations[USUAL] &&
+         why->allocated_bytes[SLOW] <= notably_longer * why->allocated_bytes[USUAL]))
+        return;
+    style_printf(
+        STYLE_PLAIN, "it allocated more than usual: %s and %s, usually %s and %s\n",
+        format_times(why->allocations[SLOW]).text, format_size(why->allocated_bytes[SLOW]).text,
+        format_times(why->allocations[USUAL]).text, format_size(why->allocated_bytes[USUAL]).text);
+}
+
 void why_print_sentences(const call_explanation *why)
 {
     print_heading(why);
     print_causes(why);
+    print_allocations(why);
     print_samples(why);
     for (size_t i = 0; i < why->marks.count; i++) {
         const why_mark *mark = &why->marks.items[i];

@@ -122,6 +122,10 @@ static void write_causes(json_writer *json, const call_explanation *why)
 
 static void write_samples(json_writer *json, const call_explanation *why)
 {
+    if (why->subject.run->profile.heap.is_recorded) {
+        write_pair(json, why, "allocations", why->allocations);
+        write_pair(json, why, "allocated_bytes", why->allocated_bytes);
+    }
     json_integer(json, "samples", why->samples);
     if (!why->has_states)
         return;
