@@ -10,11 +10,8 @@
 void health_add_note(run_health *health, const char *kind, bool is_warning, const char *format, ...)
 {
     byte_buffer text = {0};
-    va_list arguments;
 
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&text, format);
     *ARRAY_PUSH(&health->notes) = (health_note){kind, is_warning, buffer_take(&text)};
 }
 

@@ -136,16 +136,16 @@ static void write_sample(pprof_writer *writer, const run_profile *profile,
     const call_node *nodes = samples->tree.nodes.items;
 
     for (size_t at = index; at; at = nodes[at].parent)
-        protobuf_varint(&writer->inner, profile_index(profile, nodes[at].procedure) + 1);
+        buffer_append_varint(&writer->inner, profile_index(profile, nodes[at].procedure) + 1);
     protobuf_nest(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
     if (writer->has_calls)
-        protobuf_varint(&writer->inner, (uint64_t)nodes[index].calls);
+        buffer_append_varint(&writer->inner, (uint64_t)nodes[index].calls);
     for (size_t time = 0; time < COUNT_OF(writer->has_time); time++) {
         if (writer->has_time[time])
-            protobuf_varint(&writer->inner, (uint64_t)samples->self_ns[time][index]);
+            buffer_append_varint(&writer->inner, (uint64_t)samples->self_ns[time][index]);
     }
     for (size_t i = 0; i < writer->heap_values; i++)
-        protobuf_varint(&writer->inner, 0);
+        buffer_append_varint(&writer->inner, 0);
     protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
     write_message(writer, PROFILE_SAMPLE);
 }
@@ -156,13 +156,13 @@ static void write_heap_sample(pprof_writer *writer, const run_profile *profile,
     const run_heap *heap = &profile->heap;
 
     for (size_t at = stack->innermost; at; at = heap->frames.items[at].parent)
-        protobuf_varint(&writer->inner,
-                        profile_index(profile, heap_place_of(heap, at)->procedure) + 1);
+        buffer_append_varint(&writer->inner,
+                             profile_index(profile, heap_place_of(heap, at)->procedure) + 1);
     protobuf_nest(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
     for (size_t i = 0; i < writer->time_values; i++)
-        protobuf_varint(&writer->inner, 0);
+        buffer_append_varint(&writer->inner, 0);
     for (size_t i = 0; i < writer->heap_values; i++)
-        protobuf_varint(&writer->inner, (uint64_t)stack->amounts.of[heap_types[i].figure]);
+        buffer_append_varint(&writer->inner, (uint64_t)stack->amounts.of[heap_types[i].figure]);
     protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
     write_message(writer, PROFILE_SAMPLE);
 }

@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-/* A bare number, as in a packed list. */
-void protobuf_varint(byte_buffer *out, uint64_t value);
 void protobuf_number(byte_buffer *out, unsigned field, uint64_t value);
 /* Adds a message, a string or a packed list, and empties `contents` for the next. */
 void protobuf_nest(byte_buffer *out, unsigned field, byte_buffer *contents);
