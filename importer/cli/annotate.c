@@ -3,6 +3,7 @@
 #include "analysis/profile/lookup.h"
 #include "cli/commands.h"
 #include "input/quantity.h"
+#include "output/text/figures.h"
 #include "output/text/style.h"
 #include "output/text/views/disassembly.h"
 #include "output/text/views/source.h"
@@ -57,6 +58,12 @@ static void print_heading(const annotation *work)
                        .text);
     }
     putchar('\n');
+    if (subject->inclusive_heap.of[HEAP_ALLOCATIONS] > 0) {
+        char *amounts = heap_describe(profile_known_heap(profile, &subject->inclusive_heap));
+
+        printf("with its callees: %s\n", amounts);
+        free(amounts);
+    }
 }
 
 static void add_notes(annotation *work)
@@ -86,7 +93,7 @@ static void add_notes(annotation *work)
         health_add_note(health, "few_line_samples", true,
                         "%s has only %s, so its shares are rough; record for longer", label,
                         format_counted(listing->total.samples, "sample").text);
-    if (!work->run.profile.has_samples)
+    if (!work->run.profile.has_samples && heat_is_cold(&listing->total))
         health_add_note(health, "no_heat", false,
                         "only samples show the heat of lines: " SAMPLES_HINT);
 }
@@ -148,8 +155,8 @@ bool command_annotate(int argc, char **argv, error_info *error)
     const command_spec command = {
         .name = "nxprof annotate",
         .operands = "INPUT NAME",
-        .summary = "Shows a procedure's source and machine code, with the sampled time of each\n"
-                   "line and instruction, and the calls that were measured for each callee.",
+        .summary = "Shows a procedure's source and machine code, with the sampled time and the\n"
+                   "allocations of each line and instruction, and the calls of each callee.",
         .example = "nxprof annotate nxprof-traces/app-1 parse_line",
         .options = options,
         .min_operands = 2,

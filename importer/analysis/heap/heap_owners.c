@@ -25,6 +25,18 @@ static bool is_library_name(const char *name, const char *bare)
     return text_starts_with(name_last(bare), "operator new");
 }
 
+/* The compiler's own headers define functions such as printf, which get instrumented too. */
+static bool is_library_file(const char *path)
+{
+    static const char *const folders[] = {"/include/c++/", "mingw32/include/", "mingw-w64/include/",
+                                          "Windows Kits",  "/MSVC/",           "\\MSVC\\"};
+
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strstr(path, folders[i]))
+            return true;
+    return false;
+}
+
 /* Such as xmalloc, luaM_realloc_ or pool::allocate. */
 static bool is_allocator_name(char *bare)
 {
@@ -40,6 +52,7 @@ static bool passes_on(const profile_procedure *p, procedure_facts *facts)
         char *bare = name_bare(p->name);
 
         facts->passes_on = !*p->stable_id || is_library_name(p->name, bare) ||
+                           is_library_file(p->source_file) ||
                            (facts->has_more_callers && is_allocator_name(bare));
         facts->is_judged = true;
         free(bare);

@@ -8,6 +8,7 @@
 #include "ingest/import/import.h"
 #include "ingest/manifest/manifest.h"
 #include "nxp_sample.h"
+#include "output/text/views/heap_view.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/options.h"
@@ -55,6 +56,13 @@ static void remove_recording(const recording *record, const string_list *samples
         file_remove(record->folder);
 }
 
+static bool print_results(const recording *record, loaded_run *run, error_info *error)
+{
+    if (record->heap && run->profile.heap.is_recorded && record->view.sort == SORT_TIME)
+        return heap_print(run, &(heap_view){.kind = -1, .limit = record->view.limit}, error);
+    return hotspots_print(run, &record->view, error);
+}
+
 static bool print_hotspots(const recording *record, error_info *error)
 {
     const import_request import = {record->folder,   record->database,
@@ -70,7 +78,7 @@ static bool print_hotspots(const recording *record, error_info *error)
         request = (input_request){.path = record->database, .run_id = imported.run_id};
     ok = ok && run_load(&request, &run, error) &&
          manifest_keep_names(record->folder, run.input.database, run.input.run_id, error) &&
-         hotspots_print(&run, &record->view, error);
+         print_results(record, &run, error);
     run_close(&run);
     return ok;
 }
@@ -117,6 +125,8 @@ bool command_record(int argc, char **argv, error_info *error)
          .text = &record.parent},
         {"mode", RECORD_MODES, "what to capture (default: auto)", .choice = &record.mode},
         HOOKED_RUN_OPTIONS(&hooked),
+        {"heap", NULL, "record every allocation, and list those unless --sort is given",
+         .flag = &record.heap},
         {"sampler", SAMPLER_SOURCES, "where samples come from (default: kernel, if it may)",
          .choice = &record.source},
         {"sample-hz", "N", "samples a second, or none with 0 (default: 4000, or 1000 holds)",

@@ -1,8 +1,10 @@
 /* Running time is a share of the procedure's own, since the question is which of its lines is hot.
- * The time beneath a line is not part of that, so it stands beside it in seconds. */
+ * The time beneath a line is not part of that, so it stands beside it in seconds. So do the
+ * allocations made at a line or beneath it. */
 #include "output/text/views/source.h"
 
 #include "input/quantity.h"
+#include "output/text/figures.h"
 #include "output/text/short_name.h"
 #include "output/text/style.h"
 #include "support/path.h"
@@ -11,7 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CELL_COLUMNS = 8, MOST_ELSEWHERE = 12, NAME_COLUMNS = 60 };
+enum { CELL_COLUMNS = 8, HEAP_COLUMNS = 11, MOST_ELSEWHERE = 12, NAME_COLUMNS = 60 };
 
 static void print_seconds(double seconds, double total)
 {
@@ -31,6 +33,13 @@ void source_print_heat(const heat_time *time, const heat_time *total)
                      format_share(share).text);
     print_seconds(time->callee_seconds, total->callee_seconds);
     print_seconds(time->waiting_seconds, total->waiting_seconds);
+    for (size_t i = 0; i <= HEAP_LEAKED; i++) {
+        double amount = time->heap.of[i] > 0 ? time->heap.of[i] : NAN;
+
+        if (total->heap.of[i] > 0)
+            printf("%*s ", HEAP_COLUMNS,
+                   format_figure(stack_figures[TIME_HEAP + i].unit, NULL, amount).text);
+    }
 }
 
 void source_print_title(const char *title, const heat_time *total, const char *more)
@@ -40,9 +49,13 @@ void source_print_title(const char *title, const heat_time *total, const char *m
     putchar('\n');
     if (heat_is_cold(total))
         return;
-    style_printf(STYLE_BOLD, "%s%s%s%s", total->samples ? " running " : "",
+    style_printf(STYLE_BOLD, "%s%s%s", total->samples ? " running " : "",
                  total->callee_seconds > 0 ? " callees " : "",
-                 total->waiting_seconds > 0 ? " waiting " : "", more);
+                 total->waiting_seconds > 0 ? " waiting " : "");
+    for (size_t i = 0; i <= HEAP_LEAKED; i++)
+        if (total->heap.of[i] > 0)
+            style_printf(STYLE_BOLD, "%*s ", HEAP_COLUMNS, stack_figures[TIME_HEAP + i].title);
+    style_printf(STYLE_BOLD, "%s", more);
     putchar('\n');
 }
 
