@@ -28,11 +28,11 @@ typedef enum nxp_event_kind {
     NXP_EVENT_DROP_STACK = 9, /* events of stack `id` were lost, so it is empty now; value 0 */
     NXP_EVENT_COUNT = 10,     /* procedure `id` had `value` untimed calls; no time passes */
     NXP_EVENT_BACKWARD = 11,  /* the clock stepped back by `value` */
-    /* Pushes procedure `id`, which was entered before the trace's window began. Its start, and what
+    /* Pushes procedure `id`, which was entered before the snapshot's start. Its start, and what
      * it did until now, are not in the trace. The value is 0. */
     NXP_EVENT_INHERIT = 12,
-    /* Only in older traces: NXP_PAYLOAD_FRAME, and NXP_PAYLOAD_MARK with text `id`. */
-    NXP_EVENT_OLD_FRAME = 13,
+    /* Only in older traces: NXP_PAYLOAD_LOOP_FRAME, and NXP_PAYLOAD_MARK with text `id`. */
+    NXP_EVENT_OLD_LOOP_FRAME = 13,
     NXP_EVENT_OLD_MARK = 14,
     NXP_EVENT_PAYLOAD = 15, /* more bytes follow: see nxp_payload.h */
 } nxp_event_kind;
@@ -55,26 +55,26 @@ enum {
 enum { NXP_TOKEN_MISS = 0x80, NXP_TOKEN_LARGE = 0x7F };
 
 typedef struct nxp_model {
-    uint32_t history;
+    uint32_t context; /* a hash of the last few symbols */
     uint32_t guesses[1 << NXP_MODEL_BITS];
 } nxp_model;
 
 static inline void nxp_model_reset(nxp_model *model)
 {
-    model->history = 0;
+    model->context = 0;
     for (size_t i = 0; i < 1 << NXP_MODEL_BITS; i++)
         model->guesses[i] = 0;
 }
 
 static inline uint32_t *nxp_model_guess(nxp_model *model)
 {
-    return &model->guesses[(model->history * 0x9E3779B1U) >> (32 - NXP_MODEL_BITS)];
+    return &model->guesses[(model->context * 0x9E3779B1U) >> (32 - NXP_MODEL_BITS)];
 }
 
 static inline void nxp_model_learn(nxp_model *model, uint32_t symbol)
 {
     *nxp_model_guess(model) = symbol;
-    model->history = (model->history << 6) + symbol + (symbol >> 4);
+    model->context = (model->context << 6) + symbol + (symbol >> 4);
 }
 
 static inline uint8_t *nxp_put_varint(uint8_t *out, uint64_t value)

@@ -24,7 +24,7 @@ enum {
     NXP_PAYLOAD_COARSE = 1 << 5, /* its time is rounded down by under 32 ticks of a fast clock */
     NXP_PAYLOAD_TEXT = 1 << 6,   /* its one field is the id of an nxp_text_record */
 
-    NXP_PAYLOAD_FRAME = NXP_PAYLOAD_KIND(1, 0),                                 /* nxp_frame */
+    NXP_PAYLOAD_LOOP_FRAME = NXP_PAYLOAD_KIND(1, 0),                            /* nxp_frame */
     NXP_PAYLOAD_MARK = NXP_PAYLOAD_KIND(2, NXP_FIELD_PLAIN) | NXP_PAYLOAD_TEXT, /* nxp_mark */
 };
 

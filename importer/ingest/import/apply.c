@@ -77,7 +77,7 @@ static void add_gap(trace_replay *replay, const nxp_gap_record *gap, uint32_t fo
     if (thread) {
         thread->activity.lost_events = add_capped(thread->activity.lost_events, gap->lost_events);
         thread->changed = true;
-        thread->frame_end = 0;
+        thread->loop_frame_end = 0;
     }
 }
 

@@ -50,7 +50,7 @@ static void pass_thread(state_stream *stream, replay_thread *thread)
     PASS(stream, thread->activity.stall_ticks);
     PASS(stream, thread->activity.lost_events);
     if (stream->layout >= 2)
-        PASS(stream, thread->frame_end);
+        PASS(stream, thread->loop_frame_end);
 }
 
 static void pass_fiber(state_stream *stream, replay_fiber *fiber)

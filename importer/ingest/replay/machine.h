@@ -134,7 +134,7 @@ static ALWAYS_INLINE machine_step machine_advance(replay_fiber *fiber, uint64_t 
         *time += event.value;
         break;
     case NXP_EVENT_TIME:
-    case NXP_EVENT_OLD_FRAME:
+    case NXP_EVENT_OLD_LOOP_FRAME:
     case NXP_EVENT_OLD_MARK:
     case NXP_EVENT_PAYLOAD:
         machine_run(fiber, time, event.value);

@@ -16,13 +16,14 @@ static void read_event(void *replay, const payload_event *event)
         STORE_ADD_VALUES(store, &mark, store->trace_id, thread->id, store_number(event->time),
                          store_number(event->fields[0]),
                          event->node->key.id ? event->node->key.id : STORE_NULL);
-    if (event->kind != NXP_PAYLOAD_FRAME)
+    if (event->kind != NXP_PAYLOAD_LOOP_FRAME)
         return;
     if (event->is_new)
         STORE_ADD_VALUES(store, &frame, store->trace_id, thread->id,
-                         thread->frame_end ? store_number(thread->frame_end - 1) : STORE_NULL,
+                         thread->loop_frame_end ? store_number(thread->loop_frame_end - 1)
+                                                : STORE_NULL,
                          store_number(event->time));
-    thread->frame_end = event->time + 1;
+    thread->loop_frame_end = event->time + 1;
 }
 
 const payload_reader marks_reader = {.first = 1, .last = 2, .event = read_event};

@@ -96,7 +96,7 @@ static void step_back(block_state *block, uint64_t ticks, uint64_t from)
                "the clock stepped back by %" PRIu64 " ticks", ticks);
     replay_note_time(block->thread, from);
     block->backward_ticks += from - block->time;
-    block->thread->frame_end = 0;
+    block->thread->loop_frame_end = 0;
     packed->earliest = block->time < packed->earliest ? block->time : packed->earliest;
     replay_note_time(block->thread, block->time);
 }
@@ -115,7 +115,7 @@ static void end_fiber(block_state *block, nxp_event event)
     bool is_lost = event.kind == NXP_EVENT_DROP_STACK;
 
     if (is_lost)
-        block->thread->frame_end = 0;
+        block->thread->loop_frame_end = 0;
     block_settle_fiber(block, block->time);
     replay_drop_fiber(block->replay, event.id, is_lost ? OPEN_LOST_EVENTS : OPEN_STACK_END);
     block_take_fiber(block, block->fiber->id);
@@ -133,8 +133,8 @@ static void record_event(block_state *block, nxp_event event, uint64_t before)
 {
     if (event.kind == NXP_EVENT_PAYLOAD) {
         pass_payload(block, &block->payload);
-    } else if (event.kind == NXP_EVENT_OLD_FRAME) {
-        pass_payload(block, &(nxp_payload){.kind = NXP_PAYLOAD_FRAME});
+    } else if (event.kind == NXP_EVENT_OLD_LOOP_FRAME) {
+        pass_payload(block, &(nxp_payload){.kind = NXP_PAYLOAD_LOOP_FRAME});
     } else if (event.kind == NXP_EVENT_OLD_MARK) {
         pass_payload(block, &(nxp_payload){.kind = NXP_PAYLOAD_MARK, .fields = {event.id}});
     } else if (event.kind == NXP_EVENT_BACKWARD) {

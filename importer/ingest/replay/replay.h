@@ -18,9 +18,9 @@ struct replay_thread {
     uint64_t next_sequence;
     uint64_t damage_seen; /* the replay's `damage` at its latest block */
     thread_activity activity;
-    uint64_t frame_end;    /* one more than the time of its last nxp_frame, or 0 after a loss */
-    counted_spans counted; /* by earlier snapshots, in order of their ends */
-    replay_fiber *fiber;   /* the one that it runs, or NULL */
+    uint64_t loop_frame_end; /* one more than the time of its last nxp_frame, or 0 after a loss */
+    counted_spans counted;   /* by earlier snapshots, in order of their ends */
+    replay_fiber *fiber;     /* the one that it runs, or NULL */
 };
 
 typedef struct {

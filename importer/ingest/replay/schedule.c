@@ -81,7 +81,7 @@ void replay_lose_events(trace_replay *replay, replay_thread *thread, open_reason
     payloads_lose(replay, thread);
     if (thread) {
         replay_suspend(replay, thread);
-        thread->frame_end = 0;
+        thread->loop_frame_end = 0;
     } else {
         replay->damage++;
     }

@@ -35,7 +35,7 @@ NXP_INLINE bool nxp_is_exiting(void)
     return nxp_base_state->is_exiting && nxp_base_state->is_exiting();
 }
 
-/* Whether the trace stays in memory, and only snapshots are written: see trace/shelf.h. */
+/* Whether the trace stays in memory, and only snapshots are written: see trace/history.h. */
 NXP_INLINE bool nxp_keeps(void)
 {
     return nxp_base_state->settings.destination == NXP_TO_MEMORY;

@@ -68,7 +68,7 @@ int nxp_frame(void)
 {
     if (!*nxp_gate)
         return 0;
-    nxp_emit(NXP_PAYLOAD_FRAME, 0, NULL);
+    nxp_emit(NXP_PAYLOAD_LOOP_FRAME, 0, NULL);
     return 1;
 }
 

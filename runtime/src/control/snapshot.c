@@ -10,14 +10,14 @@
 #include "drain/state.h"
 #include "observe/etw.h"
 #include "trace/describe.h"
+#include "trace/history.h"
+#include "trace/history_file.h"
 #include "trace/output.h"
-#include "trace/shelf.h"
 #include "trace/state.h"
-#include "trace/unshelve.h"
 
 enum { MOST_SPIKES = 100, LEAST_SPIKE_GAP_MS = 1000 };
 
-static bool write_shelf(nxp_end_reason reason, void (*describe_cause)(void))
+static bool write_history(nxp_end_reason reason, void (*describe_cause)(void))
 {
     nxp_snapshots *snapshots = &nxp_control_state->snapshots;
 
@@ -28,16 +28,16 @@ static bool write_shelf(nxp_end_reason reason, void (*describe_cause)(void))
         nxp_describe_latest();
         nxp_output_flush();
     }
-    if (!nxp_trace_state->shelf.first)
+    if (!nxp_trace_state->history.first)
         return false;
-    if (nxp_trace_state->shelf.cut_short && !snapshots->told_of_short_window) {
+    if (nxp_trace_state->history.cut_short && !snapshots->told_of_short_history) {
         nxp_say(
             "warning: NEXUS_PROFILE_KEEP_MEMORY holds only the last %llu ms, which is less than "
             "NEXUS_PROFILE_KEEP asks for",
-            nxp_clock_ns_of_ticks(nxp_clock_now() - nxp_shelf_window_start()) / 1000000);
-        snapshots->told_of_short_window = true;
+            nxp_clock_ns_of_ticks(nxp_clock_now() - nxp_history_start()) / 1000000);
+        snapshots->told_of_short_history = true;
     }
-    return nxp_unshelve(reason);
+    return nxp_history_write(reason);
 }
 
 bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
@@ -47,7 +47,7 @@ bool nxp_snapshot_take(nxp_end_reason reason, void (*describe_cause)(void))
     if (!nxp_keeps() || !nxp_trace_state->capture.start_utc)
         return false;
     snapshots->owed = reason == NXP_END_SNAPSHOT;
-    bool written = write_shelf(reason, describe_cause);
+    bool written = write_history(reason, describe_cause);
     nxp_file_keep();
     nxp_base_state->beacon->snapshots += written;
     snapshots->owed = false;
@@ -75,8 +75,7 @@ static void serve_spike(void)
         nxp_say("a call of %s took %llu us, so %ls was written%s%s", settings->spike_name,
                 nxp_clock_ns_of_ticks(spike->ticks) / 1000,
                 nxp_file_shown_path(nxp_trace_state->output.path),
-                spike->start < nxp_shelf_window_start() ? "; the call began before what was kept"
-                                                        : "",
+                spike->start < nxp_history_start() ? "; the call began before what was kept" : "",
                 snapshots->spike_count == MOST_SPIKES - 1 ? "; no more will be" : "");
     snapshots->spike_count++;
     spike->ticks = 0;
@@ -88,10 +87,10 @@ void nxp_snapshot_tend(void)
 {
     if (GetTickCount64() >= nxp_control_state->snapshots.next_spike_ms)
         serve_spike();
-    if (!nxp_shelf_wants_cut())
+    if (!nxp_history_wants_cut())
         return;
     nxp_inherit_cut();
-    nxp_shelf_trim();
+    nxp_history_trim();
 }
 
 /* A slow call that waits gets a snapshot anyway. */

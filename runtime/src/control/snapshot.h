@@ -1,5 +1,5 @@
-/* Writes the latest events as a trace, from the shelf, and decides when
- * a slow call gets that. For the holder of the lock. */
+/* Writes the history as a trace, and decides when a slow call causes that. For the holder of the
+ * lock. */
 #ifndef NXP_SNAPSHOT_H
 #define NXP_SNAPSHOT_H
 
@@ -10,7 +10,7 @@ typedef struct nxp_snapshots {
     uint64_t next_spike_ms; /* no slow call gets one before this */
     unsigned spike_count;
     bool owed; /* one is being written, or was when its thread was killed */
-    bool told_of_short_window;
+    bool told_of_short_history;
 } nxp_snapshots;
 
 /* `describe_cause` adds records after the events, and can be NULL. */

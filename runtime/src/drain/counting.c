@@ -27,7 +27,7 @@ void nxp_counting_reset(void)
     if (!counting->on)
         return;
     counting->calls = settings->auto_calls;
-    counting->window_ticks = nxp_base_state->clock.frequency;
+    counting->span_ticks = nxp_base_state->clock.frequency;
     counting->average_ticks = nxp_clock_ticks_of_ns(settings->auto_ns);
     counting->chosen_count = counting->with_exits_count = 0;
     NXP_FOR_EACH_MODULE(module)
@@ -50,7 +50,7 @@ void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
 {
     nxp_counting *counting = &nxp_drain_state->counting;
     int64_t elapsed = (int64_t)(now - procedure->window_start);
-    bool frequent = elapsed <= (int64_t)counting->window_ticks;
+    bool frequent = elapsed <= (int64_t)counting->span_ticks;
 
     procedure->judged_calls += procedure->window_calls;
     procedure->window_calls = 0;
@@ -58,7 +58,7 @@ void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
     if (frequent && tiny && !procedure->dynamic_stack && !procedure->is_zone &&
         counting->chosen_count < NXP_MAX_CHOSEN)
         counting->chosen[counting->chosen_count++] = procedure;
-    if (elapsed >= 0 && elapsed <= (int64_t)counting->window_ticks / COSTLY_FACTOR)
+    if (elapsed >= 0 && elapsed <= (int64_t)counting->span_ticks / COSTLY_FACTOR)
         procedure->total_ticks = procedure->judged_calls = 0;
 }
 

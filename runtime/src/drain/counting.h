@@ -14,24 +14,24 @@ typedef struct nxp_counting {
     bool on;
     bool has_counted;       /* some procedure, in this capture */
     uint64_t calls;         /* so many calls... */
-    uint64_t window_ticks;  /* ...within this time... */
+    uint64_t span_ticks;    /* ...within this time... */
     uint64_t average_ticks; /* ...while all its calls average no more than this */
     nxp_procedure *chosen[NXP_MAX_CHOSEN];
     size_t chosen_count;
     size_t with_exits_count;
-    nxp_procedure *unwritten; /* those with calls that the run has yet to emit */
+    nxp_procedure *unwritten; /* those with calls that the batch has yet to emit */
 } nxp_counting;
 
 /* For a new capture, in which every procedure is timed again. */
 void nxp_counting_reset(void);
 
-/* Between runs: records the switch of the procedures that the last one chose. */
+/* Between batches: records the switch of the procedures that the last one chose. */
 void nxp_counting_announce(void);
 
 /* After a pass: brings the sites into line. */
 void nxp_counting_patch(void);
 
-/* Forgets what a run that never committed had gathered. */
+/* Forgets what a batch that never committed had gathered. */
 void nxp_counting_recover(void);
 
 /* NULL if its module is gone. */

@@ -2,7 +2,7 @@
 
 #include "base/lock.h"
 #include "base/state.h"
-#include "drain/run.h"
+#include "drain/batch.h"
 #include "drain/state.h"
 #include "hook/state.h"
 #include "modules/counter.h"
@@ -77,7 +77,7 @@ bool nxp_tallies_are_due(void)
 }
 
 /* The first of the module's procedures from `index` on that has new calls, or their count. */
-static size_t find_news(const nxp_tally *tally, const nxp_module *module, size_t index)
+static size_t find_changed(const nxp_tally *tally, const nxp_module *module, size_t index)
 {
     const volatile uint64_t *counters = tally->counters + module->first_counter;
     const uint64_t *taken = tally->taken + module->first_counter;
@@ -89,34 +89,34 @@ static size_t find_news(const nxp_tally *tally, const nxp_module *module, size_t
     return index;
 }
 
-bool nxp_tally_has_news(const nxp_thread *thread)
+bool nxp_tally_has_changed(const nxp_thread *thread)
 {
     NXP_FOR_EACH_MODULE(module)
     {
-        if (thread->tally && find_news(thread->tally, module, 0) < module->procedure_count)
+        if (thread->tally && find_changed(thread->tally, module, 0) < module->procedure_count)
             return true;
     }
     return false;
 }
 
-static void take_run(nxp_thread *thread, const nxp_module *module, size_t index, size_t count)
+static void take_batch(nxp_thread *thread, const nxp_module *module, size_t index, size_t count)
 {
     const volatile uint64_t *counters = thread->tally->counters + module->first_counter + index;
     uint64_t *taken = thread->tally->taken + module->first_counter + index;
     uint64_t *reading = nxp_drain_state->tally_reader.reading;
-    nxp_run run;
+    nxp_batch batch;
 
-    if (!nxp_run_begin(&run, thread, thread->read_base))
+    if (!nxp_batch_begin(&batch, thread, thread->read_base))
         return;
     for (size_t i = 0; i < count; i++) {
         reading[i] = counters[i];
         if (reading[i] != taken[i])
-            nxp_run_emit(&run, NXP_EVENT_COUNT, module->procedures[index + i].id,
-                         reading[i] - taken[i]);
-        run.program_events += reading[i] - taken[i];
+            nxp_batch_emit(&batch, NXP_EVENT_COUNT, module->procedures[index + i].id,
+                           reading[i] - taken[i]);
+        batch.program_events += reading[i] - taken[i];
     }
     nxp_journal_copy(taken, reading, count * sizeof *taken);
-    nxp_run_commit(&run);
+    nxp_batch_commit(&batch);
 }
 
 void nxp_tally_take(nxp_thread *thread)
@@ -125,10 +125,10 @@ void nxp_tally_take(nxp_thread *thread)
     {
         size_t index = 0;
 
-        while ((index = find_news(thread->tally, module, index)) < module->procedure_count) {
-            size_t count = nxp_min(module->procedure_count - index, NXP_RUN_LENGTH);
+        while ((index = find_changed(thread->tally, module, index)) < module->procedure_count) {
+            size_t count = nxp_min(module->procedure_count - index, NXP_BATCH_LENGTH);
 
-            take_run(thread, module, index, count);
+            take_batch(thread, module, index, count);
             index += count;
         }
     }

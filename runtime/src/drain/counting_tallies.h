@@ -11,8 +11,8 @@
 #include "trace/output.h"
 
 typedef struct nxp_tally_reader {
-    uint64_t due_ms;                  /* when a pass next reads the tallies */
-    uint64_t reading[NXP_RUN_LENGTH]; /* one run's counters, for the journal */
+    uint64_t due_ms;                    /* when a pass next reads the tallies */
+    uint64_t reading[NXP_BATCH_LENGTH]; /* one batch's counters, for the journal */
 } nxp_tally_reader;
 
 /* In the modes that count, gives a new module its counters. None of its code may be running. If
@@ -25,7 +25,7 @@ void nxp_tallies_reset(void);
 /* Reading every counter takes too long for each pass. */
 bool nxp_tallies_are_due(void);
 
-bool nxp_tally_has_news(const nxp_thread *thread);
+bool nxp_tally_has_changed(const nxp_thread *thread);
 
 /* Writes the new calls of a thread that is already defined. */
 void nxp_tally_take(nxp_thread *thread);

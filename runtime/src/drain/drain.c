@@ -3,11 +3,11 @@
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/state.h"
+#include "drain/batch.h"
 #include "drain/counting.h"
 #include "drain/counting_tallies.h"
 #include "drain/match.h"
 #include "drain/payloads.h"
-#include "drain/run.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
 #include "hook/raw.h"
@@ -55,14 +55,14 @@ static void lose_next(nxp_thread *thread)
 
 static void clear_stack(nxp_thread *thread, const nxp_stack *stack, nxp_event_kind kind)
 {
-    nxp_run run;
+    nxp_batch batch;
 
-    if (!nxp_run_begin(&run, thread, stack->base))
+    if (!nxp_batch_begin(&batch, thread, stack->base))
         return;
-    nxp_run_clear(&run, kind);
+    nxp_batch_clear(&batch, kind);
     if (kind == NXP_EVENT_END_STACK)
-        run.stack_id = nxp_stacks_new_id();
-    nxp_run_commit(&run);
+        batch.stack_id = nxp_stacks_new_id();
+    nxp_batch_commit(&batch);
     nxp_output_close_block(); /* the next one says afresh which stack runs */
 }
 
@@ -93,7 +93,7 @@ static void cross_boundary(nxp_thread *thread)
     nxp_raw_kind kind = nxp_raw_kind_of(raw);
     uint64_t base = kind == NXP_RAW_SWITCH ? nxp_raw_base(raw) : thread->read_base;
     nxp_block *block = &nxp_trace_state->output.block;
-    nxp_run run;
+    nxp_batch batch;
 
     if (!thread->track.id)
         define(thread, raw->time);
@@ -104,16 +104,16 @@ static void cross_boundary(nxp_thread *thread)
     const nxp_stack *stack = nxp_stacks_get(base);
     if (stack && block->thread == thread)
         block->stack_id = stack->id;
-    if (!nxp_run_begin(&run, thread, base)) {
+    if (!nxp_batch_begin(&batch, thread, base)) {
         lose_next(thread);
         return;
     }
-    nxp_run_emit_at(&run, NXP_EVENT_SWITCH, (uint32_t)run.stack_id, raw->time);
-    run.just_switched = kind == NXP_RAW_SWITCH;
-    run.program_events += kind == NXP_RAW_SITE;
-    run.position += NXP_RAW_SIZE;
+    nxp_batch_emit_at(&batch, NXP_EVENT_SWITCH, (uint32_t)batch.stack_id, raw->time);
+    batch.just_switched = kind == NXP_RAW_SWITCH;
+    batch.program_events += kind == NXP_RAW_SITE;
+    batch.position += NXP_RAW_SIZE;
     nxp_journal_store(&thread->read_base, base);
-    nxp_run_commit(&run);
+    nxp_batch_commit(&batch);
 }
 
 /* Passes over events from before the capture. */
@@ -140,7 +140,7 @@ static void find_first_event(nxp_thread *thread)
 /* Returns true if the thread now waits at a boundary. */
 static bool advance(nxp_thread *thread)
 {
-    nxp_run run;
+    nxp_batch batch;
 
     if (!thread->track.id)
         find_first_event(thread);
@@ -148,12 +148,12 @@ static bool advance(nxp_thread *thread)
         if (nxp_match_is_boundary(next_raw(thread)))
             return true;
         nxp_payloads_prepare(thread);
-        if (!nxp_run_begin(&run, thread, thread->read_base)) {
+        if (!nxp_batch_begin(&batch, thread, thread->read_base)) {
             lose_next(thread);
             continue;
         }
-        nxp_match(&run);
-        nxp_run_commit(&run);
+        nxp_match(&batch);
+        nxp_batch_commit(&batch);
         nxp_counting_announce();
         nxp_notice_stack_switch(thread);
     }
@@ -180,7 +180,7 @@ static nxp_thread **earliest(nxp_thread **waiting)
 /* A thread records an event before it first counts, and that tells which stack it is on. */
 static void take_tally(nxp_thread *thread)
 {
-    if (!thread->read_base || !nxp_tally_has_news(thread))
+    if (!thread->read_base || !nxp_tally_has_changed(thread))
         return;
     if (!thread->track.id)
         define(thread, nxp_trace_state->capture.start.time);

@@ -1,7 +1,7 @@
 #include "drain/holds.h"
 
 #include "base/state.h"
-#include "drain/run.h"
+#include "drain/batch.h"
 #include "hook/raw.h"
 
 static uint64_t middle_of(const nxp_hold *hold)
@@ -16,7 +16,7 @@ static uint64_t time_at(const nxp_raw *slot)
     return slot->time;
 }
 
-/* It passes only holds that a committed run has left behind, so it needs no journal. */
+/* It passes only holds that a committed batch has left behind, so it needs no journal. */
 static bool find_next(nxp_thread *thread, nxp_hold *hold)
 {
     const nxp_beacon *beacon = nxp_base_state->beacon;
@@ -33,11 +33,11 @@ static bool find_next(nxp_thread *thread, nxp_hold *hold)
     return false;
 }
 
-const nxp_raw *nxp_holds_limit(nxp_run *run, const nxp_raw *first, const nxp_raw *end)
+const nxp_raw *nxp_holds_limit(nxp_batch *batch, const nxp_raw *first, const nxp_raw *end)
 {
     nxp_hold hold;
 
-    if (!find_next(run->thread, &hold))
+    if (!find_next(batch->thread, &hold))
         return end;
     if (first->time <= middle_of(&hold)) {
         const nxp_raw *before = first;
@@ -50,7 +50,8 @@ const nxp_raw *nxp_holds_limit(nxp_run *run, const nxp_raw *first, const nxp_raw
     }
     if (nxp_raw_kind_of(first) == NXP_RAW_RESUME)
         return first + 1; /* the whole gap is a stall already */
-    nxp_run_emit_at(run, NXP_EVENT_TIME, 0, hold.start > run->time ? hold.start : run->time);
-    nxp_run_emit_at(run, NXP_EVENT_STALL, 0, nxp_min(hold.end, first->time));
+    nxp_batch_emit_at(batch, NXP_EVENT_TIME, 0,
+                      hold.start > batch->time ? hold.start : batch->time);
+    nxp_batch_emit_at(batch, NXP_EVENT_STALL, 0, nxp_min(hold.end, first->time));
     return first;
 }

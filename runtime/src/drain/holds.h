@@ -6,10 +6,11 @@
 #ifndef NXP_HOLDS_H
 #define NXP_HOLDS_H
 
-#include "drain/run.h"
+#include "drain/batch.h"
 
-/* For a run that has taken nothing yet. Returns where it must stop, which is the first event after
- * the thread's next hold. If that is `first`, this has emitted the hold, and the run is over. */
-const nxp_raw *nxp_holds_limit(nxp_run *run, const nxp_raw *first, const nxp_raw *end);
+/* For a batch that has taken nothing yet. Returns where it must stop, which is the first event
+ * after the thread's next hold. If that is `first`, this has emitted the hold, and the batch is
+ * over. */
+const nxp_raw *nxp_holds_limit(nxp_batch *batch, const nxp_raw *first, const nxp_raw *end);
 
 #endif

@@ -1,8 +1,8 @@
 #include "drain/inherit.h"
 
 #include "base/clock.h"
+#include "drain/batch.h"
 #include "drain/indirect.h"
-#include "drain/run.h"
 #include "drain/stacks.h"
 #include "drain/state.h"
 #include "hook/state.h"
@@ -11,7 +11,7 @@
 #include "trace/state.h"
 
 /* The thread on whose behalf a stack's frames are written: its owner, or for a fiber any other. */
-static nxp_thread *speaker_for(const nxp_stack *stack)
+static nxp_thread *thread_for(const nxp_stack *stack)
 {
     nxp_thread *any = NULL;
 
@@ -24,47 +24,48 @@ static nxp_thread *speaker_for(const nxp_stack *stack)
     return any;
 }
 
-static void repeat_frame(nxp_run *run, const nxp_call *frame)
+static void repeat_frame(nxp_batch *batch, const nxp_call *frame)
 {
     const nxp_procedure *procedure = nxp_counting_procedure(frame->procedure);
-    const nxp_call *below = procedure && frame > run->stack->frames ? frame - 1 : NULL;
+    const nxp_call *below = procedure && frame > batch->stack->frames ? frame - 1 : NULL;
 
-    nxp_run_emit(run, NXP_EVENT_INHERIT, nxp_entry_id(below, frame, procedure), 0);
+    nxp_batch_emit(batch, NXP_EVENT_INHERIT, nxp_entry_id(below, frame, procedure), 0);
 }
 
 static void repeat_frames(const nxp_stack *stack, nxp_thread *thread)
 {
-    nxp_run run;
+    nxp_batch batch;
 
-    for (uint64_t done = 0; done < stack->depth && nxp_run_begin(&run, thread, stack->base);) {
-        while (done < stack->depth && run.count < NXP_RUN_LENGTH)
-            repeat_frame(&run, &stack->frames[done++]);
-        nxp_run_commit(&run);
+    for (uint64_t done = 0; done < stack->depth && nxp_batch_begin(&batch, thread, stack->base);) {
+        while (done < stack->depth && batch.count < NXP_BATCH_LENGTH)
+            repeat_frame(&batch, &stack->frames[done++]);
+        nxp_batch_commit(&batch);
     }
 }
 
 void nxp_inherit_end_cut(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    nxp_history *history = &nxp_trace_state->history;
 
-    if (!shelf->cut_time)
+    if (!history->cut_time)
         return;
     nxp_output_flush();
-    shelf->cut_time = 0;
-    shelf->last_cut_offset = shelf->offset;
+    history->cut_time = 0;
+    history->last_cut_offset = history->offset;
 }
 
 void nxp_inherit_cut(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    nxp_history *history = &nxp_trace_state->history;
     bool any_thread = false;
 
     NXP_FOR_EACH_THREAD(thread)
     any_thread |= thread->track.id != 0;
-    /* Without a thread there are no events to drop, and none to speak for a suspended fiber. */
+    /* Without a thread there are no events to drop, and none whose block could hold a suspended
+     * fiber's frames. */
     if (!any_thread || !nxp_output_flush())
         return;
-    shelf->cut_time = shelf->last_cut_time = nxp_clock_now();
+    history->cut_time = history->last_cut_time = nxp_clock_now();
     NXP_FOR_EACH_THREAD(thread)
     {
         if (thread->track.id)
@@ -73,7 +74,7 @@ void nxp_inherit_cut(void)
     }
     for (const nxp_stack *stack = NULL; (stack = nxp_stacks_next(stack));) {
         if (stack->depth > 0)
-            repeat_frames(stack, speaker_for(stack));
+            repeat_frames(stack, thread_for(stack));
     }
     nxp_inherit_end_cut();
 }

@@ -5,10 +5,10 @@
 #ifndef NXP_MATCH_H
 #define NXP_MATCH_H
 
-#include "drain/run.h"
+#include "drain/batch.h"
 
-/* Takes up to NXP_RUN_LENGTH raw events, and stops at a boundary, which the caller must take. */
-void nxp_match(nxp_run *run);
+/* Takes up to NXP_BATCH_LENGTH raw events, and stops at a boundary, which the caller must take. */
+void nxp_match(nxp_batch *batch);
 
 /* Whether the event can concern other stacks or threads: a switch, a fiber's waking, or a break. */
 bool nxp_match_is_boundary(const nxp_raw *raw);

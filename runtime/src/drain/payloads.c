@@ -43,7 +43,7 @@ void nxp_payloads_prepare(const nxp_thread *thread)
         nxp_describe_definitions();
 }
 
-void nxp_payloads_emit(nxp_run *run, const nxp_raw *raw)
+void nxp_payloads_emit(nxp_batch *batch, const nxp_raw *raw)
 {
     nxp_block *block = &nxp_trace_state->output.block;
     nxp_payload payload;
@@ -54,15 +54,15 @@ void nxp_payloads_emit(nxp_run *run, const nxp_raw *raw)
         payload.fields[0] = nxp_trace_state->capture.last_text_id;
     } else {
         payload.key = raw->key;
-        read_data(run->thread, raw, payload.fields);
+        read_data(batch->thread, raw, payload.fields);
     }
-    uint64_t ticks = nxp_run_ticks_until(run, raw->time);
-    run->out = nxp_payload_encode(&block->model, &block->payloads, run->out, &payload, &ticks);
-    run->time += ticks;
+    uint64_t ticks = nxp_batch_ticks_until(batch, raw->time);
+    batch->out = nxp_payload_encode(&block->model, &block->payloads, batch->out, &payload, &ticks);
+    batch->time += ticks;
     if (raw->time > nxp_trace_state->capture.last_payload_time)
         nxp_trace_state->capture.last_payload_time = raw->time;
-    run->count++;
-    run->program_events++;
+    batch->count++;
+    batch->program_events++;
 }
 
 void nxp_payloads_settle(uint64_t time)

@@ -28,7 +28,7 @@ typedef struct nxp_stacks {
     size_t count;
     size_t count_after_sweep;
     uint32_t last_id;
-    nxp_call pushed[NXP_RUN_LENGTH + 1]; /* by the run in progress, above a sentinel */
+    nxp_call pushed[NXP_BATCH_LENGTH + 1]; /* by the batch in progress, above a sentinel */
 } nxp_stacks;
 
 /* Adds the stack if it is new. Returns NULL if there is no memory. */

@@ -1,5 +1,5 @@
 /* Tells the trace and the user of what makes figures less than whole, though no event was dropped.
- * For the holder of the lock, between runs. */
+ * For the holder of the lock, between batches. */
 #ifndef NXP_NOTICES_H
 #define NXP_NOTICES_H
 

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/text.h"
+#include "trace/history.h"
 #include "trace/seal.h"
-#include "trace/shelf.h"
 #include "trace/state.h"
 
 enum {
@@ -51,7 +51,7 @@ bool nxp_output_open(void)
     output->last_buffered.offset = output->last_written.offset = 0;
     output->failed = output->deletion_told = false;
     if (nxp_keeps()) {
-        nxp_shelf_clear();
+        nxp_history_clear();
         output->file = INVALID_HANDLE_VALUE;
         return true;
     }
@@ -98,7 +98,7 @@ static DWORD write_buffer(void)
     if (output->failed)
         return ERROR_SUCCESS;
     if (nxp_keeps())
-        return nxp_shelf_add(output->offset, output->buffer, output->size)
+        return nxp_history_add(output->offset, output->buffer, output->size)
                    ? ERROR_SUCCESS
                    : ERROR_NOT_ENOUGH_MEMORY;
     return nxp_file_write(output->file, output->offset, output->buffer, output->size)
@@ -200,7 +200,7 @@ uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id)
     nxp_block *block = &output->block;
 
     if (block->thread != thread || block->stack_id != stack_id || block->size >= FULL_BLOCK_SIZE) {
-        uint8_t *record = make_room(FULL_BLOCK_SIZE + NXP_RUN_ROOM + NXP_SEAL_SIZE);
+        uint8_t *record = make_room(FULL_BLOCK_SIZE + NXP_BATCH_ROOM + NXP_SEAL_SIZE);
 
         *(nxp_events_record *)(record + sizeof(nxp_envelope)) = (nxp_events_record){
             .thread = (uint32_t)thread->track.id,
@@ -235,7 +235,7 @@ void nxp_output_free(void)
     nxp_output *output = &nxp_trace_state->output;
 
     nxp_pages_free(output->buffer, output->capacity);
-    nxp_shelf_clear();
+    nxp_history_clear();
     output->buffer = NULL;
     output->capacity = 0;
 }

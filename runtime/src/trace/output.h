@@ -10,9 +10,9 @@
 #include "nxp_payload.h"
 
 enum {
-    /* The most raw events that one run takes, and the room that it may need. */
-    NXP_RUN_LENGTH = 4096,
-    NXP_RUN_ROOM = (3 * NXP_RUN_LENGTH + 8 + NXP_PAYLOAD_FIELDS) * NXP_EVENT_MAX_SIZE,
+    /* The most raw events that one batch takes, and the room that it may need. */
+    NXP_BATCH_LENGTH = 4096,
+    NXP_BATCH_ROOM = (3 * NXP_BATCH_LENGTH + 8 + NXP_PAYLOAD_FIELDS) * NXP_EVENT_MAX_SIZE,
 };
 
 typedef struct nxp_block {
@@ -50,14 +50,14 @@ typedef struct nxp_output {
     wchar_t path[NXP_PATH_LENGTH];
 } nxp_output;
 
-/* Creates the next trace file or empties the shelf, or says why it cannot. */
+/* Creates the next trace file or empties the history, or says why it cannot. */
 bool nxp_output_open(void);
 
 /* Appends a record: `fields`, then `text_size` bytes of text. */
 void nxp_output_record(nxp_record_kind kind, const void *fields, size_t size, const char *text,
                        size_t text_size);
 
-/* Makes the open block one of this thread and stack, with NXP_RUN_ROOM free, and returns its end.
+/* Makes the open block one of this thread and stack, with NXP_BATCH_ROOM free, and returns its end.
  */
 uint8_t *nxp_output_block(nxp_thread *thread, uint64_t stack_id);
 

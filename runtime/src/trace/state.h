@@ -3,8 +3,8 @@
 #define NXP_TRACE_STATE_H
 
 #include "hook/definitions.h"
+#include "trace/history.h"
 #include "trace/output.h"
-#include "trace/shelf.h"
 
 /* What a trace says of its capture. control/ starts and ends it. */
 typedef struct nxp_capture {
@@ -32,7 +32,7 @@ struct nxp_trace_state {
     } totals;
     bool told_of_stack; /* the user, of a thread that left its stack */
     HRESULT(WINAPI *get_thread_description)(HANDLE, wchar_t **);
-    nxp_shelf shelf;
+    nxp_history history;
     nxp_output output;
 };
 

@@ -1,12 +1,12 @@
-#include "trace/unshelve.h"
+#include "trace/history_file.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/state.h"
 #include "base/text.h"
+#include "trace/history.h"
 #include "trace/seal.h"
-#include "trace/shelf.h"
 #include "trace/state.h"
 
 typedef struct copy {
@@ -31,7 +31,7 @@ static void adapt(copy *to, nxp_envelope *record)
     } else if (record->kind == NXP_RECORD_HEADER) {
         header->session_id = nxp_hash_word(header->session_id, nxp_trace_state->output.counter);
     } else if (record->kind == NXP_RECORD_PROCESS) {
-        ((nxp_process_record *)(record + 1))->window_start = nxp_shelf_window_start();
+        ((nxp_process_record *)(record + 1))->window_start = nxp_history_start();
     } else {
         return;
     }
@@ -53,8 +53,8 @@ static bool put_all(copy *to, nxp_end_reason reason)
     nxp_output *output = &nxp_trace_state->output;
     uint8_t end[sizeof output->end + NXP_SEAL_SIZE];
 
-    for (nxp_chunk *chunk = nxp_trace_state->shelf.first; chunk; chunk = chunk->next) {
-        if (chunk->cut_time && chunk->cut_time != nxp_shelf_window_start())
+    for (nxp_chunk *chunk = nxp_trace_state->history.first; chunk; chunk = chunk->next) {
+        if (chunk->cut_time && chunk->cut_time != nxp_history_start())
             continue;
         for (nxp_envelope *record = NULL; (record = nxp_chunk_next(chunk, record));)
             adapt(to, record);
@@ -68,7 +68,7 @@ static bool put_all(copy *to, nxp_end_reason reason)
                nxp_seal_copy(end, NXP_RECORD_END, &output->end, sizeof output->end, NULL, 0));
 }
 
-bool nxp_unshelve(nxp_end_reason reason)
+bool nxp_history_write(nxp_end_reason reason)
 {
     nxp_output *output = &nxp_trace_state->output;
     size_t size = (nxp_trace_state->capture.last_thread_id + (size_t)1) * sizeof(uint64_t);

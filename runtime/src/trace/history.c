@@ -1,4 +1,4 @@
-#include "trace/shelf.h"
+#include "trace/history.h"
 
 #include "base/clock.h"
 #include "base/lock.h"
@@ -6,7 +6,7 @@
 #include "base/state.h"
 #include "trace/state.h"
 
-enum { CUTS_PER_WINDOW = 8 };
+enum { CUTS_PER_HISTORY = 8 };
 
 static size_t memory_of(uint64_t size)
 {
@@ -20,21 +20,21 @@ static nxp_chunk *make_chunk(size_t size)
     if (!chunk)
         return NULL;
     chunk->size = size;
-    nxp_trace_state->shelf.bytes += memory_of(size);
+    nxp_trace_state->history.bytes += memory_of(size);
     return chunk;
 }
 
 static void free_chunk(nxp_chunk *chunk)
 {
     nxp_order_stores();
-    nxp_trace_state->shelf.bytes -= memory_of(chunk->size);
+    nxp_trace_state->history.bytes -= memory_of(chunk->size);
     nxp_pages_free(chunk, memory_of(chunk->size));
 }
 
-bool nxp_shelf_add(uint64_t offset, const uint8_t *bytes, size_t size)
+bool nxp_history_add(uint64_t offset, const uint8_t *bytes, size_t size)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
-    size_t known = shelf->offset - offset;
+    nxp_history *history = &nxp_trace_state->history;
+    size_t known = history->offset - offset;
 
     if (size == known)
         return true;
@@ -42,10 +42,11 @@ bool nxp_shelf_add(uint64_t offset, const uint8_t *bytes, size_t size)
     if (!chunk)
         return false;
     nxp_copy(chunk->bytes, bytes + known, chunk->size);
-    chunk->cut_time = shelf->cut_time;
-    nxp_journal_store((void *)(shelf->last ? &shelf->last->next : &shelf->first), (uintptr_t)chunk);
-    nxp_journal_store((void *)&shelf->last, (uintptr_t)chunk);
-    nxp_journal_store(&shelf->offset, offset + size);
+    chunk->cut_time = history->cut_time;
+    nxp_journal_store((void *)(history->last ? &history->last->next : &history->first),
+                      (uintptr_t)chunk);
+    nxp_journal_store((void *)&history->last, (uintptr_t)chunk);
+    nxp_journal_store(&history->offset, offset + size);
     nxp_journal_commit();
     return true;
 }
@@ -57,18 +58,18 @@ static uint64_t keep_ticks(void)
     return keep_us ? nxp_clock_ticks_of_ns(keep_us * 1000) : UINT64_MAX;
 }
 
-bool nxp_shelf_wants_cut(void)
+bool nxp_history_wants_cut(void)
 {
-    const nxp_shelf *shelf = &nxp_trace_state->shelf;
+    const nxp_history *history = &nxp_trace_state->history;
     uint64_t since =
-        shelf->last_cut_time ? shelf->last_cut_time : nxp_trace_state->capture.open_time;
+        history->last_cut_time ? history->last_cut_time : nxp_trace_state->capture.open_time;
 
-    return nxp_clock_now() - since >= keep_ticks() / CUTS_PER_WINDOW ||
-           shelf->offset - shelf->last_cut_offset >=
-               nxp_base_state->settings.keep_budget / CUTS_PER_WINDOW;
+    return nxp_clock_now() - since >= keep_ticks() / CUTS_PER_HISTORY ||
+           history->offset - history->last_cut_offset >=
+               nxp_base_state->settings.keep_budget / CUTS_PER_HISTORY;
 }
 
-/* A text does not: it serves only the note that follows it. */
+/* Whether later records can refer to this one. A text serves only the event that follows it. */
 static bool lasts(const nxp_envelope *record)
 {
     enum {
@@ -86,7 +87,7 @@ static bool lasts(const nxp_envelope *record)
 /* Puts a copy of the chunk's lasting records in its place, or nothing if it has none. */
 static bool thin(nxp_chunk **link)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    nxp_history *history = &nxp_trace_state->history;
     nxp_chunk *chunk = *link;
     nxp_chunk *copy = NULL;
     size_t size = 0;
@@ -104,7 +105,7 @@ static bool thin(nxp_chunk **link)
     }
     if (copy) {
         copy->next = chunk->next;
-        nxp_journal_store((void *)&shelf->thinned, (uintptr_t)copy);
+        nxp_journal_store((void *)&history->thinned, (uintptr_t)copy);
     }
     nxp_journal_store((void *)link, (uintptr_t)(copy ? copy : chunk->next));
     nxp_journal_commit();
@@ -114,8 +115,8 @@ static bool thin(nxp_chunk **link)
 
 static nxp_chunk *next_cut(void)
 {
-    const nxp_shelf *shelf = &nxp_trace_state->shelf;
-    nxp_chunk *chunk = shelf->window ? shelf->window : shelf->first;
+    const nxp_history *history = &nxp_trace_state->history;
+    nxp_chunk *chunk = history->start ? history->start : history->first;
     uint64_t current = chunk ? chunk->cut_time : 0;
 
     while (chunk && (!chunk->cut_time || chunk->cut_time == current))
@@ -123,49 +124,49 @@ static nxp_chunk *next_cut(void)
     return chunk;
 }
 
-static void thin_all_before_the_window(void)
+static void thin_all_before_the_start(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    nxp_history *history = &nxp_trace_state->history;
 
-    for (bool more = shelf->window != NULL; more;) {
-        nxp_chunk **link = shelf->thinned ? &shelf->thinned->next : &shelf->first;
+    for (bool more = history->start != NULL; more;) {
+        nxp_chunk **link = history->thinned ? &history->thinned->next : &history->first;
 
-        more = *link != shelf->window && thin(link);
+        more = *link != history->start && thin(link);
     }
 }
 
-void nxp_shelf_trim(void)
+void nxp_history_trim(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
+    nxp_history *history = &nxp_trace_state->history;
     uint64_t budget = nxp_base_state->settings.keep_budget;
 
-    for (nxp_chunk *cut; thin_all_before_the_window(), (cut = next_cut());) {
+    for (nxp_chunk *cut; thin_all_before_the_start(), (cut = next_cut());) {
         bool leaves_enough = nxp_clock_now() - cut->cut_time >= keep_ticks();
 
         /* Room is left for what comes before the next cut. */
-        if (!leaves_enough && shelf->bytes <= budget - budget / CUTS_PER_WINDOW)
+        if (!leaves_enough && history->bytes <= budget - budget / CUTS_PER_HISTORY)
             return;
-        shelf->window = cut;
-        shelf->cut_short = !leaves_enough && nxp_base_state->settings.keep_us;
+        history->start = cut;
+        history->cut_short = !leaves_enough && nxp_base_state->settings.keep_us;
     }
 }
 
-uint64_t nxp_shelf_window_start(void)
+uint64_t nxp_history_start(void)
 {
-    const nxp_chunk *window = nxp_trace_state->shelf.window;
+    const nxp_chunk *start = nxp_trace_state->history.start;
 
-    return window ? window->cut_time : nxp_trace_state->capture.open_time;
+    return start ? start->cut_time : nxp_trace_state->capture.open_time;
 }
 
-void nxp_shelf_clear(void)
+void nxp_history_clear(void)
 {
-    nxp_shelf *shelf = &nxp_trace_state->shelf;
-    nxp_chunk *chunk = shelf->first;
+    nxp_history *history = &nxp_trace_state->history;
+    nxp_chunk *chunk = history->first;
 
-    shelf->first = NULL;
+    history->first = NULL;
     for (nxp_chunk *next; chunk; chunk = next) {
         next = chunk->next;
         free_chunk(chunk);
     }
-    nxp_zero(shelf, sizeof *shelf);
+    nxp_zero(history, sizeof *history);
 }
