@@ -82,7 +82,7 @@ class Scene:
         for name, number in self.numbers.items():
             timed = sorted(self.events[name], key=lambda event: event[:2])
             times = [time for time, _, _ in timed]
-            self.trace.thread(number, name, time=times[0])
+            self.trace.thread(number, name, self.id_of(name), times[0])
             events = [(*event[:2], time - before, *event[3:])
                       for (time, _, event), before in zip(timed, times[:1] + times)]
             for first in range(0, len(events), BLOCK_EVENTS):

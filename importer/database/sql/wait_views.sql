@@ -46,7 +46,8 @@ CREATE VIEW v_nxp_waits (
     holder_thread_id, -- In an open wait, who held the critical section as it began.
     process_id, -- Its process.
     repetition, -- Which run of `record --repeat`, from 1.
-    trace_id -- Its trace.
+    trace_id, -- Its trace.
+    stable_id_hex -- Of the procedure that waited.
 ) AS
 SELECT r.id, r.name, w.system_thread_id, c.name,
     CASE w.kind WHEN 1 THEN 'critical_section' WHEN 2 THEN 'srw_exclusive' WHEN 3 THEN 'srw_shared'
@@ -65,7 +66,7 @@ SELECT r.id, r.name, w.system_thread_id, c.name,
     a.outer_file, a.outer_line, wa.outer_file, wa.outer_line, w.thread_name,
     (SELECT k.name FROM nxp_thread k WHERE k.trace_id = t.id AND k.system_thread_id = w.waker_id
         AND k.start_timestamp <= w.start_timestamp + w.ticks ORDER BY k.start_timestamp DESC),
-    w.holder_id, t.process_id, t.repetition, t.id
+    w.holder_id, t.process_id, t.repetition, t.id, c.stable_id_hex
 FROM (
     SELECT h.trace_id, h.system_thread_id, h.name AS thread_name, x.source_stack_id, x.kind, x.cause,
         x.object, x.start_timestamp, x.ticks, nullif(x.waker_system_id, 0) AS waker_id,

@@ -5,6 +5,7 @@
 #include "output/export/export.h"
 
 #include "input/id_map.h"
+#include "output/export/chrome_waits.h"
 #include "output/text/summary.h"
 #include "support/memory.h"
 
@@ -158,7 +159,9 @@ bool export_chrome(loaded_run *run, const export_options *options, FILE *out, er
     json_text(&writer.json, "displayTimeUnit", "ns");
     json_begin_array(&writer.json, "traceEvents");
 
-    bool ok = timeline_replay(run, &options->window, &sink, error);
+    bool ok =
+        timeline_replay(run, &options->window, &sink, error) &&
+        chrome_write_waits(run, &options->window, writer.next_made_up_id, &writer.json, error);
     if (ok) { /* a part must not parse as the whole */
         json_end_array(&writer.json);
         json_new_line(&writer.json);

@@ -16,6 +16,7 @@
 #include "parquet_samples.sql.h"
 #include "parquet_sessions.sql.h"
 #include "parquet_traced_stacks.sql.h"
+#include "parquet_waits.sql.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -171,6 +172,11 @@ static bool fill_samples(run_export *work, error_info *error)
     return copy_rows(work, parquet_samples_sql, profile_read_code, error);
 }
 
+static bool fill_waits(run_export *work, error_info *error)
+{
+    return copy_rows(work, parquet_waits_sql, profile_read_key, error);
+}
+
 static bool load_threads(const run_export *work, pointer_map *system_ids, error_info *error)
 {
     run_query query =
@@ -252,6 +258,11 @@ static const struct {
      PROCEDURE "#stack_id #process_id #system_thread_id #fiber #depth #start_ns #end_ns "
                "%inclusive_seconds %self_seconds #unwound #indirect",
      fill_calls},
+    {"waits.parquet",
+     PROCEDURE "#thread_id $kind #object %start_seconds %seconds #waker_thread_id $waker_name "
+               "$cause %wake_seconds $source_file #source_line $waker_file #waker_line "
+               "$thread_name #holder_thread_id #process_id #repetition",
+     fill_waits},
     {"runs.parquet",
      "$run_key $run_name $start_utc #calls #samples %running_seconds %profiler_seconds "
      "#misses_calls #misses_samples %min_call_seconds $warnings",

@@ -1,0 +1,49 @@
+/* A waker's wait is the next link if it fills most of the time for which that waker was awaited. */
+#include "analysis/waits/chain.h"
+
+static const thread_wait *wait_filling(const path_leg *leg)
+{
+    int64_t half_ns = (leg->to_ns - leg->from_ns) / 2;
+    size_t index = schedule_wait_after(leg->thread, leg->from_ns + half_ns);
+    const thread_wait *wait =
+        index < leg->thread->waits.count ? &leg->thread->waits.items[index] : NULL;
+
+    return wait && wait_ns_within(wait, leg->from_ns, leg->to_ns) > half_ns ? wait : NULL;
+}
+
+static bool find_activity(const run_schedule *schedule, const path_leg *leg, wait_chain *chain,
+                          error_info *error)
+{
+    time_tally tally = {0};
+    bool ok = tally_legs(schedule, leg, 1, &tally, error);
+
+    for (size_t i = 0; i < tally.count; i++) {
+        for (thread_state state = 0; state < STATE_COUNT; state++) {
+            if (tally.items[i].ns[state] <= chain->ns)
+                continue;
+            chain->procedure = tally.items[i].procedure;
+            chain->state = state;
+            chain->ns = tally.items[i].ns[state];
+        }
+    }
+    ARRAY_FREE(&tally);
+    return ok;
+}
+
+bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain,
+                  error_info *error)
+{
+    path_leg leg = {first.thread, first.wait->start_ns, first.wait->end_ns};
+
+    for (const thread_wait *wait = first.wait; wait && chain->count < CHAIN_LINKS;
+         wait = wait_filling(&leg)) {
+        chain->links[chain->count++] = (chain_link){leg.thread, wait};
+        if (!wait->waker)
+            return true;
+        leg = (path_leg){wait->waker, ns_max(leg.from_ns, wait->start_ns),
+                         ns_min(leg.to_ns, wait->wake_ns)};
+        if (leg.from_ns >= leg.to_ns)
+            return true;
+    }
+    return find_activity(schedule, &leg, chain, error);
+}

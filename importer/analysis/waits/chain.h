@@ -1,0 +1,28 @@
+/* Follows one wait to its cause: what its waker did meanwhile, and so on if that was waiting too.
+ */
+#ifndef WAITS_CHAIN_H
+#define WAITS_CHAIN_H
+
+#include "analysis/waits/tally.h"
+
+enum { CHAIN_LINKS = 8 };
+
+typedef struct {
+    const schedule_thread *thread;
+    const thread_wait *wait;
+} chain_link;
+
+/* Starts as {0}, and borrows the schedule. */
+typedef struct {
+    chain_link links[CHAIN_LINKS]; /* each later one is a wait of the one before's waker */
+    size_t count;
+    /* If the last wait has a waker: what that did for longest meanwhile. */
+    const profile_procedure *procedure; /* may be NULL */
+    thread_state state;
+    int64_t ns;
+} wait_chain;
+
+bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain,
+                  error_info *error);
+
+#endif

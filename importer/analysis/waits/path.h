@@ -1,0 +1,27 @@
+/* The critical path: the chain of work, across threads, that decided when something ended. */
+#ifndef WAITS_PATH_H
+#define WAITS_PATH_H
+
+#include "analysis/waits/schedule.h"
+
+/* A stretch for which the path stays on one thread. */
+typedef struct {
+    const schedule_thread *thread;
+    int64_t from_ns, to_ns;
+} path_leg;
+
+/* Starts as {0}, and borrows the schedule. */
+typedef struct {
+    ARRAY_OF(path_leg) legs; /* the latest first; those of one walk leave no gap */
+    int64_t elapsed_ns;      /* their sum */
+    const schedule_thread *last_thread;
+} critical_path;
+
+/* Adds the path that ends on the thread at `to_ns`, as far back as `from_ns`. */
+void path_walk(critical_path *path, const schedule_thread *thread, int64_t from_ns, int64_t to_ns);
+/* Adds that of the run within the input's window. It ends on each process's main thread, or on the
+ * chosen threads, and counts the time in which several of those lived only once. */
+void path_walk_run(critical_path *path, const run_schedule *schedule);
+void path_free(critical_path *path);
+
+#endif

@@ -1,0 +1,145 @@
+/* What each thread of a run did over time: its recorded waits with their wakers, and between them
+ * the states that the sampler measured.
+ *
+ * Times are nanoseconds on the run's axis. Samples from before the first trace lie below 0. It has
+ * all of the run's threads, since a chosen one can wait for any other. */
+#ifndef WAITS_SCHEDULE_H
+#define WAITS_SCHEDULE_H
+
+#include "analysis/run.h"
+#include "input/id_map.h"
+#include "input/traces.h"
+#include "nxp_waits.h"
+
+/* In the order of STATES in the page's timeline_states.js. */
+typedef enum {
+    STATE_RUNNING,
+    STATE_QUEUED, /* ready to run, or woken and not yet back from its wait */
+    STATE_ASLEEP,
+    STATE_IO,
+    STATE_TIMEOUT, /* in a wait that timed out */
+    STATE_TIMER,
+    STATE_PROCESS, /* waiting for another process */
+    STATE_BLOCKED, /* in any other wait */
+    STATE_PROFILER,
+    STATE_UNSAMPLED, /* in no recorded wait, and nothing more was measured */
+    STATE_COUNT
+} thread_state;
+
+/* Where a stack was in the program's own code. */
+typedef struct {
+    const profile_procedure *procedure; /* NULL if the stack has none, or was lost */
+    char *file;                         /* NULL without debug information */
+    int64_t line;
+    bool is_in_lock; /* beneath it a library was taking a mutex, which winpthreads builds on events
+                      */
+} code_site;
+
+/* The cause of a wait that was never seen to end. */
+enum { CAUSE_OPEN = UINT8_MAX };
+
+typedef struct schedule_thread schedule_thread;
+
+typedef struct {
+    int64_t start_ns, end_ns;
+    int64_t wake_ns; /* between the two; end_ns without a waker */
+    int64_t object;
+    const schedule_thread *waker; /* NULL unless the runtime saw who ended it */
+    uint32_t site, waker_site;    /* indexes of `sites` */
+    uint32_t last_woken; /* the latest wait up to this one that has a waker: its index plus one */
+    uint32_t holder_id;  /* in an open wait: Windows's id of the lock's holder as it began, or 0 */
+    uint8_t kind, cause; /* nxp_wait_kind, and nxp_wait_cause or CAUSE_OPEN */
+    bool is_for_lock;    /* so its waker was the holder */
+} thread_wait;
+
+typedef struct {
+    int64_t start_ns, end_ns;
+    const profile_procedure *procedure; /* the program's topmost, or else any; may be NULL */
+    thread_state state;
+} thread_stretch;
+
+struct schedule_thread {
+    int64_t traced_id; /* as in the views; 0 if it made no event of its own */
+    int64_t repetition, process_id, system_id;
+    char *name;
+    int64_t start_ns, end_ns;
+    bool is_main;   /* the end of its process, or of its capture, is on this thread */
+    bool is_chosen; /* by --thread */
+    const schedule_thread *creator; /* NULL if that was not recorded; else it starts at start_ns */
+    uint32_t creator_site;
+    ARRAY_OF(thread_wait) waits;      /* in order, and without overlap */
+    ARRAY_OF(thread_stretch) samples; /* likewise */
+};
+
+typedef ARRAY_OF(schedule_thread *) thread_list;
+
+/* Starts as {0}, and borrows the run. */
+typedef struct {
+    const loaded_run *run;
+    thread_list threads;
+    ARRAY_OF(code_site) sites; /* the first is for no known place */
+    pointer_map traced;        /* the threads, by traced_id */
+    pointer_map namesakes;     /* see schedule_namesakes */
+    int64_t waits;
+} run_schedule;
+
+/* Without `with_samples` every thread's `samples` stay empty, and only the traces' threads are
+ * there. */
+bool schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule,
+                   error_info *error);
+void schedule_free(run_schedule *schedule);
+
+/* For the parts of schedule_load. */
+bool schedule_load_samples(run_schedule *schedule, error_info *error);
+/* The threads of the same process and Windows's id as this one, in order of start. */
+thread_list *schedule_namesakes(run_schedule *schedule, const schedule_thread *like);
+/* Copies the thread, and takes its name. */
+schedule_thread *schedule_add_thread(run_schedule *schedule, const schedule_thread *thread);
+
+/* Notes what the waits lack. */
+void schedule_add_notes(const run_schedule *schedule, run_health *health);
+
+/* `wait` is NULL outside the recorded waits. */
+typedef void stretch_visitor(void *context, const thread_stretch *stretch, const thread_wait *wait);
+/* Visits stretches that cover exactly the given time of the thread, in order. */
+void schedule_divide(const run_schedule *schedule, const schedule_thread *thread, int64_t from_ns,
+                     int64_t to_ns, stretch_visitor *visit, void *context);
+
+/* The index of the thread's first wait that ends after a time. */
+size_t schedule_wait_after(const schedule_thread *thread, int64_t time_ns);
+/* What a thread is doing in this wait, until it is woken. */
+thread_state wait_state(const thread_wait *wait);
+/* As in v_nxp_waits. */
+const char *wait_kind_name(unsigned kind);
+const char *wait_cause_name(unsigned cause);
+/* What a thread waited for, in a sentence: "a lock". */
+const char *wait_object_text(const thread_wait *wait);
+
+static inline int64_t ns_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t ns_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The part of a wait that lies between two times. */
+static inline int64_t wait_ns_within(const thread_wait *wait, int64_t from_ns, int64_t to_ns)
+{
+    return ns_max(ns_min(wait->end_ns, to_ns) - ns_max(wait->start_ns, from_ns), 0);
+}
+
+/* The input's window of time, which by default has no start. */
+static inline int64_t schedule_from_ns(const run_schedule *schedule)
+{
+    return schedule->run->input.from_ns ? schedule->run->input.from_ns : -LATEST_NS;
+}
+
+static inline int64_t schedule_to_ns(const run_schedule *schedule)
+{
+    return schedule->run->input.windowed ? schedule->run->input.to_ns : LATEST_NS;
+}
+
+#endif

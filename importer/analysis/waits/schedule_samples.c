@@ -1,0 +1,195 @@
+/* Gives each thread of a schedule its samples, and adds the threads that only the sampler saw.
+ *
+ * Windows reuses ids, and each capture has its own rows for a thread. So a sample goes to the
+ * latest traced thread of its id that had begun by its end. */
+#include "analysis/waits/schedule.h"
+
+#include "nxp_sample.h"
+#include "support/memory.h"
+
+#include "schedule_frames.sql.h"
+#include "schedule_sampled_threads.sql.h"
+
+#include <string.h>
+
+typedef struct {
+    int64_t start_qpc;
+    double ns_per_tick, offset_ns;
+    const thread_list *namesakes; /* in order of start */
+    size_t at;                    /* the one that got the last sample */
+} sampled_thread;
+
+typedef struct {
+    const profile_procedure *procedure;
+    thread_state waiting; /* what a wait there is */
+} sampled_frame;
+
+typedef struct {
+    run_schedule *schedule;
+    pointer_map processes; /* those that have a main thread */
+    pointer_map threads;   /* sampled_thread, by id */
+    pointer_map frames;    /* sampled_frame, by id */
+} sample_loader;
+
+static uint64_t process_key(const schedule_thread *thread)
+{
+    return id_pair((uint64_t)thread->repetition, (uint64_t)thread->process_id);
+}
+
+static bool load_threads(sample_loader *loader, error_info *error)
+{
+    run_schedule *schedule = loader->schedule;
+    run_query query = query_start(&schedule->run->input, schedule_sampled_threads_sql);
+
+    for (size_t i = 0; i < schedule->threads.count; i++)
+        map_set_number(&loader->processes, process_key(schedule->threads.items[i]), 1);
+    while (query_next(&query)) {
+        sampled_thread *sampled = memory_alloc(1, sizeof *sampled);
+        schedule_thread thread = {.start_ns = LATEST_NS, .end_ns = -LATEST_NS};
+
+        map_set(&loader->threads, (uint64_t)query_integer(&query), sampled);
+        sampled->start_qpc = query_integer(&query);
+        sampled->ns_per_tick = 1e9 / query_number(&query);
+        sampled->offset_ns = 1e9 * query_number(&query);
+        thread.repetition = query_integer(&query);
+        thread.process_id = query_integer(&query);
+        thread.system_id = query_integer(&query);
+        thread.is_chosen = query_integer(&query);
+        sampled->namesakes = schedule_namesakes(schedule, &thread);
+
+        const char *name = query_text(&query);
+        schedule_thread *known = sampled->namesakes->count ? sampled->namesakes->items[0] : NULL;
+
+        if (known && !known->traced_id && !*known->name) {
+            free(known->name);
+            known->name = text_copy(name);
+            known->is_chosen |= thread.is_chosen;
+        }
+        if (known)
+            continue;
+        thread.name = text_copy(name);
+        thread.is_main = !map_get(&loader->processes, process_key(&thread));
+        map_set_number(&loader->processes, process_key(&thread), 1);
+        schedule_add_thread(schedule, &thread);
+    }
+    return query_finish(&query, error);
+}
+
+/* By the system call that a thread waits in. */
+static thread_state waiting_in(const char *name)
+{
+    if (!text_starts_with(name, "Nt") && !text_starts_with(name, "Zw"))
+        return STATE_BLOCKED;
+    if (strcmp(name + 2, "DelayExecution") == 0)
+        return STATE_ASLEEP;
+    return strstr(name, "File") ? STATE_IO : STATE_BLOCKED;
+}
+
+static bool load_frames(sample_loader *loader, error_info *error)
+{
+    const loaded_run *run = loader->schedule->run;
+    run_query query = query_start(&run->input, schedule_frames_sql);
+
+    while (query_next(&query)) {
+        sampled_frame *frame = memory_alloc(1, sizeof *frame);
+
+        map_set(&loader->frames, (uint64_t)query_integer(&query), frame);
+        frame->procedure = profile_read_code(&run->profile, &query);
+        frame->waiting = waiting_in(query_text(&query));
+    }
+    return query_finish(&query, error);
+}
+
+static int64_t axis_ns(const sampled_thread *sampled, double qpc)
+{
+    double ns = sampled->offset_ns + (qpc - (double)sampled->start_qpc) * sampled->ns_per_tick;
+
+    return llround(fmin(fmax(ns, -(double)LATEST_NS / 2), (double)LATEST_NS / 2));
+}
+
+/* It joins the one before, if they differ only in time. */
+static void add_stretch(sampled_thread *sampled, thread_stretch stretch)
+{
+    const thread_list *list = sampled->namesakes;
+
+    while (sampled->at + 1 < list->count && list->items[sampled->at + 1]->start_ns < stretch.end_ns)
+        sampled->at++;
+
+    schedule_thread *thread = list->items[sampled->at];
+    thread_stretch *last =
+        thread->samples.count ? &thread->samples.items[thread->samples.count - 1] : NULL;
+
+    if (last && last->end_ns == stretch.start_ns && last->state == stretch.state &&
+        last->procedure == stretch.procedure)
+        last->end_ns = stretch.end_ns;
+    else
+        *ARRAY_PUSH(&thread->samples) = stretch;
+}
+
+static bool load_stretches(const sample_loader *loader, error_info *error)
+{
+    static const sampled_frame unknown = {NULL, STATE_BLOCKED};
+    run_query query =
+        query_start(&loader->schedule->run->input,
+                    "SELECT sample_thread_id, frame_id, qpc, ticks, state FROM nxp_sample");
+
+    while (query_next(&query)) {
+        sampled_thread *sampled = map_get(&loader->threads, (uint64_t)query_integer(&query));
+
+        if (!sampled)
+            continue;
+        const sampled_frame *frame = map_get(&loader->frames, (uint64_t)query_integer(&query));
+        double qpc = query_number(&query);
+        double ticks = query_number(&query);
+        int64_t state = query_integer(&query);
+
+        frame = frame ? frame : &unknown;
+        add_stretch(sampled, (thread_stretch){axis_ns(sampled, qpc - ticks), axis_ns(sampled, qpc),
+                                              frame->procedure,
+                                              state == NXP_STATE_RUNNING   ? STATE_RUNNING
+                                              : state == NXP_STATE_WAITING ? frame->waiting
+                                              : state == NXP_STATE_QUEUED  ? STATE_QUEUED
+                                                                           : STATE_PROFILER});
+    }
+    return query_finish(&query, error);
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    return COMPARE(((const thread_stretch *)left)->start_ns,
+                   ((const thread_stretch *)right)->start_ns);
+}
+
+/* Several files can hold one thread, and a damaged one can hold any times. */
+static void order_samples(schedule_thread *thread)
+{
+    thread_stretch *samples = thread->samples.items;
+    size_t kept = 0;
+
+    ARRAY_SORT(&thread->samples, earliest_first);
+    for (size_t i = 0; i < thread->samples.count; i++) {
+        if (kept)
+            samples[i].start_ns = ns_max(samples[i].start_ns, samples[kept - 1].end_ns);
+        if (samples[i].start_ns < samples[i].end_ns)
+            samples[kept++] = samples[i];
+    }
+    thread->samples.count = kept;
+    if (kept && !thread->creator)
+        thread->start_ns = ns_min(thread->start_ns, samples[0].start_ns);
+    if (kept)
+        thread->end_ns = ns_max(thread->end_ns, samples[kept - 1].end_ns);
+}
+
+bool schedule_load_samples(run_schedule *schedule, error_info *error)
+{
+    sample_loader loader = {.schedule = schedule};
+    bool ok = load_threads(&loader, error) && load_frames(&loader, error) &&
+              load_stretches(&loader, error);
+
+    for (size_t i = 0; i < schedule->threads.count; i++)
+        order_samples(schedule->threads.items[i]);
+    map_free(&loader.processes, NULL);
+    map_free(&loader.threads, free);
+    map_free(&loader.frames, free);
+    return ok;
+}

@@ -1,0 +1,176 @@
+/* Sums what schedule_divide gives, and then moves nameless time to the calls that were under way.
+ */
+#include "analysis/waits/tally.h"
+
+#include "analysis/calls/calls.h"
+#include "support/memory.h"
+
+typedef struct {
+    int64_t start_ns, end_ns;
+    int64_t before_ns; /* the length of all earlier ones */
+} nameless_stretch;
+
+typedef struct {
+    const schedule_thread *thread;
+    pointer_map rows; /* an index plus one, by procedure */
+    ARRAY_OF(nameless_stretch) nameless;
+} thread_tally;
+
+typedef struct {
+    const run_schedule *schedule;
+    time_tally *tally;
+    pointer_map threads;    /* thread_tally, by the thread's address */
+    thread_tally *current;  /* the one that is being divided */
+    int64_t from_ns, to_ns; /* around all nameless stretches */
+} tally_maker;
+
+static tally_row *row_of(const tally_maker *maker, thread_tally *thread,
+                         const profile_procedure *procedure)
+{
+    size_t place = map_get_number(&thread->rows, (uintptr_t)procedure);
+
+    if (place)
+        return &maker->tally->items[place - 1];
+    map_set_number(&thread->rows, (uintptr_t)procedure, maker->tally->count + 1);
+    *ARRAY_PUSH(maker->tally) = (tally_row){.thread = thread->thread, .procedure = procedure};
+    return &maker->tally->items[maker->tally->count - 1];
+}
+
+static void add_stretch(void *context, const thread_stretch *stretch, const thread_wait *wait)
+{
+    tally_maker *maker = context;
+    thread_tally *thread = maker->current;
+    tally_row *row = row_of(maker, thread, stretch->procedure);
+
+    if (!wait && !thread->thread->samples.count) {
+        *ARRAY_PUSH(&thread->nameless) =
+            (nameless_stretch){stretch->start_ns, stretch->end_ns, row->ns[STATE_UNSAMPLED]};
+        maker->from_ns = ns_min(maker->from_ns, stretch->start_ns);
+        maker->to_ns = ns_max(maker->to_ns, stretch->end_ns);
+    }
+    row->ns[stretch->state] += stretch->end_ns - stretch->start_ns;
+}
+
+static int64_t nameless_before(const thread_tally *thread, int64_t time_ns)
+{
+    size_t low = 0;
+
+    for (size_t high = thread->nameless.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+
+        if (thread->nameless.items[middle].start_ns < time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!low)
+        return 0;
+
+    const nameless_stretch *last = &thread->nameless.items[low - 1];
+
+    return last->before_ns + ns_min(last->end_ns, time_ns) - last->start_ns;
+}
+
+/* `callees` holds, for each fiber and depth, what the calls that ended there have taken. */
+static void name_by_call(const tally_maker *maker, id_map *callees, const run_call *call)
+{
+    thread_tally *thread = map_get(
+        &maker->threads, (uintptr_t)map_get(&maker->schedule->traced, (uint64_t)call->thread_id));
+    int64_t inside_ns =
+        thread ? nameless_before(thread, call->end_ns) - nameless_before(thread, call->start_ns)
+               : 0;
+
+    if (inside_ns <= 0)
+        return;
+    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
+    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
+    int64_t *left_ns = &row_of(maker, thread, NULL)->ns[STATE_UNSAMPLED];
+    int64_t own_ns = ns_min(ns_max(inside_ns - (int64_t)*below, 0), *left_ns);
+
+    *below = 0;
+    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
+    *left_ns -= own_ns;
+    row_of(maker, thread, call->procedure)->ns[STATE_UNSAMPLED] += own_ns;
+}
+
+static bool name_by_calls(const tally_maker *maker, error_info *error)
+{
+    const loaded_run *run = maker->schedule->run;
+    const call_filter filter = {.from_ns = ns_max(maker->from_ns, 0),
+                                .to_ns = maker->to_ns,
+                                .abandoned = true,
+                                .no_stacks = true};
+    run_input whole = calls_whole_run(&run->input);
+    call_cursor *cursor = calls_open(&whole, &run->profile, &filter);
+    id_map callees = {0};
+
+    for (const run_call *call; (call = calls_next(cursor));)
+        name_by_call(maker, &callees, call);
+    id_map_free(&callees);
+    return calls_close(cursor, error);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const tally_row *a = left, *b = right;
+    int order = COMPARE(b->procedure_ns, a->procedure_ns);
+
+    order = order ? order : COMPARE((uintptr_t)a->procedure, (uintptr_t)b->procedure);
+    order = order ? order : COMPARE(b->total_ns, a->total_ns);
+    return order ? order : COMPARE(a->thread->start_ns, b->thread->start_ns);
+}
+
+static void order_rows(time_tally *tally)
+{
+    id_map sums = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < tally->count; i++) {
+        tally_row row = tally->items[i];
+
+        for (size_t state = 0; state < STATE_COUNT; state++)
+            row.total_ns += row.ns[state];
+        *id_map_at(&sums, (uintptr_t)row.procedure) += (size_t)row.total_ns;
+        if (row.total_ns)
+            tally->items[kept++] = row;
+    }
+    tally->count = kept;
+    for (size_t i = 0; i < kept; i++)
+        tally->items[i].procedure_ns =
+            (int64_t)*id_map_at(&sums, (uintptr_t)tally->items[i].procedure);
+    ARRAY_SORT(tally, longest_first);
+    id_map_free(&sums);
+}
+
+static void free_thread(void *value)
+{
+    thread_tally *thread = value;
+
+    map_free(&thread->rows, NULL);
+    ARRAY_FREE(&thread->nameless);
+    free(thread);
+}
+
+bool tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count, time_tally *tally,
+                error_info *error)
+{
+    tally_maker maker = {schedule, tally, .from_ns = LATEST_NS};
+
+    while (count-- > 0) {
+        const path_leg *leg = &legs[count];
+
+        maker.current = map_get(&maker.threads, (uintptr_t)leg->thread);
+        if (!maker.current) {
+            maker.current = memory_alloc(1, sizeof *maker.current);
+            maker.current->thread = leg->thread;
+            map_set(&maker.threads, (uintptr_t)leg->thread, maker.current);
+        }
+        schedule_divide(schedule, leg->thread, leg->from_ns, leg->to_ns, add_stretch, &maker);
+    }
+
+    bool ok = maker.to_ns <= maker.from_ns || name_by_calls(&maker, error);
+
+    order_rows(tally);
+    map_free(&maker.threads, free_thread);
+    return ok;
+}
