@@ -23,6 +23,8 @@ static const struct {
     {"callers", command_callers, "show one procedure's callers and callees"},
     {"calls", command_calls, "show the spread of one procedure's calls, and the slowest"},
     {"why", command_why, "explain a slow call or frame"},
+    {"waits", command_waits, "show where threads waited, and who ended each wait"},
+    {"path", command_path, "show the critical path across threads"},
     {"diff", command_diff, "compare two runs, or fail on a regression"},
     {"export", command_export, "write a file for speedscope, Perfetto, pprof or KCachegrind"},
     {"html", command_html, "write a flame graph, a timeline and the hotspots as one web page"},

@@ -65,7 +65,7 @@ class Scene:
     def wait(self, thread, stack, kind, start, end, by=None, at=None, there=None, cause=None,
              object=0x40):
         cause = cause or ("thread" if by else "timeout" if kind == "sleep" else "unknown")
-        what = KINDS.index(kind) + 1 | CAUSES.index(cause) << 8 | (self.id_of(by) << 16 if by else 0)
+        what = KINDS.index(kind) + 1 | CAUSES.index(cause) << 8 | self.id_of(by or 0) << 16
         own, other = self.key(stack), self.key(there)
         return self.add(thread, end, (0, 0), payload(
             WAIT, max(own, other), 0, what, object * (kind != "sleep"), own, other,

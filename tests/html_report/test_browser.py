@@ -11,6 +11,7 @@ from harness.samples import Samples
 from harness.tools import run
 from harness.traces import Trace
 from html_report import samples
+from waits import scenes
 
 BROWSER = Path(__file__).parent / "browser"
 
@@ -33,6 +34,8 @@ def reports(tmp_path_factory):
     samples.make_report(samples.repeated(folder / "repeated"), folder / "repeated.html")
     samples.report_of(folder / "alone", Samples().run("app.exe!main;app.exe!work", 200).end())
     samples.report_of(folder / "lines", samples.three_loops(folder / "image", "-g"))
+    samples.make_report(scenes.write(folder / "stalled", scenes.stalled_frame()),
+                        folder / "stalled.html")
     hostile = samples.hostile().write(folder / "<i>&amp;.nxtrace")
     samples.make_report(hostile, folder / "hostile.html")
     samples.make_report(samples.FORMAT_2 / "gaps.nxtrace", folder / "format2.html")

@@ -55,11 +55,12 @@ def convoy(threads=4, rounds=5, outside=5):
     for turn in range(threads * rounds + 1):
         thread, start = names[turn % threads], 2 * turn
         scene.call(thread, "inside", start, start + 2)
+        left = start + 2 - 2 * threads
         if turn >= threads:
-            scene.call(thread, "outside", start + 2 - 2 * threads, start + 2 - 2 * threads + outside)
+            scene.call(thread, "outside", left, left + outside)
         if turn:
             scene.wait(thread, "take", "critical_section",
-                       start + 2 - 2 * threads + outside if turn >= threads else 0, start,
+                       left + outside if turn >= threads else 0, start,
                        by=names[(turn - 1) % threads], there="inside")
     for name in names:
         scene.live(name, 0, 0)

@@ -28,7 +28,7 @@ def test_a_wait_has_the_innermost_procedures_even_if_they_were_never_timed(datab
     database.load(held_lock().write().end())
     assert database.rows(WAITS) == EXPECTED
     assert database.row("select object, wake_seconds, thread_name, waker_thread_name"
-                        " from v_nxp_waits where cause = 'thread'") == (0x40, 0.039, "main", "saver")
+                        " from v_nxp_waits where waker_name > ''") == (0x40, 0.039, "main", "saver")
 
 
 def test_stacks_alone_make_no_samples(database):

@@ -15,7 +15,7 @@ static const double early_end_share = 0.1;
 /* A row of nxp_thread. The snapshots of one capture each have a row for the same thread. */
 typedef struct {
     schedule_thread *thread;
-    call_trace trace;
+    run_trace trace;
 } thread_row;
 
 typedef struct {
@@ -80,11 +80,11 @@ schedule_thread *schedule_add_thread(run_schedule *schedule, const schedule_thre
 }
 
 static schedule_thread *read_thread(run_schedule *schedule, run_query *query,
-                                    const call_trace *trace, int64_t trace_end_ns)
+                                    const run_trace *trace, int64_t trace_end_ns)
 {
     int64_t id = query_integer(query);
     schedule_thread read = {.traced_id = id,
-                            .start_ns = calls_axis_ns(trace, query_integer(query), 0)};
+                            .start_ns = trace_axis_ns(trace, query_integer(query), 0)};
     int64_t end = query_integer(query);
     schedule_thread *thread = map_get(&schedule->traced, (uint64_t)id);
 
@@ -96,7 +96,7 @@ static schedule_thread *read_thread(run_schedule *schedule, run_query *query,
         map_set(&schedule->traced, (uint64_t)id, thread);
     }
     thread->start_ns = ns_min(thread->start_ns, read.start_ns);
-    thread->end_ns = ns_max(thread->end_ns, end ? calls_axis_ns(trace, end, 0) : trace_end_ns);
+    thread->end_ns = ns_max(thread->end_ns, end ? trace_axis_ns(trace, end, 0) : trace_end_ns);
     thread->is_chosen = query_integer(query);
     free(thread->name);
     thread->name = text_copy(query_text(query));
@@ -135,7 +135,7 @@ static bool load_threads(schedule_loader *loader, error_info *error)
         row->trace.scale = tick_scale_of(query_number(&query));
         row->trace.offset_ns = seconds_to_ns(query_number(&query));
 
-        int64_t end_ns = calls_axis_ns(&row->trace, query_integer(&query), 0);
+        int64_t end_ns = trace_axis_ns(&row->trace, query_integer(&query), 0);
 
         map_set(&loader->rows, (uint64_t)query_integer(&query), row);
         row->thread = read_thread(loader->schedule, &query, &row->trace, end_ns);
@@ -222,7 +222,7 @@ static bool load_creators(const schedule_loader *loader, error_info *error)
 
         if (!row)
             continue;
-        int64_t time_ns = calls_axis_ns(&row->trace, query_integer(&query), 0);
+        int64_t time_ns = trace_axis_ns(&row->trace, query_integer(&query), 0);
         schedule_thread like = sibling_of(row, query_integer(&query), time_ns);
         const thread_list *list = schedule_namesakes(loader->schedule, &like);
         size_t next = count_begun(list, time_ns - 1);
@@ -250,9 +250,9 @@ static int64_t read_wait(const schedule_loader *loader, const thread_row *row, r
 
     int64_t start = query_integer(query);
 
-    wait->start_ns = calls_axis_ns(&row->trace, start, 0);
+    wait->start_ns = trace_axis_ns(&row->trace, start, 0);
     wait->wake_ns = wait->end_ns =
-        ns_max(calls_axis_ns(&row->trace, start, (uint64_t)query_integer(query)), wait->start_ns);
+        ns_max(trace_axis_ns(&row->trace, start, (uint64_t)query_integer(query)), wait->start_ns);
     return start;
 }
 
@@ -278,7 +278,7 @@ static bool load_waits(const schedule_loader *loader, error_info *error)
         if (!waker_id)
             continue;
         wait->waker_site = read_site(loader, row, &query);
-        wait->wake_ns = ns_min(calls_axis_ns(&row->trace, start, (uint64_t)query_integer(&query)),
+        wait->wake_ns = ns_min(trace_axis_ns(&row->trace, start, (uint64_t)query_integer(&query)),
                                wait->end_ns);
         wait->waker = thread_at(loader->schedule, row, waker_id, wait->wake_ns);
     }

@@ -70,27 +70,6 @@ static bool choose_usual(const call_spread *spread, call_explanation *why, error
     return subject_close(&cursor, error);
 }
 
-call_cursor *why_open_calls(const call_explanation *why, run_input *whole,
-                            const call_filter *filter)
-{
-    *whole = calls_whole_run(&why->subject.run->input);
-    return calls_open(whole, &why->subject.run->profile, filter);
-}
-
-int64_t why_own_ns(id_map *callees, const run_call *call, int64_t from_ns, int64_t to_ns)
-{
-    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
-    int64_t start_ns = call->start_ns > from_ns ? call->start_ns : from_ns;
-    int64_t end_ns = call->end_ns < to_ns ? call->end_ns : to_ns;
-    int64_t inside_ns = end_ns > start_ns ? end_ns - start_ns : 0;
-    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
-    int64_t own_ns = inside_ns - (int64_t)*below;
-
-    *below = 0;
-    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
-    return own_ns < 0 ? 0 : own_ns < call->self_ns ? own_ns : call->self_ns;
-}
-
 bool why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
                  call_explanation *why, error_info *error)
 {
@@ -114,6 +93,7 @@ void why_free(call_explanation *why)
         free(why->threads.items[i].name);
     for (size_t i = 0; i < why->marks.count; i++)
         free(why->marks.items[i].text);
+    schedule_free(&why->schedule);
     free(why->thread);
     free(why->line);
     ARRAY_FREE(&why->usual);

@@ -6,6 +6,7 @@
 #define ANALYSIS_WHY_H
 
 #include "analysis/calls/spread.h"
+#include "analysis/waits/chain.h"
 
 enum { SLOW, USUAL };
 
@@ -14,12 +15,16 @@ typedef struct {
     const profile_procedure *procedure; /* NULL in node 0 of a frame */
     size_t parent, depth;               /* node 0 is the subject; a parent's index is lower */
     double calls[2], own[2], total[2];
+    double waited[2];                /* the part of `own` that was in recorded waits */
+    int64_t waits;                   /* how many the slow call had */
+    const thread_wait *longest_wait; /* of those; may be NULL */
 } why_node;
 
 typedef enum {
     CAUSE_LONGER,     /* the node's own code took longer */
     CAUSE_MORE_OFTEN, /* it was called more often */
     CAUSE_NEW,        /* it is not usually called */
+    CAUSE_WAITED,     /* it waited longer */
 } cause_kind;
 
 /* Causes do not overlap, so their extra times add up. */
@@ -29,6 +34,7 @@ typedef struct {
     size_t inner; /* the node at or beneath it that holds most of the extra time as its own */
     double calls[2], seconds[2];
     double extra;
+    wait_chain chain; /* from the longest wait of `inner`; empty unless waits explain it */
 } why_cause;
 
 /* Where samples found the thread. */
@@ -53,6 +59,7 @@ typedef struct {
     const profile_procedure *procedure; /* where most of its time went; may be NULL */
     const profile_procedure *library;
     double seconds; /* there */
+    double awaited; /* the call's time in the waits that this thread ended */
 } why_thread;
 
 typedef struct {
@@ -68,6 +75,7 @@ typedef struct {
     subject_calls usual; /* empty if there is no other whole call */
     double seconds[2];
 
+    run_schedule schedule;
     ARRAY_OF(why_node) nodes;
     ARRAY_OF(why_cause) causes; /* the largest first */
 
@@ -79,7 +87,7 @@ typedef struct {
 
     double allocations[2], allocated_bytes[2]; /* by its thread, from the heap; 0 if not recorded */
 
-    ARRAY_OF(why_thread) threads; /* the busiest first */
+    ARRAY_OF(why_thread) threads; /* the longest awaited first, and then the busiest */
     ARRAY_OF(why_mark) marks;     /* the first few */
 } call_explanation;
 

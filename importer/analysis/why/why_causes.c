@@ -1,7 +1,7 @@
 /* Divides the extra time among causes, from the top of the tree down.
  *
  * A callee that is new, or whose extra calls explain its extra time, is one cause with all beneath
- * it. Anywhere else the cause is a procedure's own code. */
+ * it. Anywhere else the cause is a procedure's own code, or its waits. */
 #include "analysis/why/why_parts.h"
 
 #include "support/memory.h"
@@ -33,7 +33,8 @@ static bool is_loop_around(const why_node *caller, const why_node *callee)
 {
     double often = callee->calls[SLOW] / callee->calls[USUAL];
 
-    return caller->own[SLOW] <= loop_slack * often * caller->own[USUAL] &&
+    return why_extra(caller->waited) <= 0 &&
+           caller->own[SLOW] <= loop_slack * often * caller->own[USUAL] &&
            why_extra(callee->total) >= least_loop_share * why_extra(caller->total);
 }
 
@@ -72,7 +73,7 @@ static void make_causes(call_explanation *why)
                              i,
                              {node->calls[SLOW], node->calls[USUAL]},
                              {seconds[SLOW], seconds[USUAL]},
-                             why_extra(seconds)};
+                             .extra = why_extra(seconds)};
         if (i && kind == CAUSE_MORE_OFTEN && above->extra > 0 &&
             is_loop_around(&nodes[node->parent], node)) {
             cause->extra += above->extra;
@@ -80,6 +81,26 @@ static void make_causes(call_explanation *why)
         }
     }
     free(holders);
+}
+
+static void split_off_waits(call_explanation *why)
+{
+    for (size_t i = 0; i < why->nodes.count; i++) {
+        const why_node *node = &why->nodes.items[i];
+        why_cause *own = &why->causes.items[i], waited = *own;
+
+        if (own->kind != CAUSE_LONGER || own->node != i || own->extra != why_extra(own->seconds) ||
+            node->waited[SLOW] + node->waited[USUAL] <= 0)
+            continue;
+        for (int side = SLOW; side <= USUAL; side++) {
+            waited.seconds[side] = node->waited[side];
+            own->seconds[side] -= node->waited[side];
+        }
+        own->extra = why_extra(own->seconds);
+        waited.extra = why_extra(waited.seconds);
+        waited.kind = CAUSE_WAITED;
+        *ARRAY_PUSH(&why->causes) = waited;
+    }
 }
 
 /* The same cause on several paths, as in an allocator, is one. */
@@ -114,6 +135,7 @@ static void merge_causes(call_explanation *why)
 void why_find_causes(call_explanation *why)
 {
     make_causes(why);
+    split_off_waits(why);
     ARRAY_SORT(&why->causes, most_extra_first);
     merge_causes(why);
     ARRAY_SORT(&why->causes, most_extra_first);

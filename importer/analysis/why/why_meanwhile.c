@@ -2,7 +2,7 @@
  *
  * Samples say better where a thread was, since they see libraries. Hooks serve where there are
  * none. */
-#include "analysis/why/why_parts.h"
+#include "analysis/why/why_waits.h"
 
 #include "support/memory.h"
 
@@ -105,11 +105,12 @@ static bool add_traced_threads(call_explanation *why, error_info *error)
     return ok;
 }
 
-static int busiest_first(const void *left, const void *right)
+static int most_awaited_first(const void *left, const void *right)
 {
     const why_thread *a = left, *b = right;
-    int order = COMPARE(fmax(b->running, 0), fmax(a->running, 0));
+    int order = COMPARE(b->awaited, a->awaited);
 
+    order = order ? order : COMPARE(fmax(b->running, 0), fmax(a->running, 0));
     order = order ? order : COMPARE(b->seconds, a->seconds);
     return order ? order : COMPARE(a->key.system_id, b->key.system_id);
 }
@@ -133,8 +134,9 @@ static bool load_marks(call_explanation *why, error_info *error)
 
 bool why_load_meanwhile(call_explanation *why, error_info *error)
 {
-    bool ok = add_traced_threads(why, error) && load_marks(why, error);
+    bool ok =
+        add_traced_threads(why, error) && why_follow_waits(why, error) && load_marks(why, error);
 
-    ARRAY_SORT(&why->threads, busiest_first);
+    ARRAY_SORT(&why->threads, most_awaited_first);
     return ok;
 }

@@ -6,7 +6,7 @@
  *
  * Auto mode can stop timing a procedure between two compared calls. So that this is no difference,
  * the tree has such a procedure as if it had never been timed. */
-#include "analysis/why/why_parts.h"
+#include "analysis/why/why_waits.h"
 
 #include "analysis/profile/untimed.h"
 #include "support/memory.h"
@@ -28,6 +28,7 @@ typedef struct {
     id_map nodes;        /* by stack id and the compared call's: the node plus two, or OUTSIDE */
     id_map children;     /* by node and procedure */
     id_map *callees;     /* for why_own_ns, one for each compared frame */
+    why_wait_claims *claims; /* one for each compared call */
     ARRAY_OF(int64_t) path;
 } tree_builder;
 
@@ -144,6 +145,7 @@ static void add_call(tree_builder *builder, size_t index, const run_call *call)
         is_frame ? why_own_ns(&builder->callees[index], call, outer->start_ns, outer->end_ns)
                  : call->self_ns;
     why_add(why, index, node->own, (double)own_ns / 1e9);
+    why_claim_waits(why, index, &builder->claims[index], node, call->start_ns, call->end_ns);
     /* A call counts in the frame in which it starts. */
     if (node->procedure == call->procedure &&
         (!is_frame || (call->start_ns >= outer->start_ns && call->start_ns < outer->end_ns)))
@@ -200,6 +202,9 @@ static void add_up(call_explanation *why)
             nodes[0].own[side] = fmax(why->seconds[side] - nodes[0].total[side], 0);
         }
         nodes[0].total[side] += nodes[0].own[side];
+        /* A hold by the sampler can fall in a wait, and is in no procedure's time. */
+        for (size_t i = 0; i < why->nodes.count; i++)
+            nodes[i].waited[side] = fmin(nodes[i].waited[side], nodes[i].own[side]);
     }
 }
 
@@ -216,8 +221,9 @@ bool why_load_tree(call_explanation *why, error_info *error)
 {
     tree_builder builder = {.why = why,
                             .untimed = untimed_calls_of(&why->subject.run->profile),
-                            .callees = memory_alloc(why->usual.count + 1, sizeof(id_map))};
-    bool ok = true;
+                            .callees = memory_alloc(why->usual.count + 1, sizeof(id_map)),
+                            .claims = memory_alloc(why->usual.count + 1, sizeof(why_wait_claims))};
+    bool ok = why_load_waits(why, builder.claims, error);
 
     for (size_t i = 0; i <= why->usual.count; i++) {
         if (why_call_at(why, i)->end_ns > builder.until_ns)
@@ -230,9 +236,13 @@ bool why_load_tree(call_explanation *why, error_info *error)
         ok = !is_first_of_its_trace(why, i) ||
              (load_stacks(&builder, trace_id, error) && add_trace(&builder, trace_id, error));
     }
-    add_up(why);
-    for (size_t i = 0; i <= why->usual.count; i++)
+    for (size_t i = 0; i <= why->usual.count; i++) {
+        why_claim_waits(why, i, &builder.claims[i], why->nodes.items, -LATEST_NS, LATEST_NS);
+        ARRAY_FREE(&builder.claims[i].passed);
         id_map_free(&builder.callees[i]);
+    }
+    add_up(why);
+    free(builder.claims);
     free(builder.callees);
     id_map_free(&builder.stack_places);
     id_map_free(&builder.nodes);
@@ -240,4 +250,25 @@ bool why_load_tree(call_explanation *why, error_info *error)
     ARRAY_FREE(&builder.stacks);
     ARRAY_FREE(&builder.path);
     return ok;
+}
+
+call_cursor *why_open_calls(const call_explanation *why, run_input *whole,
+                            const call_filter *filter)
+{
+    *whole = calls_whole_run(&why->subject.run->input);
+    return calls_open(whole, &why->subject.run->profile, filter);
+}
+
+int64_t why_own_ns(id_map *callees, const run_call *call, int64_t from_ns, int64_t to_ns)
+{
+    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
+    int64_t start_ns = call->start_ns > from_ns ? call->start_ns : from_ns;
+    int64_t end_ns = call->end_ns < to_ns ? call->end_ns : to_ns;
+    int64_t inside_ns = end_ns > start_ns ? end_ns - start_ns : 0;
+    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
+    int64_t own_ns = inside_ns - (int64_t)*below;
+
+    *below = 0;
+    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
+    return own_ns < 0 ? 0 : own_ns < call->self_ns ? own_ns : call->self_ns;
 }

@@ -2,6 +2,7 @@
 #include "output/html/timeline.h"
 
 #include "input/quantity.h"
+#include "output/html/threads.h"
 
 #include "timeline_frames.sql.h"
 #include "timeline_marks.sql.h"
@@ -129,11 +130,11 @@ static void note_limits(const timeline *line)
     if (health->format2_traces)
         page_note(page, "Format 2 has no start times, so it has no timeline.");
     if (!health->traces)
-        page_note(page, "Samples alone hold no calls, so there is no timeline.");
+        page_note(page, "Samples alone hold no calls, so the timeline has none.");
     if (health->count_traces)
-        page_note(page, "Count mode times no call, so it has no timeline.");
+        page_note(page, "Count mode times no call, so the timeline has none.");
     else if (health->totals_only_traces)
-        page_note(page, "A trace that was imported with -totals-only has no timeline.");
+        page_note(page, "A trace that was imported with -totals-only has no calls to draw.");
     if (line->lanes.threads && health->untimed_calls)
         page_note(page, "Untimed calls are not drawn.");
     if (line->lanes.threads && health->stalls)
@@ -158,6 +159,10 @@ static double affordable_part(const report_page *page)
 bool page_write_timeline(report_page *page, error_info *error)
 {
     timeline line = {.page = page};
+
+    if (!page_write_threads(page, error))
+        return false;
+
     double part = affordable_part(page);
     bool wanted = !page->options.no_timeline;
     bool ok = !wanted || lanes_load(page, &line.lanes, error);

@@ -8,6 +8,7 @@
 #include "input/quantity.h"
 #include "nxp_hash.h"
 #include "output/parquet/writer.h"
+#include "output/text/figures.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -31,11 +32,6 @@ typedef struct {
     bool has_calls;
     parquet_writer *table;
 } run_export;
-
-static const char *unless_empty(const char *text)
-{
-    return *text ? text : NULL;
-}
 
 static void integer_if(parquet_writer *table, bool is_known, int64_t value)
 {
@@ -80,56 +76,36 @@ static bool fill_runs(run_export *work, error_info *error)
     return true;
 }
 
-static bool fill_procedures(run_export *work, error_info *error)
+static void add_figure(run_export *work, const procedure_figure *figure, const profile_procedure *p)
 {
-    const profile_procedure *untimed = untimed_calls_of(&work->run->profile);
-
-    (void)error;
-    for (size_t i = 0; i < work->run->profile.procedures.count; i++) {
-        const profile_procedure *p = &work->run->profile.procedures.items[i];
-
-        if (p == untimed)
-            continue;
-        start_row(work, p);
-        parquet_text(work->table, unless_empty(p->stable_id));
-        parquet_text(work->table, unless_empty(p->module_name));
-        parquet_text(work->table, unless_empty(p->linkage_name));
-        parquet_text(work->table, unless_empty(p->source_file));
-        integer_if(work->table, p->source_line, p->source_line);
-    }
-    return true;
+    /* Samples do not see zones, and line 0 is no line. */
+    if (!figure_is_measured(figure, work->run, p) ||
+        (figure->source == FROM_SAMPLES && p->is_zone) ||
+        (figure->unit == UNIT_INTEGER && !figure_integer(figure, p)))
+        parquet_null(work->table);
+    else if (figure->unit == UNIT_TEXT)
+        parquet_text(work->table, *figure_text(figure, p) ? figure_text(figure, p) : NULL);
+    else if (figure_is_integer(figure))
+        parquet_integer(work->table, figure_integer(figure, p));
+    else
+        parquet_number(work->table, figure_number(figure, &work->run->profile, p));
 }
 
-static bool fill_totals(run_export *work, error_info *error)
+/* The columns after start_row's are named as in the table of figures. */
+static bool fill_procedures(run_export *work, error_info *error)
 {
-    run_profile *profile = &work->run->profile;
+    const run_profile *profile = &work->run->profile;
     const profile_procedure *untimed = untimed_calls_of(profile);
-    parquet_writer *table = work->table;
 
-    if (!profile_load_percentiles(&work->run->input, profile, error))
-        return false;
+    (void)error;
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
-        const double traced[] = {p->self_seconds, p->inclusive_seconds, p->open_self_seconds,
-                                 p->p50_seconds,  p->p99_seconds,       p->max_seconds};
-        const double sampled[] = {p->running_seconds, p->waiting_seconds,
-                                  p->inclusive_running_seconds, p->inclusive_waiting_seconds,
-                                  p->margin_seconds};
-        bool is_timed = p->has_calls && health_has_traced_time(&work->run->health);
 
         if (p == untimed)
             continue;
         start_row(work, p);
-        parquet_text(table, unless_empty(p->stable_id));
-        parquet_text(table, unless_empty(p->module_name));
-        integer_if(table, p->has_calls, p->calls);
-        integer_if(table, p->has_calls, p->untimed_calls);
-        integer_if(table, p->has_calls, p->open_frames);
-        for (size_t j = 0; j < COUNT_OF(traced); j++)
-            parquet_number(table, is_timed ? traced[j] : NAN);
-        integer_if(table, profile->has_samples && !p->is_zone, p->samples);
-        for (size_t j = 0; j < COUNT_OF(sampled); j++)
-            parquet_number(table, profile->has_samples && !p->is_zone ? sampled[j] : NAN);
+        for (const char *name; (name = parquet_next_name(work->table));)
+            add_figure(work, figure_named(name), p);
     }
     return true;
 }
@@ -233,6 +209,24 @@ static bool fill_calls(run_export *work, error_info *error)
     return ok;
 }
 
+static bool fill_heap(run_export *work, error_info *error)
+{
+    run_query query = query_start(
+        &work->run->input,
+        "SELECT stable_id_hex, name, allocations, bytes, temporary, peak_bytes, leaked_bytes,"
+        " inclusive_allocations, inclusive_bytes FROM v_nxp_heap WHERE run_id = :run");
+
+    while (query_next(&query)) {
+        start_row(work, profile_read_key(&work->run->profile, &query));
+        while (query.column < sqlite3_column_count(query.statement)) {
+            bool is_known = sqlite3_column_type(query.statement, query.column) != SQLITE_NULL;
+
+            integer_if(work->table, is_known, query_integer(&query));
+        }
+    }
+    return query_finish(&query, error);
+}
+
 static const struct {
     const char *file_name, *columns;
     bool (*fill)(run_export *work, error_info *error);
@@ -245,7 +239,7 @@ static const struct {
                "%inclusive_seconds %open_self_seconds %p50_seconds %p99_seconds %max_seconds "
                "#samples %running_seconds %waiting_seconds %inclusive_running_seconds "
                "%inclusive_waiting_seconds %margin_seconds",
-     fill_totals},
+     fill_procedures},
     {"stacks.parquet",
      PROCEDURE "#stack_id #parent_id #depth #calls %self_seconds %inclusive_seconds #samples "
                "%running_seconds %waiting_seconds #indirect",
@@ -263,6 +257,10 @@ static const struct {
                "$cause %wake_seconds $source_file #source_line $waker_file #waker_line "
                "$thread_name #holder_thread_id #process_id #repetition",
      fill_waits},
+    {"heap.parquet",
+     PROCEDURE "#allocations #bytes #temporary #peak_bytes #leaked_bytes #inclusive_allocations "
+               "#inclusive_bytes",
+     fill_heap},
     {"runs.parquet",
      "$run_key $run_name $start_utc #calls #samples %running_seconds %profiler_seconds "
      "#misses_calls #misses_samples %min_call_seconds $warnings",
@@ -295,12 +293,13 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
     run_export work = {run, .min_seconds = min_seconds};
     file_output files[COUNT_OF(tables)] = {0};
     char *paths[COUNT_OF(tables)];
-    bool ok = identify(&work, error);
+    bool ok = identify(&work, error) && profile_load_percentiles(&run->input, &run->profile, error);
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         paths[i] = path_join(folder, tables[i].file_name);
-        /* An empty table would say that there were no calls. */
+        /* An empty table would say that there were no calls, or no allocations. */
         if (!ok || (tables[i].fill == fill_calls && !work.has_calls) ||
+            (tables[i].fill == fill_heap && !run->profile.heap.is_recorded) ||
             !(ok = file_output_open(&files[i], paths[i], error)))
             continue;
         work.table = parquet_open(files[i].stream, tables[i].columns);

@@ -241,8 +241,9 @@ class Bars {
 
 /** @param {Timeline | undefined} timeline */
 export function showBars(timeline) {
-  byId("bars-section").hidden = byId("bars-link").hidden = !timeline;
-  if (!timeline) return;
+  const hasCalls = report.timeline.lanes.length > 0;
+  byId("bars-section").hidden = byId("bars-link").hidden = !hasCalls;
+  if (!timeline || !hasCalls) return;
   const bars = new Bars(timeline);
   bars.listen();
   bars.load();

@@ -11,6 +11,11 @@ const COLOURS = [
   "tint",
   "warning",
   "thrown",
+  "running",
+  "queued",
+  "resting",
+  "io",
+  "blocked",
 ];
 
 /**

@@ -1,17 +1,20 @@
 /* The timeline's zoom, pan and cursor. Its canvas stays put while the sheet scrolls behind it. */
 import { FLAG, report } from "./data.js";
-import { byId, clamp, onKeys, onSingleClick, onWidthChange } from "./dom.js";
+import { byId, clamp, element, onKeys, onSingleClick, onWidthChange } from "./dom.js";
 import { formatMoment, formatTime } from "./format.js";
 import { ROUNDING_NS } from "./series.js";
-import { chosenCall, darkTheme, matches, selection } from "./state.js";
+import { chosenCall, darkTheme, matches, selection, shownStretch } from "./state.js";
+import { arrowAt, arrowsIn } from "./timeline_arrows.js";
 import { foldAround } from "./timeline_folds.js";
 import { Painter } from "./timeline_paint.js";
 import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
 import { isMark, layOut, levelFor, overlapOf, spansOf } from "./timeline_rows.js";
 import { buildSheet, describeSpan, distanceTo, nearestSpan } from "./timeline_rows.js";
+import { SAMPLED_DEPTH, threadsData } from "./timeline_states.js";
 import { attachTooltip } from "./tooltip.js";
 
 /** @import { Call } from "./series.js" */
+/** @import { Arrow } from "./timeline_arrows.js" */
 /** @import { Row, Span, Stretch } from "./timeline_rows.js" */
 /** @import { Place } from "./tooltip.js" */
 
@@ -46,6 +49,7 @@ function touches(span, stretch) {
 function callOf(span) {
   const { start, end, duration, procedure, calls, flags, row } = span;
   if (calls > 1 || flags & (FLAG.open | FLAG.inherited) || isMark(span)) return undefined;
+  if (row.depth <= SAMPLED_DEPTH) return undefined;
   const [threadId, unwound] = [row.lane.threadId, Boolean(flags & FLAG.unwound)];
   return { start, end, duration, procedure, threadId, depth: row.depth, unwound };
 }
@@ -59,6 +63,12 @@ export class Timeline {
     this.cursor = undefined;
     /** @type {Stretch} where Up and Down stay, even past a call that is far longer */
     this.stretch = this.sheet;
+    /** @type {Arrow[]} those that are drawn */
+    this.arrows = [];
+    /** @type {Span[]} the waits whose arrows were followed */
+    this.followed = [];
+    this.pathButton = element("button", { id: "timeline-path", type: "button" }, "Critical path");
+    this.lightsPath = false;
     this.chart = byId("timeline");
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("timeline-canvas"));
     this.unfold([]);
@@ -89,12 +99,18 @@ export class Timeline {
       ArrowDown: () => this.step(1, 0),
       Enter: () => this.zoomTo(this.cursor),
       Escape: reset,
+      w: () => this.follow(this.cursor),
+      b: () => this.moveTo(this.followed.pop()),
+      p: () => this.lightPath(!this.lightsPath),
     });
+    if (threadsData.path.length) this.offerPath();
     byId("timeline-reset").addEventListener("click", () => {
       reset();
       this.chart.focus();
     });
     attachTooltip(this.chart, (event) => {
+      const woken = this.arrowAt(event)?.span;
+      if (woken) return [describeSpan(woken)[0], "Click to go to where this arrow starts"];
       const span = this.spanAt(event);
       return span && describeSpan(span);
     });
@@ -103,6 +119,44 @@ export class Timeline {
     onWidthChange(this.chart, () => this.draw());
     matches.watch(() => this.draw());
     darkTheme.watch(() => this.draw());
+  }
+
+  offerPath() {
+    byId("timeline-help").append(" · W follows an arrow, B goes back · P lights the path");
+    byId("timeline-reset").before(this.pathButton);
+    this.pathButton.addEventListener("click", () => this.lightPath(!this.lightsPath));
+    this.lightPath(false);
+  }
+
+  /** @param {boolean} isLit */
+  lightPath(isLit) {
+    this.lightsPath = isLit && threadsData.path.length > 0;
+    this.pathButton.setAttribute("aria-pressed", String(this.lightsPath));
+    this.draw();
+  }
+
+  /**
+   * Goes from a wait, or a call in which one ended, to what its waker was doing just before.
+   * @param {Span | undefined} span
+   */
+  follow(span) {
+    const { stateRows } = this.sheet;
+    const states = span && stateRows.get(span.row.lane.threadId)?.levels[0];
+    const [woken] = (states ?? [])
+      .filter((state) => state.state?.waker && span && overlapOf(state, span) > 0)
+      .sort((a, b) => b.duration - a.duration);
+    const waker = woken?.state?.waker;
+    const row = waker && stateRows.get(waker.threadId);
+    if (!row) return;
+    this.followed.push(woken);
+    this.moveTo(nearestSpan(row.levels[0], waker.time - 1));
+    if (waker.procedure) selection.set(waker.procedure);
+  }
+
+  /** @param {Place} place */
+  arrowAt({ target, offsetX, offsetY }) {
+    if (target !== this.canvas || offsetY < AXIS_HEIGHT) return undefined;
+    return arrowAt(this.arrows, offsetX, offsetY);
   }
 
   listenToPointer() {
@@ -120,6 +174,8 @@ export class Timeline {
     });
     onSingleClick(canvas, (event) => {
       if (travelled >= 4) return;
+      const arrow = this.arrowAt(event);
+      if (arrow) return this.follow(arrow.span);
       const y = event.offsetY + this.chart.scrollTop;
       const lane = this.sheet.lanes.find(({ top }) => y >= top && y < top + LANE_LABEL_HEIGHT);
       if (!lane) return this.zoomTo(this.spanAt(event));
@@ -263,7 +319,7 @@ export class Timeline {
   reveal(call) {
     const { threadId, depth, start, end, duration, procedure } = call;
     const rows = this.sheet.rows.filter(
-      (row) => row.lane.threadId === threadId && row.depth <= depth,
+      (row) => row.lane.threadId === threadId && row.depth <= depth && row.depth > SAMPLED_DEPTH,
     );
     const spans = rows.flatMap((row) => row.levels.flat());
     const [around] = spans
@@ -323,7 +379,14 @@ export class Timeline {
     const view = { start, end, top: chart.scrollTop };
     const size = { width: chart.clientWidth, height: chart.clientHeight };
     if (size.width === 0) return;
-    new Painter(this.canvas, { ...view, ...size }).paint(sheet, cursor);
+    this.arrows = arrowsIn(sheet, { ...view, ...size }, cursor);
+    new Painter(this.canvas, { ...view, ...size }).paint(
+      sheet,
+      cursor,
+      this.arrows,
+      this.lightsPath,
+    );
+    shownStretch.set({ start, end, width: size.width });
     const range = [start, end].map((time) => formatMoment(time, (end - start) / 100)).join(" to ");
     const status = [range, ...(cursor ? describeSpan(cursor) : [])].join(" · ");
     byId("timeline-status").textContent = status;
@@ -338,8 +401,8 @@ export class Timeline {
 
 /** Answers undefined when the capture has nothing to put on a timeline. */
 export function showTimeline() {
-  byId("timeline-note").textContent = report.timeline.note;
-  if (report.timeline.lanes.length === 0) {
+  byId("timeline-note").textContent = `${report.timeline.note} ${threadsData.note}`.trim();
+  if (report.timeline.lanes.length + threadsData.threads.length === 0) {
     for (const part of ["", "-help", "-reset", "-status"]) byId(`timeline${part}`).hidden = true;
     return undefined;
   }

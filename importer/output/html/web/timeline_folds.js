@@ -1,6 +1,7 @@
 /* After a jump to a call, folds away rows so that its callees and the other threads fit on screen. */
 import { AXIS_HEIGHT, LANE_GAP, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
 import { overlapOf } from "./timeline_rows.js";
+import { STATE_DEPTH } from "./timeline_states.js";
 
 /** @import { Lane, Row, Sheet, Span, Stretch } from "./timeline_rows.js" */
 
@@ -24,7 +25,7 @@ function coverOf(row, stretch) {
  * @param {number} room
  */
 function rowsMeanwhile(lane, stretch, room) {
-  const rows = lane.rows.filter((row) => coverOf(row, stretch) >= 0);
+  const rows = lane.rows.filter((row) => row.depth !== STATE_DEPTH && coverOf(row, stretch) >= 0);
   const lasting = rows.filter((row) => coverOf(row, stretch) >= (stretch.end - stretch.start) / 2);
   const end = Math.max(rows.indexOf(lasting[lasting.length - 1]) + 1, room);
   return rows.slice(end - room, end);
@@ -38,7 +39,7 @@ function rowsMeanwhile(lane, stretch, room) {
 export function foldAround(sheet, span, height) {
   const { lane, depth } = span.row;
   const labels = AXIS_HEIGHT + sheet.lanes.length * (LANE_LABEL_HEIGHT + LANE_GAP);
-  const room = Math.floor((height - labels) / ROW_PITCH);
+  const room = Math.floor((height - labels) / ROW_PITCH) - sheet.stateRows.size;
   const others = sheet.lanes.filter((other) => other !== lane);
   const each = Math.max(Math.floor(room / 2 / others.length), FEWEST_OTHER_ROWS);
   const meanwhile = others.flatMap((other) => rowsMeanwhile(other, span, each));
@@ -47,7 +48,7 @@ export function foldAround(sheet, span, height) {
       (row) => row.depth < 0 || (row.depth >= depth - CALLERS_KEPT && coverOf(row, span) >= 0),
     )
     .slice(0, Math.max(room - meanwhile.length, FEWEST_OWN_ROWS));
-  const kept = new Set([span.row, ...own, ...meanwhile]);
-  const allFits = sheet.rows.length <= room || others.length === 0;
+  const kept = new Set([span.row, ...own, ...meanwhile, ...sheet.stateRows.values()]);
+  const allFits = sheet.rows.length - sheet.stateRows.size <= room || others.length === 0;
   for (const row of sheet.rows) row.isFolded = !allFits && !kept.has(row);
 }

@@ -6,7 +6,9 @@ import { formatMoment, hueOf, plural } from "./format.js";
 import { foundMarks, matches } from "./state.js";
 import { AXIS_HEIGHT, LANE_LABEL_HEIGHT, ROW_PITCH } from "./timeline_rows.js";
 import { isMark, labelOfSpan, levelFor, spansOf } from "./timeline_rows.js";
+import { laneIdAt, threadsData } from "./timeline_states.js";
 
+/** @import { Arrow } from "./timeline_arrows.js" */
 /** @import { Level, Row, Sheet, Span } from "./timeline_rows.js" */
 
 /**
@@ -35,8 +37,10 @@ export class Painter {
   /**
    * @param {Sheet} sheet
    * @param {Span | undefined} cursor
+   * @param {Arrow[]} arrows
+   * @param {boolean} lightsPath
    */
-  paint(sheet, cursor) {
+  paint(sheet, cursor, arrows, lightsPath) {
     const { pen, view, colours } = this;
     const inSight = (/** @type {{top: number}} */ { top }) =>
       top > view.top - LANE_LABEL_HEIGHT && top < view.top + view.height;
@@ -56,6 +60,8 @@ export class Painter {
     this.paintRows(rows, whole, 0, from);
     this.paintRows(rows, level, from, to);
     this.paintRows(rows, whole, to, view.width);
+    if (lightsPath) this.paintPath(sheet);
+    for (const arrow of arrows) this.paintArrow(arrow, arrow.span === cursor);
     if (cursor) {
       const [left, width] = this.extentOf(cursor);
       pen.strokeStyle = colours.accent;
@@ -63,6 +69,48 @@ export class Painter {
       pen.strokeRect(left, cursor.row.top - view.top, width, ROW_PITCH - 1);
     }
     this.paintAxis();
+  }
+
+  /**
+   * Veils all that is off the critical path, and underlines what is on it.
+   * @param {Sheet} sheet
+   */
+  paintPath({ lanes }) {
+    const { pen, view, colours } = this;
+    for (const { threadId, top, rows } of lanes) {
+      const y = top - view.top + LANE_LABEL_HEIGHT;
+      const height = rows.filter((row) => !row.isFolded).length * ROW_PITCH;
+      if (y > view.height || y + height < 0) continue;
+      const legs = threadsData.path.filter(([thread]) => laneIdAt(thread) === threadId);
+      let veiled = 0;
+      for (const [, start, length] of [...legs, [0, view.end, 0]]) {
+        const [left, right] = [start, start + length].map((time) =>
+          clamp(this.xOf(time), 0, view.width),
+        );
+        [pen.fillStyle, pen.globalAlpha] = [colours.card, 0.7];
+        pen.fillRect(veiled, y, left - veiled, height);
+        [pen.fillStyle, pen.globalAlpha] = [colours.accent, 1];
+        pen.fillRect(left, y - 3, right - left, 3);
+        veiled = right;
+      }
+    }
+  }
+
+  /**
+   * @param {Arrow} arrow
+   * @param {boolean} isChosen
+   */
+  paintArrow({ x, from, to }, isChosen) {
+    const { pen, colours } = this;
+    const [width, back] = [isChosen ? 2 : 1, Math.sign(from - to) * 6];
+    pen.fillStyle = isChosen ? colours.accent : colours.muted;
+    pen.fillRect(x - width / 2, from, width, to - from);
+    pen.beginPath();
+    pen.arc(x, from, 2.5, 0, 2 * Math.PI);
+    pen.moveTo(x, to);
+    pen.lineTo(x - 3.5, to + back);
+    pen.lineTo(x + 3.5, to + back);
+    pen.fill();
   }
 
   /** @param {number} time */
@@ -112,7 +160,8 @@ export class Painter {
   }
 
   /** @param {Span} span */
-  colourOf({ procedure }) {
+  colourOf({ procedure, state }) {
+    if (state) return this.colours[state.colour];
     if (!procedure) return this.colours.neutral;
     if (!matches.value) return `oklch(${this.colours.tint} ${hueOf(procedure)})`;
     return matches.value.has(procedure) ? this.colours.match : this.colours.neutral;

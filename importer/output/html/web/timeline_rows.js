@@ -5,16 +5,20 @@
 import { FLAG, procedureAt, report } from "./data.js";
 import { briefNameOf, formatMoment, formatTime, plural, visible } from "./format.js";
 import { FRAME_DEPTH, UNWOUND_TEXT, callsOf, describeCall } from "./series.js";
+import { SAMPLED_DEPTH, STATE_DEPTH, describeState, labelOfState } from "./timeline_states.js";
+import { laneIdAt, stateOf, threadsData } from "./timeline_states.js";
 
 /** @import { Procedure, SpanTuple } from "./data.js" */
+/** @import { State } from "./timeline_states.js" */
 
 /**
- * @typedef {object} Span one call, a run of short ones, a frame or a mark
+ * @typedef {object} Span one call, a run of short ones, a frame, a mark or a state
  * @property {number} start
  * @property {number} end
  * @property {number} duration of a single call: without the profiler's time, or its fiber's suspensions
  * @property {Procedure | undefined} procedure in a run, that of the longest call
  * @property {string} [text] of a frame or a mark
+ * @property {State} [state] of its thread
  * @property {number} calls
  * @property {number} flags
  * @property {Row} row
@@ -24,7 +28,7 @@ import { FRAME_DEPTH, UNWOUND_TEXT, callsOf, describeCall } from "./series.js";
  * @property {number} top
  * @property {boolean} isFolded it takes no room, and is not drawn
  * @property {Lane} lane
- * @property {number} depth negative for frames and marks, which are the same at every level
+ * @property {number} depth negative for states, frames and marks, which are the same at every level
  * @property {Span[][]} levels
  *
  * @typedef {{start: number, end: number}} Stretch
@@ -33,6 +37,7 @@ import { FRAME_DEPTH, UNWOUND_TEXT, callsOf, describeCall } from "./series.js";
  * @typedef {object} Sheet
  * @property {Lane[]} lanes
  * @property {Row[]} rows
+ * @property {Map<number, Row>} stateRows by the id of their thread
  * @property {Level[]} levels the first is the whole run's
  * @property {number} height
  * @property {number} start
@@ -45,7 +50,7 @@ export const LANE_GAP = 4;
 export const ROW_PITCH = 17;
 const MARK_DEPTH = -1;
 
-/** @typedef {[level: number, span: SpanTuple, text?: string]} Placed */
+/** @typedef {[level: number, span: SpanTuple, text?: string, state?: State]} Placed */
 
 /** The frames and marks of each thread. */
 function notesByThread() {
@@ -58,6 +63,29 @@ function notesByThread() {
     notes.get(threadId)?.push([0, [time, 0, MARK_DEPTH, -1, 1, 0], visible(text)]);
   }
   return notes;
+}
+
+/**
+ * A thread's states and, if it has no calls, the procedures that they were in.
+ * @param {number} index
+ * @param {boolean} hasCalls
+ * @returns {Placed[]}
+ */
+function statesAt(index, hasCalls) {
+  const { states, creator } = threadsData.threads[index];
+  /** @type {Placed[]} */
+  const placed = [];
+  /** @type {SpanTuple | undefined} */
+  let sampled;
+  states.forEach((tuple, at) => {
+    const [start, length, , procedure, merged] = tuple;
+    const state = stateOf(tuple, at ? [] : creator);
+    placed.push([0, [start, length, STATE_DEPTH, procedure, merged, 0], undefined, state]);
+    if (hasCalls || procedure < 0) sampled = undefined;
+    else if (sampled?.[3] === procedure) sampled[1] += length;
+    else placed.push([0, (sampled = [start, length, SAMPLED_DEPTH, procedure, 1, 0])]);
+  });
+  return placed;
 }
 
 /**
@@ -79,7 +107,9 @@ function addLane(sheet, lane, placed) {
     });
   }
   sheet.rows.push(...lane.rows);
-  for (const [level, [start, length, depth, index, calls, flags, excluded = 0], text] of placed) {
+  if (depths[0] === STATE_DEPTH) sheet.stateRows.set(lane.threadId, lane.rows[0]);
+  for (const [level, tuple, text, state] of placed) {
+    const [start, length, depth, index, calls, flags, excluded = 0] = tuple;
     const [row, end] = [lane.rows[depths.indexOf(depth)], start + length];
     (row.levels[level] ??= []).push({
       start,
@@ -87,6 +117,7 @@ function addLane(sheet, lane, placed) {
       duration: length - excluded,
       procedure: procedureAt(index),
       text,
+      state,
       calls,
       flags,
       row,
@@ -104,20 +135,33 @@ export function buildSheet() {
   const sheet = {
     lanes: [],
     rows: [],
+    stateRows: new Map(),
     levels: levels.map((level, index) => ({ ...level, index })),
     height: 0,
     start: Infinity,
     end: -Infinity,
   };
   const notes = notesByThread();
-  const lanes = [...report.timeline.lanes].sort((a, b) => a.threadId - b.threadId);
+  const stated = new Map(threadsData.threads.map((_, index) => [laneIdAt(index), index]));
+  const callless = [...stated]
+    .filter(([threadId]) => !notes.has(threadId))
+    .map(([threadId, index]) => ({
+      ...threadsData.threads[index],
+      threadId,
+      spans: [],
+      closeUps: [],
+    }));
+  const lanes = [...report.timeline.lanes, ...callless].sort((a, b) => a.threadId - b.threadId);
   for (const { label, threadId, spans, closeUps } of lanes) {
     const placed = [spans, ...closeUps].flatMap((tuples, level) =>
       tuples.map((span) => /** @type {Placed} */ ([level, span])),
     );
     const lane = { label: visible(label), threadId, top: 0, rows: [] };
-    addLane(sheet, lane, placed.concat(notes.get(threadId) ?? []));
+    const index = stated.get(threadId);
+    const states = index === undefined ? [] : statesAt(index, spans.length > 0);
+    addLane(sheet, lane, placed.concat(notes.get(threadId) ?? [], states));
     notes.delete(threadId);
+    stated.delete(threadId);
   }
   for (const row of sheet.rows)
     row.levels.forEach((spans) => spans.sort((a, b) => a.start - b.start));
@@ -198,7 +242,9 @@ export function isMark({ row }) {
 }
 
 /** @param {Span} span */
-export function labelOfSpan({ procedure, text, calls, flags }) {
+export function labelOfSpan(span) {
+  const { procedure, text, state, calls, flags } = span;
+  if (state) return labelOfState(span, state);
   if (text !== undefined) return text;
   if (flags & FLAG.merged) return plural(calls, "short call");
   return calls > 1 ? `${briefNameOf(procedure)} ×${calls}` : briefNameOf(procedure);
@@ -206,10 +252,13 @@ export function labelOfSpan({ procedure, text, calls, flags }) {
 
 /** @param {Span} span */
 export function describeSpan(span) {
+  if (span.state) return describeState(span, span.state);
   const { duration } = span;
   const from = `from ${formatMoment(span.start, duration / 100)}`;
   const lines = [labelOfSpan(span) + (span.procedure?.zone ? " (a zone)" : "")];
   if (isMark(span)) lines.push(`a mark at ${formatMoment(span.start, 1000)}`);
+  else if (span.row.depth === SAMPLED_DEPTH)
+    lines.push(`sampled, for about ${formatTime(duration)} ${from}`);
   else if (span.calls > 1) lines.push(`merged, within ${formatTime(duration)} ${from}`);
   else if (span.flags & FLAG.inherited)
     lines.push(`seen for ${formatTime(duration)}: it began before the snapshot`);

@@ -120,6 +120,12 @@ char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
         append_place(&text, named, chain->procedure);
         buffer_printf(&text, " for %s of that", format_seconds(ns_to_seconds(chain->ns)).text);
     }
+
+    const thread_wait *first = chain->links[0].wait;
+
+    if (first->end_ns - first->wake_ns > first->wake_ns - first->start_ns)
+        buffer_printf(&text, "; but it was woken after %s, and queued for the rest",
+                      format_seconds(ns_to_seconds(first->wake_ns - first->start_ns)).text);
     return buffer_take(&text);
 }
 

@@ -1,6 +1,7 @@
 /* The first lines of `nxprof why`, which say the cause in words. */
 #include "output/text/views/why_view.h"
 
+#include "output/text/views/wait_text.h"
 #include "support/memory.h"
 
 enum { CAUSES = 3, PATH_ENDS = 3, FEW_SAMPLES = 5 };
@@ -94,6 +95,25 @@ static void describe_longer(const call_explanation *why, const why_cause *cause,
         buffer_printf(out, ", usually %s", format_seconds(cause->seconds[USUAL]).text);
 }
 
+/* The wait's own stack also names a procedure that was only counted. */
+static void describe_waits(const call_explanation *why, const why_cause *cause, byte_buffer *out)
+{
+    const why_node *node = &why->nodes.items[cause->inner];
+    const thread_wait *wait = node->longest_wait;
+    const profile_procedure *waiter = why->schedule.sites.items[wait->site].procedure;
+    char *name = calls_short_name(waiter ? waiter : node->procedure);
+    char *chain = wait_chain_text(&why->schedule, &cause->chain);
+
+    buffer_printf(out, "%s waited %s %s", name,
+                  format_seconds(ns_to_seconds(wait->end_ns - wait->start_ns)).text, chain);
+    if (node->waits > 1)
+        buffer_printf(out, "; the longest of %s, %s in all",
+                      format_counted(node->waits, "wait").text,
+                      format_seconds(node->waited[SLOW]).text);
+    free(chain);
+    free(name);
+}
+
 static void print_cause(const call_explanation *why, const why_cause *cause, const char *lead)
 {
     const why_node *nodes = why->nodes.items;
@@ -105,6 +125,8 @@ static void print_cause(const call_explanation *why, const why_cause *cause, con
 
     if (cause->kind == CAUSE_LONGER)
         describe_longer(why, cause, name, &text);
+    else if (cause->kind == CAUSE_WAITED)
+        describe_waits(why, cause, &text);
     else if (cause->kind == CAUSE_NEW)
         buffer_printf(&text, "%s was called %s, and usually is not", name,
                       format_times(cause->calls[SLOW]).text);
@@ -121,6 +143,11 @@ static void print_cause(const call_explanation *why, const why_cause *cause, con
     putchar('\n');
     if (nodes[cause->inner].depth > !why->subject.procedure) {
         style_printf(STYLE_PLAIN, "  in %s\n", path);
+    }
+    if (cause->kind != CAUSE_WAITED && cause->chain.count) {
+        buffer_truncate(&text, 0);
+        describe_waits(why, cause, &text);
+        style_printf(STYLE_PLAIN, "  where %s\n", buffer_text(&text));
     }
     buffer_free(&text);
     free(path);
@@ -159,7 +186,8 @@ static void print_samples(const call_explanation *why)
     const why_place *place = why->places.items;
 
     if (!why->has_states) {
-        printf("whether it ran or waited is not known: %s\n",
+        printf("whether it ran or waited %sis not known: %s\n",
+               why->schedule.waits ? "otherwise " : "",
                why->subject.run->profile.has_samples ? "no sample fell in it" : SAMPLES_HINT);
         return;
     }
@@ -174,6 +202,9 @@ static void print_samples(const call_explanation *why)
     if (why->profiler[SLOW] >= notable_share * why->seconds[SLOW])
         printf("; the profiler took %s", format_seconds(why->profiler[SLOW]).text);
     putchar('\n');
+    /* A recorded wait has said it more exactly. */
+    if (why->causes.count && why->causes.items[0].chain.count)
+        return;
     if (is_slow(why) && why_extra(why->queued) > 0 &&
         (!why->places.count || why_extra(why->queued) > why_extra(place->seconds))) {
         puts("  above all it was ready to run, and had no processor");

@@ -3,6 +3,7 @@
 #include "output/text/views/why_view.h"
 
 #include "output/text/summary.h"
+#include "output/text/views/wait_text.h"
 #include "support/memory.h"
 
 typedef ARRAY_OF(const why_node *) why_node_list;
@@ -99,8 +100,10 @@ static void write_pair(json_writer *json, const call_explanation *why, const cha
 
 static void write_causes(json_writer *json, const call_explanation *why)
 {
-    static const char *const kinds[] = {
-        [CAUSE_LONGER] = "longer", [CAUSE_MORE_OFTEN] = "more_often", [CAUSE_NEW] = "new"};
+    static const char *const kinds[] = {[CAUSE_LONGER] = "longer",
+                                        [CAUSE_MORE_OFTEN] = "more_often",
+                                        [CAUSE_NEW] = "new",
+                                        [CAUSE_WAITED] = "waited"};
 
     json_begin_array(json, "causes");
     for (size_t i = 0; i < why->causes.count; i++) {
@@ -114,6 +117,8 @@ static void write_causes(json_writer *json, const call_explanation *why)
         json_number(json, "extra_seconds", cause->extra);
         write_pair(json, why, "calls", cause->calls);
         write_pair(json, why, "seconds", cause->seconds);
+        if (cause->chain.count)
+            wait_chain_write(&why->schedule, &cause->chain, json, "chain");
         json_end_object(json);
         free(path);
     }
@@ -211,6 +216,7 @@ static void print_callees(const call_explanation *why, uint64_t limit)
 static void print_threads(const call_explanation *why)
 {
     static const sheet_column columns[] = {{"meanwhile, thread", "thread", 0},
+                                           {"held it up", "awaited_seconds", IF_ANY},
                                            {"ran", "running_seconds", 0},
                                            {"waited", "waiting_seconds", 0},
                                            {"queued", "queued_seconds", IF_ANY | 1},
@@ -222,7 +228,7 @@ static void print_threads(const call_explanation *why)
 
     sheet_begin_extra(&out, "threads",
                       "process_id,system_thread_id,thread_name,running_seconds,waiting_seconds,"
-                      "queued_seconds,name,library,seconds",
+                      "queued_seconds,name,library,seconds,awaited_seconds",
                       columns);
     for (size_t i = 0; i < shown; i++) {
         const why_thread *thread = &why->threads.items[i];
@@ -233,6 +239,7 @@ static void print_threads(const call_explanation *why)
         sheet_text(&out, "thread_name", thread->name);
         sheet_printf(&out, "thread", UNIT_TEXT, "%lld%s%s", (long long)thread->key.system_id,
                      *thread->name ? " " : "", thread->name);
+        sheet_seconds(&out, "awaited_seconds", why->schedule.waits ? thread->awaited : NAN);
         sheet_seconds(&out, "running_seconds", thread->running);
         sheet_seconds(&out, "waiting_seconds", thread->waiting);
         sheet_seconds(&out, "queued_seconds", thread->queued);

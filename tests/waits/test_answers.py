@@ -1,0 +1,190 @@
+"""`waits`, `path`, `why` and the exports, on made-up runs."""
+
+import csv
+import json
+import random
+from collections import Counter
+
+import pytest
+from pytest import approx
+
+from harness.samples import Samples
+from harness.traces import Trace
+from harness.waits import CAUSES, KINDS, Scene
+from reports.commands import as_json, imported, nxprof, table_lines
+from waits import scenes
+
+
+def path_ms(*arguments, figure="seconds"):
+    """The milliseconds on the path by procedure, after checking that the parts add up."""
+    result, sums = as_json("path", *arguments), Counter()
+    for row in result["procedures"]:
+        states = sum(value for key, value in row.items() if key.endswith("_seconds"))
+        assert states == approx(row["seconds"])
+        sums[row["name"]] += round(1000 * row[figure], 6)
+    assert sum(row["seconds"] for row in result["procedures"]) == approx(result["seconds"])
+    return {name: ms for name, ms in sums.items() if ms}
+
+
+def note_kinds(*arguments):
+    return {note["kind"] for note in as_json(*arguments)["run"]["notes"]}
+
+
+@pytest.fixture(scope="module")
+def stalled(tmp_path_factory):
+    return scenes.write(tmp_path_factory.mktemp("stalled"), scenes.stalled_frame())
+
+
+def test_a_pipelines_path_is_its_slow_stage_and_not_a_thread_that_spins_until_joined(tmp_path):
+    scenes.write(tmp_path, scenes.pipeline())
+    assert path_ms(tmp_path) == {"produce": 100, "consume": 7, "spin": 2, "main": 2}
+    result = as_json("path", tmp_path)
+    assert result["seconds"] == approx(result["run"]["elapsed_seconds"])
+    first = next(csv.DictReader(nxprof("path", tmp_path, "--format", "csv").stdout.splitlines()))
+    assert (first["name"], first["thread_id"], first["seconds"]) == ("produce", "1002", "0.1")
+
+
+def test_a_convoys_path_is_inside_the_lock_though_more_time_is_outside(tmp_path):
+    assert path_ms(scenes.write(tmp_path, scenes.convoy())) == {"inside": 42}
+
+
+def test_a_forks_path_leaves_out_the_work_that_main_does_beside_it(tmp_path):
+    scene = Scene("main", "slow").start("main", "slow", 5).call("main", "main", 0, 110)
+    scene.call("main", "own_share", 5, 75).wait("main", "main", "join", 75, 106, by="slow", at=105)
+    scenes.write(tmp_path, scene.call("slow", "slow_share", 5, 105).live("slow", 5, 105, ends=True))
+    assert path_ms(tmp_path) == {"slow_share": 100, "main": 10}
+    assert path_ms(tmp_path, figure="queued_seconds") == {"main": 1}
+    assert path_ms(tmp_path, "--from", "50ms", "--to", "108ms") == {"slow_share": 55, "main": 3}
+    assert path_ms(tmp_path, "--thread", "slow") == {"slow_share": 100}
+
+
+def test_a_holder_is_on_the_path_only_while_it_is_waited_for(stalled):
+    assert path_ms(stalled, "nxp_frame") == {"save_game": 110, "update": 6, "main": 5}
+    assert path_ms(stalled, "update", figure="asleep_seconds") == {"save_game": 109}
+    assert path_ms(stalled, "update", "--call", 1) == {"update": 5}
+    assert path_ms(stalled) == {"save_game": 110, "update": 51, "main": 50}
+
+
+def test_samples_divide_the_time_between_waits(tmp_path):
+    def samples(sampled):
+        sampled.run("main;parse;msvcrt.dll!memcpy", 10).queue("main;parse", 5)
+        sampled.wait("main;load;ntdll.dll!NtReadFile", 20).hook("main", 1)
+        sampled.wait("main;pump;win32u.dll!NtUserGetMessage", 4)
+
+    scene = Scene("main").live("main", 0, 70)
+    scene.wait("main", "main;poll", "event", 40, 50, cause="timeout")
+    scene.wait("main", "main;child", "process", 50, 60, cause="process")
+    scenes.write(tmp_path, scene, samples)
+    states = {"running": {"parse": 10}, "queued": {"parse": 5}, "io": {"load": 20},
+              "profiler": {"main": 1}, "blocked": {"pump": 4}, "timeout": {"poll": 10},
+              "process": {"child": 10}, "unsampled": {"[no known procedure]": 10}}
+    assert {state: path_ms(tmp_path, figure=f"{state}_seconds") for state in states} == states
+
+
+def test_a_reused_thread_id_leads_to_the_thread_that_had_it_then(tmp_path):
+    scene = Scene("main", "first", "second").live("main", 0, 40)
+    scene.id_of = lambda thread: 1001 if thread == "main" else 1002
+    for thread, start in ("first", 0), ("second", 20):
+        scene.start("main", thread, start).call(thread, f"{thread}_job", start + 1, start + 20)
+        scene.wait("main", "main", "join", start, start + 20, by=thread)
+    assert path_ms(scenes.write(tmp_path, scene)) == {"first_job": 19, "second_job": 19,
+                                                      "[no known procedure]": 2}
+
+
+def test_waits_name_a_holder_and_set_idle_threads_apart(stalled):
+    rows = as_json("waits", stalled)["waits"]
+    assert [(row["name"], row["waker_name"], row["waits"], row["seconds"], row["idle"])
+            for row in rows] == [
+        ("save_game", None, 1, 0.12, 0), ("update", "save_game", 1, 0.111, 0),
+        ("saver", None, 1, 0.039, 1)]
+    lines = table_lines("waits", stalled)
+    assert "111 ms 1 111 ms 1001 main update lock 1002 saver save_game" in lines
+    assert lines[-3].startswith("idle count") and lines[-2].endswith("saver sleep")
+
+
+def test_waits_of_several_threads_are_one_group_and_obey_the_options(tmp_path):
+    scenes.write(tmp_path, scenes.convoy())
+    for options, figures in [((), (20, 0.029, 0.006, 4)), (("--thread", "t3"), (5, 0.01, 0.006, 1)),
+                             (("--to", "3ms"), (3, 0.008, 0.003, 3))]:
+        rows = as_json("waits", tmp_path, *options)["waits"]
+        assert (sum(row["waits"] for row in rows), round(sum(row["seconds"] for row in rows), 9),
+                max(row["max_seconds"] for row in rows),
+                sum(row["threads"] for row in rows)) == figures
+
+
+def test_no_waker_is_guessed_and_what_is_missing_is_said(tmp_path):
+    scene = Scene("main", "other").call("other", "suspect", 0, 20).live("main", 0, 30)
+    scene.wait("main", "main", "event", 0, 20).still_waits("main", "hang", "critical_section", 21,
+                                                           30, holder="other")
+    scene.write().gap(5).end(lost=5).write(tmp_path / "a.nxtrace")
+    assert path_ms(tmp_path, figure="blocked_seconds") == {"main": 20, "hang": 9}
+    assert [(row["cause"], row["waker_thread_id"]) for row in as_json("waits", tmp_path)["waits"]] \
+        == [("unknown", None), ("open", None)]
+    assert "(open; 1002 held it)" in nxprof("waits", tmp_path).stdout
+    for command in "waits", "path":
+        assert note_kinds(command, tmp_path) >= {"lost_waits", "unknown_wakers", "open_waits"}
+
+
+def test_a_run_without_waits_says_so(tmp_path):
+    Trace().block("+main 10 +parse 30 - 5 -").end().write(tmp_path / "traced/a.nxtrace")
+    Samples().run("app.exe!spin", 9).end().write(tmp_path / "sampled/a.nxsample")
+    assert path_ms(tmp_path / "traced") == {"parse": 30, "main": 15}
+    assert path_ms(tmp_path / "sampled") == {"spin": 9}
+    assert "no_waits" in note_kinds("waits", tmp_path / "traced")
+    assert "needs a NAME" in nxprof("path", tmp_path / "traced", "--call", 1, status=2).stderr
+
+
+def test_a_database_without_calls_has_the_waits(stalled, tmp_path):
+    database = imported(stalled, tmp_path / "a.db", "-totals-only")
+    assert as_json("waits", database)["waits"] == as_json("waits", stalled)["waits"]
+    assert path_ms(database)["save_game"] == 109
+
+
+def test_why_follows_a_wait_to_its_cause(stalled):
+    lines = table_lines("why", stalled, "nxp_frame")
+    assert lines[1] == ("cause: update waited 111 ms for a lock that thread saver held in "
+                        "save_game, which slept (+111 ms)")
+    assert "own code" not in "\n".join(lines)
+    why = as_json("why", stalled, "update")
+    assert [cause["kind"] for cause in why["causes"] if cause["extra_seconds"] > 1e-9] == ["waited"]
+    assert [link["kind"] for link in why["causes"][0]["chain"]] == ["srw_exclusive", "sleep"]
+    assert [thread["thread_name"] for thread in why["threads"]] == ["saver", "busy"]
+
+
+def test_why_follows_several_threads_to_the_one_that_worked(tmp_path):
+    scene = Scene("main", "loader", "zip").call("main", "step", 0, 1).call("main", "step", 2, 52)
+    scene.call("main", "fetch", 2, 51).live("loader", 0, 52)
+    scene.wait("main", "fetch", "event", 2, 51, by="loader", there="load")
+    scene.wait("loader", "load;read", "mutex", 1, 50, by="zip", there="unpack")
+    scene.call("zip", "unpack", 0, 50).call("zip", "inflate", 3, 49)
+    assert ("where fetch waited 49.0 ms for an event that thread loader signalled in load, which "
+            "waited in read for a lock that thread zip held in unpack, which was busy in inflate "
+            "for 46.0 ms of that") in table_lines("why", scenes.write(tmp_path, scene), "step")
+
+
+def test_chrome_has_the_waits_and_a_flow_from_each_waker(stalled):
+    events = json.loads(nxprof("export", stalled, "--format", "chrome").stdout)["traceEvents"]
+    tracks = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
+    slices = [(tracks[e["tid"]], e["ts"], e["dur"], e["name"]) for e in events if e["ph"] == "X"]
+    flows = [(e["ph"], e["id"], tracks[e["tid"]], round(e["ts"])) for e in events if "id" in e]
+    main, saver = "waits of main (1001)", "waits of saver (1002)"
+    assert slices[:2] == [
+        (main, 52000, 111000, "waits for a lock that thread saver held in save_game"),
+        (saver, 162000, 0, "wakes from save_game")]
+    assert flows == [("s", 1, saver, 162000), ("f", 1, main, 163000)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_waits_at_all_give_a_path_that_adds_up(tmp_path, seed):
+    chance, names = random.Random(seed), ["a", "b", "c"]
+    scene = Scene(*names).live("a", 0, 50)
+    for name in names:
+        scene.start(chance.choice(names), name, chance.randrange(50))
+        for _ in range(30):
+            start = chance.randrange(45)
+            scene.wait(name, "f", chance.choice(KINDS), start, start + chance.randrange(6),
+                       by=chance.choice([*names, 77]), at=start - chance.randrange(-1, 3) - 1,
+                       cause=chance.choice(["thread"] * 20 + CAUSES))
+    assert sum(path_ms(scenes.write(tmp_path, scene)).values()) == approx(50)
+    nxprof("waits", tmp_path)
+    nxprof("html", tmp_path, "-o", tmp_path / "a.html")
