@@ -274,34 +274,35 @@ static void judge_part(code_survey *survey, code_part *head, const code_part *pa
         doubt(head_of(survey, survey_part_at(survey, part->end_rva)), NXP_SKIP_SHARED_CODE);
     }
     FOR_EACH_INSTRUCTION_OF (survey, part, one) {
-        const code_part *label =
-            one->traits & CODE_TAKES_ADDRESS ? survey_part_at(survey, one->memory_rva) : NULL;
-
         if (!part->entry && (one->flow == FLOW_CALL || one->traits & CODE_MOVES_STACK))
             head->left_alone = NXP_SKIP_NO_UNWIND_DATA;
         if (one->flow == FLOW_CALL && (!head->frame_size || frame.size < head->frame_size))
             head->frame_size = frame.size;
         if (one->flow == FLOW_CALL && frame.size < HOOK_FRAME)
             doubt(head, NXP_SKIP_NO_UNWIND_DATA);
-        /* It may compute a jump from the address of a label. */
-        if (label && label->head == part->head && one->memory_rva != head->start_rva &&
-            survey->marks[one->memory_rva] & MARK_START)
-            doubt(head, NXP_SKIP_UNCLEAR_JUMP);
     }
 }
 
-/* A leaf's cases can lie beyond where it seems to end. */
+static bool takes_own_label(const code_survey *survey, const code_part *head, const code_instruction *one)
+{
+    return one->traits & CODE_TAKES_ADDRESS && one->memory_rva != head->start_rva &&
+           survey_marks(survey, one->memory_rva) & MARK_START &&
+           head_of(survey, survey_part_at(survey, one->memory_rva)) == head;
+}
+
+/* A jump can be computed from a label's address. A leaf's cases can lie beyond where it seems to end. */
 static void judge_switches(const code_survey *survey, code_part *head)
 {
-    bool switches = false, has_cases = false;
+    bool switches = false, has_cases = false, takes_label = false;
 
     FOR_EACH_PART_OF (survey, head, part) {
         FOR_EACH_INSTRUCTION_OF (survey, part, one) {
             switches |= one->flow == FLOW_SWITCH && !survey_is_exit(survey, part, one);
+            takes_label |= takes_own_label(survey, head, one);
             has_cases |= one->rva != head->start_rva && survey->marks[one->rva] & MARK_CASE;
         }
     }
-    if (switches && (!has_cases || !head->entry))
+    if (switches && (!has_cases || takes_label || !head->entry))
         doubt(head, NXP_SKIP_UNCLEAR_JUMP);
 }
 
