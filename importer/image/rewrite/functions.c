@@ -283,14 +283,16 @@ static void judge_part(code_survey *survey, code_part *head, const code_part *pa
     }
 }
 
-static bool takes_own_label(const code_survey *survey, const code_part *head, const code_instruction *one)
+static bool takes_own_label(const code_survey *survey, const code_part *head,
+                            const code_instruction *one)
 {
     return one->traits & CODE_TAKES_ADDRESS && one->memory_rva != head->start_rva &&
            survey_marks(survey, one->memory_rva) & MARK_START &&
            head_of(survey, survey_part_at(survey, one->memory_rva)) == head;
 }
 
-/* A jump can be computed from a label's address. A leaf's cases can lie beyond where it seems to end. */
+/* A jump can be computed from a label's address. A leaf's cases can lie beyond where it seems to
+ * end. */
 static void judge_switches(const code_survey *survey, code_part *head)
 {
     bool switches = false, has_cases = false, takes_label = false;

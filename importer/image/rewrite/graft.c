@@ -148,10 +148,13 @@ static void join_functions(hooked_copy *copy)
     buffer_free(&frames);
 }
 
+/* The runtime imports by name alone. */
 static void shift_import_names(hooked_copy *copy, uint32_t rva)
 {
-    for (uint64_t *entry; (entry = copy_at(copy, rva, sizeof *entry)) && *entry; rva += 8)
-        *entry += *entry >> 63 ? 0 : copy->runtime_shift;
+    uint32_t name_rva;
+
+    for (void *entry; (name_rva = nxp_pe_number(entry = copy_at(copy, rva, 8), 4)); rva += 8)
+        memcpy(entry, &(uint32_t){name_rva + copy->runtime_shift}, sizeof name_rva);
 }
 
 /* Without a directory for them, Windows looks for the slots in the section of the libraries. */

@@ -39,6 +39,33 @@ static void take_place(code_part *part, const source_place *place)
     part->is_proven |= part->symbol && is_compiled(part->source_file);
 }
 
+static bool is_far_jump(const code_survey *survey, uint32_t rva)
+{
+    code_instruction one;
+
+    return code_decode_one(survey->pe, rva, &one) && one.flow == FLOW_JUMP && one.size == GATE_SIZE;
+}
+
+/* An incremental link exports the entries of a table of jumps. Their names are their targets'. */
+static void pass_name_on(const code_survey *survey, code_part *part)
+{
+    uint32_t rva = part->start_rva;
+
+    if (!part->symbol || part->entry || part->count != 1 || part->source_file ||
+        !is_far_jump(survey, rva) || !is_far_jump(survey, rva + GATE_SIZE) ||
+        !is_far_jump(survey, rva - GATE_SIZE))
+        return;
+
+    uint32_t target_rva = survey->instructions.items[part->first].target_rva;
+    code_part *target = survey_part_at(survey, target_rva);
+
+    if (target && target->start_rva == target_rva && !target->symbol)
+        target->symbol = part->symbol;
+    else
+        free(part->symbol);
+    part->symbol = NULL;
+}
+
 bool naming_name_parts(code_survey *survey, const char *path, const debug_file *debug,
                        error_info *error)
 {
@@ -59,6 +86,8 @@ bool naming_name_parts(code_survey *survey, const char *path, const debug_file *
 
     for (size_t i = 0; ok && i < places.count; i++)
         take_place(survey_part_at(survey, places.items[i].rva), &places.items[i]);
+    FOR_EACH_PART (survey, part)
+        pass_name_on(survey, part);
     source_places_free(&places);
     return ok;
 }

@@ -1,0 +1,1 @@
+include(../fuzz/rewrite.cmake)
