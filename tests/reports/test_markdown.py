@@ -8,7 +8,7 @@ import pytest
 
 from harness.tools import ROOT
 from reports import scenes
-from reports.commands import as_json, nxprof, on_terminal
+from reports.commands import as_json, notes, nxprof, on_terminal
 
 MARKUP = ["operator|(a, b)", "a\\|b", "`anonymous namespace'::f", "``", "__init__", "*p * q*",
           "[link](x)", "![x](y)", "&lt;", "~~gone~~", "# title", "1. first", "- item", "> quote",
@@ -79,7 +79,7 @@ def test_inspect_lists_its_procedures():
 
 
 def test_warnings_are_pasted_with_the_figures(exits_early):
-    warnings = [f"warning: {note['text']}" for note in as_json("report", exits_early)["run"]["notes"]
+    warnings = [f"warning: {note['text']}" for note in notes(exits_early).values()
                 if note["level"] == "warning"]
     quoted = rendered("report", exits_early).findall("blockquote")
     assert [text_of(quote).strip() for quote in quoted] == warnings and warnings

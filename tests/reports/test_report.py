@@ -122,8 +122,8 @@ def test_units(ticks, shown, tmp_path):
 def test_tables_fit_the_terminal(command, columns, tmp_path):
     trace = one_call_each(tmp_path, VECTOR, "描画" * 40, "x" * 300, "<<<(((" * 30, "::" * 70)
     text = nxprof(command[0], trace, *command[1:], columns=columns).stdout
-    rows = text.split("\n\n")[1].splitlines()
-    assert len(rows) > 1
+    rows = text.split("\n\n")[2 if command[0] == "callers" else 1].splitlines()
+    assert len(rows) > 1 and "share" in rows[0]
     for row in rows:
         assert sum(1 + (unicodedata.east_asian_width(c) == "W") for c in row) <= columns
 
