@@ -46,23 +46,29 @@ bool link_add_options(string_list *extra, const request *command, const toolchai
     return ok;
 }
 
+#define HOOK_PREFIX "nxp_hook_v"
+
+static long own_hook_version(void)
+{
+    return strtol(&NXP_HOOK_SYMBOL[strlen(HOOK_PREFIX)], NULL, 10);
+}
+
 /* The version in the name of a hook that the linker missed, or -1. */
 static long missing_hook_version(const char *messages)
 {
     /* LLD's, GNU ld's and link.exe's, whose words are translated and whose numbers are not. */
     static const char *const marks[] = {"undefined symbol", "undefined reference", "LNK2001",
                                         "LNK2019"};
-    static const char hook[] = "nxp_hook_v";
     string_list lines = {0};
     long version = -1;
 
     strings_split(&lines, messages, '\n');
     for (size_t i = 0; i < lines.count && version < 0; i++) {
-        const char *found = strstr(lines.items[i], hook);
+        const char *found = strstr(lines.items[i], HOOK_PREFIX);
 
         for (size_t mark = 0; found && mark < COUNT_OF(marks); mark++)
             if (strstr(lines.items[i], marks[mark]))
-                version = strtol(found + strlen(hook), NULL, 10);
+                version = strtol(found + strlen(HOOK_PREFIX), NULL, 10);
     }
     strings_free(&lines);
     return version;
@@ -80,9 +86,11 @@ static bool is_libtool_dll(const request *command)
 
 static void explain_missing_hook(long version, const request *command, error_info *error)
 {
-    if (version != NXP_IMAGE_VERSION) {
-        error_set(error, "an object has profiling metadata of version %ld, and this is version %d",
-                  version, NXP_IMAGE_VERSION);
+    if (version != own_hook_version()) {
+        error_set(error,
+                  "an object is from another release of nxprof: it has profiling metadata of "
+                  "version %ld, and this is version %ld",
+                  version, own_hook_version());
         error_hint(error, "compile it again with this driver");
     } else if (!command->profile) {
         error_set(error, "these objects are instrumented, so the link needs -profile too");
@@ -102,7 +110,7 @@ bool link_run(const string_list *arguments, quoting_style style, const request *
 
     if (!ok && version < 0)
         version = missing_hook_version(buffer_text(&output));
-    if (lost_flag && version == NXP_IMAGE_VERSION && is_libtool_dll(command)) {
+    if (lost_flag && version == own_hook_version() && is_libtool_dll(command)) {
         *lost_flag = true;
     } else {
         /* link.exe writes in the console's code page, so its bytes go there unconverted. */

@@ -196,7 +196,7 @@ def test_an_object_of_another_metadata_version(here):
     assembly = here.run("nxcc -profile -S helper.c -o -").stdout
     here.write("future.s", assembly.replace("_v1", "_v2"))
     errors = here.run("nxcc -profile main.c future.s", status=1).stderr
-    assert "an object has profiling metadata of version 2, and this is version 1" in errors
+    assert "is from another release of nxprof" in errors and "compile it again" in errors
 
 
 def test_control_flow_guard_and_winmain_with_nxcl(here):

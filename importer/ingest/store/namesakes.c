@@ -1,5 +1,4 @@
-/* Does for the traces of release 0.1.0 what later runtimes do themselves. It ranks each group anew
- * from the recorded id, so that where the commits fall does not matter. */
+/* Ranks each group anew from the recorded id, so that where the commits fall does not matter. */
 #include "ingest/store/namesakes.h"
 
 #include "nxp_image.h"

@@ -34,7 +34,7 @@ static HANDLE choose(void)
     HANDLE current = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;
 
-    if (!nxp_base_state) /* this is start-up */
+    if (!nxp_base_state) /* at start-up, when the loader lock may be taken */
         return identify(current) ? current : NULL;
     const nxp_stream *stream = &nxp_base_state->stream;
     if (stream->identity && identify(stream->handle) == stream->identity)

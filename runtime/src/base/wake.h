@@ -1,4 +1,4 @@
-/* How any thread wakes the writer, and learns whether it gets on. Takes no lock. */
+/* How any thread wakes the writer, and learns whether it makes progress. Takes no lock. */
 #ifndef NXP_WAKE_H
 #define NXP_WAKE_H
 

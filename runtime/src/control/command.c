@@ -64,7 +64,7 @@ LRESULT nxp_command_obey(nxp_command command, WPARAM parameter)
     }
     if (command == NXP_COMMAND_STOP) {
         nxp_hook_state->gate = 0;
-        nxp_writer_wake(); /* it ends the capture if we give up waiting */
+        nxp_writer_wake(); /* the writer ends the capture if this wait times out */
     }
     nxp_visit visit = nxp_visit_begin();
     if (nxp_lock_acquire(LOCK_WAIT_MS)) {

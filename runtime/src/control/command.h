@@ -14,7 +14,7 @@ typedef enum nxp_command {
     NXP_COMMAND_NO_WINDOW, /* its parameter is the system's error code, or 0 */
 } nxp_command;
 
-/* The reply that asks for the command again, because the lock was not to be had. */
+/* The reply that asks for the command again, because the lock was busy. */
 #define NXP_REPLY_BUSY ((LRESULT) - 1)
 
 /* How long a command waits for a stalled writer. */

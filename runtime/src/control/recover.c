@@ -8,7 +8,7 @@
 void nxp_recover(void)
 {
     nxp_counting_recover();
-    nxp_output_close_block(); /* its model has seen events that were not committed */
+    nxp_output_close_block(); /* the block's predictor has seen uncommitted events */
     nxp_inherit_end_cut();
     nxp_closing_recover();
 }

@@ -61,7 +61,7 @@ static bool spike_waits(void)
     return nxp_drain_state->spike.ticks && nxp_control_state->snapshots.spike_count < MOST_SPIKES;
 }
 
-/* The snapshot holds every slow call that waits, and the message names the slowest. */
+/* The snapshot holds every pending slow call, and the message names the slowest. */
 static void serve_spike(void)
 {
     const nxp_settings *settings = &nxp_base_state->settings;
@@ -93,7 +93,7 @@ void nxp_snapshot_tend(void)
     nxp_history_trim();
 }
 
-/* A slow call that waits gets a snapshot anyway. */
+/* A pending spike is about to write a snapshot, so then none is written here. */
 void nxp_snapshot_redo(void)
 {
     if (nxp_control_state->snapshots.owed && !spike_waits())

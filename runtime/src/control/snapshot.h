@@ -7,7 +7,7 @@
 #include "nxp_trace.h"
 
 typedef struct nxp_snapshots {
-    uint64_t next_spike_ms; /* no slow call gets one before this */
+    uint64_t next_spike_ms; /* the earliest time for the next spike snapshot */
     unsigned spike_count;
     bool owed; /* one is being written, or was when its thread was killed */
     bool told_of_short_history;

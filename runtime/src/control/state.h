@@ -6,7 +6,7 @@
 
 struct nxp_control_state {
     bool resume;                /* a module that finds no other should start a capture */
-    bool stop_failed;           /* and nobody has been told */
+    bool stop_failed;           /* and no reply has reported it yet */
     _Atomic bool window_missed; /* it could not be made, and the user has been told */
     uint64_t next_flush_ms;
     uint64_t chores_ms;

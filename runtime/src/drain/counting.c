@@ -87,7 +87,7 @@ void nxp_counting_announce(void)
         nxp_procedure *procedure = counting->chosen[--counting->chosen_count];
         nxp_module *module = module_of(procedure->id);
 
-        /* Where the sites cannot change, the calls cost the same, and so they keep their times. */
+        /* Without patchable sites, counting would save nothing, so the procedure stays timed. */
         if (procedure->timing != NXP_TIMED || !module || module->cannot_patch ||
             !procedure->has_counter)
             continue;
@@ -122,7 +122,7 @@ static uintptr_t keep_exits(const nxp_stack *stack, nxp_timing timing)
     return deepest;
 }
 
-/* Only a thread's own stack has a place in its state, so frames on fibers need timed exits. */
+/* timed_from describes only a thread's own stack, so frames on fibers need timed exits. */
 static void find_open_frames(void)
 {
     for (const nxp_stack *stack = NULL; (stack = nxp_stacks_next(stack));) {

@@ -1,7 +1,8 @@
 /* Auto mode: finds hot, tiny procedures and switches them to counting. For the holder of the lock.
  *
- * The writer's decision is the switch: from then on it counts an entry whichever hook recorded it,
- * and ignores exits that match no frame. So it does not matter when each thread sees the new code.
+ * A procedure switches when the writer decides so. From then on the writer counts an entry
+ * whichever hook recorded it, and ignores exits that match no frame. So it does not matter when
+ * each thread sees the new code.
  */
 #ifndef NXP_COUNTING_H
 #define NXP_COUNTING_H
@@ -28,7 +29,7 @@ void nxp_counting_reset(void);
 /* Between batches: records the switch of the procedures that the last one chose. */
 void nxp_counting_announce(void);
 
-/* After a pass: brings the sites into line. */
+/* After a pass: patches the sites of the procedures that have switched. */
 void nxp_counting_patch(void);
 
 /* Forgets what a batch that never committed had gathered. */

@@ -63,7 +63,7 @@ static void clear_stack(nxp_thread *thread, const nxp_stack *stack, nxp_event_ki
     if (kind == NXP_EVENT_END_STACK)
         batch.stack_id = nxp_stacks_new_id();
     nxp_batch_commit(&batch);
-    nxp_output_close_block(); /* the next one says afresh which stack runs */
+    nxp_output_close_block(); /* the next block's header names the running stack */
 }
 
 static void define(nxp_thread *thread, uint64_t time)

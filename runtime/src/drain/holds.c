@@ -16,7 +16,7 @@ static uint64_t time_at(const nxp_raw *slot)
     return slot->time;
 }
 
-/* It passes only holds that a committed batch has left behind, so it needs no journal. */
+/* Skips only holds from before the last committed event, so next_hold needs no journal. */
 static bool find_next(nxp_thread *thread, nxp_hold *hold)
 {
     const nxp_beacon *beacon = nxp_base_state->beacon;

@@ -59,7 +59,8 @@ static bool change_size(nxp_thread *thread, size_t size)
     return true;
 }
 
-/* Only while no unread event would move. Fails without memory, or while the writer is trimming. */
+/* Call it only if resizing moves no unread event. Fails without memory, or while the writer is
+ * trimming. */
 static bool resize(nxp_thread *thread, size_t size)
 {
     nxp_slack slack = thread->slack;

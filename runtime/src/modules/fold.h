@@ -19,7 +19,7 @@ void nxp_exits_fold(nxp_module *module);
 /* Returns them to off, from any step. Fails if the code could not be made writable. */
 bool nxp_exits_unfold(nxp_module *module);
 
-/* Halfway counts too. */
+/* Also true of a site that is halfway. */
 bool nxp_site_is_folded(const nxp_module *module, const nxp_image_site *site);
 
 #endif

@@ -43,7 +43,7 @@ static void add_module(nxp_sites *sites, const nxp_module *module)
             continue;
         add(sites, &waiting, (nxp_site){module->first_key + end_rva, site->entry.type, owner});
     }
-    /* No site returns to a procedure's second byte. */
+    /* Unwind events use the key of a procedure's second byte, where no site returns. */
     for (size_t i = 0; i < module->procedure_count; i++) {
         owner = &module->procedures[i];
         if (owner->is_zone)

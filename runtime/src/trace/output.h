@@ -38,8 +38,7 @@ typedef struct nxp_output {
     _Atomic bool in_routine_write;
     bool deletion_told;
     uint64_t counter; /* in the last file's name */
-    /* The last event block in the buffer and in the file, which a full disk can trade for an end.
-     */
+    /* The last event block in the buffer and in the file. On a full disk, TRACE_END replaces it. */
     struct {
         uint64_t offset;
         uint64_t events;

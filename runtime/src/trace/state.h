@@ -30,7 +30,7 @@ struct nxp_trace_state {
         _Atomic uint64_t lost_events;
         _Atomic uint64_t captures;
     } totals;
-    bool told_of_stack; /* the user, of a thread that left its stack */
+    bool told_of_stack; /* the user has been warned of a thread that left its stack */
     HRESULT(WINAPI *get_thread_description)(HANDLE, wchar_t **);
     nxp_history history;
     nxp_output output;
