@@ -11,6 +11,7 @@ bool command_calls(int argc, char **argv, error_info *error);
 bool command_why(int argc, char **argv, error_info *error);
 bool command_waits(int argc, char **argv, error_info *error);
 bool command_path(int argc, char **argv, error_info *error);
+bool command_heap(int argc, char **argv, error_info *error);
 bool command_diff(int argc, char **argv, error_info *error);
 bool command_export(int argc, char **argv, error_info *error);
 bool command_sql(int argc, char **argv, error_info *error);

@@ -25,6 +25,7 @@ static const struct {
     {"why", command_why, "explain a slow call or frame"},
     {"waits", command_waits, "show where threads waited, and who ended each wait"},
     {"path", command_path, "show the critical path across threads"},
+    {"heap", command_heap, "list where allocations come from"},
     {"diff", command_diff, "compare two runs, or fail on a regression"},
     {"export", command_export, "write a file for speedscope, Perfetto, pprof or KCachegrind"},
     {"html", command_html, "write a flame graph, a timeline and the hotspots as one web page"},

@@ -9,7 +9,7 @@
 #include "hook/emit.h"
 #include "imports/hooks.h"
 #include "nxp_heap.h"
-#include "unwind/unwind.h"
+#include "unwind/known.h"
 
 void nxp_heap_emit_taken(uint32_t kind, uint32_t stack_key, uint64_t address, uint64_t size)
 {
@@ -21,7 +21,8 @@ void nxp_heap_emit_taken(uint32_t kind, uint32_t stack_key, uint64_t address, ui
 static void emit_result(const nxp_call *call, uint32_t kind, uint64_t size)
 {
     if (call->result)
-        nxp_heap_emit_taken(kind, nxp_unwind_key(call), call->result, size);
+        nxp_heap_emit_taken(kind, nxp_known_key(nxp_call_return_slot(call), call->rbp),
+                            call->result, size);
 }
 
 static void emit_address(uint32_t kind, uint64_t address)

@@ -29,7 +29,8 @@ void nxp_intercept_join(bool is_program)
 
     if (!(settings->waits || settings->heap) || !nxp_tables_init())
         return;
-    if (!nxp_unwind_init() || (settings->waits && !nxp_waits_init())) {
+    if (!nxp_unwind_init() || (settings->waits && !nxp_waits_init()) ||
+        (settings->heap && !nxp_known_init())) {
         nxp_say("warning: there is no memory to record waits or allocations");
         return;
     }

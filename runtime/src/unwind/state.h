@@ -6,6 +6,8 @@
 
 struct nxp_unwind_state {
     _Atomic uint64_t *steps; /* the cache, for any thread; never freed */
+    struct nxp_known *known; /* likewise; NULL unless allocations are recorded */
+    _Atomic uint32_t unloads;
 };
 
 extern struct nxp_unwind_state *nxp_unwind_state;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "hook/emit.h"
+#include "hook/thread.h"
 #include "imports/links.h"
 #include "modules/image.h"
 #include "nxp_waits.h"
@@ -34,6 +35,7 @@ bool nxp_unwind_init(void)
 
 void nxp_unwind_forget(void)
 {
+    nxp_unwind_state->unloads++;
     for (size_t i = 0; i < STEP_COUNT; i++) {
         if (atomic_load_explicit(&nxp_unwind_state->steps[i], memory_order_relaxed))
             atomic_store_explicit(&nxp_unwind_state->steps[i], 0, memory_order_relaxed);
@@ -49,8 +51,11 @@ static __attribute__((noinline)) bool find_shape(uintptr_t address, nxp_frame_sh
         *shape = (nxp_frame_shape){.size = NXP_THUNK_FRAME_SIZE};
         return true;
     }
-    if (!VirtualQuery((void *)address, &region, sizeof region) || region.Type != MEM_IMAGE ||
-        !nxp_image_is_win64(region.AllocationBase))
+    /* The program may have hooked this call with code that allocates or waits. */
+    nxp_visit visit = nxp_visit_begin();
+    bool is_mapped = VirtualQuery((void *)address, &region, sizeof region);
+    nxp_visit_end(&visit);
+    if (!is_mapped || region.Type != MEM_IMAGE || !nxp_image_is_win64(region.AllocationBase))
         return false;
     const uint8_t *image = region.AllocationBase;
     const RUNTIME_FUNCTION *function =
@@ -93,20 +98,28 @@ NXP_INLINE step step_at(_Atomic uint64_t *steps, uintptr_t address)
     return learn(address, set);
 }
 
+static void note_word(nxp_trail *trail, const uintptr_t *first, const uintptr_t *word, bool is_rbp)
+{
+    if (trail)
+        trail->words[trail->word_count++] = (nxp_stack_word){
+            *word - (is_rbp ? (uintptr_t)first : 0), (uint32_t)(word - first) * 2 + is_rbp};
+}
+
 /* Every read is above the first slot and inside the stack that the TEB names. */
-static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t frames[NXP_UNWIND_DEPTH])
+static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t *frames, nxp_trail *trail)
 {
     const NT_TIB *stack = (const NT_TIB *)NtCurrentTeb();
     const uintptr_t *base = stack->StackBase;
-    const uintptr_t *first = slot;
+    const uintptr_t *first = slot, *saved_rbp = NULL;
     _Atomic uint64_t *steps = nxp_unwind_state->steps;
     size_t count = 0;
 
     if ((const void *)slot < stack->StackLimit)
         base = slot;
-    while (count < NXP_UNWIND_DEPTH - 1) {
+    for (size_t left = trail ? NXP_TRAIL_FRAMES : NXP_UNWIND_DEPTH; --left;) {
         uintptr_t address = *slot;
 
+        note_word(trail, first, slot, false);
         if (!address)
             return count;
         if (address >> ADDRESS_BITS || !(address >> SET_BITS))
@@ -115,6 +128,10 @@ static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t frames[NXP_UNW
         count += !nxp_links_hold(address);
 
         step next = step_at(steps, address);
+        if (next.kind == STEP_FROM_RBP && saved_rbp)
+            note_word(trail, first, saved_rbp, true);
+        else if (next.kind == STEP_FROM_RBP && trail)
+            trail->rbp = rbp - (uintptr_t)first;
         const uintptr_t *above = (next.kind == STEP_FROM_RBP ? (const uintptr_t *)rbp : slot + 1);
         above += next.size;
         if (next.kind == STEP_LOST || above <= slot || above >= base)
@@ -123,7 +140,8 @@ static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t frames[NXP_UNW
         if (next.rbp_slot != NO_RBP) {
             if (slot + next.rbp_slot < first || slot + next.rbp_slot >= base)
                 break;
-            rbp = slot[next.rbp_slot];
+            saved_rbp = slot + next.rbp_slot;
+            rbp = *saved_rbp;
         }
     }
     frames[count] = 0;
@@ -132,7 +150,7 @@ static size_t walk(const uintptr_t *slot, uintptr_t rbp, uint64_t frames[NXP_UNW
 
 size_t nxp_unwind(const nxp_call *call, uint64_t frames[NXP_UNWIND_DEPTH])
 {
-    return walk(nxp_call_return_slot(call), call->rbp, frames);
+    return walk(nxp_call_return_slot(call), call->rbp, frames, NULL);
 }
 
 uint32_t nxp_unwind_key_from(const uintptr_t *return_slot, uintptr_t rbp)
@@ -140,29 +158,11 @@ uint32_t nxp_unwind_key_from(const uintptr_t *return_slot, uintptr_t rbp)
     uint64_t frames[NXP_UNWIND_DEPTH];
 
     return nxp_define(NXP_DEFINITION_STACK, frames,
-                      walk(return_slot, rbp, frames) * sizeof *frames);
+                      walk(return_slot, rbp, frames, NULL) * sizeof *frames);
 }
 
-/* C cannot name its own return slot, nor the rbp that its caller had. */
-static __attribute__((naked, noinline)) size_t walk_from_caller(uint64_t *frames
-                                                                __attribute__((unused)))
+size_t nxp_unwind_trail(const uintptr_t *return_slot, uintptr_t rbp, nxp_trail *trail)
 {
-    __asm__("movq %%rcx, %%r8\n"
-            "movq %%rsp, %%rcx\n"
-            "movq %%rbp, %%rdx\n"
-            "jmp %P0"
-            :
-            : "i"(walk));
-}
-
-/* Skips two frames: this function's and its caller's. */
-__attribute__((noinline)) uint32_t nxp_unwind_key_here(void)
-{
-    enum { OWN_FRAMES = 2 };
-    uint64_t frames[NXP_UNWIND_DEPTH];
-    size_t count = walk_from_caller(frames);
-
-    return count <= OWN_FRAMES ? 0
-                               : nxp_define(NXP_DEFINITION_STACK, frames + OWN_FRAMES,
-                                            (count - OWN_FRAMES) * sizeof *frames);
+    trail->rbp = trail->word_count = 0;
+    return walk(return_slot, rbp, trail->frames, trail);
 }

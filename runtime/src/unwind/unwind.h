@@ -7,6 +7,7 @@
 #define NXP_UNWIND_H
 
 #include "imports/call.h"
+#include "unwind/known.h"
 
 enum { NXP_UNWIND_DEPTH = 200 };
 
@@ -27,7 +28,7 @@ NXP_INLINE uint32_t nxp_unwind_key(const nxp_call *call)
     return nxp_unwind_key_from(nxp_call_return_slot(call), call->rbp);
 }
 
-/* Of the stack above the function that calls this, which must not do so as its tail call. */
-uint32_t nxp_unwind_key_here(void);
+/* Fills the trail, and returns the number of its frames. */
+size_t nxp_unwind_trail(const uintptr_t *return_slot, uintptr_t rbp, nxp_trail *trail);
 
 #endif

@@ -72,9 +72,10 @@ function sourceTable({ lines, inlined, note }, whole) {
   const headings = [...titles, "Line"].map((title) => element("th", { scope: "col" }, title));
   const remark = element("th", { class: "code bad" }, visible(note));
   const title = element("th", { colspan: "6", class: "code" }, "The inlined code in those lines");
-  const rest = inlined.length && !showsHeapLines()
-    ? [element("tr", {}, title), ...sourceRows(inlined, whole, hottest)]
-    : [];
+  const rest =
+    inlined.length && !showsHeapLines()
+      ? [element("tr", {}, title), ...sourceRows(inlined, whole, hottest)]
+      : [];
   return element(
     "table",
     { "aria-label": "Source lines" },

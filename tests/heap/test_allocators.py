@@ -1,0 +1,67 @@
+"""Every way to allocate counts once, with the size that was asked for, and behaves as before."""
+import re
+import shutil
+
+import pytest
+
+from harness.capture import import_traces, run_both
+from harness.program import Program, Toolchain
+from harness.tools import BIN, ROOT, run, tool, wine
+from heap.kit import PROGRAMS, capture, table
+
+# Allocations, bytes, temporary blocks and leaked bytes.
+EXPECTED = {
+    "by_c_library": (5, 100100, 4, 100000),
+    "by_aligned": (4, 1600, 4, 0),
+    "by_new": (2, 100, 2, 0),
+    "by_other_new": (3, 200, 3, 0),
+    "by_heap": (101, 2000997, 2, 0),
+    "by_local_and_global": (4, 4321, 3, 4000),
+    "by_plain_dll": (3, 66, 2, 33),
+    "by_pool": (1, 500, 1, 0),
+}
+COLUMNS = "allocations, bytes, temporary, leaked_bytes"
+
+
+@pytest.fixture(scope="module", params=["mingw", "msvc"])
+def layers(request, tmp_path_factory):
+    """With msvcrt, and with the UCRT."""
+    folder, toolchain = tmp_path_factory.mktemp("layers"), Toolchain(abi=request.param)
+    dll = toolchain.image(folder / "plain.dll", [PROGRAMS / "plain.c"], profile=False)
+    return Program(*(toolchain.image(folder / f"{name}.exe", [PROGRAMS / "layers.cpp"],
+                                     profile=name == "profiled", flags=["-fno-builtin"],
+                                     libraries=[dll.with_suffix(".lib")])
+                     for name in ("plain", "profiled")))
+
+
+def test_each_request_counts_once(tmp_path, layers):
+    run_both(layers, tmp_path / "run", env={"NEXUS_PROFILE_HEAP": "on"})
+    profile = import_traces(tmp_path / "run")
+    profile.check_health()
+    rows = {row["name"]: row for row in table("heap", profile.database)}
+    assert {name: tuple(int(rows[name][column]) for column in COLUMNS.split(", "))
+            for name in rows if name.startswith("by_")} == EXPECTED
+    assert profile.rows("select kind, name, sum(allocations), sum(bytes), sum(peak_bytes),"
+                        " sum(leaked_bytes) from v_nxp_heap_sites where kind != 'heap'"
+                        " group by 1, 2") == [("pool", "by_pool", 2, 120, 120, 50),
+                                              ("virtual", "by_virtual", 3, 24576, 20480, 12288)]
+    assert profile.value("inclusive_bytes from v_nxp_heap where name = 'from_far_above'") == 77
+    text = tool("nxprof", "heap", profile.database).stdout
+    assert re.search(r"(?s)pools, apart.*by_pool.*VirtualAlloc, apart.*by_virtual", text)
+
+
+def test_nothing_is_recorded_unless_asked_for(tmp_path, layers):
+    wine(layers.profiled, cwd=tmp_path)
+    assert import_traces(tmp_path).rows("select * from v_nxp_heap_traces") == []
+    assert "--heap" in tool("nxprof", "heap", tmp_path, status=1).stderr
+
+
+@pytest.mark.wide
+def test_rusts_allocator(tmp_path):
+    recipe = re.search(r"```text\n(rustc .*?)```", (ROOT / "docs/building.md").read_text(), re.S)[1]
+    shutil.copy(PROGRAMS / "boxes.rs", tmp_path / "app.rs")
+    for folder, line in zip(("/usr/bin", BIN), recipe.replace("\\\n", "").splitlines()):
+        run("sh", "-c", f"{folder}/{line}", cwd=tmp_path)
+    capture(tmp_path / "run", tmp_path / "app.exe")
+    row, = table("heap", tmp_path / "run", "--name", "app::boxes")
+    assert [row[column] for column in COLUMNS.split(", ")] == ["101", "1800", "100", "1000"]

@@ -1,0 +1,53 @@
+"""Random programs with threads agree with their own tally of every figure, and Lua with its own.
+
+NXPROF_TEST_SEEDS=FIRST-LAST runs other seeds. The seed also picks the build and the mode.
+"""
+import functools
+import os
+
+import pytest
+
+from harness import projects
+from harness.program import Toolchain
+from heap.kit import FIGURES, PROGRAMS, build, capture, figures
+
+FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-6").split("-"))
+TOOLCHAINS = [Toolchain("-O2"), Toolchain("-O0", "msvc")]
+COLUMNS = f"{FIGURES}, inclusive_allocations, inclusive_bytes"
+
+
+@pytest.fixture(scope="module")
+def image_of(tmp_path_factory):
+    return functools.cache(lambda toolchain: build(tmp_path_factory.mktemp("tally"), "tally.c",
+                                                   toolchain, flags=["-fno-builtin"]))
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_the_tally_agrees(tmp_path, image_of, seed):
+    is_locked = seed % 5 != 0
+    output = capture(tmp_path / "run", image_of(TOOLCHAINS[seed % 2]), seed,
+                     "locked" if is_locked else "racing", start="paused",
+                     mode=("full", "auto", "count")[seed % 3], auto_calls=100)
+    found = figures(tmp_path / "run", "-totals-only", columns=COLUMNS)
+    assert len(output.splitlines()) == 9
+    for name, *numbers in map(str.split, output.splitlines()):
+        tally, row = list(map(int, numbers)), list(found.pop(name))
+        if name.startswith("route"):
+            assert row == [0] * 5 + tally, name
+            continue
+        row[3] *= is_locked
+        assert row == tally + tally[:2], name
+    assert [name for name, row in found.items() if row[0]] == []
+
+
+@pytest.mark.wide
+def test_lua_agrees_with_an_allocator_inside_it(tmp_path):
+    toolchain, lua = Toolchain(), projects.lua()
+    library = [path for path in lua.objects(toolchain, True) if path.stem != "lua"]
+    image = build(tmp_path, "counted_lua.c", flags=[f"-I{lua.sources[0].parent}"],
+                  libraries=library)
+    output = capture(tmp_path / "run", image, PROGRAMS / "garbage.lua", mode="auto")
+    count, size = map(int, output.split())
+    allocations, total, _, _, leaked = figures(tmp_path / "run", "-totals-only")["counting"]
+    assert count > 50_000
+    assert (allocations, total, leaked) == (count, size, 0)
