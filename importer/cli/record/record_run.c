@@ -53,6 +53,8 @@ static bool run_once(recording *record, const string_list *arguments, const stri
         strings_addf(&variables, "NEXUS_PROFILE_MODE=%s", modes.items[record->mode]);
     else if (!environment_is_on("NEXUS_PROFILE_MODE"))
         strings_add(&variables, "NEXUS_PROFILE_MODE=auto");
+    if (record_variable_is("NEXUS_PROFILE_WAITS", ""))
+        strings_add(&variables, "NEXUS_PROFILE_WAITS=on");
     if (record->heap)
         strings_add(&variables, "NEXUS_PROFILE_HEAP=on");
     /* A window before main can defeat a program's DPI awareness and its console's logoff events.

@@ -57,5 +57,7 @@ void nxp_handle_forget(uint64_t handle)
 
     if (log->event_type >> 32 == (uint32_t)handle)
         log->event_type = 0;
+    if (log->backlog >> 32 == handle)
+        log->backlog = 0;
     nxp_signals_take(handle, NXP_MOST_TOKENS, 0);
 }

@@ -34,7 +34,8 @@ static bool copy_out(const nxp_signal *place, uint64_t object, nxp_signal *copy)
 {
     nxp_signal_state state = state_of(place);
 
-    if (!state.tokens || place->object != object)
+    if (!state.tokens || place->object != object ||
+        place->capture != nxp_base_state->beacon->capture)
         return false;
     *copy = *place;
     atomic_thread_fence(memory_order_acquire);
@@ -48,6 +49,26 @@ static void lose(nxp_signal_log *log, uint64_t until)
 
     while (known < until && !atomic_compare_exchange_weak(&log->lost_until, &known, until)) {
     }
+}
+
+static void add_to_backlog(nxp_signal_log *log, uint64_t handle, uint32_t tokens)
+{
+    uint64_t known = log->backlog;
+
+    while (!atomic_compare_exchange_weak(&log->backlog, &known,
+                                         (known >> 32 == handle ? known : handle << 32) + tokens)) {
+    }
+}
+
+bool nxp_signals_take_backlog(uint64_t object)
+{
+    _Atomic uint64_t *backlog = &nxp_signals_of(object)->backlog;
+
+    for (uint64_t known = *backlog; known >> 32 == object && (uint32_t)known;) {
+        if (atomic_compare_exchange_weak(backlog, &known, known - 1))
+            return true;
+    }
+    return false;
 }
 
 uint64_t nxp_signal_add(nxp_signal *signal)
@@ -69,12 +90,16 @@ uint64_t nxp_signal_add(nxp_signal *signal)
         if (old.tokens && !(old.flags & NXP_SIGNAL_RELEASE) && place->thread_id)
             lose(log, nxp_min(place->done, signal->time));
     } while (!change(place, old, busy));
+    if (old.tokens && place->kind == NXP_WAIT_SEMAPHORE &&
+        place->capture == nxp_base_state->beacon->capture)
+        add_to_backlog(log, place->object, old.tokens);
     place->object = signal->object;
     place->time = signal->time;
     place->done = signal->done;
     place->thread_id = signal->thread_id;
     place->stack = signal->stack;
     place->kind = signal->kind;
+    place->capture = nxp_base_state->beacon->capture;
     /* Pairs with the load in state_of: the fields are visible before the tokens. */
     __atomic_store_n(&place->state.word, signal->state.word, __ATOMIC_RELEASE);
     return (uint64_t)number + 1;

@@ -41,6 +41,7 @@ typedef struct nxp_signal {
     uint32_t thread_id; /* 0 for the completion of I/O */
     uint32_t stack;
     nxp_wait_kind kind;
+    uint32_t capture; /* those of earlier ones are ignored */
 } nxp_signal;
 
 typedef struct nxp_signal_log {
@@ -48,6 +49,7 @@ typedef struct nxp_signal_log {
     _Atomic int32_t waiters;
     _Atomic uint64_t last_start; /* of a wait */
     _Atomic uint64_t lost_until; /* signals with tokens were overwritten, the last done by then */
+    _Atomic uint64_t backlog;    /* a semaphore's handle << 32, and its overwritten tokens */
     _Atomic uint64_t event_type; /* see handles.c */
     nxp_signal signals[NXP_LOG_LENGTH];
 } nxp_signal_log;
@@ -75,5 +77,8 @@ bool nxp_signal_take(const nxp_signal *signal, uint16_t tokens, uint16_t flags);
 
 /* Likewise from all of an object's signals. */
 void nxp_signals_take(uint64_t object, uint16_t tokens, uint16_t flags);
+
+/* Takes one of a semaphore's tokens that the log had no room for, if there is any. */
+bool nxp_signals_take_backlog(uint64_t object);
 
 #endif

@@ -67,6 +67,11 @@ static void gather(candidates *all, uint64_t object, nxp_span span)
     }
 }
 
+static bool has_lost(uint64_t object, nxp_span span)
+{
+    return nxp_signals_of(object)->lost_until > span.start;
+}
+
 static bool use(const nxp_signal *signal)
 {
     return signal->state.flags & NXP_SIGNAL_ALL || nxp_signal_take(signal, 1, 0);
@@ -90,11 +95,7 @@ static nxp_waker judge(const candidates *all, nxp_span span, bool has_rivals)
     bool is_clear = !(first->state.flags & NXP_SIGNAL_DOUBTFUL);
 
     for (const nxp_signal *other = all->signals; other < all->signals + all->count; other++) {
-        bool is_possible = other < first
-                               ? !nxp_span_lasts(span, NXP_LONG_NS)
-                               : other > first && competes(first, other, span, has_rivals);
-
-        if (!is_possible)
+        if (other == first || (other > first && !competes(first, other, span, has_rivals)))
             continue;
         if (other->thread_id != first->thread_id) {
             is_clear = false;
@@ -104,17 +105,16 @@ static nxp_waker judge(const candidates *all, nxp_span span, bool has_rivals)
             waker.stack = 0;
         }
     }
-    if (!is_clear || nxp_signals_of(first->object)->lost_until > span.start)
+    if (!is_clear || has_lost(first->object, span))
         waker.verdict = NXP_VERDICT_UNCLEAR;
     return waker;
 }
 
-/* An event keeps no count, and a semaphore that kept a thread waiting had none. */
-static void drop_spent(const candidates *all, nxp_span span)
+/* An event keeps no count. */
+static void drop_spent(const candidates *all)
 {
     for (const nxp_signal *old = all->signals; old < all->signals + all->old_count; old++) {
-        if (nxp_span_lasts(span, NXP_LONG_NS) ||
-            (old->kind == NXP_WAIT_EVENT && !(old->state.flags & NXP_SIGNAL_ALL)))
+        if (old->kind == NXP_WAIT_EVENT && !(old->state.flags & NXP_SIGNAL_ALL))
             nxp_signal_take(old, NXP_MOST_TOKENS, 0);
     }
 }
@@ -124,20 +124,25 @@ nxp_waker nxp_waker_of_signal(uint64_t object, nxp_span span, bool has_rivals)
     candidates all;
     nxp_waker waker;
 
+    if (nxp_signals_take_backlog(object))
+        return (nxp_waker){.verdict =
+                               has_lost(object, span) ? NXP_VERDICT_UNCLEAR : NXP_VERDICT_READY,
+                           .kind = NXP_WAIT_SEMAPHORE};
     /* A signal cannot be used only if another waiter has just had it. */
     for (;; has_rivals = true) {
         gather(&all, object, span);
         if (all.count == 0)
-            return (nxp_waker){.verdict = nxp_signals_of(object)->lost_until > span.start
-                                              ? NXP_VERDICT_UNCLEAR
-                                              : NXP_VERDICT_UNSEEN};
-        bool is_fresh = all.count > all.old_count;
-        waker = is_fresh ? judge(&all, span, has_rivals) : found(all.signals);
-        waker.verdict = is_fresh ? waker.verdict : NXP_VERDICT_READY;
-        if (use(&all.signals[is_fresh ? all.old_count : 0]))
+            return (nxp_waker){.verdict = has_lost(object, span) ? NXP_VERDICT_UNCLEAR
+                                                                 : NXP_VERDICT_UNSEEN};
+        /* An old signal may have woken a rival that has yet to run. Otherwise it was there. */
+        bool had_old = all.old_count && (!has_rivals || all.old_count == all.count);
+        waker = all.count > all.old_count ? judge(&all, span, has_rivals) : found(all.signals);
+        if (had_old && (all.old_count == all.count || waker.verdict == NXP_VERDICT_UNCLEAR))
+            waker.verdict = NXP_VERDICT_READY;
+        if (use(&all.signals[had_old ? 0 : all.old_count]))
             break;
     }
     if (!has_rivals)
-        drop_spent(&all, span);
+        drop_spent(&all);
     return waker;
 }
