@@ -41,8 +41,8 @@ def on_and_off(bench, workload):
 def measure(bench):
     verdicts = judge_wakers(build_tally(bench.new_folder()), bench.new_folder(), 1, SEEDS)
     total = sum(verdicts.values())
-    bench.report(f"named, of {total} waits in {SEEDS} seeds", 100 * count(verdicts, "right") / total,
-                 "%", at_least=99)
+    bench.report(f"named, of {total} waits in {SEEDS} seeds",
+                 100 * count(verdicts, "right") / total, "%", at_least=99)
     bench.report("named wrongly", count(verdicts, "wrong"), at_most=0)
     for name, workload in LOCKS.items():
         bench.report(f"added to a free {name} and its release",

@@ -27,7 +27,8 @@ NOT_WOKEN = {"abandoned": ("mutex", "abandoned"), "unknown": ("event", "unknown"
 
 
 def waits_of(profile, name, columns="kind, cause, waker_name"):
-    return set(profile.rows(f"select {columns} from v_nxp_waits where name in (?1, ?1 || '()')", name))
+    return set(profile.rows(f"select {columns} from v_nxp_waits where name in (?, ?)",
+                            name, f"{name}()"))
 
 
 def wakers_of(profile, scene):
@@ -104,7 +105,8 @@ def test_the_standard_library_over_winpthreads(tmp_path, linking):
 
 @pytest.mark.conda
 def test_microsofts_library_loaded_late(tmp_path):
-    program = Toolchain().image(tmp_path / "microsoft.exe", [PROGRAMS / "microsoft.c"], profile=True)
+    program = Toolchain().image(tmp_path / "microsoft.exe", [PROGRAMS / "microsoft.c"],
+                                profile=True)
     for name in "msvcp140", "vcruntime140", "vcruntime140_1":
         shutil.copy(conda.fetched(f"vcruntime/{name}.dll"), tmp_path)
     profile, result = capture(program, tmp_path / "run",
@@ -162,7 +164,7 @@ def test_stacks_pass_frame_registers_up_to_a_limit(meddler, tmp_path):
     profile, _ = capture(meddler.profiled, tmp_path / "run", "descends")
     (shallow, _), (deeper, _), (deep, _) = profile.rows("""
         with recursive up(wait_id, frame_id) as (
-            select w.id, s.frame_id from nxp_wait w join nxp_recorded_stack s using (source_stack_id)
+            select w.id, frame_id from nxp_wait w join nxp_recorded_stack s using (source_stack_id)
             union all select wait_id, parent_id from up join nxp_sample_frame on id = frame_id
             where parent_id is not null)
         select count(*), wait_id from up group by wait_id order by wait_id""")

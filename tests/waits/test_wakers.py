@@ -1,6 +1,6 @@
 """Random programs of threads that keep their own tally of who woke whom.
 
-NXPROF_TEST_SEEDS=FIRST-LAST plays other seeds. The share that is named is a target of the benchmark.
+NXPROF_TEST_SEEDS=FIRST-LAST plays other seeds. The benchmark judges the share that is named.
 """
 
 import os

@@ -72,6 +72,12 @@ static bool has_lost(uint64_t object, nxp_span span)
     return nxp_signals_of(object)->lost_until > span.start;
 }
 
+/* For a wait that no signal in the log explains. */
+static nxp_verdict unless_lost(nxp_verdict verdict, uint64_t object, nxp_span span)
+{
+    return has_lost(object, span) ? NXP_VERDICT_UNCLEAR : verdict;
+}
+
 static bool use(const nxp_signal *signal)
 {
     return signal->state.flags & NXP_SIGNAL_ALL || nxp_signal_take(signal, 1, 0);
@@ -125,19 +131,20 @@ nxp_waker nxp_waker_of_signal(uint64_t object, nxp_span span, bool has_rivals)
     nxp_waker waker;
 
     if (nxp_signals_take_backlog(object))
-        return (nxp_waker){.verdict =
-                               has_lost(object, span) ? NXP_VERDICT_UNCLEAR : NXP_VERDICT_READY,
+        return (nxp_waker){unless_lost(NXP_VERDICT_READY, object, span),
                            .kind = NXP_WAIT_SEMAPHORE};
     /* A signal cannot be used only if another waiter has just had it. */
     for (;; has_rivals = true) {
         gather(&all, object, span);
         if (all.count == 0)
-            return (nxp_waker){.verdict = has_lost(object, span) ? NXP_VERDICT_UNCLEAR
-                                                                 : NXP_VERDICT_UNSEEN};
-        /* An old signal may have woken a rival that has yet to run. Otherwise it was there. */
-        bool had_old = all.old_count && (!has_rivals || all.old_count == all.count);
-        waker = all.count > all.old_count ? judge(&all, span, has_rivals) : found(all.signals);
-        if (had_old && (all.old_count == all.count || waker.verdict == NXP_VERDICT_UNCLEAR))
+            return (nxp_waker){.verdict = unless_lost(NXP_VERDICT_UNSEEN, object, span)};
+        /* An old signal may have woken a rival that has yet to run. Otherwise it was there to take,
+         * unless it is an event's, and fell together with one that has been used. */
+        bool has_fresh = all.count > all.old_count;
+        bool had_old = all.old_count && (!has_rivals || !has_fresh);
+        waker = has_fresh ? judge(&all, span, has_rivals) : found(all.signals);
+        if (had_old && (!has_fresh || waker.verdict == NXP_VERDICT_UNCLEAR ||
+                        waker.kind == NXP_WAIT_SEMAPHORE))
             waker.verdict = NXP_VERDICT_READY;
         if (use(&all.signals[had_old ? 0 : all.old_count]))
             break;
