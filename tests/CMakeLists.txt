@@ -22,7 +22,8 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # The longest start first, so that no core idles at the end.
-set_tests_properties(e2e/cases tools/packages html_report/demo e2e/real_programs PROPERTIES COST 1000)
+set_tests_properties(e2e/cases conda/e2e/cases tools/packages conda/e2e/real_programs
+  conda/builds/projects PROPERTIES COST 1000)
 
 # These build the whole project again, so only `./dev test --matrix` runs them.
 set_tests_properties(builds/fetch_content tools/packages PROPERTIES LABELS matrix)

@@ -7,6 +7,8 @@ import pytest
 from builds.workspace import TREE
 from harness.program import MATRIX
 
+pytestmark = pytest.mark.wide
+
 CONFIGURE = """
 AC_INIT([sample], [1])
 AM_INIT_AUTOMAKE([foreign no-dependencies])

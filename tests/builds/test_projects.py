@@ -66,6 +66,7 @@ def test_nxprof_instrument_explains_a_mistake(here, options, arguments, message)
     assert message in here.run(f"cmake -B out -G Ninja {options}", status=1).stderr
 
 
+@pytest.mark.wide
 def test_googletest(here):
     """Only the compilers and the flag are set. The rest picks its samples over its mock library."""
     here.run("cmake -B out -G Ninja -DCMAKE_SYSTEM_NAME=Windows -Dgtest_build_samples=ON "

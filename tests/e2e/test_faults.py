@@ -44,7 +44,9 @@ def check_outcome(folder, said):
         assert said, "a capture is missing or cut short, and no word why"
 
 
-@pytest.mark.parametrize("lasting", [{}, {"FAULT_LASTING": 1}], ids=["once", "from_then_on"])
+@pytest.mark.parametrize("lasting", [
+    pytest.param({}, id="once"),
+    pytest.param({"FAULT_LASTING": 1}, id="from_then_on", marks=pytest.mark.wide)])
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_each_call_fails_in_turn(image, tmp_path, function, lasting):
     for call in itertools.count(1):

@@ -34,7 +34,8 @@ def read_tally(output):
 
 
 @pytest.mark.parametrize("seed, sampled", [
-    (seed, sampled) for seed in range(FIRST, LAST + 1)
+    pytest.param(seed, sampled, marks=[pytest.mark.wide] * (seed > 5))
+    for seed in range(FIRST, LAST + 1)
     for sampled in ([False, True] if MATRIX else [seed % 5 == 0])])
 def test_the_tally_agrees(tmp_path, seed, sampled):
     source = tmp_path / "random.cpp"

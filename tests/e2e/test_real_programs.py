@@ -10,6 +10,8 @@ from harness.capture import import_traces, messages, run_both
 from harness.program import COMPILERS, MATRIX, Program, Toolchain
 from harness.tools import wine
 
+pytestmark = pytest.mark.wide
+
 
 def toolchains(usual_level):
     """CI leaves the larger programs unoptimised, which takes a tenth of the time to compile."""

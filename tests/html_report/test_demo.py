@@ -10,6 +10,8 @@ from harness.program import MATRIX
 from harness.tools import ROOT, run
 from html_report.samples import read_data
 
+pytestmark = pytest.mark.wide
+
 
 def run_demo(*arguments):
     """Returns what it printed, the first row of the query, the table, and the report."""

@@ -1,7 +1,11 @@
 """Every part of the page draws and answers in Firefox. test_browser.py has the details."""
 
+import pytest
+
 from html_report import samples
 from html_report.firefox import start_firefox
+
+pytestmark = pytest.mark.wide
 
 COLOURS = """(canvas => new Set(new Uint32Array(canvas.getContext("2d").getImageData(
     0, 0, canvas.width, canvas.height).data.buffer)).size)(document.querySelector("%s"))"""

@@ -210,6 +210,7 @@ def too_many_threads(trace):
     trace.records += [struct.pack("<HHIIIQx", 5, 0, 25, n, 0, 1) for n in range(1_000_001)]
 
 
+@pytest.mark.wide
 @pytest.mark.parametrize("make, exceed, says", [
     (Trace, too_deep, "limit of 1000000 frames"),
     (Trace, too_many_frames, "open at once than the limit of 4000000"),

@@ -42,6 +42,7 @@ def record_ends(trace):
     return list(itertools.accumulate(map(len, trace.records)))
 
 
+@pytest.mark.wide
 @pytest.mark.parametrize("make", [everything, old_everything])
 def test_a_cut_at_any_byte_keeps_the_whole_records_before_it(db, make):
     data, ends = make().bytes(), record_ends(make())
@@ -73,6 +74,7 @@ def test_a_zero_filled_tail_is_a_cut(db, other, make):
         assert calls == whole[end][1], size
 
 
+@pytest.mark.wide
 def test_a_flip_of_any_byte_is_reported_and_invents_nothing(db):
     data, ends = everything().bytes(), record_ends(everything())
     variants = {at: flipped(data, at, 1 << at % 8) for at in range(len(data))}
@@ -99,6 +101,7 @@ def test_damage_among_fibers_invents_no_duration(db, seed):
         assert len(calls) > len(found[0][1]) * 0.8
 
 
+@pytest.mark.wide
 def test_a_flip_of_any_byte_of_format_2_leaves_the_views_working(db):
     data = old_everything().bytes()
     found = import_variants(db, {at: flipped(data, at, 0x80) for at in range(len(data))}, status=1)

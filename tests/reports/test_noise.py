@@ -44,6 +44,7 @@ def alarms(before, after):
         {"gate"} if "is over the limit" in result.stderr else set())
 
 
+@pytest.mark.wide
 def test_false_alarms_are_rare_and_a_slowdown_is_caught(tmp_path):
     generator = random.Random(1)
     false_alarms = whole_caught = one_caught = 0

@@ -9,6 +9,8 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 from harness.capture import TIMEOUT_S
 from harness.sampling import wait_for
 from harness.tools import BIN, environment, query, run, tool
@@ -127,6 +129,7 @@ def test_a_code_whose_low_byte_is_zero_still_fails(work):
     assert record("work.exe", "256", status=None).returncode != 0
 
 
+@pytest.mark.wide
 def test_a_newcomer_needs_no_display_prefix_or_locale(work, tmp_path):
     prefix = tmp_path / "home/.cache/nxprof/wine"
     command = ["env", "-i", f"PATH={os.environ['PATH']}", f"HOME={tmp_path}/home",
