@@ -130,6 +130,8 @@ int console_vfprintf(FILE *stream, const char *format, va_list arguments)
 
 int console_fprintf(FILE *stream, const char *format, ...)
 {
+    va_list arguments;
+
     va_start(arguments, format);
     int size = console_vfprintf(stream, format, arguments);
     va_end(arguments);
