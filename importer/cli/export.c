@@ -1,5 +1,6 @@
 /* nxprof export: picks the format, checks that the options and the data suit it, and writes. */
 #include "output/export/export.h"
+#include "analysis/waits/schedule.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "output/parquet/parquet.h"
@@ -128,11 +129,12 @@ static void note_sampled_time(loaded_run *run, time_kind time)
                     format_seconds(margin).text);
 }
 
-/* Where no call was timed, speedscope can hold the samples, and pprof the counts alone. */
+/* Where no call was timed, speedscope can hold the samples, pprof the counts alone, and chrome the
+ * waits. */
 static bool choose_time(export_request *request, loaded_run *run, error_info *error)
 {
     time_kind *time = &request->options.time;
-    bool is_timed = health_has_traced_time(&run->health);
+    bool is_timed = health_has_traced_time(&run->health), has_waits = false;
 
     if (!is_timed && run->profile.has_samples && request->time < 0 && !request->from &&
         !request->to && !request->min_duration)
@@ -141,7 +143,10 @@ static bool choose_time(export_request *request, loaded_run *run, error_info *er
     const export_format *format = format_of(request);
     if (!format->is_timeline && !run_choose_time(run, request->time, time, error))
         return false;
-    if (*time == TIME_TRACED && !is_timed && format->write != export_pprof)
+    if (!is_timed && format->write == export_chrome &&
+        !schedule_has_waits(&run->input, &has_waits, error))
+        return false;
+    if (*time == TIME_TRACED && !is_timed && format->write != export_pprof && !has_waits)
         return run_fail_untimed(run, error);
     health_focus(&run->health, *time);
     if (*time != TIME_TRACED)

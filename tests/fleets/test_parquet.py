@@ -13,6 +13,7 @@ from harness.tools import BIN, ROOT, query, run, tool
 from harness.traces import Trace
 from importer.kit import FIXTURES
 from samples.kit import scene
+from waits import scenes
 
 pytestmark = pytest.mark.conda
 
@@ -100,6 +101,17 @@ def test_what_was_not_measured_is_null_and_what_is_lost_is_said(tmp_path):
         "select * from {calls}")
     assert totals == [("f", None, None, 1), ("g", 9, None, None)]
     assert runs[0][0] == 1 and "samples are missing" in runs[0][1] and calls == []
+
+
+def test_the_waits_are_those_of_the_view(tmp_path):
+    run_folder = scenes.write(tmp_path / "run", scenes.stalled_frame())
+    tool("NexusProfilerImport", "import", tmp_path / "run.sqlite", run_folder)
+    export(run_folder, tmp_path / "fleet/one")
+    sql = ("select thread_id, name, kind, object, start_seconds, seconds, waker_thread_id,"
+           " waker_name, cause from ")
+    theirs, = duckdb(tmp_path / "fleet", sql + "{waits}")
+    assert len(theirs) == 3
+    assert comparable(theirs) == comparable(query(tmp_path / "run.sqlite", sql + "v_nxp_waits"))
 
 
 def test_format_2_has_calls_without_a_start(tmp_path):

@@ -159,7 +159,7 @@ def test_why_follows_several_threads_to_the_one_that_worked(tmp_path):
     scene.call("zip", "unpack", 0, 50).call("zip", "inflate", 3, 49)
     assert ("where fetch waited 49.0 ms for an event that thread loader signalled in load, which "
             "waited in read for a lock that thread zip held in unpack, which was busy in inflate "
-            "for 46.0 ms of that") in table_lines("why", scenes.write(tmp_path, scene), "step")
+            "for 46.0 ms") in table_lines("why", scenes.write(tmp_path, scene), "step")
 
 
 def test_chrome_has_the_waits_and_a_flow_from_each_waker(stalled):
@@ -172,6 +172,14 @@ def test_chrome_has_the_waits_and_a_flow_from_each_waker(stalled):
         (main, 52000, 111000, "waits for a lock that thread saver held in save_game"),
         (saver, 162000, 0, "wakes from save_game")]
     assert flows == [("s", 1, saver, 162000), ("f", 1, main, 163000)]
+
+
+def test_count_mode_has_its_waits_on_both_timelines(tmp_path):
+    scene = Scene("main", mode=3).live("main", 0, 9).wait("main", "nap", "sleep", 1, 8)
+    scenes.write(tmp_path / "run", scene)
+    assert "waits in a sleep" in nxprof("export", tmp_path / "run", "--format", "chrome").stdout
+    nxprof("html", tmp_path / "run", "-o", tmp_path / "a.html")
+    assert '"texts":["in a sleep"]' in (tmp_path / "a.html").read_text()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -20,7 +20,7 @@ def program(tmp_path_factory):
 
 @pytest.mark.parametrize("shape", ["pipeline", "fork", "convoy"])
 def test_the_bottleneck_leads_the_path_and_a_busier_bystander_is_off_it(program, tmp_path, shape):
-    recording = Recording(tmp_path / "out", program, shape, env={"NEXUS_PROFILE_WAITS": "on"})
+    recording = Recording(tmp_path / "out", program, shape)
     path, seconds = as_json("path", recording.folder), Counter()
     for row in path["procedures"]:
         if row["stable_id_hex"]:  # on a loaded machine, Wine's start can take any time
@@ -42,3 +42,12 @@ def test_the_bottleneck_leads_the_path_and_a_busier_bystander_is_off_it(program,
         program.with_suffix(".gone").rename(program)
     assert [lines[held[key] - 1] for key in ("source_line", "waker_line")] == [
         "EnterCriticalSection(&lock);", "LeaveCriticalSection(&lock);"]
+
+
+def test_a_std_mutex_is_a_lock_with_a_holder_in_count_mode_too(tmp_path):
+    program = Toolchain().image(tmp_path / "held.exe", [SOURCE.with_name("held_mutex.cpp")],
+                                profile=True)
+    recording = Recording(tmp_path / "out", program, options=["--mode", "count"])
+    assert [(row["waker_name"], row["lock"], row["idle"])
+            for row in as_json("waits", recording.folder)["waits"]
+            if row["name"] == "want()"] == [("hold()", 1, 0)]

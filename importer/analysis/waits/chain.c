@@ -18,12 +18,18 @@ static bool find_activity(const run_schedule *schedule, const path_leg *leg, wai
     bool ok = tally_legs(schedule, leg, 1, &tally, error);
 
     for (size_t i = 0; i < tally.count; i++) {
+        const tally_row *row = &tally.items[i];
+
         for (thread_state state = 0; state < STATE_COUNT; state++) {
-            if (tally.items[i].ns[state] <= chain->ns)
+            int64_t queued_ns =
+                state == STATE_RUNNING && row->ns[state] ? row->ns[STATE_QUEUED] : 0;
+
+            if (row->ns[state] + queued_ns <= chain->ns)
                 continue;
-            chain->procedure = tally.items[i].procedure;
+            chain->procedure = row->procedure;
             chain->state = state;
-            chain->ns = tally.items[i].ns[state];
+            chain->ns = row->ns[state] + queued_ns;
+            chain->queued_ns = queued_ns;
         }
     }
     ARRAY_FREE(&tally);

@@ -20,6 +20,7 @@ typedef struct {
     const profile_procedure *procedure; /* may be NULL */
     thread_state state;
     int64_t ns;
+    int64_t queued_ns; /* the part of that in which it had no processor to run on */
 } wait_chain;
 
 bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain,

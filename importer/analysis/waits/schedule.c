@@ -367,6 +367,14 @@ bool schedule_load(const loaded_run *run, bool with_samples, run_schedule *sched
            (!with_samples || !run->profile.has_samples || schedule_load_samples(schedule, error));
 }
 
+bool schedule_has_waits(const run_input *input, bool *has_waits, error_info *error)
+{
+    run_query query = query_start(input, "SELECT 1 FROM v_nxp_waits WHERE run_id = :run");
+
+    *has_waits = query_next(&query);
+    return query_finish(&query, error);
+}
+
 static void free_list(void *list)
 {
     ARRAY_FREE((thread_list *)list);

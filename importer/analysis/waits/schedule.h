@@ -89,6 +89,9 @@ bool schedule_load(const loaded_run *run, bool with_samples, run_schedule *sched
                    error_info *error);
 void schedule_free(run_schedule *schedule);
 
+/* Whether the run has a recorded wait, without loading any. */
+bool schedule_has_waits(const run_input *input, bool *has_waits, error_info *error);
+
 /* For the parts of schedule_load. */
 bool schedule_load_samples(run_schedule *schedule, error_info *error);
 /* The threads of the same process and Windows's id as this one, in order of start. */

@@ -4,6 +4,7 @@
 
 #include "analysis/calls/calls.h"
 #include "analysis/profile/untimed.h"
+#include "analysis/waits/schedule.h"
 #include "ingest/replay/map.h"
 #include "input/quantity.h"
 #include "nxp_hash.h"
@@ -29,7 +30,7 @@ typedef struct {
     loaded_run *run;
     double min_seconds;
     char key[17], *start_utc;
-    bool has_calls;
+    bool has_calls, has_waits;
     parquet_writer *table;
 } run_export;
 
@@ -285,7 +286,8 @@ static bool identify(run_export *work, error_info *error)
     query = query_start(&work->run->input,
                         "SELECT 1 FROM nxp_trace WHERE run_id = :run AND NOT has_calls");
     work->has_calls = !query_next(&query);
-    return query_finish(&query, error);
+    return query_finish(&query, error) &&
+           schedule_has_waits(&work->run->input, &work->has_waits, error);
 }
 
 bool export_parquet(loaded_run *run, const char *folder, double min_seconds, error_info *error)
@@ -297,8 +299,9 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         paths[i] = path_join(folder, tables[i].file_name);
-        /* An empty table would say that there were no calls, or no allocations. */
+        /* An empty table would say that there were no calls, waits or allocations. */
         if (!ok || (tables[i].fill == fill_calls && !work.has_calls) ||
+            (tables[i].fill == fill_waits && !work.has_waits) ||
             (tables[i].fill == fill_heap && !run->profile.heap.is_recorded) ||
             !(ok = file_output_open(&files[i], paths[i], error)))
             continue;

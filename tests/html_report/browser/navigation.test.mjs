@@ -63,7 +63,7 @@ async function downStaysInTheSlowFrame(page) {
   await page.focus("#bars");
   await press(page, "Enter");
   const [range] = (await timelineStatus(page)).split(" · ");
-  for (const name of ["main", "simulate", "update", "reload", "saver"]) {
+  for (const name of ["main", "simulate", "update", "reload", "blocked in saver", "saver"]) {
     await press(page, "ArrowDown");
     assert.ok(
       (await timelineStatus(page)).startsWith(`${range} · ${name}`),

@@ -16,5 +16,6 @@ SELECT v.trace_id, v.source_stack_id, v.code_id, v.source_file, v.source_line,
 FROM v_nxp_recorded_stacks v
 JOIN nxp_sample_frame f ON f.id = v.frame_id
 JOIN nxp_sample_address a ON a.id = f.owner_address_id
-WHERE v.run_id = :run
+WHERE v.run_id = :run AND (EXISTS (SELECT 1 FROM nxp_wait) OR EXISTS (SELECT 1 FROM nxp_open_wait)
+    OR EXISTS (SELECT 1 FROM nxp_thread_start))
 ORDER BY v.code_id, v.source_file, v.source_line, is_in_lock;

@@ -118,7 +118,11 @@ char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
     if (chain->ns) {
         buffer_printf(&text, ", which %s", state_names[chain->state].verb);
         append_place(&text, named, chain->procedure);
-        buffer_printf(&text, " for %s of that", format_seconds(ns_to_seconds(chain->ns)).text);
+        buffer_printf(&text, " for %s",
+                      format_seconds(ns_to_seconds(chain->ns - chain->queued_ns)).text);
+        if (chain->queued_ns > chain->ns / 10)
+            buffer_printf(&text, " and queued for %s",
+                          format_seconds(ns_to_seconds(chain->queued_ns)).text);
     }
 
     const thread_wait *first = chain->links[0].wait;
@@ -154,7 +158,11 @@ void wait_chain_write(const run_schedule *schedule, const wait_chain *chain, jso
         }
         if (i + 1 == chain->count && chain->ns) {
             json_text(json, "waker_mostly_in", label_of(chain->procedure));
-            json_number(json, state_names[chain->state].figure, ns_to_seconds(chain->ns));
+            json_number(json, state_names[chain->state].figure,
+                        ns_to_seconds(chain->ns - chain->queued_ns));
+            if (chain->queued_ns)
+                json_number(json, state_names[STATE_QUEUED].figure,
+                            ns_to_seconds(chain->queued_ns));
         }
         json_end_object(json);
     }

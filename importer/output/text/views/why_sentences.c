@@ -104,8 +104,10 @@ static void describe_waits(const call_explanation *why, const why_cause *cause, 
     char *name = calls_short_name(waiter ? waiter : node->procedure);
     char *chain = wait_chain_text(&why->schedule, &cause->chain);
 
-    buffer_printf(out, "%s waited %s %s", name,
-                  format_seconds(ns_to_seconds(wait->end_ns - wait->start_ns)).text, chain);
+    buffer_printf(
+        out, "%s waited %s %s", name,
+        format_seconds(fmin(ns_to_seconds(wait->end_ns - wait->start_ns), node->waited[SLOW])).text,
+        chain);
     if (node->waits > 1)
         buffer_printf(out, "; the longest of %s, %s in all",
                       format_counted(node->waits, "wait").text,
