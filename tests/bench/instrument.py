@@ -1,6 +1,7 @@
 """hooked copies of others' builds: what they cover and cost, and the time to make them"""
 
 import functools
+import re
 import shutil
 import struct
 import time
@@ -15,6 +16,7 @@ from harness.tools import run, tool
 COUNT = {"NEXUS_PROFILE_MODE": "count"}
 LIBRARIES = {"python": "python312.dll", "sqlite": "sqlite3.dll", "openssl": "libcrypto-3-x64.dll"}
 FUNCTION_TABLE, CHAINED = 3, 0x20
+FUNCLET = re.compile(rb"\x40\x55\x48\x83\xEC.\x48\x8B\xEA", re.DOTALL)  # push, sub, mov rbp, rdx
 LUA = WORKLOADS["lua"]
 
 
@@ -49,10 +51,11 @@ def timed(bench, workload, program, env=None, keep_in=None):
 
 
 def functions_in_table(image):
-    """The RVAs of the entries that are not chained to another. Some are cold parts or funclets."""
+    """The RVAs of the entries that are neither chained nor MSVC's funclets. Cold parts stay in."""
     file = PeFile(image)
     entries = struct.iter_unpack("<III", file.directory(FUNCTION_TABLE))
-    return {start for start, _, unwind in entries if not file.at(unwind, 1)[0] & CHAINED}
+    return {start for start, _, unwind in entries
+            if not file.at(unwind, 1)[0] & CHAINED and not FUNCLET.match(file.at(start, 9))}
 
 
 def measure_coverage(bench, name, original, copy):

@@ -140,7 +140,7 @@ static bool is_funclet(const code_survey *survey, const code_part *head)
 {
     const code_instruction *first = survey->instructions.items + head->first;
 
-    if ((survey->marks[head->start_rva] & (MARK_LISTED | MARK_ENTERED | MARK_BRANCHED)) !=
+    if ((survey->marks[head->start_rva] & (MARK_LISTED | MARK_PINNED | MARK_BRANCHED)) !=
         MARK_LISTED)
         return false;
     for (size_t i = 0; i < head->count && i < LONGEST_LOOK && first[i].flow == FLOW_NEXT; i++)

@@ -92,7 +92,8 @@ static void trim(code_survey *survey, code_part *part)
         part->count--;
     if (data < part->end_rva)
         part->is_sound =
-            part->count && first[part->count - 1].rva + first[part->count - 1].size == data;
+            data == (part->count ? first[part->count - 1].rva + first[part->count - 1].size
+                                 : part->start_rva);
 }
 
 static void note_reference(code_survey *survey, const code_part *part, const code_instruction *one)

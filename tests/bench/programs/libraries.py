@@ -39,6 +39,7 @@ def openssl():
     return hashlib.pbkdf2_hmac("sha256", b"password", b"salt", 300_000).hex()
 
 
-start = time.perf_counter()
+start, cpu_start = time.perf_counter(), time.process_time()
 print("result", globals()[sys.argv[1]]())
-print(f"timer: seconds={time.perf_counter() - start}", file=sys.stderr)
+print(f"timer: seconds={time.perf_counter() - start}",
+      f"cpu_seconds={time.process_time() - cpu_start}", file=sys.stderr)
