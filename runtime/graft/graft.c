@@ -2,8 +2,10 @@
  * was hooked after it was built: a TLS directory, start-up, atexit and a chained personality.
  *
  * These functions call the program's own, so they stay out of NXP_CODE_SECTION. */
+#include "base/state.h"
 #include "hook/record.h"
 #include "modules/image.h"
+#include "modules/pages.h"
 #include "nxp_graft.h"
 
 #define IN_SECTION(name) __attribute__((section(name), used))
@@ -15,8 +17,9 @@ BOOL WINAPI nxp_graft_entry(void *image, DWORD reason, void *reserved);
 static EXCEPTION_DISPOSITION personality(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
                                          DISPATCHER_CONTEXT *dispatcher);
 
-__declspec(dllexport) volatile nxp_graft nxp_graft_v1 = {
-    (uintptr_t)nxp_hook_v1, (uintptr_t)nxp_flush_hook_v1, (uintptr_t)personality, 0, 0};
+__declspec(dllexport) volatile nxp_graft nxp_graft_v1 = {.hook = (uintptr_t)nxp_hook_v1,
+                                                         .flush_hook = (uintptr_t)nxp_flush_hook_v1,
+                                                         .personality = (uintptr_t)personality};
 
 /* The linker sorts the runtime's callbacks and its initialiser between these. */
 IN_SECTION(".CRT$XLA") static const PIMAGE_TLS_CALLBACK before_callbacks = NULL;
@@ -54,6 +57,28 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size)
     __movsb(to, from, size);
     return to;
 }
+
+/* Runs just after the runtime has joined the process, while none of the image's code does. A
+ * debugger keeps copies of the bytes under its breakpoints. */
+static void NTAPI remove_exit_gates(void *image, DWORD reason, void *reserved)
+{
+    const nxp_graft_gate *gates = (const void *)((uint8_t *)image + nxp_graft_v1.gates_rva);
+    nxp_code_pages pages = {0};
+
+    (void)reserved;
+    if (reason != DLL_PROCESS_ATTACH || !nxp_base_state || !nxp_only_counts() ||
+        IsDebuggerPresent())
+        return;
+
+    DWORD last_error = GetLastError();
+    for (uint32_t i = 0; i < nxp_graft_v1.gate_count; i++)
+        if (nxp_code_open(&pages, (uint8_t *)image + gates[i].rva, sizeof gates[i].bytes))
+            nxp_copy((uint8_t *)image + gates[i].rva, gates[i].bytes, sizeof gates[i].bytes);
+    nxp_code_close(&pages);
+    SetLastError(last_error);
+}
+
+IN_SECTION(".CRT$XLAC") static const PIMAGE_TLS_CALLBACK second_notice = remove_exit_gates;
 
 static void initialise(void)
 {

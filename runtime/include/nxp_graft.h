@@ -19,11 +19,17 @@ typedef struct nxp_graft_frame {
     uint32_t own_flags;       /* UNW_FLAG_EHANDLER and UNW_FLAG_UHANDLER, as that one had them */
 } nxp_graft_frame;
 
+/* What a jump to an exit's stub has replaced. A process that only counts puts it back. */
+typedef struct __attribute__((packed)) nxp_graft_gate {
+    uint32_t rva;
+    uint8_t bytes[5];
+} nxp_graft_gate;
+
 typedef struct nxp_graft {
     /* Addresses, which the rewriter reads. */
     uint64_t hook, flush_hook, personality;
     /* RVAs in the copy, which the rewriter writes. */
-    uint32_t own_entry_rva, frames_rva;
+    uint32_t own_entry_rva, frames_rva, gates_rva, gate_count;
 } nxp_graft;
 
 #endif

@@ -58,10 +58,11 @@ def test_a_random_program_agrees_with_its_tally(tmp_path, seed):
 
     # Now with the C and C++ runtimes hooked too, the unwinder among them.
     everything = with_copy(plain).profiled
-    (tmp_path / "auto").mkdir()
-    again = wine(everything, cwd=tmp_path / "auto", env={"NEXUS_PROFILE_MODE": "auto"})
+    (tmp_path / "again").mkdir()
+    again = wine(everything, cwd=tmp_path / "again",
+                 env={"NEXUS_PROFILE_MODE": "count" if seed // 2 % 2 else "auto"})
     assert again.stdout == result.stdout and not messages(again)
-    calls = dict(import_traces(tmp_path / "auto").rows("select name, calls from v_nxp_hotspots"))
+    calls = dict(import_traces(tmp_path / "again").rows("select name, calls from v_nxp_hotspots"))
     assert {name: calls[name] for name in totals} == {
         name: sum(ends) for name, ends in totals.items()}
 

@@ -35,6 +35,6 @@ def test_every_mode_counts_exactly(shapes, tmp_path, mode):
 
 
 def test_the_stack_unwinds_from_every_instruction_of_a_stub(shapes, tmp_path):
-    output = wine(shapes.profiled, "step", cwd=tmp_path, env={"NEXUS_PROFILE_MODE": "count"}).stdout
+    output = wine(shapes.profiled, "step", cwd=tmp_path).stdout
     wrong, _, _, walks = output.splitlines()[-1].split()
     assert int(wrong) == 0 and int(walks) > 400

@@ -116,7 +116,7 @@ def test_control_flow_guard_and_the_pdb_still_apply(tmp_path):
     base, targets = call_targets(file)
     callbacks = struct.unpack_from("<Q", file.directory(TLS), 24)[0] - base
     entry, = struct.unpack_from("<I", file.data, file.header + 40)
-    called = {entry, *(address - base for address in struct.unpack("<QQ", file.at(callbacks, 16)))}
+    called = {entry, *(address - base for address in struct.unpack("<3Q", file.at(callbacks, 24)))}
     assert targets == sorted(targets) and {*call_targets(PeFile(plain))[1], *called} <= {*targets}
     records = [[line for line in run("llvm-readobj-19", "--coff-debug-directory", image)
                 .stdout.splitlines()[2:] if "PointerToRawData" not in line]

@@ -44,6 +44,7 @@ typedef struct {
 
     uint32_t stubs_rva;
     byte_buffer stubs;
+    byte_buffer exit_gates; /* nxp_graft_gate */
     ARRAY_OF(copy_procedure) procedures;
     ARRAY_OF(image_site) sites;
 

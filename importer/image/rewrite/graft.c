@@ -211,7 +211,7 @@ static void relocate_pointers(hooked_copy *copy, uint32_t rva, const void *point
             *ARRAY_PUSH(&copy->relocations) = rva;
 }
 
-/* The runtime's two callbacks go around the original's, as a linker sorts them. */
+/* Two of the runtime's callbacks go before the original's and one after, as a linker sorts them. */
 static bool join_tls(hooked_copy *copy)
 {
     uint32_t runtime_tls = format_header(copy->runtime)->directories[DIRECTORY_TLS].rva;
@@ -225,15 +225,16 @@ static bool join_tls(hooked_copy *copy)
         return false;
     memcpy(&tls, added, sizeof tls);
 
-    const uint64_t *ours = copy_at(copy, (uint32_t)(tls.callbacks - copy->header.base), 16);
+    const uint64_t *ours =
+        copy_at(copy, (uint32_t)(tls.callbacks - copy->header.base), 3 * sizeof *ours);
     if (!ours || (own.size && !cursor_read(&own, &tls, sizeof tls)))
         return false;
     if (own.size && tls.callbacks)
         own_callbacks = pe_bytes_at(copy->original, format_rva_of(copy->original, tls.callbacks));
-    buffer_append(&callbacks, &ours[0], sizeof *ours);
+    buffer_append(&callbacks, ours, 2 * sizeof *ours);
     for (uint64_t callback; (callback = cursor_u64(&own_callbacks));)
         buffer_append(&callbacks, &callback, sizeof callback);
-    buffer_append(&callbacks, (uint64_t[]){ours[1], 0}, 2 * sizeof *ours);
+    buffer_append(&callbacks, (uint64_t[]){ours[2], 0}, 2 * sizeof *ours);
 
     uint32_t callbacks_rva = add_table(copy, &callbacks);
     relocate_pointers(copy, callbacks_rva, callbacks.data, callbacks.size / sizeof *ours);
@@ -340,6 +341,8 @@ bool graft_join_tables(hooked_copy *copy)
     join_functions(copy);
     if (!join_imports(copy) || !join_tls(copy))
         return false;
+    find_graft(copy)->gates_rva = add_table(copy, &copy->exit_gates);
+    find_graft(copy)->gate_count = (uint32_t)(copy->exit_gates.size / sizeof(nxp_graft_gate));
     join_call_targets(copy);
     join_relocations(copy);
     if (copy->header.entry_rva) {

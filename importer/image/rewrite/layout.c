@@ -191,5 +191,6 @@ void copy_free(hooked_copy *copy)
     ARRAY_FREE(&copy->functions);
     buffer_free(&copy->file);
     buffer_free(&copy->stubs);
+    buffer_free(&copy->exit_gates);
     buffer_free(&copy->tables);
 }

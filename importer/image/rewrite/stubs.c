@@ -234,6 +234,25 @@ static void change_original(const stub_writer *self, const plan_step *step)
     }
 }
 
+/* Without its other gates, a function runs its own code again from the end of its entry's stub.
+ * That fails if a branch leads into the entry's gate, and would lose a flush site. */
+static void list_exit_gates(const stub_writer *self)
+{
+    const plan_step *steps = self->plan->items, *end = steps + self->plan->count;
+    uint32_t entry_rva = self->procedure->head->start_rva;
+
+    for (const plan_step *step = steps; step < end; step++)
+        if (step->site == NXP_ENTRY_FLUSH ||
+            (step->target != NO_STEP && step->code->target_rva - entry_rva < GATE_SIZE))
+            return;
+    for (const plan_step *step = steps; step < end; step++) {
+        if (!step->has_gate || step->code->rva == entry_rva)
+            continue;
+        buffer_append(&self->copy->exit_gates, &step->code->rva, sizeof step->code->rva);
+        buffer_append(&self->copy->exit_gates, bytes_of(self, step), GATE_SIZE);
+    }
+}
+
 void stubs_add(hooked_copy *copy, copy_procedure *procedure, function_plan *plan)
 {
     stub_writer self = {copy, procedure, plan, {0}};
@@ -253,5 +272,6 @@ void stubs_add(hooked_copy *copy, copy_procedure *procedure, function_plan *plan
     }
     for (size_t i = 0; i < plan->count; i++)
         change_original(&self, &plan->items[i]);
+    list_exit_gates(&self);
     ARRAY_FREE(&self.branches);
 }
