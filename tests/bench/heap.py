@@ -61,18 +61,25 @@ def measure_workload(bench, name, workload):
     bench.report(f"{name}: ours / heaptrack's", ratios(ours, theirs), "x", at_most=0.33)
     bench.report(f"{name}: file for an allocation and its free",
                  (whole.trace_bytes - bare.trace_bytes) / count, "bytes", at_most=8)
-    bench.report(f"{name}: import", count / MILLION / measure_import(bench, folder)[0], "M/s")
+    bench.report(f"{name}: import, with calls, symbols and start-up",
+                 count / MILLION / measure_import(bench, folder)[0], "M/s")
 
 
 def measure_threads(bench):
     kinds = [(allocating(threads, CHURN), "profiled", env)
              for threads in (1, 8) for env in (OFF, ON)]
-    plain, *runs = bench.compare((allocating(1, CHURN), "plain"), *kinds)
+    runs = bench.compare(*kinds)
     one, eight = ([(slow.cpu_seconds - fast.cpu_seconds) / CHURN * 1e9 for fast, slow in zip(*pair)]
                   for pair in (runs[:2], runs[2:]))
     bench.report("1 thread: processor time added for each", one, "ns")
     bench.report("8 threads / 1 thread", ratios(eight, one), "x", at_most=1.3)
-    bench.report("without --heap / the plain build", ratios(seconds(runs[0]), seconds(plain)), "x",
+
+
+def measure_unrecorded(bench):
+    """The run is long, so that closing its trace does not show."""
+    workload = allocating(1, 6 * CHURN)
+    plain, profiled = bench.compare((workload, "plain"), (workload, "profiled", OFF))
+    bench.report("without --heap / the plain build", ratios(seconds(profiled), seconds(plain)), "x",
                  at_most=1.03)
 
 
@@ -91,5 +98,6 @@ def measure(bench):
     for name, workload in chosen(bench).items():
         measure_workload(bench, name, workload)
     measure_threads(bench)
+    measure_unrecorded(bench)
     short, long = (measure_long_import(bench, millions) for millions in (10, 100))
     bench.report("import's memory, 100 M / 10 M", long / short, "x", at_most=1.5)
