@@ -35,7 +35,10 @@ def anchors(page):
             for heading in re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)}
 
 
-@pytest.mark.parametrize("page", filter(script, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [
+    pytest.param(page, id=page.name,
+                 marks=[pytest.mark.wide] * (page.name not in ("README.md", "tutorial.md")))
+    for page in PAGES if script(page)])
 def test_the_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
     output = run("bash", "-euxo", "pipefail", "-c", script(page), cwd=tmp_path,
