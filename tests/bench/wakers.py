@@ -24,8 +24,9 @@ def leveldb():
         *(f"--include={path}" for path in sources)))
 
 
-LEVELDB = Workload(leveldb, ("--benchmarks=fillrandom", "--threads=4", "--num=5000", "--db=db"),
-                   "fillrandom")
+# Wine cannot replace a file by a relative path. Each run destroys the database of the last.
+LEVELDB = Workload(leveldb, ("--benchmarks=fillrandom", "--threads=4", "--num=10000",
+                             "--db=C:/db_bench"), "fillrandom")
 
 
 def prepare(bench):
