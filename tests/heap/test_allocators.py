@@ -7,7 +7,7 @@ import pytest
 from harness.capture import import_traces, run_both
 from harness.program import Program, Toolchain
 from harness.tools import BIN, ROOT, run, tool, wine
-from heap.kit import PROGRAMS, capture, table
+from heap.kit import PROGRAMS, capture, figures, table
 
 # Allocations, bytes, temporary blocks and leaked bytes.
 EXPECTED = {
@@ -54,6 +54,14 @@ def test_nothing_is_recorded_unless_asked_for(tmp_path, layers):
     wine(layers.profiled, cwd=tmp_path)
     assert import_traces(tmp_path).rows("select * from v_nxp_heap_traces") == []
     assert "--heap" in tool("nxprof", "heap", tmp_path, status=1).stderr
+
+
+def test_a_dll_that_comes_and_goes_in_a_plain_program(tmp_path):
+    toolchain = Toolchain("-O0")
+    toolchain.image(tmp_path / "plain.dll", [PROGRAMS / "plain.c"], profile=True)
+    capture(tmp_path / "run",
+            toolchain.image(tmp_path / "loader.exe", [PROGRAMS / "loader.c"], profile=False))
+    assert figures(tmp_path / "run", columns=COLUMNS)["plain_make"] == (2, 200, 2, 0)
 
 
 @pytest.mark.wide

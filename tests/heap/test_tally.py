@@ -8,10 +8,11 @@ import os
 import pytest
 
 from harness import projects
+from harness.capture import traces_in
 from harness.program import Toolchain
 from heap.kit import FIGURES, PROGRAMS, build, capture, figures
 
-FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-6").split("-"))
+FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-12").split("-"))
 TOOLCHAINS = [Toolchain("-O2"), Toolchain("-O0", "msvc")]
 COLUMNS = f"{FIGURES}, inclusive_allocations, inclusive_bytes"
 
@@ -38,6 +39,17 @@ def test_the_tally_agrees(tmp_path, image_of, seed):
         row[3] *= is_locked
         assert row == tally + tally[:2], name
     assert [name for name, row in found.items() if row[0]] == []
+
+
+def test_a_cut_between_threads_shows_no_false_peak(tmp_path, image_of):
+    output = capture(tmp_path / "run", image_of(TOOLCHAINS[0]), 42, "locked", start="paused")
+    peak = sum(int(line.split()[4]) for line in output.splitlines() if line.startswith("site"))
+    data = traces_in(tmp_path / "run")[0].read_bytes()
+    for tenths in 3, 5, 7, 9:
+        cut = tmp_path / f"{tenths}.nxtrace"
+        cut.write_bytes(data[:len(data) * tenths // 10])
+        rows = figures(cut, "-totals-only").values()
+        assert sum(row[3] or 0 for row in rows) <= peak and all(row[4] is None for row in rows)
 
 
 @pytest.mark.wide

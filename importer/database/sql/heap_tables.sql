@@ -4,7 +4,7 @@
 -- One trace in which allocations were recorded, even if there were none.
 CREATE TABLE nxp_heap_trace (
     trace_id INTEGER PRIMARY KEY REFERENCES nxp_trace, -- The trace.
-    has_losses INTEGER NOT NULL, -- 1 after a gap or damage, which may have taken frees.
+    has_losses INTEGER NOT NULL, -- 1 if a gap, damage or a cut may have hidden frees before a peak.
     peak_timestamp INTEGER, -- When its heap first had its largest size. NULL if it stayed empty.
     unmatched_frees INTEGER NOT NULL -- Frees of blocks from before the capture, or from Windows.
 );

@@ -121,7 +121,7 @@ void account_apply(heap_account *account, heap_actor *actor, const heap_step *st
         end_resize(account, actor, step);
     else
         give_up(account, actor, step);
-    if (arena->live_bytes > arena->peak_bytes && !account->peaks_are_frozen) {
+    if (arena->live_bytes > arena->peak_bytes) {
         arena->peak_bytes = arena->live_bytes;
         arena->peak_time = step->time;
         arena->peaks++;

@@ -75,7 +75,6 @@ typedef struct {
     ARRAY_OF(heap_block) blocks;
     uint32_t spare_block;        /* an index plus 1, or 0 */
     ARRAY_OF(heap_range) ranges; /* in order of address, and apart */
-    bool peaks_are_frozen;       /* frees may be missing from here on */
 } heap_account;
 
 uint32_t account_find_site(heap_account *account, heap_arena arena, uint32_t key);

@@ -106,6 +106,29 @@ static void note_loss(void *self, replay_thread *thread)
     ((heap_reader *)self)->has_losses = true;
 }
 
+static uint64_t count_peaks(const heap_account *account)
+{
+    uint64_t peaks = 0;
+
+    for (size_t i = 0; i < ARENA_COUNT; i++)
+        peaks += account->arenas[i].peaks;
+    return peaks;
+}
+
+/* A cut can fall between one thread's allocations and another's frees from the same time. So a peak
+ * among the last steps of a cut file may be false. */
+static void settle_rest(heap_reader *heap)
+{
+    trace_store *store = heap->replay->store;
+    uint64_t peaks = count_peaks(&heap->account);
+
+    heap_settle(heap, UINT64_MAX);
+    if (heap->threads_seen > 1 && count_peaks(&heap->account) != peaks)
+        heap->has_losses |=
+            !store_integer(store, "SELECT complete OR ending NOT NULL FROM nxp_trace WHERE id = ?",
+                           SQL_VALUES(SQL_INT(store->trace_id)));
+}
+
 static void save(void *self, byte_buffer *state, bool at_end)
 {
     heap_reader *heap = self;
@@ -119,11 +142,8 @@ static void save(void *self, byte_buffer *state, bool at_end)
         heap_write_log(heap, threads.items[i].value);
     ARRAY_FREE(&threads);
     heap_save_state(heap, state);
-    if (at_end) {
-        /* The file may end before another thread's frees from the same time. */
-        heap->account.peaks_are_frozen = heap->threads_seen > 1 && heap->waiting_steps;
-        heap_settle(heap, UINT64_MAX);
-    }
+    if (at_end)
+        settle_rest(heap);
     heap_write_rows(heap);
 }
 

@@ -24,7 +24,7 @@ static void write_level(heap_reader *heap)
 {
     trace_store *store = heap->replay->store;
 
-    if (heap->level.end && !heap->account.peaks_are_frozen)
+    if (heap->level.end)
         store_run(store, "INSERT OR REPLACE INTO nxp_heap_level VALUES (?, ?, ?, ?, ?)",
                   SQL_VALUES(SQL_INT(store->trace_id), SQL_NUMBER(heap->level.start),
                              SQL_NUMBER(heap->level.end), SQL_NUMBER(heap->level.most_bytes),
