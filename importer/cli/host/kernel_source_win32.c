@@ -1,6 +1,8 @@
 /* Windows gives its kernel's samples only to an administrator. */
 #include "cli/host/kernel_source.h"
 
+#include <stddef.h>
+
 bool kernel_source_check(bool *sees_kernel, error_info *error)
 {
     *sees_kernel = false;

@@ -28,9 +28,7 @@ typedef struct {
 
 static uint64_t frame_key(uint32_t caller, uint32_t module, uint32_t rva)
 {
-    const uint32_t fields[] = {caller, module, rva};
-
-    return nxp_hash(0, fields, sizeof fields);
+    return nxp_hash_word(nxp_hash_word(0, (uint64_t)caller << 32 | module), rva);
 }
 
 static void resume(stack_importer *self)

@@ -8,6 +8,7 @@
 #include "sampling/census.h"
 #include "sampling/kernel.h"
 #include "sampling/look.h"
+#include "sampling/watch.h"
 
 enum {
     HELD_ONE_PART_IN = 9, /* of a busy thread's time, at most */
@@ -23,7 +24,6 @@ enum {
     CENSUS_MS = 50,
     RESCAN_MS = 1000,
     NAME_MS = 1000,
-    FEED_PATIENCE_MS = 2000,
 };
 
 typedef struct {
@@ -129,14 +129,6 @@ static void look_at_all(sampler *state, round_plan *plan, uint64_t now)
         threads_rotate(&state->threads, link);
 }
 
-static void open_threads(sampler *state)
-{
-    threads_adopt(&state->threads);
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next)
-        if (!thread->ended)
-            account_open(state, thread);
-}
-
 static uint64_t after_chore(uint64_t start, uint64_t least_ms)
 {
     uint64_t now = clock_now();
@@ -161,8 +153,8 @@ static void read_names(sampler *state, uint64_t now)
 static void do_chores(sampler *state, uint64_t now)
 {
     read_names(state, now);
-    open_threads(state);
-    if (now >= state->rescan_due) {
+    watch_open_threads(state);
+    if (now >= larger(state->rescan_due, state->resumed + clock_ms(RESCAN_MS))) {
         threads_rescan(&state->threads);
         state->rescan_due = after_chore(now, RESCAN_MS);
     }
@@ -172,72 +164,6 @@ static void do_chores(sampler *state, uint64_t now)
         census_take(state);
         state->census_due = after_chore(start, CENSUS_MS);
     }
-}
-
-/* The kernel follows only what `record` started, and can be asked only once Linux's ids are known.
- */
-static bool choose_source(sampler *state, uint64_t now)
-{
-    bool may_be_kernel = state->feed.shared && state->clocks.kind == CLOCKS_LINUX;
-
-    if (may_be_kernel && now < state->resumed + clock_ms(FEED_PATIENCE_MS) &&
-        !(state->clocks.has_any &&
-          feed_search(&state->feed, state->clocks.proc.id, state->resumed, &state->is_by_kernel)))
-        return false;
-    state->is_by_kernel &= may_be_kernel;
-    for (sampled_thread *thread = state->threads.living;
-         state->is_by_kernel && state->is_from_birth && thread; thread = thread->next) {
-        ledger_begin(&thread->time, 0);
-        thread->has_begun = false;
-        thread->counted = (thread_clock){0};
-    }
-    if (state->is_by_kernel)
-        feed_vote(&state->feed, state->is_paused);
-    return state->has_source = true;
-}
-
-void round_open(sampler *state)
-{
-    state->not_sampled.naming = NXP_NAMING_NOT_SAMPLED;
-    state->system.naming = NXP_NAMING_SYSTEM;
-    state->start_up.naming = NXP_NAMING_START_UP;
-    state->hold_ticks = clock_us(100); /* until some are measured */
-    state->interval = state->round_gap = state->period;
-    state->began = state->resumed = state->last_round = state->stirred = clock_now();
-    state->rescan_due = state->resumed + clock_ms(RESCAN_MS);
-    GetProcessAffinityMask(GetCurrentProcess(), &state->allowed, &(DWORD_PTR){0});
-    clocks_open(&state->clocks, state->threads.process);
-    open_threads(state);
-}
-
-void round_pause(sampler *state)
-{
-    state->is_paused = true;
-    state->is_from_birth = false;
-    if (state->is_by_kernel)
-        feed_vote(&state->feed, true);
-}
-
-void round_resume(sampler *state, uint64_t now)
-{
-    if (state->is_by_kernel) {
-        feed_vote(&state->feed, false);
-        kernel_read(state, now);
-    }
-    state->is_paused = state->has_explained = false;
-    state->resumed = state->last_round = now;
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
-        if (thread->has_clock && !clocks_read(&state->clocks, thread) && !thread->ended)
-            thread->ended = now;
-        thread->counted = thread->clock;
-        thread->writer_counted = thread->clock.running;
-        thread->looked = now;
-        thread->look_due = thread->hold_ticks = 0;
-        thread->last.time = thread->last.until = thread->last.stack ? now : 0;
-        if (thread->has_begun)
-            ledger_begin(&thread->time, larger(now, thread->time.end));
-    }
-    open_threads(state);
 }
 
 /* The interval that a busy thread would get if it were the only one. */
@@ -282,8 +208,8 @@ uint64_t round_run(sampler *state)
     round_plan plan = {0};
 
     if (!state->has_source) {
-        open_threads(state);
-        if (!choose_source(state, start))
+        watch_open_threads(state);
+        if (!watch_choose_source(state, start))
             return start + clock_ms(1);
     }
     if (!state->is_paused) {
@@ -312,61 +238,4 @@ uint64_t round_run(sampler *state)
     keep_apart(state);
     return larger(start + sampler_jitter(state, state->interval),
                   clock_now() + sampler_jitter(state, work / 2));
-}
-
-void round_flush(sampler *state)
-{
-    uint64_t now = clock_now();
-
-    for (sampled_thread *thread = state->threads.living;
-         thread && state->has_source && !state->is_paused; thread = thread->next) {
-        if (state->is_by_kernel)
-            kernel_catch_up(state, thread);
-        if (!thread->ended &&
-            (thread->id || !thread->proc.id || now > thread->first_seen + clock_ms(LATE_MS)))
-            account_settle(state, thread, false);
-    }
-}
-
-/* Without a hold: the time since the thread's last goes to the sightings so far. */
-static void close_stretch(sampler *state, sampled_thread *thread, uint64_t now)
-{
-    uint64_t running = 0;
-
-    if (look_at(state, thread) == LOOK_DONE && (thread->ended || thread->has_clock))
-        return;
-    if (thread->has_clock)
-        account_stretch(state, thread,
-                        (stretch){now, thread->hold_ticks, thread->clock.is_blocked, true,
-                                  account_is_late(state, thread, now) ? &state->not_sampled : NULL},
-                        &running);
-    else if (thread->handle && !thread->may_hold)
-        account_miss(state, thread, NXP_MISSED_DENIED, now);
-    thread->looked = now;
-}
-
-void round_settle(sampler *state, uint64_t now)
-{
-    uint64_t deadline = clock_now() + clock_ms(FEED_PATIENCE_MS);
-
-    open_threads(state);
-    while (!state->has_source && state->clocks.has_any && !choose_source(state, clock_now()))
-        Sleep(1);
-    for (; state->is_by_kernel; Sleep(1)) {
-        kernel_read(state, now);
-        if (state->feed.through >= now || clock_now() > deadline)
-            break;
-    }
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
-        if (state->is_by_kernel)
-            kernel_catch_up(state, thread);
-        else
-            close_stretch(state, thread, now);
-    }
-    census_take(state);
-    for (sampled_thread *thread = state->threads.living; thread; thread = thread->next) {
-        if (!thread->is_own)
-            thread_read_name(thread);
-        account_settle(state, thread, true);
-    }
 }

@@ -144,7 +144,7 @@ bool output_tend(sample_output *output)
         return true;
     if (!output->sampling->has_source)
         return true;
-    round_flush(output->sampling);
+    watch_flush(output->sampling);
     if (!output_flush(output))
         return false;
     output->write_due = now + clock_ms(WRITE_MS);

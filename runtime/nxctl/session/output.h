@@ -3,7 +3,7 @@
 #ifndef SAMPLER_OUTPUT_H
 #define SAMPLER_OUTPUT_H
 
-#include "sampling/round.h"
+#include "sampling/watch.h"
 #include "session/attach.h"
 #include "session/file.h"
 #include "session/target.h"

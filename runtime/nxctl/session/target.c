@@ -1,6 +1,7 @@
 #include "session/target.h"
 
 #include "nxp_control.h"
+#include "sampling/round.h"
 #include "session/attach.h"
 #include "session/output.h"
 
@@ -34,7 +35,7 @@ static bool is_paused(const target *self)
 static void settle(target *self, uint64_t now)
 {
     if (!self->paused_since) {
-        round_settle(&self->sampling, now);
+        watch_settle(&self->sampling, now);
         return;
     }
     log_add(&self->sampling.log,
@@ -51,9 +52,9 @@ static uint64_t sample_or_pause(target *self)
         settle(self, now);
         self->paused_since = self->paused_since ? 0 : now;
         if (self->paused_since)
-            round_pause(&self->sampling);
+            watch_pause(&self->sampling);
         else
-            round_resume(&self->sampling, now);
+            watch_resume(&self->sampling, now);
     }
 
     uint64_t due = round_run(&self->sampling);
@@ -114,7 +115,7 @@ static bool sample_until_the_end(target *self)
 {
     self->sampling.is_paused = is_paused(self);
     self->sampling.is_from_birth = self->session->is_watching && !self->sampling.is_paused;
-    round_open(&self->sampling);
+    watch_open(&self->sampling);
     self->paused_since = self->sampling.is_paused ? self->sampling.resumed : 0;
     notice_runtime(self);
     for (;;) {

@@ -6,6 +6,8 @@
  * own, at the places where they left the widest gaps. */
 #include "threads/divide.h"
 
+#include "threads/weigh.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -25,19 +27,9 @@ static uint32_t narrow(double ticks)
     return (uint32_t)fmin(fmax(ticks, 1), UINT32_MAX);
 }
 
-static bool is_long(const sighting *seen)
-{
-    return seen->until > seen->time;
-}
-
 static bool is_running(const span *part)
 {
     return part->state == NXP_STATE_RUNNING || part->state >= STATE_FRESH;
-}
-
-static bool is_open(const span *part, unsigned state)
-{
-    return part->state == state && !part->stack;
 }
 
 static void give_wait(span *part, const sighting *seen, bool *is_first)
@@ -82,34 +74,6 @@ static void place_long_waits(ledger *book)
     }
 }
 
-static bool is_caller(const sighting *seen)
-{
-    return seen->kind & SEEN_CALLER && !is_long(seen);
-}
-
-/* The kernel's samples in the system take, in turn, the stacks of the holds that found a system
- * call. Returns by how much that widens their spread, since several then rest on one hold. */
-static double name_system_samples(ledger *book, size_t count, frame *otherwise)
-{
-    sighting *all = book->sightings.items;
-    size_t samples = 0, callers = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        samples += (all[i].kind & SEEN_IN_SYSTEM) != 0;
-        callers += is_caller(&all[i]);
-    }
-    for (size_t i = 0, done = 0, at = 0, passed = 0; i < count; i++) {
-        if (!(all[i].kind & SEEN_IN_SYSTEM))
-            continue;
-        for (; callers && passed <= (2 * done + 1) * callers / (2 * samples); at++)
-            passed += is_caller(&all[at]);
-        all[i].stack = callers ? all[at - 1].stack : otherwise;
-        all[i].flags = callers ? all[at - 1].flags : 0;
-        done++;
-    }
-    return callers ? sqrt(1 + (double)samples / (double)callers) : 1;
-}
-
 typedef struct {
     unsigned state;
     double stretch, spare;
@@ -118,31 +82,11 @@ typedef struct {
     double system_spread;
 } sharing;
 
-static bool is_of_state(const sighting *seen, unsigned state)
-{
-    unsigned running = seen->kind & SEEN_FRESH     ? STATE_FRESH
-                       : seen->kind & SEEN_CALLING ? STATE_CALLING
-                                                   : NXP_STATE_RUNNING;
-
-    return !is_long(seen) &&
-           (state == NXP_STATE_WAITING ? seen->kind & SEEN_WAITING
-                                       : seen->kind & SEEN_RUNNING && state == running);
-}
-
 static double weight_of(const sighting *seen, const sharing *how)
 {
     return is_of_state(seen, how->state)
                ? (double)seen->ticks * (seen->kind & SEEN_WAITING ? 1 - how->waited : 1)
                : 0;
-}
-
-static uint64_t open_ticks(const ledger *book, unsigned state)
-{
-    uint64_t total = 0;
-
-    for (size_t i = 0; i < book->spans.count; i++)
-        total += is_open(&book->spans.items[i], state) ? book->spans.items[i].ticks : 0;
-    return total;
 }
 
 static void add_share(share_queue *queue, span share, uint64_t ticks)
@@ -258,68 +202,6 @@ static void carry_over(ledger *book, size_t count)
                 (total - count) * sizeof(sighting));
 }
 
-/* A thread that has just woken can keep the sampler from a processor, so holds find the start of
- * its work too seldom. But its clock says how far into that work each hold came, and how much time
- * it spent so far in. So the time of each step goes to the sightings nearest to that step, unless
- * those are further away than chance explains. */
-static void weigh_fresh(ledger *book, size_t count)
-{
-    size_t found[FRESH_STEPS] = {0}, total = 0, steps = 0;
-    uint64_t claimed[FRESH_STEPS] = {0};
-
-    for (size_t i = 0; i < count; i++)
-        if (is_of_state(&book->sightings.items[i], STATE_FRESH))
-            found[book->sightings.items[i].step]++;
-    for (size_t step = 0; step < FRESH_STEPS; step++)
-        total += found[step];
-    while (steps < FRESH_STEPS && book->fresh[steps])
-        steps++;
-    for (size_t step = 0; total && step < FRESH_STEPS; step++) {
-        for (size_t away = 0; away <= 1 + 2 * steps / total; away++) {
-            bool is_before = away <= step && found[step - away];
-            bool is_after = away && step + away < FRESH_STEPS && found[step + away];
-
-            if (is_before)
-                claimed[step - away] += book->fresh[step] / (1U + is_after);
-            if (is_after)
-                claimed[step + away] += book->fresh[step] / (1U + is_before);
-            if (is_before || is_after)
-                break;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        sighting *seen = &book->sightings.items[i];
-
-        if (is_of_state(seen, STATE_FRESH))
-            seen->ticks = claimed[seen->step] / found[seen->step] + 1;
-    }
-}
-
-/* Wine's server serves the hold as it does the thread's own calls, so holds land in those calls far
- * too often. The scheduler's ticks need no server. They divide the time between the thread's own
- * code and the calls, and the holds only divide each part. */
-static void weigh_calling(ledger *book, size_t count)
-{
-    double total = (double)open_ticks(book, STATE_CALLING),
-           ticks = (double)(book->in_user + book->in_kernel);
-    double found[2] = {0};
-
-    for (size_t i = 0; i < count; i++)
-        found[is_caller(&book->sightings.items[i])] +=
-            is_of_state(&book->sightings.items[i], STATE_CALLING);
-
-    double in_user =
-        ticks > 0 ? (double)book->in_user / ticks : found[0] / fmax(found[0] + found[1], 1);
-    for (size_t i = 0; i < count; i++) {
-        sighting *seen = &book->sightings.items[i];
-
-        if (is_of_state(seen, STATE_CALLING))
-            seen->ticks = (uint64_t)(total * (is_caller(seen) ? 1 - in_user : in_user) /
-                                     found[is_caller(seen)]) +
-                          1;
-    }
-}
-
 static void share_all(ledger *book, size_t count, const division_rules *rules, share_queue *queues)
 {
     sharing how = {NXP_STATE_WAITING,
@@ -327,7 +209,7 @@ static void share_all(ledger *book, size_t count, const division_rules *rules, s
                    SPARE,
                    {.stack = rules->not_sampled, .state = NXP_STATE_WAITING},
                    0,
-                   name_system_samples(book, count, rules->system)};
+                   weigh_system_samples(book, count, rules->system)};
     bool has_run = false;
 
     for (size_t i = 0; i < count; i++)
