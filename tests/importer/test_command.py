@@ -117,7 +117,7 @@ def test_a_locked_database_is_reported(db):
 def paused_import(db, trace, **options):
     """An import that has written rows, and that goes on afterwards."""
     with subprocess.Popen([SHIPPED, "import", db.path, trace, "-commit-bytes", "200000"],
-                          env=environment(interrupted(signal.SIGSTOP, 15_000_000)),
+                          env=environment(interrupted(signal.SIGSTOP, 50_000_000)),
                           stdout=subprocess.DEVNULL, **options) as importer:
         state = os.waitid(os.P_PID, importer.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         assert state.si_code == os.CLD_STOPPED

@@ -278,7 +278,7 @@ FLAWS = {
 @pytest.mark.parametrize("kind", FLAWS)
 def test_each_flaw_of_the_samples_is_told(kind, tmp_path):
     traced_ms, take, text = FLAWS[kind]
-    hook_cost = 150 if kind == "profiler_time" else 0  # hooks are blamed only for what they explain
+    hook_cost = 78 if kind == "profiler_time" else 0  # hooks are blamed only for what they explain
     trace = Trace(hook_cost=hook_cost).block(f"+main {traced_ms} -")
     run = write_run(tmp_path, trace.end(), take(Samples(trace)))
     assert list(notes(run)) == [kind]

@@ -67,7 +67,7 @@ def test_nothing_refers_to_the_checkout_or_to_an_unusual_library(linux, windows)
         assert path.is_dir() or os.fsencode(ROOT) not in path.read_bytes(), path
     for programs, expected in [
         ([linux / "bin" / name for name in [*TOOLS, "nxctl"]],
-         {"libc.so.6", "libm.so.6", "libz.so.1", "libsqlite3.so.0"}),
+         {"ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libz.so.1", "libsqlite3.so.0"}),
         ([*windows.rglob("*.exe"), *windows.rglob("*.dll")],
          {"kernel32.dll", "msvcrt.dll", "ntdll.dll", "shell32.dll", "user32.dll"}),
     ]:

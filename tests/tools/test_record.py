@@ -21,7 +21,7 @@ def record(*arguments, **options):
 
 
 def calls(output):
-    """The calls that a table covers. A run of work.c makes 10, or 9 if main does not return.
+    """The calls that a table covers. A run of work.c makes 10, and a printf for each argument.
 
     Its procedures take too little time to be sure of a row among those that samples find."""
     return int(re.search(r" (\d+) calls .*?^ *share .*%", output, re.MULTILINE | re.DOTALL)[1])
@@ -36,7 +36,7 @@ def calls_so_far(folder, name):
 def test_one_step_gives_the_hotspots_and_the_exit_code(work):
     result = record("--", "work.exe", "7", "a b", 'q"\\', "--help", "", status=7)
     assert result.stdout.startswith('[7][a b][q"\\][--help][]')
-    assert calls(result.stdout) == 10 and calls_so_far("nxprof-traces/work-1", "step") == 7
+    assert calls(result.stdout) == 15 and calls_so_far("nxprof-traces/work-1", "step") == 7
     assert "nxprof-traces/work-1" in result.stderr
     assert re.search(r"%.* 7 .* step ", record("--sample-hz", 0, "work.exe").stdout)
 
@@ -115,7 +115,7 @@ def test_an_interrupt_ends_the_program_and_not_the_recording(work):
         assert process.stdout.readline().startswith("[wait]")
         wait_for(lambda: calls_so_far("nxprof-traces/work-1", "step") == 7, "the calls")
         process.send_signal(signal.SIGTERM)
-        assert calls(process.communicate(timeout=TIMEOUT_S)[0]) == 9
+        assert calls(process.communicate(timeout=TIMEOUT_S)[0]) == 10  # main has not returned
 
 
 def test_no_window_comes_before_main_unless_one_is_needed(work):
@@ -139,7 +139,7 @@ def test_a_newcomer_needs_no_display_prefix_or_locale(work, tmp_path):
         assert f"making the Wine prefix {prefix}" in first.stderr
         assert first.stdout.startswith("window") and calls(first.stdout) == 10
         crashed = run(*command, "crash", status=5, timeout=120)
-        assert "making" not in crashed.stderr and calls(crashed.stdout) == 9
+        assert "making" not in crashed.stderr and calls(crashed.stdout) == 10
         assert "Unhandled" in crashed.stderr and "Backtrace" not in crashed.stdout + crashed.stderr
     finally:
         run("wineserver", "-k", env={"WINEPREFIX": prefix}, status=None)
