@@ -7,7 +7,7 @@ using word_list = std::vector<std::string>;
 
 [[gnu::noinline]] static bool is_listed(const std::string &word, const word_list &list)
 {
-    for (const std::string entry : list)
+    for (const std::string entry : list) // NOLINT: the tutorial finds this fault
         if (entry == word)
             return true;
     return false;

@@ -25,16 +25,10 @@ static void add_heap_notes(loaded_run *run)
         health_add_note(health, "heap_stacks_lost", true,
                         "there was no room for the stacks of %s; raise NEXUS_PROFILE_MEMORY",
                         format_counted(heap->unstored_allocations, "allocation").text);
-    for (size_t i = 0; i < run->profile.procedures.count; i++) {
-        const profile_procedure *p = &run->profile.procedures.items[i];
-        int64_t count = (int64_t)p->inclusive_heap.of[HEAP_ALLOCATIONS];
-
-        if (p->is_unknown_callers && count)
-            health_add_note(health, "heap_stacks_cut", true,
-                            "the stacks of %s lack their outer callers, whose inclusive figures "
-                            "are too low",
-                            format_counted(count, "allocation").text);
-    }
+    if (heap->rootless_allocations)
+        health_add_note(health, "heap_stacks_cut", true,
+                        "the stacks of %s lack their outer callers, whose figures are too low",
+                        format_counted(heap->rootless_allocations, "allocation").text);
     if (heap->starts_late)
         health_add_note(health, "heap_starts_late", false,
                         "blocks from before the capture are in no figure of the heap");

@@ -46,8 +46,9 @@ def test_each_request_counts_once(tmp_path, layers):
                         " group by 1, 2") == [("pool", "by_pool", 2, 120, 120, 50),
                                               ("virtual", "by_virtual", 3, 24576, 20480, 12288)]
     assert profile.value("inclusive_bytes from v_nxp_heap where name = 'from_far_above'") == 77
-    text = tool("nxprof", "heap", profile.database).stdout
-    assert re.search(r"(?s)pools, apart.*by_pool.*VirtualAlloc, apart.*by_virtual", text)
+    result = tool("nxprof", "heap", profile.database)
+    assert "the stacks of 1 allocation lack their outer callers" in result.stderr
+    assert re.search(r"(?s)pools, apart.*by_pool.*VirtualAlloc, apart.*by_virtual", result.stdout)
 
 
 def test_nothing_is_recorded_unless_asked_for(tmp_path, layers):

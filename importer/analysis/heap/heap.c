@@ -31,6 +31,7 @@ static bool load_traces(const run_input *input, run_heap *heap, error_info *erro
         heap->starts_late = query_integer(&query);
 
         heap->unstored_allocations = query_integer(&query);
+        heap->rootless_allocations = query_integer(&query);
 
         double peak = query_integer(&query) ? 0 : NAN, leaks = query_integer(&query) ? 0 : NAN;
 

@@ -58,6 +58,7 @@ typedef struct {
     bool starts_late; /* a capture began while its program was running */
     heap_amounts totals[MEMORY_KINDS];
     int64_t unstored_allocations; /* whose stacks the runtime had no room for */
+    int64_t rootless_allocations; /* whose stacks end before their thread's root */
     ARRAY_OF(heap_place) places;
     ARRAY_OF(heap_frame) frames;
     ARRAY_OF(heap_stack) stacks;

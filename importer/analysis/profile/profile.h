@@ -21,7 +21,6 @@ typedef enum {
     TIME_RUNNING,
     TIME_WAITING,
     TIME_HEAP, /* plus a heap_figure */
-    TIME_LAST = TIME_HEAP + (int)HEAP_FIGURES - 1,
 } time_kind;
 
 #define TIME_OF_HEAP(figure) ((time_kind)(TIME_HEAP + (int)(figure)))

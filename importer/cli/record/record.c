@@ -58,6 +58,9 @@ static void remove_recording(const recording *record, const string_list *samples
 
 static bool print_results(const recording *record, loaded_run *run, error_info *error)
 {
+    if (record->heap && !run->profile.heap.is_recorded)
+        warning_print("no allocations were recorded: --heap needs a program that was built with "
+                      "-profile, or --instrument");
     if (record->heap && run->profile.heap.is_recorded && record->view.sort == SORT_TIME)
         return heap_print(run, &(heap_view){.kind = -1, .limit = record->view.limit}, error);
     return hotspots_print(run, &record->view, error);

@@ -126,6 +126,11 @@ CASE from_far_above()
     descend(1500);
 }
 
+CASE from_too_far_above()
+{
+    descend(3000);
+}
+
 int main()
 {
     printf("begun\n");
@@ -139,4 +144,5 @@ int main()
     by_virtual();
     by_pool();
     from_far_above();
+    from_too_far_above();
 }
