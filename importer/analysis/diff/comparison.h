@@ -15,8 +15,8 @@ enum {
     MEASURE_RUNNING,
     MEASURE_WALL, /* elapsed time, which only a whole run has */
     MEASURE_HEAP, /* plus a heap_figure */
-    MEASURE_BENEATH =
-        MEASURE_HEAP + (int)HEAP_FIGURES, /* inclusive time from samples: running and waiting */
+    /* Inclusive time from samples: running and waiting. */
+    MEASURE_BENEATH = MEASURE_HEAP + (unsigned)HEAP_FIGURES,
 };
 
 typedef struct {
