@@ -126,6 +126,34 @@ static uint8_t traits_of(const decoded *one, code_flow flow)
     return (uint8_t)traits;
 }
 
+static uint8_t scratch_bit(ZydisRegister part)
+{
+    ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, part);
+
+    return whole == ZYDIS_REGISTER_R10 ? 1 : whole == ZYDIS_REGISTER_R11 ? 2 : 0;
+}
+
+static void describe_scratch(const decoded *one, code_instruction *out)
+{
+    ZydisMnemonic mnemonic = one->instruction.mnemonic;
+
+    for (size_t i = 0; i < one->instruction.operand_count && out->flow != FLOW_PADDING; i++) {
+        const ZydisDecodedOperand *operand = &one->operands[i];
+
+        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
+            out->scratch_read |= scratch_bit(operand->mem.base) | scratch_bit(operand->mem.index);
+        if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
+            continue;
+        if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ)
+            out->scratch_read |= scratch_bit(operand->reg.value);
+        if (operand->actions & ZYDIS_OPERAND_ACTION_WRITE && operand->size >= 32)
+            out->scratch_written |= scratch_bit(operand->reg.value);
+    }
+    if ((mnemonic == ZYDIS_MNEMONIC_XOR || mnemonic == ZYDIS_MNEMONIC_SBB) &&
+        out->scratch_written && is_register(&one->operands[1], one->operands[0].reg.value))
+        out->scratch_read = 0;
+}
+
 static bool describe(const uint8_t *bytes, size_t size, uint32_t rva, code_instruction *out)
 {
     decoded one;
@@ -151,6 +179,7 @@ static bool describe(const uint8_t *bytes, size_t size, uint32_t rva, code_instr
     }
     out->flow = flow_of(&one.instruction, direct);
     out->traits = traits_of(&one, out->flow);
+    describe_scratch(&one, out);
 
     const ZydisAccessedFlags *flags = one.instruction.cpu_flags;
     if (flags) {

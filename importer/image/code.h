@@ -34,7 +34,8 @@ typedef struct {
     uint8_t size;
     uint8_t distance_at; /* where the bytes that give target_rva or memory_rva begin */
     uint8_t traits;      /* code_trait */
-    uint8_t flags_read, flags_written; /* a bit for each status flag */
+    uint8_t flags_read, flags_written;     /* a bit for each status flag */
+    uint8_t scratch_read, scratch_written; /* 1 for r10, 2 for r11; written means wholly */
     code_flow flow;
     bool is_target; /* some jump in this function leads here */
 } code_instruction;

@@ -13,7 +13,7 @@ LEFT_ALONE = {"answers_in_carry": "own_convention", "has_no_room": "no_room_at_e
 CALLS = {**dict.fromkeys([
     "loop_at_entry", "tail_if_odd", "relies_on_registers", "keeps_registers", "reads_carry",
     "early_way_out", "calls_at_once", "with_frame_pointer", "after_frame_pointer", "switches",
-    "follows_closely", *ONLY_COUNTED], 10), "twice": 5 + 9 + 10 + 10}
+    "follows_closely", "passes_them_on", "takes_r10", *ONLY_COUNTED], 10), "twice": 5 + 9 + 10 + 10}
 
 
 def test_inspect_says_why_a_function_is_not_timed(shapes):
@@ -37,4 +37,4 @@ def test_every_mode_counts_exactly(shapes, tmp_path, mode):
 def test_the_stack_unwinds_from_every_instruction_of_a_stub(shapes, tmp_path):
     output = wine(shapes.profiled, "step", cwd=tmp_path).stdout
     wrong, _, _, walks = output.splitlines()[-1].split()
-    assert int(wrong) == 0 and int(walks) > 400
+    assert int(wrong) == 0 and int(walks) > 200

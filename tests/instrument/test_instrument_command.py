@@ -179,10 +179,10 @@ def test_what_cannot_be_hooked_is_refused_by_its_cause(finder, shapes, tmp_path)
 def test_verify_finds_each_kind_of_damage(shapes, finder, tmp_path):
     file = PeFile(shapes.profiled)
     rows = procedures(shapes.profiled)
-    gate = int(rows["follows_closely"]["code_rva"])
+    gate = int(rows["keeps_registers"]["code_rva"])
     stub = gate + 5 + struct.unpack("<i", file.at(gate + 1, 4))[0]
     for problem, rva in {
-        "another instruction": stub + file.at(stub, 100).index(struct.pack("<I", 50000)),
+        "another instruction": stub + file.at(stub, 100).index(b"\x8D\x41\x01") + 2,
         "does not keep the registers": stub + 3, "does not call its hook": stub + 4 + 9 + 24 + 3,
         "does not begin with its entry site": gate,
         "differs from the original's": int(rows["has_no_room"]["code_rva"]) - 1,

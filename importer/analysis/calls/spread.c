@@ -158,7 +158,8 @@ static bool fail_without_calls(const call_subject *subject, error_info *error)
         return error_set(error, "no whole frame was recorded%s", where);
     error_set(error, "no call of %s was timed%s", subject->procedure->label, where);
     if (subject->procedure->is_counted)
-        error_hint(error, "auto mode only counted them: record with NEXUS_PROFILE_MODE=full");
+        error_hint(error, "they were only counted: record with NEXUS_PROFILE_MODE=full, and for a "
+                          "hooked copy see `nxprof inspect`");
     return false;
 }
 

@@ -29,6 +29,7 @@ static void read_summary(run_query *query, run_health *health)
     health->interrupted_traces = query_integer(query);
     health->flight_traces = query_integer(query);
     health->count_traces = query_integer(query);
+    health->auto_traces = query_integer(query);
     health->format2_traces = query_integer(query);
     health->totals_only_traces = query_integer(query);
     health->calls = query_integer(query);
@@ -95,7 +96,9 @@ static void note_untimed(run_health *health, const run_profile *profile)
         health_add_note(health, "counted_calls", !profile->has_samples,
                         "%s counted %s without timing: that time is in the callers' self "
                         "time, and such calls have no recorded caller",
-                        health->count_traces ? "count mode" : "auto mode",
+                        health->count_traces  ? "count mode"
+                        : health->auto_traces ? "auto mode"
+                                              : "hooks without exits",
                         format_counted(health->counted_calls, "call").text);
     if (health->untimed_calls > health->counted_calls)
         health_add_note(health, "untimed_calls", !health->flight_traces,

@@ -18,8 +18,9 @@ typedef struct {
     int64_t repetitions;    /* the runs of `record --repeat`, or 1 */
     double longest_seconds; /* the elapsed time of the longest trace */
     int64_t incomplete_traces, interrupted_traces, format2_traces;
-    int64_t flight_traces;      /* snapshots, which hold only the latest calls */
-    int64_t count_traces;       /* in count mode, which times nothing */
+    int64_t flight_traces; /* snapshots, which hold only the latest calls */
+    int64_t count_traces;  /* in count mode, which times nothing */
+    int64_t auto_traces;
     int64_t totals_only_traces; /* of format 3, without rows in nxp_call */
     int64_t calls, lost_events, unmatched_calls, untimed_calls, counted_calls, open_frames, stalls;
     double open_self_seconds, self_seconds, overhead_seconds, stall_seconds;

@@ -97,10 +97,7 @@ static nxp_entry_type pass_site(comparison *self, uint32_t *rva)
 {
     byte_cursor code = pe_bytes_at(&self->copy->pe, *rva);
     uint32_t frame = take_stack_move(&code, 0xEC);
-
-    if (frame && !TAKE(&code, "\x4C\x89\x14\x24\x4C\x89\x5C\x24\x08"))
-        return 0;
-
+    bool saves = frame && TAKE(&code, "\x4C\x89\x14\x24\x4C\x89\x5C\x24\x08");
     bool has_room =
         TAKE(&code, NXP_ROOM_HEAD) && cursor_bytes(&code, 4) && TAKE(&code, NXP_ROOM_TAIL);
     if (TAKE(&code, "\x48\xB8") && cursor_u64(&code) != NXP_FLUSH_TERMINATES)
@@ -108,13 +105,12 @@ static nxp_entry_type pass_site(comparison *self, uint32_t *rva)
 
     const image_site key = {.rva = *rva + (uint32_t)code.offset};
     image_site *site = ARRAY_FIND(&self->sites, &key, compare_sites);
-    if (!site)
+    if (!site || (frame && site->type > NXP_ENTRY_EXIT))
         return 0;
     check_hook(self, site, &code);
     if (has_room != (site->type == NXP_ENTRY_ENTER) ||
-        (frame != 0) != (site->type <= NXP_ENTRY_EXIT) ||
-        (frame && (!TAKE(&code, "\x4C\x8B\x14\x24\x4C\x8B\x5C\x24\x08") ||
-                   take_stack_move(&code, 0xC4) != frame)))
+        (saves && !TAKE(&code, "\x4C\x8B\x14\x24\x4C\x8B\x5C\x24\x08")) ||
+        (frame && take_stack_move(&code, 0xC4) != frame))
         problem(self, site->rva, "the site does not keep the registers and the stack");
     site->procedure_rva = 0;
     *rva += (uint32_t)code.offset;

@@ -202,8 +202,7 @@ static void leave_to_own_convention(code_survey *survey, uint32_t rva, int depth
     }
 }
 
-/* It runs before its caller's frame stands. */
-static bool is_stack_probe(const code_survey *survey, const code_part *part,
+bool survey_is_stack_probe(const code_survey *survey, const code_part *part,
                            const code_instruction *call)
 {
     const nxp_pe_unwind *info = nxp_pe_unwind_of(&survey->pe->tables, part->entry);
@@ -223,7 +222,7 @@ static void judge_call(code_survey *survey, const code_part *part, const code_in
         return;
     if (call->target_rva != callee->start_rva)
         doubt(callee, NXP_SKIP_SHARED_CODE);
-    if (is_stack_probe(survey, part, call) || needs_flags(survey, call->rva + call->size))
+    if (survey_is_stack_probe(survey, part, call) || needs_flags(survey, call->rva + call->size))
         leave_to_own_convention(survey, call->target_rva, 0);
 }
 

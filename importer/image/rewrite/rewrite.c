@@ -5,7 +5,7 @@
 #include "support/names/display.h"
 #include "support/path.h"
 
-/* A stub needs room for two registers, and must not step over the stack's guard page. */
+/* A stub may need room for two registers, and must not step over the stack's guard page. */
 enum { SMALLEST_FRAME = 16, LARGEST_FRAME = 4000, EXECUTABLE_CODE = 0x60000020 };
 
 static bool is_wanted(const rule_set *rules, const copy_procedure *procedure)
@@ -33,9 +33,10 @@ static void hook(hooked_copy *copy, const code_survey *survey, copy_procedure *p
         return;
     }
     procedure->is_hooked = true;
-    procedure->frame_size = head->frame_size < SMALLEST_FRAME  ? SMALLEST_FRAME
-                            : head->frame_size > LARGEST_FRAME ? LARGEST_FRAME
-                                                               : (uint16_t)head->frame_size;
+    procedure->frame_size =
+        (uint16_t)(head->frame_size < LARGEST_FRAME ? head->frame_size : LARGEST_FRAME);
+    if (head->keeps_registers && procedure->frame_size < SMALLEST_FRAME)
+        procedure->frame_size = SMALLEST_FRAME;
     stubs_add(copy, procedure, plan);
 }
 
@@ -90,6 +91,7 @@ bool rewrite_image(const rewrite_request *request, rewrite_result *result, error
     }
     naming_name_parts(&survey, request->path, request->debug, &result->naming);
     survey_find_functions(&survey);
+    survey_find_kept_registers(&survey);
     naming_add_procedures(&copy, &survey, name);
     hook_all(&copy, &survey, request->rules);
     if (!graft_join_tables(&copy)) {

@@ -5,7 +5,7 @@
  * sees in a -profile build:
  *
  *     sub  rsp, FRAME
- *     mov  [rsp], r10          ; a caller that knows its callee may rely on any register
+ *     mov  [rsp], r10          ; these four only where registers.c finds a need
  *     mov  [rsp+8], r11
  *     call hook                ; at the entry, after the room for a counter
  *     mov  r10, [rsp]
@@ -123,13 +123,18 @@ static void emit_frameless_site(const stub_writer *self, const plan_step *step, 
                         ? &(frame_state){0}
                         : &state,
                     false);
-    emit_stack_move(self, SUBTRACT);
-    frames_add_allocation(&state, self->procedure->frame_size);
-    unwind_describe(self->copy, self->procedure, &state, false);
-    EMIT(self, "\x4C\x89\x14\x24\x4C\x89\x5C\x24\x08");
+    if (self->procedure->frame_size) {
+        emit_stack_move(self, SUBTRACT);
+        frames_add_allocation(&state, self->procedure->frame_size);
+        unwind_describe(self->copy, self->procedure, &state, false);
+    }
+    if (self->procedure->head->keeps_registers)
+        EMIT(self, "\x4C\x89\x14\x24\x4C\x89\x5C\x24\x08");
     emit_site(self, type);
-    EMIT(self, "\x4C\x8B\x14\x24\x4C\x8B\x5C\x24\x08");
-    emit_stack_move(self, ADD);
+    if (self->procedure->head->keeps_registers)
+        EMIT(self, "\x4C\x8B\x14\x24\x4C\x8B\x5C\x24\x08");
+    if (self->procedure->frame_size)
+        emit_stack_move(self, ADD);
 }
 
 /* Beside a call of an import, r10, r11 and the flags hold nothing. */

@@ -244,7 +244,8 @@ static void sweep_the_rest(code_survey *survey, const pe_section *section)
         if (survey->marks[rva] & MARK_COVERED || !code_decode_one(survey->pe, rva, &one))
             continue;
         if (one.target_rva)
-            survey_set(survey, one.target_rva, MARK_PINNED);
+            survey_set(survey, one.target_rva,
+                       MARK_PINNED | (one.flow == FLOW_CALL ? MARK_CALLED_UNSEEN : 0));
         if (one.memory_rva && one.traits & CODE_TAKES_ADDRESS) {
             survey_set(survey, one.memory_rva, MARK_PINNED);
             *ARRAY_PUSH(&survey->tables) = one.memory_rva;

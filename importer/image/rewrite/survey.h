@@ -11,16 +11,17 @@
 #include "image/rewrite/format.h"
 
 typedef enum {
-    MARK_START = 1,     /* of an instruction in a part */
-    MARK_BRANCHED = 2,  /* a direct jump leads here */
-    MARK_PINNED = 4,    /* control can arrive here in a way that cannot be redirected */
-    MARK_ENTERED = 8,   /* called, exported or pointed at, as a function is */
-    MARK_CASE = 16,     /* in a table of jumps or of labels */
-    MARK_LISTED = 32,   /* some word of data equals this RVA, perhaps by chance */
-    MARK_DATA = 64,     /* an instruction reads it */
-    MARK_FROZEN = 128,  /* the loader or the program's start-up writes here */
-    MARK_SPARE = 256,   /* padding that nothing runs */
-    MARK_COVERED = 512, /* by a part */
+    MARK_START = 1,            /* of an instruction in a part */
+    MARK_BRANCHED = 2,         /* a direct jump leads here */
+    MARK_PINNED = 4,           /* control can arrive here in a way that cannot be redirected */
+    MARK_ENTERED = 8,          /* called, exported or pointed at, as a function is */
+    MARK_CASE = 16,            /* in a table of jumps or of labels */
+    MARK_LISTED = 32,          /* some word of data equals this RVA, perhaps by chance */
+    MARK_DATA = 64,            /* an instruction reads it */
+    MARK_FROZEN = 128,         /* the loader or the program's start-up writes here */
+    MARK_SPARE = 256,          /* padding that nothing runs */
+    MARK_COVERED = 512,        /* by a part */
+    MARK_CALLED_UNSEEN = 1024, /* from code of no part */
 } survey_mark;
 
 #define NO_PART SIZE_MAX
@@ -41,6 +42,8 @@ typedef struct {
     nxp_skip_reason left_alone; /* why not even its entry can be hooked */
     nxp_skip_reason not_timed;  /* why its exits cannot */
     uint32_t frame_size;        /* when it calls */
+    bool is_relied_on;          /* to leave r10 and r11 as it does */
+    bool keeps_registers;       /* its stub must */
 } code_part;
 
 typedef struct {
@@ -64,12 +67,17 @@ void survey_read_pointers(code_survey *survey);
 void survey_read_tables(code_survey *survey);
 /* In functions.c: once parts have their names, joins them into functions and judges each. */
 void survey_find_functions(code_survey *survey);
+/* In registers.c, after that. */
+void survey_find_kept_registers(code_survey *survey);
 
 bool survey_is_code(const code_survey *survey, uint32_t rva);
 /* The part whose range holds `rva`, or NULL. */
 code_part *survey_part_at(const code_survey *survey, uint32_t rva);
 /* Whether the instruction returns from the function or is a tail call. */
 bool survey_is_exit(const code_survey *survey, const code_part *part, const code_instruction *one);
+/* Whether the call is made before its function's frame stands. */
+bool survey_is_stack_probe(const code_survey *survey, const code_part *part,
+                           const code_instruction *call);
 
 static inline unsigned survey_marks(const code_survey *survey, uint32_t rva)
 {

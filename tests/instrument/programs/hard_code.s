@@ -30,6 +30,14 @@ function keeps_registers
         lea eax, [rcx + 1]
         ret
 
+function passes_them_on
+        mov ecx, 12345
+        jmp keeps_registers
+
+function takes_r10
+        lea eax, [rax + r10*2]
+        ret
+
 function relies_on_registers
         .seh_proc relies_on_registers
         sub rsp, 40
@@ -37,9 +45,11 @@ function relies_on_registers
         .seh_endprologue
         mov r10d, 100
         mov r11d, 2000
-        call keeps_registers
+        call passes_them_on
         add eax, r10d
         add eax, r11d
+        mov r10d, 30000
+        call takes_r10
         add rsp, 40
         ret
         .seh_endproc
