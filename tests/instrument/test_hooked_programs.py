@@ -68,11 +68,12 @@ def test_a_random_program_agrees_with_its_tally(tmp_path, seed):
 
 
 def plain_cases():
-    """Those that need no setting of the profiler's: in the matrix all, and otherwise a few."""
-    names = ["fibers", "seh", "throw", "tls_callbacks"]
+    """In the matrix all but those that look for the profiler and act on it. Otherwise a few."""
+    aware = ["late_event", "window"]
+    names = ["fibers", "throw", "tls_callbacks"]
     for path in sorted(CASES.glob("*.tree")):
         case = Case(path)
-        if (MATRIX or case.name in names) and not case.needs_conda:
+        if (case.name not in aware if MATRIX else case.name in names) and not case.needs_conda:
             abis = case.head.words("abi") or (["mingw", "msvc"] if MATRIX else ["mingw"])
             yield from (pytest.param(case, abi, id=f"{case.name}-{abi}") for abi in abis)
 

@@ -79,6 +79,17 @@ def test_a_copy_shares_a_process_and_its_callers_with_a_profile_build(finder, tm
     profile.check_health()
 
 
+def test_a_copy_records_waits_and_allocations(tmp_path):
+    plain = gcc(tmp_path / "plain/contends.exe", "-O2", PROGRAMS / "contends.c")
+    tool("nxprof", "record", "--heap", "--sample-hz", 0, "--", with_copy(plain).profiled,
+         cwd=tmp_path)
+    profile = import_traces(tmp_path / "nxprof-traces/contends-1")
+    assert profile.rows("select allocations, bytes from v_nxp_heap where name = 'allocate'") == [
+        (25, 2500)]
+    assert profile.rows("select waker_name from v_nxp_waits where name = 'await_it'") == [
+        ("announce",)]
+
+
 def test_the_other_parts_of_an_image_survive(finder, tmp_path):
     folder = tmp_path / "plain"
     folder.mkdir()
@@ -102,8 +113,8 @@ def test_control_flow_guard_and_the_pdb_still_apply(tmp_path):
     source.write_text("static int named(void) { return 0; }\nint (*volatile call)(void) = named;\n"
                       "int main(void) { return call(); }\n")
     plain = Toolchain(abi="msvc").image(
-        tmp_path / "plain/guarded.exe", [source], profile=False, flags=["-g", "-Xclang", "-cfguard"],
-        libraries=["-g", "-Wl,/guard:cf,/cetcompat"])
+        tmp_path / "plain/guarded.exe", [source], profile=False,
+        flags=["-g", "-Xclang", "-cfguard"], libraries=["-g", "-Wl,/guard:cf,/cetcompat"])
     copy = with_copy(plain).profiled
     assert procedures(copy)["named"]["source_line"] == "1"
 
@@ -126,10 +137,12 @@ def test_control_flow_guard_and_the_pdb_still_apply(tmp_path):
 
 def test_ids_pair_two_builds_and_a_stripped_one_shows_addresses(tmp_path):
     def hooked(name, *flags):
-        plain = gcc(tmp_path / name / "plain/library.dll", "-shared", *flags, PROGRAMS / "library.c")
+        plain = gcc(tmp_path / name / "plain/library.dll", "-shared", *flags,
+                    PROGRAMS / "library.c")
         return procedures(with_copy(plain).profiled)
 
-    slow, fast, stripped = hooked("slow", "-O0", "-g"), hooked("fast", "-O2", "-g"), hooked("s", "-s")
+    slow, fast = hooked("slow", "-O0", "-g"), hooked("fast", "-O2", "-g")
+    stripped = hooked("stripped", "-s")
     assert slow["library_work"]["code_rva"] != fast["library_work"]["code_rva"]
     assert slow["library_work"]["stable_id_hex"] == fast["library_work"]["stable_id_hex"]
     assert fast["library_work"]["source_file"].endswith("library.c")
@@ -149,7 +162,8 @@ def test_a_signature_is_dropped_and_that_is_said(finder, tmp_path):
     file = PeFile(finder)
     size = len(file.data)
     file.data += b"certificate....."
-    signed = file.changed(tmp_path / "signed.exe", file.directory_offset(SIGNATURE), "<II", size, 16)
+    signed = file.changed(tmp_path / "signed.exe", file.directory_offset(SIGNATURE), "<II",
+                          size, 16)
     assert "was signed" in tool("nxprof", "instrument", signed, "-o", tmp_path / "out").stderr
     copy = PeFile(tmp_path / "out/signed.exe")
     assert b"certificate" not in copy.data
@@ -163,7 +177,7 @@ def test_what_cannot_be_hooked_is_refused_by_its_cause(finder, shapes, tmp_path)
     for cause, image in {
         "32-bit x86": file.changed(tmp_path / "a.exe", file.header + 4, "<H", 0x14C),
         "ARM64": file.changed(tmp_path / "b.exe", file.header + 4, "<H", 0xAA64),
-        "managed": file.changed(tmp_path / "c.exe", file.directory_offset(MANAGED), "<II", 4096, 72),
+        "managed": file.changed(tmp_path / "c.exe", file.directory_offset(MANAGED), "<I", 4096),
         "packed": file.changed(tmp_path / "d.exe", file.sections[0] + 36, "<I", 0xE0000040),
         "driver": file.changed(tmp_path / "e.exe", file.header + 92, "<H", 1),
         "cut short": tmp_path / "cut.exe", "not a Windows image": PROGRAMS / "library.c",

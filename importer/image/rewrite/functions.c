@@ -128,7 +128,7 @@ static void link_parts(code_survey *survey)
 
         if (head && head->head != part->head)
             part->head = NO_PART;
-        if (part->head != NO_PART && head != part) {
+        if (head && part->head != NO_PART && head != part) {
             part->next = head->next;
             head->next = i;
         }

@@ -155,7 +155,7 @@ static uint32_t read_compressed(byte_cursor *bytes)
     uint32_t number = cursor_u8(bytes);
     unsigned more = (unsigned)__builtin_ctz(~number | 16);
 
-    if (more == 4)
+    if (more >= 4)
         return cursor_u32(bytes);
     for (unsigned i = 1; i <= more; i++)
         number |= (uint32_t)cursor_u8(bytes) << 8 * i;

@@ -19,7 +19,8 @@ def numbers(count):
 
 
 def work(results, index):
-    text = json.dumps([{"id": number, "name": f"item {number * index}"} for number in numbers(ROUNDS)])
+    text = json.dumps([{"id": number, "name": f"item {number * index}"}
+                       for number in numbers(ROUNDS)])
     words = re.findall(r'"name": "(\w+) (\d+)"', text)
     database = sqlite3.connect(":memory:")
     database.execute("create table words (word, number integer)")
