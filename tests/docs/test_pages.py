@@ -18,6 +18,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FINDINGS = {"tutorial.md": [
     r"libraries called by curve_build, in its 51,192 calls", r"-51,188 +curve_build",
     r"^call 121 of update took .*\ncause: find_contacts took longer",
+    r"475,250 +13\.9 MiB +475,250 .*is_listed.*words.cpp:10", r"-475,250 +-100\.0% .*is_listed",
     r"^cause: update waited .* for a lock that thread saver held in save ",
     r"^ +[1-9]\d\.\d% +23 +swarm->contacts"]}
 
