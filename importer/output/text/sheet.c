@@ -57,7 +57,7 @@ static void begin(sheet *out, const char *key, const char *fields, const sheet_c
         out->columns = columns;
     if (fields && !out->columns)
         strings_split(&out->figures, fields, ',');
-    for (; (out->columns || !fields) && columns->figure; columns++) {
+    for (; columns && (out->columns || !fields) && columns->figure; columns++) {
         strings_add(&out->figures, columns->figure);
         table_add_column(&out->table, columns->title, columns->traits & DROP_ORDER);
     }

@@ -58,8 +58,8 @@ static void place_long_waits(ledger *book)
         while (at < book->spans.count && time + spans[at].ticks <= seen->time)
             time += spans[at++].ticks;
         for (size_t before = at;
-             before-- > 0 && !is_running(&spans[before]) && !spans[before].stack;)
-            give_wait(&spans[before], seen, &is_first);
+             before > 0 && !is_running(&spans[before - 1]) && !spans[before - 1].stack; before--)
+            give_wait(&spans[before - 1], seen, &is_first);
         for (; at < book->spans.count && (time < seen->until || !is_running(&spans[at]));
              time += spans[at++].ticks) {
             if (is_running(&spans[at]) && !spans[at].stack &&
@@ -157,7 +157,7 @@ static void add_placed(span_list *placed, span part)
 
 static void hand_out(share_queue *queue, uint64_t ticks, span_list *placed)
 {
-    while (ticks) {
+    while (ticks && queue->next < queue->shares.count) {
         span *share = &queue->shares.items[queue->next], piece = *share;
 
         piece.ticks = smaller(ticks, share->ticks);
