@@ -71,7 +71,7 @@ static void place_around_call(const ir_editor *editor, place_list *places, LLVMV
     if (endings_aborts(call) || endings_terminates(call))
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_FLUSH, call, scope};
     if (switches)
-        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_MARK, call, scope};
+        *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_SUSPEND, call, scope};
     if (tail_calls_is_jump(call))
         *ARRAY_PUSH(places) = (site_place){NXP_ENTRY_EXIT, call, 0};
     else if (switches)

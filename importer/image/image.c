@@ -131,10 +131,10 @@ static int compare_ids(const void *a, const void *b)
     int order =
         COMPARE(((const image_procedure *)a)->stable_id, ((const image_procedure *)b)->stable_id);
 
-    return order ? order : compare_entries(a, b);
+    return order ? order : compare_procedures(a, b);
 }
 
-/* As the runtime does. Leaves the procedures in no useful order. */
+/* As the import does. Leaves the procedures in no useful order. */
 static void tell_namesakes_apart(image_file *image)
 {
     uint64_t id = 0;
@@ -266,7 +266,7 @@ const char *image_site_name(nxp_entry_type type)
         [NXP_ENTRY_ENTER] = "entry",
         [NXP_ENTRY_EXIT] = "exit",
         [NXP_ENTRY_RESUME] = "resume",
-        [NXP_ENTRY_MARK] = "fiber",
+        [NXP_ENTRY_SUSPEND] = "fiber",
         [NXP_ENTRY_FLUSH] = "flush",
         [NXP_ENTRY_WAKE] = "wake",
         [NXP_ENTRY_ZONE_ENTER] = "zone entry",

@@ -17,8 +17,8 @@ BOOL WINAPI nxp_graft_entry(void *image, DWORD reason, void *reserved);
 static EXCEPTION_DISPOSITION personality(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
                                          DISPATCHER_CONTEXT *dispatcher);
 
-__declspec(dllexport) volatile nxp_graft nxp_graft_v1 = {.hook = (uintptr_t)nxp_hook_v1,
-                                                         .flush_hook = (uintptr_t)nxp_flush_hook_v1,
+__declspec(dllexport) volatile nxp_graft nxp_graft_v1 = {.hook = (uintptr_t)nxp_hook_v2,
+                                                         .flush_hook = (uintptr_t)nxp_flush_hook_v2,
                                                          .personality = (uintptr_t)personality};
 
 /* The linker sorts the runtime's callbacks and its initialiser between these. */
@@ -132,5 +132,5 @@ static EXCEPTION_DISPOSITION personality(EXCEPTION_RECORD *exception, void *fram
     DISPATCHER_CONTEXT as_compiled;
     as_compiled.ImageBase = (uintptr_t)base;
     as_compiled.FunctionEntry = &procedure;
-    return nxp_personality_v1(exception, (char *)frame + facts->site_offset, context, &as_compiled);
+    return nxp_personality_v2(exception, (char *)frame + facts->site_offset, context, &as_compiled);
 }

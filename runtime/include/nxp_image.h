@@ -25,17 +25,17 @@
  * The personality is a Win64 language handler that reports an unwound frame and answers
  * ExceptionContinueSearch. A procedure with a handler of its own calls that one first, and this one
  * with the same arguments if the answer was ExceptionContinueSearch. */
-#define NXP_HOOK_SYMBOL "nxp_hook_v1"
-#define NXP_FLUSH_HOOK_SYMBOL "nxp_flush_hook_v1"
-#define NXP_PERSONALITY_SYMBOL "nxp_personality_v1"
+#define NXP_HOOK_SYMBOL "nxp_hook_v2"
+#define NXP_FLUSH_HOOK_SYMBOL "nxp_flush_hook_v2"
+#define NXP_PERSONALITY_SYMBOL "nxp_personality_v2"
 
 /* An ordinary tail call is compiled twice: as a jump after an exit site, and as a call before one.
  * A 64-bit depth chooses. If it is 0, the jump is taken. The call is made if less of the stack than
  * that is in use, or else if the tail hook agrees. That hook takes the address of the procedure's
  * return address in r11, answers 1 or 0 in r10, and keeps what the other hooks keep. It is no site,
  * and is never switched. */
-#define NXP_TAIL_DEPTH_SYMBOL "nxp_tail_depth_v1"
-#define NXP_TAIL_HOOK_SYMBOL "nxp_tail_hook_v1"
+#define NXP_TAIL_DEPTH_SYMBOL "nxp_tail_depth_v2"
+#define NXP_TAIL_HOOK_SYMBOL "nxp_tail_hook_v2"
 
 /* A site is `call rel32` as compiled. The runtime turns it into `test eax, imm32` and back. While
  * paused, an exit site can also be five prefixes of the next instruction. */
@@ -43,8 +43,7 @@ enum { NXP_SITE_SIZE = 5, NXP_SITE_ON = 0xE8, NXP_SITE_OFF = 0xA9 };
 
 /* A procedure's or zone's entry site follows two nops, which make room for the runtime to write a
  * counter there. They are the head, the low 32 bits of the stable id, and the tail. The id keeps a
- * linker from folding functions whose code is otherwise equal. Objects from before there was room
- * have just the call.
+ * linker from folding functions whose code is otherwise equal.
  *
  * A running thread can be at any instruction of that counter, so at places that the file shows as
  * the middle of a nop. A detour of the function's first bytes takes the room, and leaves the site.
@@ -69,12 +68,12 @@ typedef enum nxp_entry_type {
     NXP_ENTRY_PROCEDURE = 1, /* nxp_image_procedure, instrumented */
     NXP_ENTRY_SKIPPED = 2,   /* nxp_image_procedure, left alone for skip_reason */
     /* The rest are nxp_image_site. Only a zone's sites stand in funclets. */
-    NXP_ENTRY_ENTER = 3,  /* once, after the prologue and before any dynamic allocation */
-    NXP_ENTRY_EXIT = 4,   /* before each return and each tail call that is a jump */
-    NXP_ENTRY_RESUME = 5, /* after a call that returns twice: deeper frames have just ended */
-    NXP_ENTRY_MARK = 6,   /* before a fiber switch: this stack ran until now */
-    NXP_ENTRY_FLUSH = 7,  /* before a call that ends the process unannounced; the flush hook */
-    NXP_ENTRY_WAKE = 8,   /* after a fiber switch: this stack was suspended until now */
+    NXP_ENTRY_ENTER = 3,   /* once, after the prologue and before any dynamic allocation */
+    NXP_ENTRY_EXIT = 4,    /* before each return and each tail call that is a jump */
+    NXP_ENTRY_RESUME = 5,  /* after a call that returns twice: deeper frames have just ended */
+    NXP_ENTRY_SUSPEND = 6, /* before a fiber switch: this stack ran until now */
+    NXP_ENTRY_FLUSH = 7,   /* before a call that ends the process unannounced; the flush hook */
+    NXP_ENTRY_WAKE = 8,    /* after a fiber switch: this stack was suspended until now */
     NXP_ENTRY_ZONE_ENTER = 9,
     NXP_ENTRY_ZONE_EXIT = 10,
     NXP_ENTRY_ZONE_UNWIND = 11, /* an exception ends the zone */
@@ -156,8 +155,9 @@ static inline const nxp_image_entry *nxp_image_next(const uint8_t *table, size_t
 }
 
 /* Static functions can have the same stable id in one image: their source was compiled twice, or
- * two sources had the same relative path. The compiler cannot see that, so readers tell them apart.
- * The Nth in the table, from 0, has this id. Copies of a header's function remain one procedure. */
+ * two sources had the same relative path. The compiler cannot see that, so the tools tell them
+ * apart. The Nth by address, from 0, has this id. Copies of a header's function remain one
+ * procedure. */
 static inline uint64_t nxp_namesake_id(uint64_t stable_id, uint32_t number, const char *source_file)
 {
     const char *extension = "h";

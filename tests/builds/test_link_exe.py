@@ -47,12 +47,12 @@ def test_its_response_file_is_marked_as_unicode_and_has_short_lines(here):
 
 
 @pytest.mark.parametrize("message, explanation", [
-    ("a.obj : error LNK2019: unresolved external symbol nxp_hook_v1 referenced in function main",
+    ("a.obj : error LNK2019: unresolved external symbol nxp_hook_v2 referenced in function main",
      "the link needs -profile too"),
-    ('a.obj : error LNK2001: Nicht aufgelöstes externes Symbol "nxp_hook_v1".',
+    ('a.obj : error LNK2001: Nicht aufgelöstes externes Symbol "nxp_hook_v2".',
      "the link needs -profile too"),
     ("a.obj : error LNK2001: unresolved external symbol nxp_hook_v7", "metadata of version 7"),
-    ("a.obj : error LNK2005: nxp_hook_v1 already defined in b.obj", None),
+    ("a.obj : error LNK2005: nxp_hook_v2 already defined in b.obj", None),
     ("a.obj : error LNK2001: unresolved external symbol other", None)])
 def test_its_errors_are_passed_on_and_explained(here, message, explanation):
     linker = link_exe(here, f"echo '{message}'; exit 96")

@@ -194,7 +194,7 @@ def test_other_targets_are_refused(here, route, flags):
 
 def test_an_object_of_another_metadata_version(here):
     assembly = here.run("nxcc -profile -S helper.c -o -").stdout
-    here.write("future.s", assembly.replace("_v1", "_v2"))
+    here.write("future.s", assembly.replace("_v2", "_v1"))
     errors = here.run("nxcc -profile main.c future.s", status=1).stderr
     assert "is from another release of nxprof" in errors and "compile it again" in errors
 

@@ -112,7 +112,7 @@ def test_both_routes_make_the_same_code(here, abi, clang, level):
     plugin, bitcode = (here.run(
         f"nxc++ -profile -profile-route={route} -profile-clang=clang-{clang} {abi} {level} "
         "-fno-verbose-asm -S -o - lto_main.cpp").stdout for route in ("plugin", "bitcode"))
-    assert "nxp_hook_v1" in plugin and plugin == bitcode
+    assert "nxp_hook_v2" in plugin and plugin == bitcode
 
 
 @pytest.mark.parametrize("clang, level", [(19, "-O0"), (19, "-O2"), (22, "-O2")])
@@ -122,7 +122,7 @@ def test_both_routes_agree_with_address_sanitizer(here, clang, level):
         f"nxcc -profile -profile-route={route} -profile-clang=clang-{clang} {level} "
         "-fsanitize=address -fno-verbose-asm -S -o - array.c").stdout
         for route in ("plugin", "bitcode"))
-    assert "nxp_hook_v1" in plugin and "__asan_report" in plugin and plugin == bitcode
+    assert "nxp_hook_v2" in plugin and "__asan_report" in plugin and plugin == bitcode
 
 
 @pytest.mark.parametrize("route, launches", [("plugin", 1), ("bitcode", 4)])

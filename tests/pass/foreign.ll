@@ -7,7 +7,7 @@ target triple = "x86_64-w64-windows-gnu"
 declare i32 @other_personality(...)
 
 ; CHECK-LABEL: {{^}}handled:
-; CHECK: .seh_handler nxp_personality_v1_after_other_personality
+; CHECK: .seh_handler nxp_personality_v2_after_other_personality
 ; CHECK: "handled\000handled\000other\000/src/other.lang\000
 define void @handled() personality ptr @other_personality {
   ret void

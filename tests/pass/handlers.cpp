@@ -8,11 +8,11 @@ void may_throw();
 void abort();
 
 // CHECK-LABEL: {{^}}catches:
-// GNU:      .seh_handler nxp_personality_v1_after___gxx_personality_seh0, @unwind, @except
-// GNU:      callq nxp_flush_hook_v1
+// GNU:      .seh_handler nxp_personality_v2_after___gxx_personality_seh0, @unwind, @except
+// GNU:      callq nxp_flush_hook_v2
 // MSVC:     .seh_handler __CxxFrameHandler3
 // MSVC:     .seh_endprologue
-// MSVC:     .seh_handler nxp_personality_v1_after___CxxFrameHandler3, @unwind, @except
+// MSVC:     .seh_handler nxp_personality_v2_after___CxxFrameHandler3, @unwind, @except
 // MSVC:     .seh_endproc
 // MSVC-NOT: nxp_{{.*}}hook
 // MSVC:     callq abort
@@ -27,7 +27,7 @@ void catches()
 }
 
 // CHECK-LABEL: {{^}}lost_its_pads:
-// CHECK: .seh_handler nxp_personality_v1, @unwind, @except
+// CHECK: .seh_handler nxp_personality_v2, @unwind, @except
 static void cannot_throw()
 {
 }
@@ -42,8 +42,8 @@ void lost_its_pads()
 }
 }
 
-// CHECK:      {{^}}nxp_personality_v1_after_[[OWN:[A-Za-z0-9_]+]]:
+// CHECK:      {{^}}nxp_personality_v2_after_[[OWN:[A-Za-z0-9_]+]]:
 // CHECK-NOT:  nxp_hook
 // CHECK:      callq [[OWN]]
 // CHECK-NEXT: cmpl $1, %eax
-// CHECK:      callq nxp_personality_v1
+// CHECK:      callq nxp_personality_v2

@@ -4,7 +4,7 @@
 
 void elsewhere(void);
 
-// CHECK:     define {{.*}} @flat() {{.*}}#[[FUNCTION:[0-9]+]] personality ptr @nxp_personality_v1
+// CHECK:     define {{.*}} @flat() {{.*}}#[[FUNCTION:[0-9]+]] personality ptr @nxp_personality_v2
 // CHECK:     asm sideeffect {{.*}} #[[ENTRY:[0-9]+]]
 // CHECK-NOT: {{alwaysinline|fentry}}
 // CHECK:     attributes #[[FUNCTION]] = { noinline

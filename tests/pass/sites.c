@@ -10,10 +10,10 @@ void SwitchToFiber(void *);
 void abort(void);
 
 // CHECK-LABEL: {{^}}plain:
-// CHECK:      .seh_handler nxp_personality_v1, @unwind, @except
+// CHECK:      .seh_handler nxp_personality_v2, @unwind, @except
 // CHECK:      .seh_endprologue
 // CHECK:      .byte 192
-// CHECK-NEXT: callq nxp_hook_v1
+// CHECK-NEXT: callq nxp_hook_v2
 // CHECK-NEXT: [[ENTER:.Lnxp_site[0-9]+]]:
 // CHECK-NEXT: .section .nxprof,"dr",associative,plain
 // CHECK-NEXT: .p2align 2
@@ -30,7 +30,7 @@ void abort(void);
 // CHECK-NEXT: .rva [[ENTER]]-5
 // CHECK-NEXT: .long [[PROCEDURE]]@IMGREL
 // CHECK:      callq next
-// CHECK:      callq nxp_hook_v1
+// CHECK:      callq nxp_hook_v2
 // CHECK-NEXT: [[EXIT:.Lnxp_site[0-9]+]]:
 // CHECK-NEXT: .section .nxprof,"dr",associative,plain
 // CHECK-NEXT: .long [[#0x30104]]
@@ -43,7 +43,7 @@ int plain(int x)
 }
 
 // CHECK-LABEL: {{^}}leaf:
-// CHECK: .seh_handler nxp_personality_v1
+// CHECK: .seh_handler nxp_personality_v2
 void leaf(void)
 {
 }
@@ -60,15 +60,15 @@ int must_tail(int x)
 
 // The jump is the straight path, and the call is made only if the runtime asks for it.
 // JUMPS-LABEL: {{^}}tail:
-// JUMPS:      cmpq $0, nxp_tail_depth_v1(%rip)
+// JUMPS:      cmpq $0, nxp_tail_depth_v2(%rip)
 // JUMPS-NEXT: jne
 // JUMPS:      .long [[#0x30104]]
 // JUMPS:      jmp next
-// JUMPS:      cmpq nxp_tail_depth_v1(%rip), %r10
+// JUMPS:      cmpq nxp_tail_depth_v2(%rip), %r10
 // JUMPS:      callq next
 // JUMPS:      .long [[#0x30104]]
 // JUMPS:      retq
-// JUMPS:      callq nxp_tail_hook_v1
+// JUMPS:      callq nxp_tail_hook_v2
 int tail(int x)
 {
     return next(x);
@@ -112,7 +112,7 @@ void switches(void *fiber)
 }
 
 // CHECK-LABEL: {{^}}aborts:
-// CHECK: callq nxp_flush_hook_v1
+// CHECK: callq nxp_flush_hook_v2
 // CHECK: .long [[#0x30107]]
 // CHECK: callq abort
 void aborts(void)
@@ -121,7 +121,7 @@ void aborts(void)
 }
 
 // CHECK-LABEL: {{^}}fails_fast:
-// CHECK: callq nxp_flush_hook_v1
+// CHECK: callq nxp_flush_hook_v2
 // CHECK: int $41
 void fails_fast(void)
 {

@@ -51,7 +51,7 @@ void own_handler(void)
 
 // CHECK-LABEL: {{^}}tiny_loop:
 // CHECK-NOT: fentry
-// CHECK: callq nxp_hook_v1
+// CHECK: callq nxp_hook_v2
 void tiny_loop(void)
 {
     for (;;)

@@ -31,7 +31,7 @@ def test_it_needs_kernel32_and_no_c_library(library):
 
 def test_its_symbols_begin_with_nxp(library):
     names = own_symbols(library)
-    assert "nxp_hook_v1" in names
+    assert "nxp_hook_v2" in names
     assert [name for name in names if not re.match(r"nxp_|\.refptr\.|\.weak\.", name)] == []
 
 

@@ -35,7 +35,7 @@ def test_source_and_code_carry_the_measured_figures(recorded, programs):
     comments = re.findall(r" call \S+ +; (.*)", text)
     assert [re.sub(r", .*", "", comment) for comment in comments] == [
         "profiler entry site", "step: 7 calls", "Sleep", "profiler exit site",
-        "step: in the figures above", "profiler exit site", "nxp_tail_hook_v1"]
+        "step: in the figures above", "profiler exit site", "nxp_tail_hook_v2"]
     assert re.search(r"also called, through a pointer.*\n  by_pointer: 1 call, ", text)
 
     number, unit = comments[1].split()[-2:]

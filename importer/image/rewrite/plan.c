@@ -258,7 +258,7 @@ static void add_call_sites(const planner *self, plan_step *call)
     if (has_next && is_named(name, returns_twice))
         call[1].arrival_site = NXP_ENTRY_RESUME;
     if (has_next && call->is_movable && is_named(name, switches)) {
-        call->site = NXP_ENTRY_MARK;
+        call->site = NXP_ENTRY_SUSPEND;
         call[1].arrival_site = NXP_ENTRY_WAKE;
     }
 }

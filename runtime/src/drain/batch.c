@@ -100,7 +100,7 @@ void nxp_batch_push(nxp_batch *batch, nxp_call call, const nxp_procedure *proced
 {
     uint32_t id = nxp_entry_id(nxp_batch_frame(batch, 0), &call, procedure);
 
-    *++batch->top = call;
+    *++batch->top = call; /* NOLINT(clang-analyzer-core.NullDereference): a batch has a top */
     nxp_batch_emit_at(batch, NXP_EVENT_ENTER, id, call.time);
 }
 

@@ -36,7 +36,7 @@ void nxp_counting_reset(void)
         FOR_EACH_PROCEDURE(module, procedure)
         {
             procedure->timing = procedure->has_no_exits ? NXP_COUNTED : NXP_TIMED;
-            procedure->total_ticks = procedure->judged_calls = procedure->window_calls = 0;
+            procedure->total_ticks = procedure->judged_calls = procedure->span_calls = 0;
         }
     }
 }
@@ -49,11 +49,11 @@ void nxp_counting_reset(void)
 void nxp_counting_judge(nxp_procedure *procedure, uint64_t now)
 {
     nxp_counting *counting = &nxp_drain_state->counting;
-    int64_t elapsed = (int64_t)(now - procedure->window_start);
+    int64_t elapsed = (int64_t)(now - procedure->span_start);
     bool frequent = elapsed <= (int64_t)counting->span_ticks;
 
-    procedure->judged_calls += procedure->window_calls;
-    procedure->window_calls = 0;
+    procedure->judged_calls += procedure->span_calls;
+    procedure->span_calls = 0;
     bool tiny = procedure->total_ticks / procedure->judged_calls <= counting->average_ticks;
     if (frequent && tiny && !procedure->dynamic_stack && !procedure->is_zone &&
         counting->chosen_count < NXP_MAX_CHOSEN)

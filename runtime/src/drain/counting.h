@@ -43,10 +43,10 @@ void nxp_counting_judge(nxp_procedure *procedure, uint64_t now);
 NXP_INLINE void nxp_counting_observe(const nxp_counting *counting, nxp_procedure *procedure,
                                      uint64_t start, uint64_t end)
 {
-    if (procedure->window_calls++ == 0)
-        procedure->window_start = start;
+    if (procedure->span_calls++ == 0)
+        procedure->span_start = start;
     procedure->total_ticks += end - start;
-    if (procedure->window_calls >= counting->calls)
+    if (procedure->span_calls >= counting->calls)
         nxp_counting_judge(procedure, end);
 }
 

@@ -46,7 +46,7 @@ void nxp_payloads_prepare(const nxp_thread *thread)
 void nxp_payloads_emit(nxp_batch *batch, const nxp_raw *raw)
 {
     nxp_block *block = &nxp_trace_state->output.block;
-    nxp_payload payload;
+    nxp_payload payload = {0};
 
     payload.kind = nxp_raw_payload_kind(raw);
     if (payload.kind & NXP_PAYLOAD_TEXT) {

@@ -42,14 +42,14 @@
     find_thread .Lcount_far
 .Lcount_found\n:
     test r10, r10
-    jz nxp_hook_v1
+    jz nxp_hook_v2
     mov r11, [rsp]
     mov r11d, [r11 - NXP_COUNTER_OFFSET_DISTANCE]
     cmp r11, [r10 + NXP_THREAD_TALLY_SIZE] /* a detour may have overwritten the offset */
-    jae nxp_hook_v1
+    jae nxp_hook_v2
     mov r10, [r10 + NXP_THREAD_TALLY]
     test r10, r10
-    jz nxp_hook_v1
+    jz nxp_hook_v2
     inc qword ptr [r10 + r11]
     ret
 .endm
@@ -65,7 +65,7 @@ public nxp_cheap_exit_hook
     jmp .Lcheap_exit
 
     .org .Lhooks + NXP_COUNT_HOOK_DISTANCE, 0xCC
-public nxp_hook_v1
+public nxp_hook_v2
     find_thread .Lfar
 .Lfound:
     test r10, r10
@@ -113,7 +113,7 @@ public nxp_hook_v1
     test r10, r10
     jz 1f
     cmp rsp, [r10 + NXP_THREAD_TIMED_FROM]
-    jae nxp_hook_v1
+    jae nxp_hook_v2
 1:  ret
 
 .Lfar_slot:
@@ -127,7 +127,7 @@ public nxp_hook_v1
     lea r10, [rip + nxp_record_site]
     jmp .Lcall_c
 
-public nxp_flush_hook_v1
+public nxp_flush_hook_v2
     mov r10, [rip + nxp_gate]
     cmp qword ptr [r10], 0
     jne 1f
@@ -192,8 +192,8 @@ public nxp_flush_hook_v1
  * The thread lists those of its own stack, after an entry of zeros. Nothing reports their returns:
  * one has ended once the stack has risen past it, or its return address is gone. Any other stack
  * can move between threads, so there all that is in use counts as kept. */
-public nxp_tail_hook_v1
-    .seh_proc nxp_tail_hook_v1
+public nxp_tail_hook_v2
+    .seh_proc nxp_tail_hook_v2
     push rax
     .seh_pushreg rax
     push rcx
@@ -268,9 +268,9 @@ public nxp_tail_hook_v1
     mov r10, [rax + r10]
     jmp .Ltail_found
 .Lchained:
-    cmp qword ptr [rip + nxp_tail_depth_v1], NXP_TAILS_CHAINED
+    cmp qword ptr [rip + nxp_tail_depth_v2], NXP_TAILS_CHAINED
     je .Ljump
-    mov qword ptr [rip + nxp_tail_depth_v1], NXP_TAILS_CHAINED
+    mov qword ptr [rip + nxp_tail_depth_v2], NXP_TAILS_CHAINED
     jmp .Ljump
 .Lunlisted:
     sub rcx, rdx
@@ -291,6 +291,6 @@ public nxp_tail_hook_v1
 #ifdef NXP_MINGW_ABI
 /* A MinGW DLL with no export list would otherwise export these, and other modules would bind to
  * them. The compiler does the same for the C files. */
-    .ascii " -exclude-symbols:nxp_hook_v1,nxp_count_hook,nxp_cheap_exit_hook,nxp_flush_hook_v1"
-    .ascii " -exclude-symbols:nxp_tail_hook_v1"
+    .ascii " -exclude-symbols:nxp_hook_v2,nxp_count_hook,nxp_cheap_exit_hook,nxp_flush_hook_v2"
+    .ascii " -exclude-symbols:nxp_tail_hook_v2"
 #endif

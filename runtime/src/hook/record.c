@@ -102,7 +102,7 @@ void nxp_record_site(const uintptr_t *slot)
     record(*slot, (uint32_t)(uintptr_t)slot);
 }
 
-EXCEPTION_DISPOSITION nxp_personality_v1(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
+EXCEPTION_DISPOSITION nxp_personality_v2(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
                                          DISPATCHER_CONTEXT *dispatcher)
 {
     DWORD flags = exception->ExceptionFlags;

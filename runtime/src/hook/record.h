@@ -13,10 +13,10 @@ extern bool nxp_has_xsave;
 extern const _Atomic int64_t nxp_closed_gate;
 
 /* In hooks.S. */
-void nxp_hook_v1(void);
+void nxp_hook_v2(void);
 void nxp_count_hook(void);
 void nxp_cheap_exit_hook(void);
-void nxp_flush_hook_v1(void);
+void nxp_flush_hook_v2(void);
 
 /* The slow path. `slot` is where the site's return address is. */
 void nxp_record_site(const uintptr_t *slot);
@@ -24,7 +24,7 @@ void nxp_record_site(const uintptr_t *slot);
 /* Any event of the calling thread, as nxp_raw's word. Only an NXP_RAW_PAYLOAD has data. */
 void nxp_record_event(uint64_t word, const uint64_t *data);
 
-EXCEPTION_DISPOSITION nxp_personality_v1(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
+EXCEPTION_DISPOSITION nxp_personality_v2(EXCEPTION_RECORD *exception, void *frame, CONTEXT *context,
                                          DISPATCHER_CONTEXT *dispatcher);
 
 /* A visit whose whole time is charged to no procedure. */

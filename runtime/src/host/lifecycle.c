@@ -60,7 +60,7 @@ static bool is_program(void)
  * image's table is the code's own. */
 static bool is_linked_incrementally(void)
 {
-    const volatile uint8_t *hook = (const uint8_t *)nxp_hook_v1;
+    const volatile uint8_t *hook = (const uint8_t *)nxp_hook_v2;
 
     return *hook == 0xE9;
 }
@@ -106,8 +106,8 @@ static bool join(void)
 {
     nxp_seam.recover = nxp_recover;
     nxp_seam.pass = nxp_service_pass;
-    self.module.hooks.timing = (const uint8_t *)nxp_hook_v1;
-    self.module.hooks.flush = (const uint8_t *)nxp_flush_hook_v1;
+    self.module.hooks.timing = (const uint8_t *)nxp_hook_v2;
+    self.module.hooks.flush = (const uint8_t *)nxp_flush_hook_v2;
     self.module.hooks.counting = (const uint8_t *)nxp_count_hook;
     self.module.hooks.cheap_exit = (const uint8_t *)nxp_cheap_exit_hook;
     if (!nxp_shared_join())

@@ -5,12 +5,12 @@
 #include "base/state.h"
 #include "base/text.h"
 #include "modules/image.h"
-#include "modules/namesakes.h"
 #include "modules/state.h"
+#include "modules/zone_copies.h"
 
 /* This module's own copy, which its instrumented code reads. */
-extern _Atomic uint64_t nxp_tail_depth_v1;
-_Atomic uint64_t nxp_tail_depth_v1;
+extern _Atomic uint64_t nxp_tail_depth_v2;
+_Atomic uint64_t nxp_tail_depth_v2;
 
 static const nxp_module *find_overlap(uint64_t first_key, uint32_t size)
 {
@@ -64,7 +64,7 @@ bool nxp_module_add(nxp_module *module)
     module->base = (uint8_t *)&__ImageBase;
     module->size = nxp_image_headers(module->base)->OptionalHeader.SizeOfImage;
     module->table = nxp_image_table(module->base, &module->table_size);
-    module->tail_depth = &nxp_tail_depth_v1;
+    module->tail_depth = &nxp_tail_depth_v2;
     module->load_time = nxp_clock_now();
     if (!choose_keys(module))
         return false;
@@ -165,7 +165,7 @@ bool nxp_module_prepare(nxp_module *module)
         if (entry->type == NXP_ENTRY_PROCEDURE)
             describe(module, (const nxp_image_procedure *)entry, procedure++);
     }
-    if (!nxp_namesakes_settle(module->procedures, count)) {
+    if (!nxp_zone_copies_unite(module->procedures, count)) {
         nxp_piece_free(module->procedures, count * sizeof *procedure);
         module->procedures = NULL;
         return false;

@@ -34,9 +34,9 @@ typedef struct nxp_procedure {
     struct nxp_procedure *first_copy; /* of those with its name: the one that events name */
 
     /* Auto mode. */
-    uint32_t window_calls;
+    uint32_t span_calls;
     uint32_t unwritten_calls;
-    uint64_t window_start;
+    uint64_t span_start;
     uint64_t judged_calls;
     uint64_t total_ticks;
     struct nxp_procedure *next_unwritten;

@@ -2,7 +2,7 @@
  */
 #include "case_win32.h"
 
-extern long long nxp_tail_depth_v1; /* 1 until the writer lets shallow calls skip the hook */
+extern long long nxp_tail_depth_v2; /* 1 until the writer lets shallow calls skip the hook */
 
 static char *volatile seen;
 
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
         while (nxp_flush() && read_counters().counted_procedures < 3)
             REPEAT (1000)
                 is_kept();
-        while (*(volatile long long *)&nxp_tail_depth_v1 == 1)
+        while (*(volatile long long *)&nxp_tail_depth_v2 == 1)
             Sleep(1);
         nxp_flush();
     }

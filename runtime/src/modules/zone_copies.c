@@ -1,8 +1,8 @@
-#include "modules/namesakes.h"
+#include "modules/zone_copies.h"
 
 #include "base/memory.h"
 
-bool nxp_namesakes_settle(nxp_procedure *procedures, size_t count)
+bool nxp_zone_copies_unite(nxp_procedure *procedures, size_t count)
 {
     size_t capacity = 1;
 
