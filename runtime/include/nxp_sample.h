@@ -61,7 +61,7 @@ typedef enum nxp_naming {
     /* The rest are in no module. Each is a whole stack, for measured time that no sample places. */
     NXP_NAMING_NOT_SAMPLED = 4, /* in any code */
     NXP_NAMING_SYSTEM = 5,      /* in the kernel or in Wine's Unix side, for an unknown caller */
-    NXP_NAMING_START_UP = 6,    /* before the sampler found the process */
+    NXP_NAMING_START_UP = 6,    /* in the loader, or before the sampler found the process */
 } nxp_naming;
 
 enum {

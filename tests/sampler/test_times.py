@@ -141,7 +141,9 @@ def test_a_sampler_that_is_stopped_while_the_program_ends(tmp_path, source):
 def test_start_up_is_not_blamed_on_the_hooks(tmp_path, source):
     result = tool("nxprof", "record", "--sampler", source, "-o", tmp_path, "sh", "-c",
                   'for i in $(seq 12); do wine "$0"; done', built() / "shapes.exe")
-    assert "hooks" not in result.stderr and "[start-up]" in result.stdout
+    assert "hooks" not in result.stderr
+    rows = tool("nxprof", "report", tmp_path, "--sort", "running", "--format", "csv").stdout
+    assert rows.splitlines()[1].startswith("[start-up],")
 
 
 def test_a_call_that_never_waits_is_not_said_to(tmp_path, source):

@@ -1,5 +1,7 @@
 #include "sampling/account.h"
 
+#include "stacks/state.h"
+
 enum { ENOUGH_SIGHTINGS = 24, LONGEST_UNSETTLED_MS = 1000 };
 
 void account_begin(sampler *state, sampled_thread *thread, uint64_t time)
@@ -154,8 +156,11 @@ void account_settle(sampler *state, sampled_thread *thread, bool is_forced)
         return;
     divide_ledger(book, &rules, &state->placed);
     for (size_t i = 0; i < state->placed.count && !thread->is_own; i++, held = 0) {
-        const span *part = &state->placed.items[i];
+        span *part = &state->placed.items[i];
 
+        /* Its samples would pass for samples of the program. */
+        if (part->stack == &state->start_up || state_is_start_up(part->stack))
+            *part = (span){part->ticks, &state->start_up, .state = part->state};
         time += part->ticks;
         log_add(&state->log, (log_entry){time, part->ticks, thread, part->stack,
                                          (uint32_t)smaller(held, UINT32_MAX), part->spread,

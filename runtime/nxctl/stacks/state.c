@@ -27,3 +27,10 @@ bool state_is_wait(const frame *top)
     return begins_with(top, "Nt") && strstr(top->name->name, "Wait") &&
            !strstr(top->name->name, "WaitCompletionPacket");
 }
+
+bool state_is_start_up(const frame *top)
+{
+    while (top->caller && top->module && top->module->is_system)
+        top = top->caller;
+    return begins_with(top, "LdrInitializeThunk");
+}

@@ -9,4 +9,7 @@ bool state_is_system_call(const frame *top);
 /* Whether that call does nothing but wait. */
 bool state_is_wait(const frame *top);
 
+/* Whether the whole stack is the system's own work of starting the process or the thread. */
+bool state_is_start_up(const frame *top);
+
 #endif
