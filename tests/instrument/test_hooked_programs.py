@@ -69,7 +69,7 @@ def test_a_random_program_agrees_with_its_tally(tmp_path, seed):
 
 def plain_cases():
     """In the matrix all but those that look for the profiler and act on it. Otherwise a few."""
-    aware = ["late_event", "window"]
+    aware = ["late_event", "window", "window_taken"]
     names = ["fibers", "throw", "tls_callbacks"]
     for path in sorted(CASES.glob("*.tree")):
         case = Case(path)

@@ -18,7 +18,7 @@ TOOLS = ["nxcc", "nxc++", "nxcl", "nxprof", "NexusProfilerImport"]
 COMMON = ["bin/nxctl.exe", "bin/nxguard.exe", "share/nxprof/nxprof.props",
           "include/nxprof.h", "lib/nxprof/libnxprof.a", "lib/nxprof/nxprof.lib",
           "lib/cmake/NexusProfiler/NexusProfilerConfig.cmake", "share/doc/nxprof/docs/tools.md",
-          "share/nxprof/nxprof.wprp", "lib/nxprof/selftest/profiled.exe"]
+          "share/nxprof/nxprof.wprp", "share/nxprof/graft.dll", "lib/nxprof/selftest/profiled.exe"]
 
 
 @pytest.fixture(scope="module")
