@@ -61,6 +61,16 @@ static bool may_move(const code_survey *survey, const plan_step *step, bool has_
            (one->flow != FLOW_CALL && !(one->traits & CODE_MAY_FAULT));
 }
 
+/* No table leads into the first instructions of a prologue, so a word that says so is chance. */
+static bool may_be_listed(const code_survey *survey, const code_part *head, uint32_t rva)
+{
+    const nxp_pe_unwind *info = nxp_pe_unwind_of(&survey->pe->tables, head->entry);
+    uint32_t offset = rva - head->start_rva;
+
+    return survey->marks[rva] & MARK_LISTED &&
+           !(info && offset < GATE_SIZE && offset < info->prologue_size);
+}
+
 static void collect_steps(const code_survey *survey, const code_part *head, function_plan *plan)
 {
     bool has_handler = false, switches = false;
@@ -86,9 +96,10 @@ static void collect_steps(const code_survey *survey, const code_part *head, func
         step->is_fallen_into =
             i && end_of(step - 1) == step->code->rva && !survey_ends_flow(step[-1].code);
         /* What nothing is seen to reach may be reached in a way that is not seen. */
-        step->is_pinned |= marks & MARK_PINNED || step->code->rva == head->start_rva ||
-                           (marks & MARK_LISTED && (has_handler || switches)) ||
-                           (!step->is_fallen_into && !(marks & MARK_BRANCHED));
+        step->is_pinned |=
+            marks & MARK_PINNED || step->code->rva == head->start_rva ||
+            ((has_handler || switches) && may_be_listed(survey, head, step->code->rva)) ||
+            (!step->is_fallen_into && !(marks & MARK_BRANCHED));
         step->is_movable = may_move(survey, step, has_handler);
         if (survey_is_jump(step->code) && !step->is_exit)
             step->target = find_step(plan, step->code->target_rva);
