@@ -124,7 +124,8 @@ static bool is_packed(const pe_image *pe)
         const pe_section *section = &pe->sections.items[i];
 
         if (section->executable && pe->tables.sections[i].flags & SECTION_WRITABLE &&
-            (section == entry || (section->bytes.size == 0 && strcmp(section->name, ".textbss") != 0)))
+            (section == entry ||
+             (section->bytes.size == 0 && strcmp(section->name, ".textbss") != 0)))
             return true;
     }
     return false;

@@ -61,13 +61,17 @@ static bool may_move(const code_survey *survey, const plan_step *step, bool has_
            (one->flow != FLOW_CALL && !(one->traits & CODE_MAY_FAULT));
 }
 
-/* No table leads into the first instructions of a prologue, so a word that says so is chance. */
-static bool may_be_listed(const code_survey *survey, const code_part *head, uint32_t rva)
+/* No table leads into the first instructions of a prologue, or to the pops of an epilogue that has
+ * begun. A word that says so is chance. */
+static bool may_be_listed(const code_survey *survey, const code_part *head, const plan_step *step)
 {
     const nxp_pe_unwind *info = nxp_pe_unwind_of(&survey->pe->tables, head->entry);
-    uint32_t offset = rva - head->start_rva;
+    uint32_t offset = step->code->rva - head->start_rva;
 
-    return survey->marks[rva] & MARK_LISTED &&
+    if (step->code->traits & CODE_POPS && step->is_fallen_into &&
+        step[-1].code->traits & CODE_MOVES_STACK)
+        return false;
+    return survey->marks[step->code->rva] & MARK_LISTED &&
            !(info && offset < GATE_SIZE && offset < info->prologue_size);
 }
 
@@ -96,10 +100,9 @@ static void collect_steps(const code_survey *survey, const code_part *head, func
         step->is_fallen_into =
             i && end_of(step - 1) == step->code->rva && !survey_ends_flow(step[-1].code);
         /* What nothing is seen to reach may be reached in a way that is not seen. */
-        step->is_pinned |=
-            marks & MARK_PINNED || step->code->rva == head->start_rva ||
-            ((has_handler || switches) && may_be_listed(survey, head, step->code->rva)) ||
-            (!step->is_fallen_into && !(marks & MARK_BRANCHED));
+        step->is_pinned |= marks & MARK_PINNED || step->code->rva == head->start_rva ||
+                           ((has_handler || switches) && may_be_listed(survey, head, step)) ||
+                           (!step->is_fallen_into && !(marks & MARK_BRANCHED));
         step->is_movable = may_move(survey, step, has_handler);
         if (survey_is_jump(step->code) && !step->is_exit)
             step->target = find_step(plan, step->code->target_rva);

@@ -99,7 +99,8 @@ static void read_words(code_survey *survey, const pe_section *section)
     for (uint32_t at = 0; at + sizeof *words <= section->bytes.size; at += sizeof *words) {
         uint32_t rva = section->rva + at;
 
-        if (rva - functions.rva < functions.size || rva - resources.rva < resources.size)
+        if (rva - functions.rva < functions.size || rva - resources.rva < resources.size ||
+            survey_marks(survey, rva) & MARK_PLAIN_CODE)
             continue;
         words[0] = words[1];
         words[1] = words[2];

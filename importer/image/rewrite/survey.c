@@ -118,6 +118,16 @@ static void note_reference(code_survey *survey, const code_part *part, const cod
         *ARRAY_PUSH(&survey->likely) = one->memory_rva;
 }
 
+static void mark_plain_code(code_survey *survey, const code_part *part)
+{
+    FOR_EACH_INSTRUCTION_OF (survey, part, one)
+        if (one->flow == FLOW_SWITCH)
+            return;
+    FOR_EACH_INSTRUCTION_OF (survey, part, one)
+        for (uint32_t rva = one->rva; rva < one->rva + one->size; rva++)
+            survey->marks[rva] |= MARK_PLAIN_CODE;
+}
+
 static void accept(code_survey *survey, code_part *part)
 {
     for (uint32_t rva = part->start_rva; rva < part->end_rva; rva++)
@@ -129,6 +139,8 @@ static void accept(code_survey *survey, code_part *part)
             part->is_sound = false;
     FOR_EACH_INSTRUCTION_OF (survey, part, one)
         note_reference(survey, part, one);
+    if (part->is_sound && part->is_proven)
+        mark_plain_code(survey, part);
 }
 
 static bool read_function_table(code_survey *survey, error_info *error)

@@ -22,6 +22,7 @@ typedef enum {
     MARK_SPARE = 256,          /* padding that nothing runs */
     MARK_COVERED = 512,        /* by a part */
     MARK_CALLED_UNSEEN = 1024, /* from code of no part */
+    MARK_PLAIN_CODE = 2048,    /* in an instruction of a part that can hide no table of jumps */
 } survey_mark;
 
 #define NO_PART SIZE_MAX
