@@ -137,7 +137,7 @@ def test_a_late_definition_names_the_calls_before_it(db):
     assert db.load(trace.end()).by_name("calls") == {"A": 1}
 
 
-@pytest.mark.parametrize("bad", [(15, 1, 1), (ENTER, 0, 1), (EXIT, 0, 1)])
+@pytest.mark.parametrize("bad", [(10, 0, 1), (ENTER, 0, 1), (EXIT, 0, 1)])
 def test_an_event_that_makes_no_sense_ends_its_block(db, bad):
     trace = Trace()
     call = trace.parse("+a 1 -")
