@@ -20,7 +20,7 @@ def build(folder):
     return folder / "nxctl.exe"
 
 
-def test_cycles_state_changes_and_threads_that_were_passed_over(tmp_path):
+def test_cycles_state_changes_threads_passed_over_and_a_lost_answer(tmp_path):
     def waiting(file):
         return {found.thread for found in under(file, "wait_for_job", WAITING)}
 

@@ -7,6 +7,7 @@
 /* A stack can overlap two of these parts of the room, and never all. */
 enum { ROOM_PARTS = 3 };
 enum { PROMPT_STOP_US = 60, LONGEST_STOP_MS = 200 };
+#define GIVEN_UP UINT64_MAX
 
 uint8_t *stack_room_for(stack_room *room, uint64_t top, size_t size)
 {
@@ -22,8 +23,16 @@ uint8_t *stack_room_for(stack_room *room, uint64_t top, size_t size)
     return part;
 }
 
+void holder_open(holder *holds, HANDLE process, nxp_beacon *beacon)
+{
+    holds->process = process;
+    holds->beacon = beacon;
+    holds->question = allocate(1, sizeof *holds->question);
+}
+
 void holder_close(holder *holds)
 {
+    free((void *)holds->question);
     for (size_t i = 0; i < MOST_AT_ONCE; i++) {
         if (holds->holds[i].slot)
             holds->holds[i].slot->process_id = 0;
@@ -167,6 +176,24 @@ static bool await_stop(const clock_source *clocks, sampled_thread *thread)
     return false;
 }
 
+/* Under Wine, the answer can also be lost with a thread that ends. No call cuts that wait short. */
+static bool ask_context(holder *holds, thread_hold *hold)
+{
+    _Atomic uint64_t *question = holds->question;
+    CONTEXT context = {.ContextFlags = CONTEXT_FULL};
+    HANDLE thread = hold->thread->handle;
+
+    *question = clock_now();
+
+    bool ok = GetThreadContext(thread, &context);
+    if (atomic_exchange(question, 0) == GIVEN_UP) {
+        free((void *)question);
+        ExitThread(0);
+    }
+    hold->copy.context = context;
+    return ok;
+}
+
 /* SuspendThread only asks, and the thread has stopped once GetThreadContext returns. If that is
  * slow, the thread was still in the kernel or in the queue, and the delay is no part of the hold.
  */
@@ -176,9 +203,7 @@ void hold_read(holder *holds, thread_hold *hold, const clock_source *clocks)
     uint64_t begun = clock_now();
 
     hold->copy.size = 0;
-    hold->copy.context.ContextFlags = CONTEXT_FULL;
-    hold->has_copy = (!is_linux || await_stop(clocks, hold->thread)) &&
-                     GetThreadContext(hold->thread->handle, &hold->copy.context) &&
+    hold->has_copy = (!is_linux || await_stop(clocks, hold->thread)) && ask_context(holds, hold) &&
                      (is_linux || clocks_read(clocks, hold->thread));
     hold->time = clock_now();
     learn_median(&holds->answer_ticks, hold->time - begun);
@@ -215,4 +240,23 @@ void hold_end(holder *holds, thread_hold *hold)
     hold->slot->progress = hold->free_step;
     hold->end = clock_now();
     learn_median(&holds->resume_ticks, beacon_now(holds) - resuming);
+}
+
+bool holder_give_up(holder *holds)
+{
+    uint64_t asked = *holds->question;
+
+    if (!asked || clock_now() - asked < clock_ms(LONGEST_STOP_MS) ||
+        !atomic_compare_exchange_strong(holds->question, &asked, GIVEN_UP))
+        return false;
+    holds->question = allocate(1, sizeof *holds->question);
+    for (thread_hold *hold = holds->holds; hold < holds->holds + MOST_AT_ONCE && hold->slot;
+         hold++) {
+        if (hold->slot->progress != hold->free_step + GUARD_HELD)
+            continue;
+        hold->has_copy = false;
+        hold_end(holds, hold);
+        hold->thread->hold_ticks += hold->end - hold->begun;
+    }
+    return true;
 }

@@ -9,7 +9,13 @@
 #define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
 #endif
 
-enum { PAUSED_POLL_MS = 2, END_POLL_MS = 8, ENDING_MS = 250, FILETIME_PER_S = 10000000 };
+enum {
+    PAUSED_POLL_MS = 2,
+    END_POLL_MS = 8,
+    SUPERVISE_MS = 100,
+    ENDING_MS = 250,
+    FILETIME_PER_S = 10000000
+};
 
 typedef struct {
     sample_session *session;
@@ -113,10 +119,18 @@ static void notice_runtime(target *self)
 
 static bool sample_until_the_end(target *self)
 {
-    self->sampling.is_paused = is_paused(self);
-    self->sampling.is_from_birth = self->session->is_watching && !self->sampling.is_paused;
-    watch_open(&self->sampling);
-    self->paused_since = self->sampling.is_paused ? self->sampling.resumed : 0;
+    sampler *sampling = &self->sampling;
+
+    if (!sampling->resumed) {
+        sampling->is_paused = is_paused(self);
+        sampling->is_from_birth = self->session->is_watching && !sampling->is_paused;
+        watch_open(sampling);
+        self->paused_since = sampling->is_paused ? sampling->resumed : 0;
+    } else { /* it takes over from a thread that got no answer */
+        sampling->affinity = 0;
+        if (sampling->clocks.proc.memory)
+            read_memory_through(self->attached.process, sampling->clocks.proc.memory);
+    }
     notice_runtime(self);
     for (;;) {
         uint64_t due = sample_or_pause(self);
@@ -217,6 +231,27 @@ static DWORD WINAPI run(void *context)
         session->has_failed = true;
     if (session->is_tethered)
         print_findings(self);
+    return 0;
+}
+
+static DWORD WINAPI supervise(void *context)
+{
+    target *self = context;
+    bool is_stuck = true;
+
+    while (is_stuck) {
+        HANDLE thread = CreateThread(NULL, 0, run, self, 0, NULL);
+
+        if (!thread) {
+            text_error(GetLastError(), "cannot sample process %lu", self->request.process_id);
+            self->session->has_failed = true;
+            break;
+        }
+        for (is_stuck = false;
+             !is_stuck && WaitForSingleObject(thread, SUPERVISE_MS) == WAIT_TIMEOUT;)
+            is_stuck = self->session->hz && holder_give_up(&self->sampling.holds);
+        CloseHandle(thread);
+    }
     free_target(self);
     return 0;
 }
@@ -231,8 +266,7 @@ static bool prepare_sampling(target *self, const nxp_sample_header *header)
     if (!self->timer)
         self->timer = CreateWaitableTimerW(NULL, FALSE, NULL);
     sampling->modules.process = sampling->threads.process = self->attached.process;
-    sampling->holds.process = self->attached.process;
-    sampling->holds.beacon = self->attached.beacon;
+    holder_open(&sampling->holds, self->attached.process, self->attached.beacon);
     sampling->feed.shared = self->session->feed;
     sampling->period = clock_frequency() / header->hz;
     sampling->random = header->start_tsc;
@@ -261,7 +295,7 @@ HANDLE target_start(sample_session *session, target_request request)
         header.created = self->attached.created;
         if (!header.hz || prepare_sampling(self, &header)) {
             output_prepare(&self->output, session, &self->attached, &self->sampling, header);
-            thread = CreateThread(NULL, 0, run, self, 0, NULL);
+            thread = CreateThread(NULL, 0, supervise, self, 0, NULL);
             if (!thread)
                 text_error(GetLastError(), "cannot sample process %lu", request.process_id);
         }

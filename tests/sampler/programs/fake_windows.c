@@ -1,6 +1,6 @@
 /* Gives nxctl what Windows 11 has and Wine lacks: threads' cycle counts, here from Linux's clocks,
  * and suspension through an object. It also makes the search for new threads pass over every other
- * one. lint-flags: -Iruntime/nxctl */
+ * one, and one hold get no answer. lint-flags: -Iruntime/nxctl */
 #include "threads/threads.h"
 
 #include <string.h>
@@ -85,6 +85,19 @@ NTSTATUS NTAPI NtGetNextThread(HANDLE process, HANDLE previous, ACCESS_MASK acce
     return status;
 }
 
+/* One answer never comes. */
+static BOOL WINAPI get_context(HANDLE thread, CONTEXT *context)
+{
+    typedef BOOL WINAPI getter(HANDLE, CONTEXT *);
+    static unsigned calls;
+
+    if (++calls == 20)
+        Sleep(INFINITE);
+    return ((getter *)(void *)GetProcAddress(GetModuleHandleA("kernel32"), "GetThreadContext"))(
+        thread, context);
+}
+
+BOOL(WINAPI *__imp_GetThreadContext)(HANDLE, CONTEXT *) = get_context;
 BOOL(WINAPI *__imp_QueryThreadCycleTime)(HANDLE, ULONG64 *) = query_cycles;
 DWORD(WINAPI *__imp_SuspendThread)(HANDLE) = refuse_suspension;
 FARPROC(WINAPI *__imp_fake_address)(HMODULE, const char *) = fake_address;
