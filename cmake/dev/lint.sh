@@ -40,6 +40,7 @@ dev_lint() {
     local file status=0 code=() units=() scripts=() python=() web=()
     need clang-format-19 clang-tidy-19 flake8 shellcheck git jq
     fetch_source box2d
+    fetch_source leveldb
     fetch_source yaml-cpp
     build
     list_each_file_once

@@ -1,7 +1,7 @@
 """what one `nxprof record` with no option gives and costs, from each source of samples
 
-Agreement is the sum, over functions, of the smaller of two shares: the run's, and that of perf on the
-plain build, kernel time included. All time outside the image is one bucket.
+Agreement is the sum, over functions, of the smaller of two shares: the run's, and that of perf on
+the plain build, kernel time included. All time outside the image is one bucket.
 """
 
 import bisect
@@ -27,7 +27,8 @@ EIGHT_THREADS = bundled("steady.c", 8)
 
 def yaml():
     package = projects.source_package("yaml-cpp")
-    return projects.Project("yaml", (PROGRAMS / "documents.cpp", *sorted(package.glob("src/*.cpp"))),
+    return projects.Project("yaml",
+                            (PROGRAMS / "documents.cpp", *sorted(package.glob("src/*.cpp"))),
                             (f"-I{package / 'include'}", "-DYAML_CPP_STATIC_DEFINE", "-DNDEBUG"))
 
 
@@ -127,7 +128,8 @@ def measure_workload(bench, name, workload, sources):
                       for one in recordings], at_least=target["agreement"])
         bench.report(f"{label}: the program / plain",
                      ratios([timer(one, "seconds") for one in recordings],
-                            [result.seconds for result, _ in plain]), "x", at_most=target["program"])
+                            [result.seconds for result, _ in plain]), "x",
+                     at_most=target["program"])
         bench.report(f"{label}: the whole command / plain",
                      ratios([seconds for _, seconds in runs], [seconds for _, seconds in plain]),
                      "x", at_most=WHOLE_COMMAND)

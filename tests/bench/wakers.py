@@ -20,7 +20,7 @@ def leveldb():
                for path in sorted((package / folder).glob("*.cc"))
                if path.stem not in unused and not path.stem.endswith("_test")]
     return projects.Project("leveldb", (PROGRAMS / "db_bench.cpp",), (
-        f"-I{package}", f"-I{package / 'include'}", "-DLEVELDB_PLATFORM_WINDOWS", "-DNDEBUG",
+        f"-I{package}", f"-I{package / 'include'}", "-DLEVELDB_PLATFORM_WINDOWS=1", "-DNDEBUG",
         *(f"--include={path}" for path in sources)))
 
 

@@ -39,8 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             abort();
         for (int i = 0; i < CHANGED_BYTES; i++) {
             chance = nxp_hash_word(chance, 1);
-            result.file.data[result.file.size - 1 - chance % (result.file.size / 8)] ^=
-                (char)(chance >> 56);
+            ((uint8_t *)result.file.data)[result.file.size - 1 - chance % (result.file.size / 8)] ^=
+                (uint8_t)(chance >> 56);
         }
         verify(&result.file, &image);
     } else if (error.message[0] && !text_starts_with(error.message, "input ")) {

@@ -43,7 +43,7 @@ def test_a_child_without_our_variables_joins_the_recording(family, how):
 def test_a_child_that_ends_a_moment_later_is_kept(family):
     # A loaded machine can stretch the moment.
     if "outlives the program" not in record(family, "late"):
-        assert query("p.sqlite", "select end_reason from nxp_sample_file") == [("exit",), ("exit",)]
+        assert query("p.sqlite", "select end_reason from v_nxp_sample_files") == [("exit",)] * 2
         assert query("p.sqlite", "select calls, inclusive_samples > 0 from v_nxp_sampled_hotspots"
                      " where name = 'in_child'") == [(1, 1)]
 

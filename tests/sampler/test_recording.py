@@ -97,7 +97,7 @@ def test_repetitions_are_one_run():
     assert sorted((path.parent.name, path.suffix) for path in FOLDER.glob("*/*")) == [
         (f"repeat-{number}", suffix) for number in (1, 2, 3)
         for suffix in (".nxsample", ".nxtrace")]
-    for table in "nxp_trace", "nxp_sample_file":
+    for table in "nxp_trace", "v_nxp_sample_files":
         assert query("p.sqlite", f"select run_id, repetition from {table} order by 2") == [
             (1, 1), (1, 2), (1, 3)]
     for wrong in ["--repeat", 0], ["--repeat", 1001], ["--sample-hz", 10001]:

@@ -43,7 +43,8 @@ def record(folder, source, shape, number, *options, **more):
 def check_ratio(recording, ratio):
     """`second` takes so many times as long as `first`."""
     (first, a), (second, b) = recording.running("first"), recording.running("second")
-    assert abs(second - ratio * first) <= STRETCH * math.hypot(ratio * a, b), recording.result.stdout
+    margin = math.hypot(ratio * a, b)
+    assert abs(second - ratio * first) <= STRETCH * margin, recording.result.stdout
 
 
 def check_totals(recording):
@@ -60,8 +61,10 @@ def test_work_after_a_sleep_has_its_share_and_the_blame(tmp_path, source):
     check_ratio(after, 1 / 3)
     check_totals(before)
     assert before.value("source from v_nxp_sample_files") == source
-    assert before.value("inclusive_waiting_seconds from v_nxp_sampled_hotspots"
-                        " where name = 'NtDelayExecution'") > 0.5 * 200 * 0.004
+    asleep, at_work = (before.value("inclusive_waiting_seconds from v_nxp_sampled_hotspots"
+                                    f" where name = '{name}'")
+                       for name in ("NtDelayExecution", "first"))
+    assert asleep > 5 * at_work
     rows = json.loads(tool("nxprof", "diff", before.folder, after.folder, "--by", "running",
                            "--format", "json").stdout)["procedures"]
     assert [row["name"] for row in rows if row["name"] in ("first", "second")][0] == "first"
@@ -114,8 +117,8 @@ def test_a_frame_larger_than_the_kernel_copies_has_its_callers(tmp_path, source)
 
 
 def test_a_sampler_that_is_stopped_while_the_program_ends(tmp_path, source):
-    command = [BIN / "nxprof", "record", "--sampler", source, "-o", tmp_path, built() / "shapes.exe",
-               "two_phases", "0"]
+    command = [BIN / "nxprof", "record", "--sampler", source, "-o", tmp_path,
+               built() / "shapes.exe", "two_phases", "0"]
     with subprocess.Popen(command, env=environment(), text=True, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout.readline() == "half\n"
@@ -190,7 +193,8 @@ def test_the_kernel_follows_start_stop_and_keep(tmp_path):
     file, = read_folder(folder)
     assert file.header.flags & BY_KERNEL and len(file.pauses) == 3
     for start, end in file.pauses:
-        assert all(found.time <= start or found.time - found.weight >= end for found in file.samples)
+        assert all(found.time <= start or found.time - found.weight >= end
+                   for found in file.samples)
 
     folder = tmp_path / "subject-2"
     with subject("busy", build="profiled", under=under,

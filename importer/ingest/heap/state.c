@@ -13,7 +13,7 @@ static uint64_t pass_number(const state_stream *stream, uint64_t number)
     uint8_t bytes[NXP_EVENT_MAX_SIZE];
     byte_cursor *in = stream->in;
 
-    if (stream->out) {
+    if (!in) {
         buffer_append(stream->out, bytes, (size_t)(nxp_put_varint(bytes, number) - bytes));
         return number;
     }
@@ -28,7 +28,7 @@ static uint64_t pass_number(const state_stream *stream, uint64_t number)
 static uint64_t pass_below(const state_stream *stream, uint64_t number, uint64_t limit)
 {
     number = pass_number(stream, number);
-    if (stream->out || number < limit)
+    if (!stream->in || number < limit)
         return number;
     stream->in->failed = true;
     return 0;
@@ -36,7 +36,7 @@ static uint64_t pass_below(const state_stream *stream, uint64_t number, uint64_t
 
 static size_t pass_count(const state_stream *stream, size_t count)
 {
-    return pass_below(stream, count, stream->out ? 0 : cursor_left(stream->in));
+    return pass_below(stream, count, stream->in ? cursor_left(stream->in) : 0);
 }
 
 #define PASS(stream, field) ((field) = (__typeof__(field))pass_number(stream, (uint64_t)(field)))

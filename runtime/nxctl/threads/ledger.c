@@ -100,7 +100,8 @@ void ledger_see(ledger *book, sighting seen)
 
 void ledger_stay(ledger *book, sighting seen, uint64_t now)
 {
-    for (size_t i = book->sightings.count; i > 0 && book->sightings.items[i - 1].time >= seen.time; i--) {
+    for (size_t i = book->sightings.count; i > 0 && book->sightings.items[i - 1].time >= seen.time;
+         i--) {
         sighting *known = &book->sightings.items[i - 1];
 
         if (known->time == seen.time && known->stack == seen.stack) {

@@ -21,8 +21,7 @@
 
 #define LAYERS(X)                                                                                  \
     X(hook)                                                                                        \
-    X(modules) X(imports) X(unwind) X(waits) X(observe) X(control) X(host) X(drain) X(trace)       \
-        X(base)
+    X(modules) X(imports) X(unwind) X(waits) X(observe) X(control) X(host) X(drain) X(trace) X(base)
 #define PART(layer) _Alignas(64) struct nxp_##layer##_state layer;
 #define POINT(layer) nxp_##layer##_state = &shared->layer;
 

@@ -33,8 +33,10 @@ static bool begins_as_one_of(const char *name, const char *beginnings)
             beginnings++;
         if (!*beginnings || *beginnings == '|')
             return true;
-        while (*beginnings && *beginnings++ != '|') {
-        }
+        while (*beginnings && *beginnings != '|')
+            beginnings++;
+        if (*beginnings)
+            beginnings++;
     }
     return false;
 }

@@ -76,6 +76,7 @@ static __attribute__((noinline)) step learn(uintptr_t address, _Atomic uint64_t 
         if (size >= 0 && size <= UINT16_MAX && slot >= NO_RBP + shape.saves_rbp && slot <= 127) {
             learned.kind = shape.frame_register ? STEP_FROM_RBP : STEP_FROM_RSP;
             learned.size = (uint16_t)size;
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed offset
             learned.rbp_slot = (int8_t)slot;
         }
     }

@@ -19,6 +19,7 @@ static std::string make_document()
     return text;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a failure should end the run
 extern "C" int main(int argc, char **argv)
 {
     const std::string text = make_document();

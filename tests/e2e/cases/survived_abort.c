@@ -14,6 +14,7 @@ HIDDEN static void on_abort(int number)
 {
     (void)number;
     if (exits_in_handler)
+        // NOLINTNEXTLINE(bugprone-signal-handler): the case under test
         exit(0);
     longjmp(target, 1);
 }

@@ -16,12 +16,12 @@ KEPT static void thrower()
     throw 1;
 }
 
-int main(int argc, char **argv)
+int main(int argc, char **argv) // NOLINT(bugprone-exception-escape)
 {
     SetUnhandledExceptionFilter(fail_fast);
     try {
         thrower();
-    } catch (int) {
+    } catch (int) { // NOLINT(bugprone-empty-catch)
     }
     if (!RUN_IS("caught"))
         thrower();

@@ -25,8 +25,8 @@ CASE by_c_library()
     free(kept = calloc(4, 5));
     free(kept = _strdup("thirty bytes, with the last 0"));
     kept = realloc(NULL, 40);
-    kept = realloc(kept, 100000);
-    printf("realloc fails: %d\n", !realloc(kept, too_much));
+    kept = realloc(kept, 100000); // NOLINT(bugprone-suspicious-realloc-usage)
+    printf("realloc fails: %d\n", !realloc(kept, too_much)); // NOLINT(*-unix.Malloc)
 }
 
 CASE by_aligned()

@@ -16,6 +16,7 @@ KEPT void fill(int count)
     std::vector<int> numbers;
 
     for (int i = 0; i < count; i++)
+        // NOLINTNEXTLINE(performance-inefficient-vector-operation): the fault to find
         numbers.push_back(i); // grows
     kept = numbers.data();
 }

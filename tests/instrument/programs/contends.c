@@ -29,6 +29,7 @@ KEPT void await_it(void)
 
 static DWORD WINAPI work(void *unused)
 {
+    (void)unused;
     REPEAT (25)
         allocate();
     AcquireSRWLockExclusive(&lock); /* which the other thread holds until it sleeps */

@@ -12,6 +12,7 @@ static const char *beside(const char *name)
     char *path = paths[turn ^= 1];
 
     GetModuleFileNameA(NULL, path, MAX_PATH);
+    // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.strcpy): the names are short
     strcpy(strrchr(path, '\\') + 1, name);
     return path;
 }
@@ -30,6 +31,8 @@ static void write_file(const char *name, const char *mode)
 {
     FILE *file = fopen(beside(name), mode);
 
+    if (!file)
+        ExitProcess(2);
     fputs("written", file);
     fclose(file);
 }

@@ -12,8 +12,11 @@ static void show_appended_data(void)
     GetModuleFileNameA(NULL, path, sizeof path);
 
     FILE *file = fopen(path, "rb");
-    fseek(file, -8, SEEK_END);
-    fread(text, 8, 1, file);
+    if (!file)
+        ExitProcess(2);
+    if (fseek(file, -8, SEEK_END) == 0)
+        fread(text, 8, 1, file);
+    fclose(file);
     puts(text);
 }
 

@@ -10,6 +10,8 @@ LEAF(on_detach)
 
 static void NTAPI on_notice(void *image, DWORD reason, void *reserved)
 {
+    (void)image;
+    (void)reserved;
     if (reason == DLL_PROCESS_ATTACH)
         on_attach();
     TOUCH();
@@ -19,6 +21,8 @@ __attribute__((section(".CRT$XLB"), used)) static const PIMAGE_TLS_CALLBACK noti
 
 BOOL WINAPI DllMain(HINSTANCE image, DWORD reason, void *reserved)
 {
+    (void)image;
+    (void)reserved;
     if (reason == DLL_PROCESS_DETACH)
         on_detach();
     return TRUE;

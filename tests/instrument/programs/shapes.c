@@ -79,8 +79,9 @@ static unsigned sum;
 __attribute__((noinline)) static void call_all(int number)
 {
     if (stepping)
-        __writeeflags(__readeflags() | TRAP_FLAG);
-#define CALL(name) sum = sum * 31 + (unsigned)name(name == loop_at_entry ? number + 1 : number, 0);
+        __builtin_ia32_writeeflags_u64(__builtin_ia32_readeflags_u64() | TRAP_FLAG);
+#define CALL(name)                                                                                 \
+    sum = sum * 31 + (unsigned)name((name) == loop_at_entry ? number + 1 : number, 0);
     SHAPES(CALL)
     stepping = 0;
     __asm__ volatile("nop; nop");

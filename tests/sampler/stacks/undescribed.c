@@ -23,6 +23,7 @@ KEPT static void outer(int size)
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     while (has_run_less_than(900))
         outer(argc * 100);
 }

@@ -26,7 +26,7 @@ int main(int argc, char **argv)
         return 0;
     if (strcmp(argv[2], "handle") == 0)
         SetConsoleCtrlHandler(on_control, TRUE);
-    fclose(fopen("waiting", "w"));
+    fclose(fopen("waiting", "w")); // NOLINT(clang-analyzer-unix.Stream)
     while (!asked_to_end)
         Sleep(10);
     return 0;

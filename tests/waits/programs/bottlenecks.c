@@ -41,6 +41,7 @@ KEPT void take_turn(void)
 
 static DWORD WINAPI stand_by(void *unused)
 {
+    (void)unused;
     for (;;)
         bystander();
 }
@@ -70,6 +71,7 @@ static DWORD WINAPI run_share(void *number)
 
 static DWORD WINAPI run_convoy(void *unused)
 {
+    (void)unused;
     for (int i = 0; i < ITEMS; i++) {
         take_turn();
         light_work(0);
@@ -79,6 +81,7 @@ static DWORD WINAPI run_convoy(void *unused)
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     LPTHREAD_START_ROUTINE work = !strcmp(argv[1], "pipeline") ? run_stage
                                   : !strcmp(argv[1], "fork")   ? run_share
                                                                : run_convoy;
