@@ -223,7 +223,8 @@ def test_a_trace_past_a_limit_is_refused(db, make, exceed, says):
     exceed(trace)
     db.load(trace.end(), "-cache-bytes", 10**9, status=1, program=SHIPPED)
     assert says in db.stderr and "a.nxtrace" in db.stderr
-    assert not db.rows("select * from nxp_run")
+    # A million thread records are more than one commit holds, and what was committed stays.
+    assert db.rows("select complete from nxp_trace") == [(0,)] * (exceed is too_many_threads)
 
 
 @pytest.mark.parametrize("size, says", [(2**24 + 1, "limit is 16777216"), (7, "impossible size")])

@@ -17,8 +17,8 @@ def stored(other, request):
     return other
 
 
-each_schema = pytest.mark.parametrize("stored, storage", [(1, "rows"), (2, "packed")],
-                                      indirect=["stored"])
+each_schema = pytest.mark.parametrize(
+    "stored, storage", [(1, "rows"), (2, "packed"), (3, "packed")], indirect=["stored"])
 of_schema_2 = pytest.mark.parametrize("stored", [2], indirect=True)
 
 
@@ -95,3 +95,15 @@ def test_stored_packed_calls_are_those_of_their_trace(db, stored):
     calls = "select name, depth, inclusive_seconds from v_nxp_calls where run_name = 'full.nxtrace'"
     db.load(FIXTURES / "format3/full.nxtrace", "-run", "full.nxtrace")
     assert sorted(stored.rows(calls)) == sorted(db.rows(calls)) and len(db.rows(calls)) == 280
+
+
+@pytest.mark.parametrize("stored", [3], indirect=True)
+def test_stored_samples_2_open_whole_and_give_the_stored_numbers(db, stored):
+    def sampled(database):
+        return database.by_name("calls, samples, running_seconds, inclusive_waiting_seconds",
+                                "v_nxp_sampled_hotspots where own")
+
+    db.load(FIXTURES / "samples2")
+    assert db.row("select complete, damaged_bytes from v_nxp_sample_files") == (1, 0)
+    assert sampled(db) == sampled(stored) and sampled(db)["leaf"][0] == 200_000_000
+    assert "leaf" in tool("nxprof", "report", stored.path, "--run", "sampled").stdout

@@ -57,13 +57,20 @@ def test_a_kill_at_any_moment_loses_nothing(db, other, tmp_path, options):
     old_everything().write(folder / "c.nxp")
     options = *options, "-commit-bytes", "30000"
     whole_bytes = other.load(folder, *options, program=SHIPPED).path.stat().st_size
-    midway = 0
-    while midway < 6:
-        if import_until_killed(db, rng.randrange(whole_bytes // 2), folder, *options):
-            midway += db.journal.exists()
-        else:
+    midway = head_start = 0
+    for _ in range(60):
+        if not import_until_killed(db, head_start + rng.randrange(whole_bytes // 2), folder,
+                                   *options):
             assert db.dump() == other.dump()
             db.path.unlink()
+            head_start = 0
+        elif not db.journal.exists():
+            head_start += whole_bytes // 4  # making the schema writes temporary files too
+        elif (midway := midway + 1) == 6:
+            break
+        else:
+            head_start = 0
+    assert midway == 6
     assert db.load(folder, *options).dump() == other.dump()
 
 

@@ -170,7 +170,8 @@ static bool load(trace_replay *replay, const byte_buffer *state)
         ok = load_thread(&stream, replay);
     for (uint64_t left = cursor_u64(&stream.in); ok && left > 0; left--)
         ok = load_fiber(&stream, replay);
-    return ok && !stream.in.failed && payloads_open(replay, &stream.in);
+    ok = ok && !stream.in.failed;
+    return payloads_open(replay, ok ? &stream.in : NULL) && ok; /* a refused replay is saved too */
 }
 
 trace_replay *replay_open(issue_log *issues, const nxp_header_record *header, call_sink *sink,
