@@ -1,5 +1,6 @@
 #include "sampling/hold.h"
 
+#include "base/question.h"
 #include "sampling/suspend.h"
 
 #include <stdatomic.h>
@@ -7,7 +8,6 @@
 /* A stack can overlap two of these parts of the room, and never all. */
 enum { ROOM_PARTS = 3 };
 enum { PROMPT_STOP_US = 60, LONGEST_STOP_MS = 200 };
-#define GIVEN_UP UINT64_MAX
 
 uint8_t *stack_room_for(stack_room *room, uint64_t top, size_t size)
 {
@@ -27,12 +27,10 @@ void holder_open(holder *holds, HANDLE process, nxp_beacon *beacon)
 {
     holds->process = process;
     holds->beacon = beacon;
-    holds->question = allocate(1, sizeof *holds->question);
 }
 
 void holder_close(holder *holds)
 {
-    free((void *)holds->question);
     for (size_t i = 0; i < MOST_AT_ONCE; i++) {
         if (holds->holds[i].slot)
             holds->holds[i].slot->process_id = 0;
@@ -176,20 +174,14 @@ static bool await_stop(const clock_source *clocks, sampled_thread *thread)
     return false;
 }
 
-/* Under Wine, the answer can also be lost with a thread that ends. No call cuts that wait short. */
-static bool ask_context(holder *holds, thread_hold *hold)
+static bool ask_context(thread_hold *hold)
 {
-    _Atomic uint64_t *question = holds->question;
     CONTEXT context = {.ContextFlags = CONTEXT_FULL};
     HANDLE thread = hold->thread->handle;
 
-    *question = clock_now();
-
+    question_begin();
     bool ok = GetThreadContext(thread, &context);
-    if (atomic_exchange(question, 0) == GIVEN_UP) {
-        free((void *)question);
-        ExitThread(0);
-    }
+    question_end();
     hold->copy.context = context;
     return ok;
 }
@@ -203,7 +195,7 @@ void hold_read(holder *holds, thread_hold *hold, const clock_source *clocks)
     uint64_t begun = clock_now();
 
     hold->copy.size = 0;
-    hold->has_copy = (!is_linux || await_stop(clocks, hold->thread)) && ask_context(holds, hold) &&
+    hold->has_copy = (!is_linux || await_stop(clocks, hold->thread)) && ask_context(hold) &&
                      (is_linux || clocks_read(clocks, hold->thread));
     hold->time = clock_now();
     learn_median(&holds->answer_ticks, hold->time - begun);
@@ -242,14 +234,8 @@ void hold_end(holder *holds, thread_hold *hold)
     learn_median(&holds->resume_ticks, beacon_now(holds) - resuming);
 }
 
-bool holder_give_up(holder *holds)
+void holder_end_all(holder *holds)
 {
-    uint64_t asked = *holds->question;
-
-    if (!asked || clock_now() - asked < clock_ms(LONGEST_STOP_MS) ||
-        !atomic_compare_exchange_strong(holds->question, &asked, GIVEN_UP))
-        return false;
-    holds->question = allocate(1, sizeof *holds->question);
     for (thread_hold *hold = holds->holds; hold < holds->holds + MOST_AT_ONCE && hold->slot;
          hold++) {
         if (hold->slot->progress != hold->free_step + GUARD_HELD)
@@ -258,5 +244,4 @@ bool holder_give_up(holder *holds)
         hold_end(holds, hold);
         hold->thread->hold_ticks += hold->end - hold->begun;
     }
-    return true;
 }

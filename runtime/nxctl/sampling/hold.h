@@ -32,9 +32,6 @@ typedef struct {
     HANDLE process;
     nxp_beacon *beacon;
     thread_hold holds[MOST_AT_ONCE];
-    /* When GetThreadContext was called, until it returns. The caller owns it once it is given up.
-     */
-    _Atomic uint64_t *question;
     uint64_t answer_ticks; /* what GetThreadContext usually takes */
     uint64_t resume_ticks; /* what ResumeThread usually takes, on the beacon's clock */
     /* A hold does not delay a thread that is in a wait, so the runtime is not told of it. Whether
@@ -45,10 +42,8 @@ typedef struct {
 
 void holder_open(holder *holds, HANDLE process, nxp_beacon *beacon);
 void holder_close(holder *holds);
-/* For another thread to call now and then. If GetThreadContext has long given no answer, it ends
- * the holds and returns true. The thread that asked then never comes back, and another must take
- * over. */
-bool holder_give_up(holder *holds);
+/* Ends the holds that a thread left open when it was given up. */
+void holder_end_all(holder *holds);
 
 void holder_learn_wait(holder *holds, uint64_t address);
 

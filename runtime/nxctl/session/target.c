@@ -1,5 +1,6 @@
 #include "session/target.h"
 
+#include "base/question.h"
 #include "nxp_control.h"
 #include "sampling/round.h"
 #include "session/attach.h"
@@ -22,6 +23,7 @@ typedef struct {
     target_request request;
     attachment attached;
     HANDLE timer;
+    question *asked; /* by the thread that samples */
     sampler sampling;
     sample_output output;
     uint64_t paused_since; /* or 0 */
@@ -208,6 +210,7 @@ static DWORD WINAPI run(void *context)
     const HANDLE endings[] = {self->attached.process, session->stop};
     bool ok = true;
 
+    question_show_in(self->asked);
     /* A hold lasts as long as this thread is kept from a processor. */
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL);
     if (session->hz) {
@@ -240,8 +243,9 @@ static DWORD WINAPI supervise(void *context)
     bool is_stuck = true;
 
     while (is_stuck) {
-        HANDLE thread = CreateThread(NULL, 0, run, self, 0, NULL);
+        self->asked = allocate(1, sizeof *self->asked);
 
+        HANDLE thread = CreateThread(NULL, 0, run, self, 0, NULL);
         if (!thread) {
             text_error(GetLastError(), "cannot sample process %lu", self->request.process_id);
             self->session->has_failed = true;
@@ -249,9 +253,12 @@ static DWORD WINAPI supervise(void *context)
         }
         for (is_stuck = false;
              !is_stuck && WaitForSingleObject(thread, SUPERVISE_MS) == WAIT_TIMEOUT;)
-            is_stuck = self->session->hz && holder_give_up(&self->sampling.holds);
+            is_stuck = question_give_up(self->asked);
+        if (is_stuck)
+            holder_end_all(&self->sampling.holds);
         CloseHandle(thread);
     }
+    free((void *)self->asked);
     free_target(self);
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "stacks/modules.h"
 
+#include "base/question.h"
 #include "nxp_thunks.h"
 
 #include <psapi.h>
@@ -64,6 +65,14 @@ static bool is_c_runtime(const wchar_t *path)
     return false;
 }
 
+static bool query_region(HANDLE process, uint64_t address, MEMORY_BASIC_INFORMATION *region)
+{
+    question_begin();
+    bool ok = VirtualQueryEx(process, (void *)address, region, sizeof *region);
+    question_end();
+    return ok;
+}
+
 /* Windows 11 24H2 maps the dispatch code of Control Flow Guard just after an image, as a part of
  * the same allocation. */
 static uint64_t measure_extent(const remote_image *image)
@@ -71,7 +80,7 @@ static uint64_t measure_extent(const remote_image *image)
     uint64_t extent = (image->size + PAGE - 1ULL) / PAGE * PAGE;
     MEMORY_BASIC_INFORMATION region;
 
-    while (VirtualQueryEx(image->process, (void *)(image->base + extent), &region, sizeof region) &&
+    while (query_region(image->process, image->base + extent, &region) &&
            (uint64_t)region.AllocationBase == image->base &&
            extent < UINT32_MAX - region.RegionSize)
         extent += region.RegionSize;
@@ -98,8 +107,7 @@ static module *load(module_list *modules, uint64_t address, uint64_t now)
     uint64_t name = 0;
 
     /* Under Wine the query stops a thread of the process, and asking for the name does not. */
-    if (!mapped_name(modules, address) ||
-        !VirtualQueryEx(modules->process, (void *)address, &region, sizeof region) ||
+    if (!mapped_name(modules, address) || !query_region(modules->process, address, &region) ||
         region.Type != MEM_IMAGE || !(name = mapped_name(modules, (uint64_t)region.AllocationBase)))
         return NULL;
 

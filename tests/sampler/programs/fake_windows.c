@@ -1,6 +1,6 @@
 /* Gives nxctl what Windows 11 has and Wine lacks: threads' cycle counts, here from Linux's clocks,
  * and suspension through an object. It also makes the search for new threads pass over every other
- * one, and one hold get no answer. lint-flags: -Iruntime/nxctl */
+ * one, and one hold and one query of memory get no answer. lint-flags: -Iruntime/nxctl */
 #include "threads/threads.h"
 
 #include <string.h>
@@ -85,7 +85,7 @@ NTSTATUS NTAPI NtGetNextThread(HANDLE process, HANDLE previous, ACCESS_MASK acce
     return status;
 }
 
-/* One answer never comes. */
+/* One answer of each kind never comes. */
 static BOOL WINAPI get_context(HANDLE thread, CONTEXT *context)
 {
     typedef BOOL WINAPI getter(HANDLE, CONTEXT *);
@@ -97,6 +97,20 @@ static BOOL WINAPI get_context(HANDLE thread, CONTEXT *context)
         thread, context);
 }
 
+static SIZE_T WINAPI query_memory(HANDLE process, const void *address,
+                                  MEMORY_BASIC_INFORMATION *region, SIZE_T size)
+{
+    typedef SIZE_T WINAPI querier(HANDLE, const void *, MEMORY_BASIC_INFORMATION *, SIZE_T);
+    static unsigned calls;
+
+    if (++calls == 2)
+        Sleep(INFINITE);
+    return ((querier *)(void *)GetProcAddress(GetModuleHandleA("kernel32"), "VirtualQueryEx"))(
+        process, address, region, size);
+}
+
+SIZE_T(WINAPI *__imp_VirtualQueryEx)(HANDLE, const void *, MEMORY_BASIC_INFORMATION *,
+                                     SIZE_T) = query_memory;
 BOOL(WINAPI *__imp_GetThreadContext)(HANDLE, CONTEXT *) = get_context;
 BOOL(WINAPI *__imp_QueryThreadCycleTime)(HANDLE, ULONG64 *) = query_cycles;
 DWORD(WINAPI *__imp_SuspendThread)(HANDLE) = refuse_suspension;
