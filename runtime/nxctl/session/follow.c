@@ -42,7 +42,8 @@ typedef struct {
 /* Set when the recorded program has ended. NULL unless a watcher is at work. */
 static _Atomic HANDLE program_ended;
 
-/* An id that a handle keeps is enough, and Wine changes the creation time as a process starts. */
+/* An id that a handle keeps is enough. Under Wine, a process has no true creation time until it has
+ * started. */
 static known_process *find(const follower *self, const listed_process *listed)
 {
     for (size_t i = 0; i < self->count; i++)
@@ -52,11 +53,21 @@ static known_process *find(const follower *self, const listed_process *listed)
     return NULL;
 }
 
+/* The parent may have been listed only while it was starting. */
+static uint64_t creation_time(const known_process *known)
+{
+    FILETIME created, unused;
+
+    return known->process && GetProcessTimes(known->process, &created, &unused, &unused, &unused)
+               ? filetime_value(created)
+               : known->listed.created;
+}
+
 static const known_process *followed_parent(const follower *self, const listed_process *child)
 {
     for (size_t i = 0; i < self->count; i++)
         if (self->known[i].verdict >= FOLLOWED && self->known[i].listed.id == child->parent_id &&
-            self->known[i].listed.created <= child->created)
+            creation_time(&self->known[i]) <= child->created)
             return &self->known[i];
     return NULL;
 }
