@@ -112,8 +112,10 @@ def test_microsofts_library_loaded_late(tmp_path):
     profile, result = capture(program, tmp_path / "run",
                               env={"WINEDLLOVERRIDES": "msvcp140,vcruntime140,vcruntime140_1=n"})
     assert tmp_path.name in result.stdout
-    for scene in "mutex", "shared", "condition":
+    for scene in "mutex", "shared", "condition", "future", "future_at_exit", "async":
         assert wakers_of(profile, scene) == {f"wake_{scene}"}
+    for scene in "future", "future_at_exit", "async":
+        assert ("condition", "thread", f"wake_{scene}") in waits_of(profile, f"wait_{scene}")
     assert ("join", "thread") in waits_of(profile, "wait_join", "kind, cause")
 
 
@@ -140,6 +142,14 @@ def test_only_what_is_captured_is_recorded(meddler, tmp_path, mode):
                          env={"NEXUS_PROFILE_MODE": mode})
     assert wakers_of(profile, "event") == {"wake_event"}
     assert waits_of(profile, "sleep_while_paused") == set()
+
+
+@pytest.mark.parametrize("env, old", [({"NEXUS_PROFILE_KEEP": "500ms"}, set()),
+                                      ({"NEXUS_PROFILE_MODE": "flight"}, {("sleep", "timeout")})])
+def test_a_snapshot_has_the_waits_that_were_kept(meddler, tmp_path, env, old):
+    profile, _ = capture(meddler.profiled, tmp_path / "run", "outlasts", env=env)
+    assert wakers_of(profile, "event") == {"wake_event"}
+    assert waits_of(profile, "sleep_long", "kind, cause") == old
 
 
 def test_record_has_them_and_a_bare_run_has_none(meddler, tmp_path):

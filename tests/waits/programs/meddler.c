@@ -173,6 +173,16 @@ KEPT static void sleep_long(void)
     TOUCH();
 }
 
+/* The sleep is three times the kept time before the snapshot. */
+HIDDEN static void outlast_the_window(void)
+{
+    sleep_long();
+    for (double start_ms = now_ms(); now_ms() - start_ms < 1500; nxp_flush())
+        PLAY(event, NULL);
+    PLAY(event, NULL);
+    nxp_snapshot();
+}
+
 int main(int argc, char **argv)
 {
     event = CreateEventW(NULL, FALSE, FALSE, NULL);
@@ -189,6 +199,8 @@ int main(int argc, char **argv)
         sleep_while_paused();
         nxp_start();
         PLAY(event, NULL);
+    } else if (RUN_IS("outlasts")) {
+        outlast_the_window();
     } else if (RUN_IS("descends")) {
         descend(5);
         descend(8);
