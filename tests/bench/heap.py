@@ -84,7 +84,7 @@ def measure_unrecorded(bench):
 
 
 def measure_long_import(bench, millions):
-    """Returns its peak memory."""
+    """Returns its peak memory, or that of the symbolizer that it starts if that is more."""
     folder = bench.new_folder()
     bench.run(allocating(2, millions * MILLION), "profiled", ON, keep_in=folder)
     elapsed, peak = measure_import(bench, traces_in(folder)[0], "-totals-only")
@@ -100,5 +100,4 @@ def measure(bench):
     measure_threads(bench)
     measure_unrecorded(bench)
     short, long = (measure_long_import(bench, millions) for millions in (10, 100))
-    # Most of it is events that wait to be merged: one or two passes of the writer, by chance.
-    bench.report("import's memory, 100 M / 10 M", long / short, "x", at_most=2)
+    bench.report("import's memory, 100 M / 10 M", long / short, "x", at_most=1.5)

@@ -32,6 +32,7 @@ typedef struct {
     call_sink sink;
     trace_replay *replay;
     size_t cache_limit;
+    uint64_t settled_offset; /* the end of the last nxp_settled_record, or 0 */
     /* As they were when the transaction began. */
     uint64_t earlier_calls, earlier_rows, earlier_events;
 } trace_import;
@@ -102,6 +103,10 @@ static void commit_if_due(trace_import *import)
     /* Each commit writes the whole state, which a heap's live blocks can make large. */
     if (!import->request->commit_bytes && bytes < BYTES_PER_STATE_BYTE * checkpoint->state.size)
         bytes = BYTES_PER_STATE_BYTE * checkpoint->state.size;
+    /* Events that are not settled are in the state too, so it waits a while for there to be few. */
+    if (!import->request->commit_bytes && import->settled_offset &&
+        import->settled_offset != import->scanner->offset)
+        bytes += bytes / 2;
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
         rows < (is_cheap ? CHEAP_COMMIT_ROWS : COMMIT_CALL_ROWS) &&
         checkpoint->events - import->earlier_events < COMMIT_EVENTS)
@@ -131,6 +136,8 @@ static scan_status read_records(trace_import *import)
             apply_damage(import->replay, scanned.offset, scanner->offset);
         else
             break;
+        if (status == SCAN_RECORD && scanned.kind == NXP_RECORD_SETTLED)
+            import->settled_offset = scanner->offset;
         import->outcome->changed = true;
         progress_advance(import->request->progress, scanner->offset - scanned.offset,
                          calls_so_far(import->replay) - calls);

@@ -61,19 +61,23 @@ void nxp_payloads_emit(nxp_batch *batch, const nxp_raw *raw)
     batch->time += ticks;
     if (raw->time > nxp_trace_state->capture.last_payload_time)
         nxp_trace_state->capture.last_payload_time = raw->time;
+    nxp_trace_state->capture.unsettled_payloads++;
     batch->count++;
     batch->program_events++;
 }
 
 void nxp_payloads_settle(uint64_t time)
 {
-    enum { LEAST_GAP_NS = 20000000 }; /* each record ends the open block */
+    /* Each record ends the open block, but a reader holds all the payloads between two. */
+    enum { LEAST_GAP_NS = 20000000, MANY_PAYLOADS = 1 << 16 };
     nxp_capture *capture = &nxp_trace_state->capture;
 
     if (!capture->last_definition || capture->last_payload_time < capture->settled_time ||
-        time - capture->settled_time < nxp_clock_ticks_of_ns(LEAST_GAP_NS))
+        (time - capture->settled_time < nxp_clock_ticks_of_ns(LEAST_GAP_NS) &&
+         capture->unsettled_payloads < MANY_PAYLOADS))
         return;
     nxp_output_record(NXP_RECORD_SETTLED, &(nxp_settled_record){time}, sizeof(nxp_settled_record),
                       NULL, 0);
     capture->settled_time = time;
+    capture->unsettled_payloads = 0;
 }
