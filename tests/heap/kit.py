@@ -9,6 +9,7 @@ from harness.tools import tool, wine
 
 PROGRAMS = Path(__file__).with_name("programs")
 FIGURES = "allocations, bytes, temporary, peak_bytes, leaked_bytes"
+FREES = "frees, freed_bytes"
 
 
 def build(folder, name, toolchain=Toolchain(), **options):

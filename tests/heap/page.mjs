@@ -7,6 +7,8 @@ async function eachFigureHasItsGraphAndSource(page) {
   await page.locator("#hotspots tbody tr").first().click();
   assert.equal(await selected(page), "label");
   assert.match(await page.innerText("#hotspots tbody tr"), /\t20,019\t1.91 MiB\t20,019\t/);
+  assert.doesNotMatch(await page.innerText("#hotspots tbody"), /discard/);
+  assert.equal(await frame(page, "discard").count(), 0);
   assert.match(await page.innerText("#source .hottest"), /^20,019\t1.91 MiB\t.*labels/);
   assert.match(await page.innerText('table[aria-label="Callers"]'), /order\s+20,019/);
   assert.ok((await widthOf(page, "label")) >= 99);

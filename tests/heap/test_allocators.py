@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
-from harness.capture import import_traces, run_both
+from harness.capture import import_traces, run_both, traces_in
+from harness.conda import fetched
 from harness.program import Program, Toolchain
 from harness.tools import BIN, ROOT, run, tool, wine
-from heap.kit import PROGRAMS, capture, figures, table
+from heap.kit import FREES, PROGRAMS, capture, figures, table
 
 # Allocations, bytes, temporary blocks and leaked bytes.
 EXPECTED = {
@@ -21,6 +22,9 @@ EXPECTED = {
     "by_pool": (1, 500, 1, 0),
 }
 COLUMNS = "allocations, bytes, temporary, leaked_bytes"
+FREED = {"by_c_library": (4, 100), "by_aligned": (4, 1600), "by_new": (2, 100),
+         "by_other_new": (3, 200), "by_heap": (101, 2000997), "by_local_and_global": (3, 321),
+         "by_plain_dll": (2, 33), "by_pool": (1, 500), "from_far_above": (1, 77)}
 
 
 @pytest.fixture(scope="module", params=["mingw", "msvc"])
@@ -34,21 +38,47 @@ def layers(request, tmp_path_factory):
                      for name in ("plain", "profiled")))
 
 
+def allocated(profile):
+    return {row["name"]: tuple(int(row[column]) for column in COLUMNS.split(", "))
+            for row in table("heap", profile.database) if row["name"].startswith("by_")}
+
+
+def freed(profile):
+    return {name: tuple(rest) for name, *rest in profile.rows(
+        "select name, inclusive_frees, inclusive_freed_bytes from v_nxp_heap"
+        " where name glob 'by_*' or name = 'from_far_above'")}
+
+
 def test_each_request_counts_once(tmp_path, layers):
     run_both(layers, tmp_path / "run", env={"NEXUS_PROFILE_HEAP": "on"})
     profile = import_traces(tmp_path / "run")
     profile.check_health()
-    rows = {row["name"]: row for row in table("heap", profile.database)}
-    assert {name: tuple(int(rows[name][column]) for column in COLUMNS.split(", "))
-            for name in rows if name.startswith("by_")} == EXPECTED
+    assert allocated(profile) == EXPECTED and freed(profile) == FREED
     assert profile.rows("select kind, name, sum(allocations), sum(bytes), sum(peak_bytes),"
                         " sum(leaked_bytes) from v_nxp_heap_sites where kind != 'heap'"
                         " group by 1, 2") == [("pool", "by_pool", 2, 120, 120, 50),
                                               ("virtual", "by_virtual", 3, 24576, 20480, 12288)]
+    assert profile.rows(f"select kind, name, {FREES} from v_nxp_heap_sites"
+                        " where kind != 'heap' and frees > 0 order by 1, 4") == [
+                            ("pool", "by_pool", 1, 70), ("virtual", "by_virtual", 1, 4096),
+                            ("virtual", "by_virtual", 1, 8192)]
     assert profile.value("inclusive_bytes from v_nxp_heap where name = 'from_far_above'") == 77
     result = tool("nxprof", "heap", profile.database)
     assert "the stacks of 1 allocation lack their outer callers" in result.stderr
     assert re.search(r"(?s)pools, apart.*by_pool.*VirtualAlloc, apart.*by_virtual", result.stdout)
+
+
+@pytest.mark.conda
+@pytest.mark.parametrize("layers", ["msvc"], indirect=True)
+def test_microsofts_own_ucrt(tmp_path, layers):
+    for path in (layers.profiled, layers.profiled.with_name("plain.dll"),
+                 fetched("ucrt/ucrtbase.dll")):
+        shutil.copy(path, tmp_path)
+    result = wine(tmp_path / layers.profiled.name, cwd=tmp_path, env={
+        "NEXUS_PROFILE_HEAP": "on", "WINEDLLOVERRIDES": "ucrtbase=n,b", "WINEDEBUG": "+loaddll"})
+    assert re.search(r'ucrtbase.dll" at \w+: native', result.stderr)
+    profile = import_traces(traces_in(tmp_path)[0])
+    assert allocated(profile) == EXPECTED and freed(profile) == FREED
 
 
 def test_nothing_is_recorded_unless_asked_for(tmp_path, layers):

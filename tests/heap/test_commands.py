@@ -58,6 +58,16 @@ def test_heap_leads_with_the_programs_own_line(recording, shop):
                               (0, LABELS), (LABELS + 1, LABELS + 1)]
 
 
+def test_sql_says_who_frees_and_the_reports_have_no_row_for_that(recording, shop):
+    assert recording.rows("select source_line, sum(allocations), sum(frees), sum(freed_bytes)"
+                          " from v_nxp_heap_sites where name = 'discard' group by 1") == [
+                              (int(line_of("discards")), 0, LABELS, 100 * LABELS)]
+    for command, *options in (["heap"], ["heap", "--lines"], ["tree", "--sort=allocations"],
+                              ["callers", "label", "--sort=bytes"]):
+        names = [row["name"] for row in table(command, shop, *options)]
+        assert "label" in names and "discard" not in names, command
+
+
 def test_tree_and_callers(shop):
     for options, expected in ([], [("main", 0, 2008100), ("order", 0, 2003100)]), (
             ["--bottom-up"], [("xmalloc", 2006900, 2006900), ("label", 0, 2001900)]):
@@ -100,10 +110,16 @@ def test_pprof_and_parquet(tmp_path, shop):
         text = run(fetched("pprof"), "-top", f"-sample_index={sample}",
                    *["-unit=B"] * sample.endswith("space"), tmp_path / "heap.pb.gz").stdout
         assert re.search(rf"(?m)^ *{flat} .* xmalloc$", text), text
+    samples = re.findall(r"(?m)^((?: +\d+){4,}):",
+                         run(fetched("pprof"), "-raw", tmp_path / "heap.pb.gz").stdout)
+    assert samples and all(any(map(int, values.split())) for values in samples)
     tool("nxprof", "export", shop, "--format=parquet", "-o", tmp_path / "tables")
     assert duckdb(tmp_path, "select allocations, bytes, temporary, leaked_bytes, inclusive_bytes"
                   " from {heap} where name = 'xmalloc'") == [
                       [(LABELS + 1, 2006900, LABELS, 5000, 2006900)]]
+    assert duckdb(tmp_path, "select frees, freed_bytes, inclusive_frees, inclusive_freed_bytes"
+                  " from {heap} where name in ('discard', 'label') order by name") == [
+                      [(LABELS, 100 * LABELS) * 2, (0, 0, LABELS, 100 * LABELS)]]
 
 
 @pytest.mark.wide

@@ -3,7 +3,7 @@ import pytest
 
 from harness.capture import import_traces, traces_in
 from harness.tools import tool
-from heap.kit import FIGURES, build, capture, figures
+from heap.kit import FIGURES, FREES, build, capture, figures
 
 HOLD, CHURN = (100, 100_000, 0, 100_000), (80_000, 640_000, 80_000, 8)
 
@@ -27,6 +27,8 @@ def own(found):
 def test_blocks_from_before_start_are_left_out(whole):
     # The last held block is freed after others were allocated, so none is temporary.
     assert own(figures(whole)) == {"hold": (*HOLD, 0), "churn": (*CHURN, 0)}
+    freed = figures(whole, columns=FREES)
+    assert (freed["hold"], freed["main"]) == ((0, 0), HOLD[:2])
     assert "from before the capture" in tool("nxprof", "heap", whole).stderr
 
 
@@ -47,7 +49,7 @@ def test_a_cut_file_shows_no_leak_and_can_be_continued(tmp_path, whole):
     for size in len(data) * 3 // 4, len(data):
         trace.write_bytes(data[:size])
         continued = import_traces(trace)
-    for sql in (f"select name, {FIGURES} from v_nxp_heap order by 1",
+    for sql in (f"select name, {FIGURES}, {FREES} from v_nxp_heap order by 1",
                 "select timestamp, most_bytes, live_bytes from nxp_heap_level",
                 "select sum(allocations), sum(bytes) from nxp_heap_log"):
         assert continued.rows(sql) == import_traces(whole).rows(sql)

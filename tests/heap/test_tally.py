@@ -10,11 +10,12 @@ import pytest
 from harness import projects
 from harness.capture import traces_in
 from harness.program import Toolchain
-from heap.kit import FIGURES, PROGRAMS, build, capture, figures
+from heap.kit import FIGURES, FREES, PROGRAMS, build, capture, figures
 
 FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-12").split("-"))
 TOOLCHAINS = [Toolchain("-O2"), Toolchain("-O0", "msvc")]
-COLUMNS = f"{FIGURES}, inclusive_allocations, inclusive_bytes"
+COLUMNS = (f"{FIGURES}, {FREES}, inclusive_allocations, inclusive_bytes, inclusive_frees,"
+           " inclusive_freed_bytes")
 
 
 @pytest.fixture(scope="module")
@@ -25,20 +26,14 @@ def image_of(tmp_path_factory):
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_the_tally_agrees(tmp_path, image_of, seed):
-    is_locked = seed % 5 != 0
     output = capture(tmp_path / "run", image_of(TOOLCHAINS[seed % 2]), seed,
-                     "locked" if is_locked else "racing", start="paused",
+                     "locked" if seed % 5 else "racing", start="paused",
                      mode=("full", "auto", "count")[seed % 3], auto_calls=100)
     found = figures(tmp_path / "run", "-totals-only", columns=COLUMNS)
-    assert len(output.splitlines()) == 9
+    assert len(output.splitlines()) == 11
     for name, *numbers in map(str.split, output.splitlines()):
-        tally, row = list(map(int, numbers)), list(found.pop(name))
-        if name.startswith("route"):
-            assert row == [0] * 5 + tally, name
-            continue
-        row[3] *= is_locked
-        assert row == tally + tally[:2], name
-    assert [name for name, row in found.items() if row[0]] == []
+        assert found.pop(name, (0,) * len(numbers)) == tuple(map(int, numbers)), name
+    assert [name for name, row in found.items() if any(row[:7])] == []
 
 
 def test_a_cut_between_threads_shows_no_false_peak(tmp_path, image_of):
@@ -60,6 +55,7 @@ def test_lua_agrees_with_an_allocator_inside_it(tmp_path):
                   libraries=library)
     output = capture(tmp_path / "run", image, PROGRAMS / "garbage.lua", mode="auto")
     count, size = map(int, output.split())
-    allocations, total, _, _, leaked = figures(tmp_path / "run", "-totals-only")["counting"]
+    found = figures(tmp_path / "run", "-totals-only",
+                    columns=f"allocations, bytes, {FREES}, leaked_bytes")
     assert count > 50_000
-    assert (allocations, total, leaked) == (count, size, 0)
+    assert found["counting"] == (count, size, count, size, 0)

@@ -9,7 +9,7 @@ CREATE TABLE nxp_heap_trace (
     unmatched_frees INTEGER NOT NULL -- Frees of blocks from before the capture, or from Windows.
 );
 
--- The allocations of one stack in one trace. v_nxp_heap_sites hides the figures that can mislead.
+-- One stack's allocations and frees in a trace. v_nxp_heap_sites hides figures that can mislead.
 CREATE TABLE nxp_heap_site (
     trace_id INTEGER NOT NULL REFERENCES nxp_trace, -- Its trace.
     kind TEXT NOT NULL, -- `heap`, `pool` for `nxp_allocated`, or `virtual` for `VirtualAlloc`.
@@ -20,6 +20,8 @@ CREATE TABLE nxp_heap_site (
     peak_bytes INTEGER NOT NULL, -- Not seen to be freed when its kind was largest.
     live_bytes INTEGER NOT NULL, -- Not seen to be freed by the end of the file.
     live_blocks INTEGER NOT NULL, -- The same in blocks.
+    frees INTEGER NOT NULL, -- Blocks of the capture that it freed or reallocated.
+    freed_bytes INTEGER NOT NULL, -- Their sizes.
     PRIMARY KEY (trace_id, kind, source_stack_id)
 ) WITHOUT ROWID;
 

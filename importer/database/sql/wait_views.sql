@@ -1,6 +1,6 @@
 -- The views of recorded stacks and of waits. They are public interface, as those of views.sql are.
 
--- One stack that a wait or an allocation was recorded with, by its innermost instrumented procedure.
+-- One recorded stack of a wait, an allocation or a free, by its innermost instrumented procedure.
 CREATE VIEW v_nxp_recorded_stacks (
     run_id, -- The run.
     run_name, -- Its name.

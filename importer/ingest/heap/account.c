@@ -83,17 +83,25 @@ static bool is_latest(const heap_actor *actor, const heap_block *block, const he
     return block->thread == actor->id && actor->latest[step->arena] == step->address;
 }
 
+static void count_free(heap_account *account, const heap_step *step, uint64_t size)
+{
+    account->sites.items[step->site].frees++;
+    account->sites.items[step->site].freed_bytes += size;
+}
+
 static void give_up(heap_account *account, heap_actor *actor, const heap_step *step)
 {
     heap_block *block = find_block(account, step->arena, step->address);
 
     if (step->action == STEP_BEGIN_RESIZE)
-        actor->resizing = step->address;
+        actor->resizing = block ? step->address : 0;
     if (!block) {
         account->arenas[step->arena].unmatched_frees++;
     } else if (step->action == STEP_FREE) {
+        count_free(account, step, block->size);
         release(account, block, step->address, is_latest(actor, block, step));
     } else {
+        actor->resizing_size = block->size;
         block->resizer = actor->id;
         block->is_temporary_if_resized = is_latest(actor, block, step);
     }
@@ -103,6 +111,8 @@ static void end_resize(heap_account *account, heap_actor *actor, const heap_step
 {
     heap_block *old = find_block(account, step->arena, actor->resizing);
 
+    if (actor->resizing)
+        count_free(account, step, actor->resizing_size);
     if (old && old->resizer == actor->id)
         release(account, old, actor->resizing, old->is_temporary_if_resized);
     actor->resizing = 0;

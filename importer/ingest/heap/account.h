@@ -1,4 +1,4 @@
-/* The live blocks of one process, and the figures of each stack that allocated.
+/* The live blocks of one process, and the figures of each stack that allocated or freed.
  *
  * It takes steps in the order in which they happened, over all threads. Its memory grows with the
  * live blocks and the distinct stacks alone. Not thread-safe. */
@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     uint64_t time, address, size;
-    uint32_t site; /* an index of heap_account.sites, if the step takes memory */
+    uint32_t site; /* an index of heap_account.sites, if step_has_site */
     uint8_t action, arena;
 } heap_step;
 
@@ -29,11 +29,18 @@ static inline bool step_takes_memory(const heap_step *step)
     return step->action == STEP_ALLOCATE || step->action == STEP_END_RESIZE;
 }
 
-/* One stack's allocations in one arena. */
+/* A reallocation's stack comes with its end. */
+static inline bool step_has_site(const heap_step *step)
+{
+    return step->action != STEP_BEGIN_RESIZE;
+}
+
+/* One stack's allocations and frees in one arena. */
 typedef struct {
     uint32_t key; /* the stack's, or 0 if it is unknown */
     heap_arena arena;
     uint64_t allocations, bytes, temporary, live_blocks, live_bytes;
+    uint64_t frees, freed_bytes; /* of any stack's blocks */
     /* What was live at the arena's peak number `peak`. If there is a later peak, the site has not
      * changed since, and so live_bytes is the answer. */
     uint64_t peak_bytes, peak;
@@ -64,7 +71,8 @@ typedef struct {
 typedef struct {
     uint32_t id;                  /* not 0 */
     uint64_t latest[ARENA_COUNT]; /* the address that it allocated last */
-    uint64_t resizing;            /* the address that it last began to reallocate */
+    uint64_t resizing;            /* the block that it last began to reallocate, or 0 if unknown */
+    uint64_t resizing_size;       /* another thread may have its address before that ends */
 } heap_actor;
 
 /* Starts as {0}. */

@@ -76,9 +76,11 @@ static size_t split_at(heap_account *account, uint64_t address)
 void account_decommit(heap_account *account, heap_actor *actor, const heap_step *step)
 {
     size_t first = split_at(account, step->address), last = split_at(account, end_of(step));
+    heap_site *freeing = &account->sites.items[step->site];
 
     if (first == last)
         return;
+    freeing->frees++;
     for (size_t i = first; i < last; i++) {
         const heap_range *range = &account->ranges.items[i];
         heap_site *site = &account->sites.items[range->site];
@@ -87,6 +89,7 @@ void account_decommit(heap_account *account, heap_actor *actor, const heap_step 
             site->temporary++;
             actor->latest[ARENA_VIRTUAL] = 0;
         }
+        freeing->freed_bytes += range->end - range->start;
         account_change(account, site, range->start - range->end, UINT64_MAX);
     }
     memmove(&account->ranges.items[first], &account->ranges.items[last],

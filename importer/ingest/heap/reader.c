@@ -72,7 +72,7 @@ static void take_event(void *self, const payload_event *event)
         thread->asked = event->fields[0];
     if (!read_step(event, &step))
         return;
-    if (step_takes_memory(&step))
+    if (step_has_site(&step))
         step.site = account_find_site(&heap->account, step.arena, event->key);
     if (step_takes_memory(&step) && step.arena == ARENA_HEAP) {
         if (thread->asked && thread->asked - 1 <= step.size)

@@ -93,13 +93,15 @@ void heap_write_rows(heap_reader *heap)
     for (size_t i = 0; i < account->sites.count; i++) {
         const heap_site *site = &account->sites.items[i];
 
-        if (site->allocations)
-            store_run(store,
-                      "INSERT OR REPLACE INTO nxp_heap_site VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      SQL_VALUES(SQL_INT(store->trace_id), SQL_TEXT(arena_names[site->arena]),
-                                 SQL_INT(site->key), SQL_NUMBER(site->allocations),
-                                 SQL_NUMBER(site->bytes), SQL_NUMBER(site->temporary),
-                                 SQL_NUMBER(account_peak_bytes(account, site)),
-                                 SQL_NUMBER(site->live_bytes), SQL_NUMBER(site->live_blocks)));
+        if (site->allocations || site->frees)
+            store_run(
+                store,
+                "INSERT OR REPLACE INTO nxp_heap_site VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                SQL_VALUES(SQL_INT(store->trace_id), SQL_TEXT(arena_names[site->arena]),
+                           SQL_INT(site->key), SQL_NUMBER(site->allocations),
+                           SQL_NUMBER(site->bytes), SQL_NUMBER(site->temporary),
+                           SQL_NUMBER(account_peak_bytes(account, site)),
+                           SQL_NUMBER(site->live_bytes), SQL_NUMBER(site->live_blocks),
+                           SQL_NUMBER(site->frees), SQL_NUMBER(site->freed_bytes)));
     }
 }

@@ -56,6 +56,8 @@ static void pass_sites(const state_stream *stream, heap_account *account)
         PASS(stream, site.temporary);
         PASS(stream, site.live_blocks);
         PASS(stream, site.live_bytes);
+        PASS(stream, site.frees);
+        PASS(stream, site.freed_bytes);
         PASS(stream, site.peak_bytes);
         PASS(stream, site.peak);
 
@@ -124,6 +126,7 @@ static void pass_thread(const state_stream *stream, heap_thread *thread)
     PASS(stream, thread->row_id);
     PASS(stream, thread->asked);
     PASS(stream, thread->actor.resizing);
+    PASS(stream, thread->actor.resizing_size);
     for (size_t i = 0; i < ARENA_COUNT; i++)
         PASS(stream, thread->actor.latest[i]);
     ARRAY_RESIZE(&thread->steps, count);
@@ -135,7 +138,7 @@ static void pass_thread(const state_stream *stream, heap_thread *thread)
         PASS(stream, step->size);
         PASS_BELOW(stream, step->action, STEP_COUNT);
         PASS_BELOW(stream, step->arena, ARENA_COUNT);
-        if (step_takes_memory(step))
+        if (step_has_site(step))
             PASS_SITE(stream, step->site);
     }
 }

@@ -215,7 +215,8 @@ static bool fill_heap(run_export *work, error_info *error)
     run_query query = query_start(
         &work->run->input,
         "SELECT stable_id_hex, name, allocations, bytes, temporary, peak_bytes, leaked_bytes,"
-        " inclusive_allocations, inclusive_bytes FROM v_nxp_heap WHERE run_id = :run");
+        " inclusive_allocations, inclusive_bytes, frees, freed_bytes, inclusive_frees,"
+        " inclusive_freed_bytes FROM v_nxp_heap WHERE run_id = :run");
 
     while (query_next(&query)) {
         start_row(work, profile_read_key(&work->run->profile, &query));
@@ -260,7 +261,7 @@ static const struct {
      fill_waits},
     {"heap.parquet",
      PROCEDURE "#allocations #bytes #temporary #peak_bytes #leaked_bytes #inclusive_allocations "
-               "#inclusive_bytes",
+               "#inclusive_bytes #frees #freed_bytes #inclusive_frees #inclusive_freed_bytes",
      fill_heap},
     {"runs.parquet",
      "$run_key $run_name $start_utc #calls #samples %running_seconds %profiler_seconds "

@@ -18,17 +18,27 @@ void nxp_heap_emit_taken(uint32_t kind, uint32_t stack_key, uint64_t address, ui
     nxp_emit(kind, stack_key, (const uint64_t[]){address, size});
 }
 
+static uint32_t stack_key_of(const nxp_call *call)
+{
+    return nxp_known_key(nxp_call_return_slot(call), call->rbp);
+}
+
 static void emit_result(const nxp_call *call, uint32_t kind, uint64_t size)
 {
     if (call->result)
-        nxp_heap_emit_taken(kind, nxp_known_key(nxp_call_return_slot(call), call->rbp),
-                            call->result, size);
+        nxp_heap_emit_taken(kind, stack_key_of(call), call->result, size);
 }
 
-static void emit_address(uint32_t kind, uint64_t address)
+static void emit_freeing(const nxp_call *call, uint64_t address)
 {
     if (address)
-        nxp_emit(kind, 0, &address);
+        nxp_emit(NXP_HEAP_FREEING, stack_key_of(call), &address);
+}
+
+static void emit_resizing(uint64_t address)
+{
+    if (address)
+        nxp_emit(NXP_HEAP_RESIZING, 0, &address);
 }
 
 static void after_heap_alloc(nxp_call *call)
@@ -38,13 +48,13 @@ static void after_heap_alloc(nxp_call *call)
 
 static bool before_heap_free(nxp_call *call)
 {
-    emit_address(NXP_HEAP_FREEING, call->arguments[2]);
+    emit_freeing(call, call->arguments[2]);
     return true;
 }
 
 static bool before_heap_realloc(nxp_call *call)
 {
-    emit_address(NXP_HEAP_RESIZING, call->arguments[2]);
+    emit_resizing(call->arguments[2]);
     return call->arguments[2] != 0;
 }
 
@@ -57,12 +67,13 @@ static void after_heap_realloc(nxp_call *call)
 static bool before_heap_destroy(nxp_call *call)
 {
     HANDLE heap = (HANDLE)call->arguments[0];
+    uint32_t stack_key = stack_key_of(call);
     PROCESS_HEAP_ENTRY entry;
 
     entry.lpData = NULL;
     while (heap && heap != GetProcessHeap() && HeapWalk(heap, &entry)) {
         if (entry.wFlags & PROCESS_HEAP_ENTRY_BUSY)
-            emit_address(NXP_HEAP_FREEING, (uintptr_t)entry.lpData);
+            nxp_emit(NXP_HEAP_FREEING, stack_key, (const uint64_t[]){(uintptr_t)entry.lpData});
     }
     return true;
 }
@@ -76,13 +87,13 @@ static void after_local_alloc(nxp_call *call)
 
 static bool before_local_free(nxp_call *call)
 {
-    emit_address(NXP_HEAP_FREEING, call->arguments[0]);
+    emit_freeing(call, call->arguments[0]);
     return true;
 }
 
 static bool before_local_realloc(nxp_call *call)
 {
-    emit_address(NXP_HEAP_RESIZING, call->arguments[0]);
+    emit_resizing(call->arguments[0]);
     return true;
 }
 
@@ -153,7 +164,7 @@ static bool before_virtual_free(nxp_call *call)
                              : (kind == MEM_DECOMMIT || kind == MEM_RELEASE) &&
                                    start == (uintptr_t)region.AllocationBase;
     if (is_valid && end > start)
-        nxp_emit(NXP_HEAP_DECOMMITTING, 0, (const uint64_t[]){start, end - start});
+        nxp_emit(NXP_HEAP_DECOMMITTING, stack_key_of(call), (const uint64_t[]){start, end - start});
     return true;
 }
 

@@ -24,21 +24,32 @@ static __attribute__((used)) int record_block(const void *pointer, uint64_t size
     return 1;
 }
 
+static __attribute__((used)) int record_free(const void *pointer, uint64_t unused,
+                                             const uintptr_t *return_slot, uintptr_t rbp)
+{
+    (void)unused;
+    if (!is_wanted(pointer))
+        return 0;
+    nxp_emit(NXP_HEAP_POOL_FREEING, nxp_known_key(return_slot, rbp),
+             (const uint64_t[]){(uintptr_t)pointer});
+    return 1;
+}
+
 /* C cannot name its own return slot, nor the rbp that its caller had. */
+#define JUMP_WITH_STACK(function)                                                                  \
+    __asm__("movq %%rsp, %%r8\n"                                                                   \
+            "movq %%rbp, %%r9\n"                                                                   \
+            "jmp %P0"                                                                              \
+            :                                                                                      \
+            : "i"(function))
+
 __attribute__((naked)) int nxp_allocated(const void *pointer __attribute__((unused)),
                                          unsigned long long size __attribute__((unused)))
 {
-    __asm__("movq %%rsp, %%r8\n"
-            "movq %%rbp, %%r9\n"
-            "jmp %P0"
-            :
-            : "i"(record_block));
+    JUMP_WITH_STACK(record_block);
 }
 
-int nxp_freed(const void *pointer)
+__attribute__((naked)) int nxp_freed(const void *pointer __attribute__((unused)))
 {
-    if (!is_wanted(pointer))
-        return 0;
-    nxp_emit(NXP_HEAP_POOL_FREEING, 0, (const uint64_t[]){(uintptr_t)pointer});
-    return 1;
+    JUMP_WITH_STACK(record_free);
 }

@@ -21,9 +21,14 @@ KEPT void fill(int count)
     kept = numbers.data();
 }
 
+KEPT void discard(void *block)
+{
+    std::free(block); // discards
+}
+
 KEPT void label()
 {
-    std::free(kept = xmalloc(100)); // labels
+    discard(kept = xmalloc(100)); // labels
 }
 
 KEPT void order(int number, bool is_wasteful)

@@ -1,8 +1,9 @@
 /* Threads allocate, resize and free at random, and the program keeps its own tally of every figure.
  * The arguments are a seed, and "racing" or "locked".
  *
- * Blocks change hands through shared slots. Only a lock round each step gives the program one order
- * in which to see its peak, so without that it prints none. */
+ * Blocks change hands through shared slots. A lock round each step gives the program one order in
+ * which to see its peak. Racing threads have none, so they meet halfway, and the last to come makes
+ * the peak with a block that is larger than all the slots together. */
 #include <errno.h>
 #include <malloc.h>
 #include <nxprof.h>
@@ -15,7 +16,7 @@
 
 #define KEPT __attribute__((noinline, disable_tail_calls))
 
-enum { SITES = 6, ROUTES = 3, SLOTS = 48, MOST_THREADS = 6 };
+enum { SITES = 6, ROUTES = 3, SLOTS = 48, MOST_THREADS = 6, LARGEST = 50000 };
 enum { BY_MALLOC, BY_CALLOC, BY_ALIGNED, BY_HEAP, BY_LOCAL, BY_GLOBAL, FAMILIES };
 
 typedef struct {
@@ -28,20 +29,20 @@ typedef struct {
 
 typedef struct {
     uint64_t random, serial; /* the serial is that of its latest block */
-    int route;
+    struct tally *route;
 } actor;
 
-static struct {
-    _Atomic uint64_t allocations, bytes, temporary, live;
+static struct tally {
+    _Atomic uint64_t allocations, bytes, temporary, live, frees, freed_bytes;
     uint64_t peak;
-} sites[SITES], routes[ROUTES];
+} sites[SITES], routes[ROUTES], destroyer, destroyers_caller, none;
 
-static slot slots[SLOTS];
+static slot slots[SLOTS], summit;
 static actor actors[MOST_THREADS];
 static _Atomic uint64_t serials, live;
 static uint64_t peak, steps, slot_count;
 static atomic_flag lock;
-static _Atomic DWORD ready_threads, has_started;
+static _Atomic DWORD ready_threads, has_started, threads_to_meet, have_met;
 static int is_locked;
 static HANDLE private_heap;
 static volatile size_t too_much = SIZE_MAX / 4;
@@ -52,8 +53,12 @@ NXP_NO_PROFILE static uint64_t below(actor *self, uint64_t limit)
     return (self->random >> 33) % limit;
 }
 
-NXP_NO_PROFILE static void count_free(actor *self, slot *block)
+NXP_NO_PROFILE static void count_free(actor *self, slot *block, struct tally *freeing)
 {
+    freeing->frees++;
+    freeing->freed_bytes += block->size;
+    self->route->frees++;
+    self->route->freed_bytes += block->size;
     sites[block->site].temporary += block->serial == self->serial;
     sites[block->site].live -= block->size;
     live -= block->size;
@@ -68,9 +73,9 @@ NXP_NO_PROFILE static void count_allocation(actor *self, slot *block, int site, 
     sites[site].allocations++;
     sites[site].bytes += size;
     sites[site].live += size;
-    routes[self->route].allocations++;
-    routes[self->route].bytes += size;
-    if ((live += size) > peak && is_locked) {
+    self->route->allocations++;
+    self->route->bytes += size;
+    if ((live += size) > peak && (is_locked || block == &summit)) {
         peak = live;
         for (int i = 0; i < SITES; i++)
             sites[i].peak = sites[i].live;
@@ -111,12 +116,13 @@ NXP_NO_PROFILE static void give_back(const slot *block)
 
 NXP_NO_PROFILE static void act(actor *self, slot *block, int site)
 {
-    size_t size = 1 + below(self, below(self, 20) ? 100 : 50000);
-    uint64_t choice = below(self, 10);
+    size_t size = block == &summit ? (size_t)SLOTS * LARGEST
+                                   : 1 + below(self, below(self, 20) ? 100 : LARGEST);
+    uint64_t choice = block == &summit ? 0 : below(self, 10);
 
     if (block->pointer && choice < 6) {
         give_back(block);
-        count_free(self, block);
+        count_free(self, block, &sites[site]);
         return;
     }
     if (!block->pointer)
@@ -127,7 +133,7 @@ NXP_NO_PROFILE static void act(actor *self, slot *block, int site)
     if (!pointer)
         return;
     if (block->pointer)
-        count_free(self, block);
+        count_free(self, block, &sites[site]);
     block->pointer = pointer;
     count_allocation(self, block, site, size);
 }
@@ -151,7 +157,7 @@ SITE(5)
         volatile char *room = _alloca(16 + 16 * depth * (n));                                      \
                                                                                                    \
         room[0] = 0;                                                                               \
-        self->route = n;                                                                           \
+        self->route = &routes[n];                                                                  \
         if (depth)                                                                                 \
             route##n(self, block, depth - 1);                                                      \
         else                                                                                       \
@@ -160,6 +166,17 @@ SITE(5)
 ROUTE(0)
 ROUTE(1)
 ROUTE(2)
+
+NXP_NO_PROFILE static void meet(actor *self)
+{
+    if (--threads_to_meet == 0) {
+        route1(self, &summit, 0); /* allocates it */
+        route2(self, &summit, 0); /* and frees it */
+        have_met = 1;
+    }
+    while (!have_met)
+        SwitchToThread();
+}
 
 static DWORD WINAPI work(void *argument)
 {
@@ -173,12 +190,31 @@ static DWORD WINAPI work(void *argument)
         slot *block = &slots[below(self, slot_count)];
         atomic_flag *flag = is_locked ? &lock : &block->is_taken;
 
+        if (!is_locked && i == steps / 2)
+            meet(self);
         while (atomic_flag_test_and_set(flag))
             SwitchToThread();
         all[below(self, ROUTES)](self, block, below(self, 5));
         atomic_flag_clear(flag);
     }
     return 0;
+}
+
+KEPT static void destroy(actor *self)
+{
+    HeapDestroy(private_heap);
+    self->route = &destroyers_caller;
+    for (int i = 0; i < SLOTS; i++)
+        if (slots[i].pointer && slots[i].family == BY_HEAP)
+            count_free(self, &slots[i], &destroyer);
+}
+
+/* The columns of v_nxp_heap: a procedure's own figures, and then those with its callees'. */
+static void print(const struct tally *own, const struct tally *all)
+{
+    printf(" %llu %llu %llu %llu %llu %llu %llu", own->allocations, own->bytes, own->temporary,
+           own->peak, own->live, own->frees, own->freed_bytes);
+    printf(" %llu %llu %llu %llu\n", all->allocations, all->bytes, all->frees, all->freed_bytes);
 }
 
 int main(int argc, char **argv)
@@ -190,6 +226,7 @@ int main(int argc, char **argv)
     is_locked = argc == 3 && strcmp(argv[2], "locked") == 0;
     steps = 500 + below(&self, 8000);
     slot_count = 1 + below(&self, SLOTS);
+    threads_to_meet = count;
     private_heap = HeapCreate(0, 0, 0);
     for (DWORD i = 0; i < count; i++) {
         actors[i].random = below(&self, UINT32_MAX);
@@ -200,17 +237,20 @@ int main(int argc, char **argv)
     nxp_start();
     has_started = 1;
     WaitForMultipleObjects(count, threads, TRUE, INFINITE);
-    if (below(&self, 2)) {
-        HeapDestroy(private_heap);
-        for (int i = 0; i < SLOTS; i++)
-            if (slots[i].pointer && slots[i].family == BY_HEAP)
-                count_free(&self, &slots[i]);
-    }
+    if (below(&self, 2))
+        destroy(&self);
     nxp_stop();
-    for (int i = 0; i < SITES; i++)
-        printf("site%d %llu %llu %llu %llu %llu\n", i, sites[i].allocations, sites[i].bytes,
-               sites[i].temporary, sites[i].peak, sites[i].live);
-    for (int i = 0; i < ROUTES; i++)
-        printf("route%d %llu %llu\n", i, routes[i].allocations, routes[i].bytes);
+    for (int i = 0; i < SITES; i++) {
+        printf("site%d", i);
+        print(&sites[i], &sites[i]);
+    }
+    for (int i = 0; i < ROUTES; i++) {
+        printf("route%d", i);
+        print(&none, &routes[i]);
+    }
+    printf("destroy");
+    print(&destroyer, &destroyer);
+    printf("main");
+    print(&none, &destroyers_caller);
     return 0;
 }

@@ -26,7 +26,8 @@ FROM (
     UNION ALL
     -- The stand-in of heap.c, for allocations that have no frame.
     SELECT '', '[outside the program]', NULL, NULL, NULL, NULL, NULL, '', 0, 0, 'outside', 0
-    WHERE EXISTS (SELECT 1 FROM v_nxp_heap_sites WHERE run_id = :run AND stack_id IS NULL)
+    WHERE EXISTS (SELECT 1 FROM v_nxp_heap_sites
+        WHERE run_id = :run AND stack_id IS NULL AND allocations > 0)
     UNION ALL
     -- The stand-in of untimed.h.
     SELECT '', CASE WHEN marked THEN '[untimed calls]' ELSE '[possibly untimed calls]' END, NULL,
