@@ -15,8 +15,8 @@ from harness.tools import ROOT, STAGE, wine
 
 HERE = Path(__file__).parent
 PROVIDER = uuid.UUID("de2f1a56-2c89-5a70-b613-46b2b6aa2d58")
-# Well above a hiccup of the machine, and below the program's one slow call.
-THRESHOLD = {"NEXUS_PROFILE_ETW_US": 200_000}
+# Longer than a run may take, and shorter than the step that the slow call gives this clock.
+THRESHOLD = {"NEXUS_PROFILE_CLOCK": "qpc", "NEXUS_PROFILE_ETW_US": 200_000_000}
 
 
 def number(text):
@@ -98,15 +98,19 @@ def test_a_session_sees_the_whole_capture(record):
     assert "prögram" in path and loaded == recording.fields("ModuleUnload")
     assert (loaded["Path"], loaded["LoadAddress"]) == (path, int(address, 16))
     assert loaded["Size"] >= 4096
+    assert recording.fields("LongCall")["Name"] == "slow"
+    assert recording.writers["LongCall"] != recording.thread
 
-    (stable_id, start_qpc, seconds), = profile.rows(
+
+@pytest.mark.parametrize("clock", ["tsc", "qpc"])
+def test_a_long_call_has_the_figures_of_the_trace(record, clock):
+    recording = record(ETW_SESSION="early", NEXUS_PROFILE_CLOCK=clock, NEXUS_PROFILE_ETW_US=20_000)
+    (stable_id, start_qpc, seconds), = import_traces(recording.folder).rows(
         "select stable_id_hex, start_qpc, inclusive_seconds from v_nxp_calls where name = 'slow'")
-    call = recording.fields("LongCall")
-    assert (call["Name"], call["StableId"], call["ThreadId"]) == (
-        "slow", int(stable_id, 16), recording.thread)
+    call, = (event.fields for event in recording.events if event.fields.get("Name") == "slow")
+    assert (call["StableId"], call["ThreadId"]) == (int(stable_id, 16), recording.thread)
     assert call["DurationNs"] / 1e9 == pytest.approx(seconds, rel=0.01)
     assert abs(call["StartQpc"] - start_qpc) < recording.frequency / 10_000
-    assert recording.writers["LongCall"] != recording.thread
 
 
 def test_a_late_session_gets_a_rundown(record):
@@ -127,7 +131,7 @@ def test_keywords_choose_the_events(record):
 
 
 def test_a_longer_threshold_leaves_the_call_out(record):
-    names = record(ETW_SESSION="early", NEXUS_PROFILE_ETW_US=60_000_000).names()
+    names = record(ETW_SESSION="early", NEXUS_PROFILE_ETW_US=400_000_000).names()
     assert "CaptureStop" in names and "LongCall" not in names
 
 

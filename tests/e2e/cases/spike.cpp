@@ -1,20 +1,24 @@
 // Frames of which some are slow, for NEXUS_PROFILE_SPIKE.
-#include "case_win32.h"
+#include "case_clock.h"
+
+HIDDEN static void patch_imports(void)
+{
+    patch_clock();
+}
 
 namespace
 {
 struct World {
-    KEPT void update(DWORD wait_ms)
+    KEPT void update(int seconds)
     {
-        if (wait_ms)
-            Sleep(wait_ms);
+        move_clock(seconds);
         TOUCH();
     }
 };
 
 KEPT void update_sound()
 {
-    Sleep(350);
+    move_clock(350);
     TOUCH();
 }
 } // namespace
@@ -25,8 +29,10 @@ HIDDEN int main(int argc, char **argv)
 
     REPEAT (5)
         world.update(0);
-    if (RUN_IS("calm"))
+    if (RUN_IS("calm")) {
         update_sound();
+        world.update(150);
+    }
     if (RUN_IS("one") || RUN_IS("many"))
         world.update(350);
 #ifdef NXP_PROFILE

@@ -2,8 +2,8 @@
  *
  * ETW_SESSION says when a session enables the provider: `early`, `late` or `never`. ETW_LEVEL and
  * ETW_KEYWORDS are one digit each. The program then loads a plugin, makes a short call and a long
- * one, and ends the capture. */
-#include "case_imports.h"
+ * one, and ends the capture. On the clock `qpc` the long one takes five minutes. */
+#include "case_clock.h"
 
 #include <evntprov.h>
 
@@ -126,13 +126,17 @@ HIDDEN static void patch_imports(void)
 {
     get_proc_address = REAL(GetProcAddress);
     PATCH(GetProcAddress, find_function);
+    patch_clock();
 }
 
 LEAF(quick)
 
 KEPT static void slow(void)
 {
-    Sleep(300);
+    if (setting("NEXUS_PROFILE_CLOCK") == 'q')
+        move_clock(300);
+    else
+        Sleep(30);
     TOUCH();
 }
 
