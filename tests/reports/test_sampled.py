@@ -287,6 +287,13 @@ def test_each_flaw_of_the_samples_is_told(kind, tmp_path):
     assert (hotspots(run)["main"]["running_seconds_per_call"] is None) == ("partly" in kind)
 
 
+@pytest.mark.parametrize("has_trace", [False, True])
+def test_a_file_that_is_cut_before_its_first_samples_is_not_a_short_run(has_trace, tmp_path):
+    trace = Trace().block("+main 900 -").end() if has_trace else None
+    errors = nxprof("report", write_run(tmp_path, trace, Samples(trace)), status=None).stderr
+    assert "cut short" in errors and "longer run" not in errors
+
+
 @pytest.mark.parametrize("columns", [64, 80, 100])
 @pytest.mark.parametrize("command", ["report", "report --sort waiting", "tree"])
 def test_sampled_tables_fit_the_terminal(command, columns, game):

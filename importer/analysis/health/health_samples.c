@@ -43,9 +43,12 @@ static void note_rate(run_health *health, const run_profile *profile, const samp
     double not_sampled = profile->not_sampled_seconds / profile->running_seconds;
 
     if (profile->samples < ENOUGH_SAMPLES)
-        health_add_note(health, "few_samples", true,
-                        "too few samples to rank by: %s of running code; record a longer run",
-                        format_count(profile->samples).text);
+        health_add_note(
+            health, "few_samples", true, "too few samples to rank by: %s of running code%s",
+            format_count(profile->samples).text,
+            summary->incomplete_files ? ", from a file that is cut short or still growing"
+            : summary->damaged_files  ? ", from a file that is damaged"
+                                      : "; record a longer run");
     if (summary->starved_files)
         health_add_note(health, "starved", true,
                         "running threads were starved of samples, with %.0f a second of the %s "
