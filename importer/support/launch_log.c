@@ -45,9 +45,11 @@ static const char *secret_value(const char *text)
     return value ? value + 1 : NULL;
 }
 
-/* Whether the next argument is a secret, as after --password or /token. */
+/* Whether the next argument may be a secret, as after --password, /token or -p. */
 static bool precedes_secret(const char *word)
 {
+    if (strcmp(word, "-p") == 0 || strcmp(word, "-pw") == 0)
+        return true;
     return (*word == '-' || *word == '/') && !strpbrk(word + 1, "=: /\\") && secret_name(word);
 }
 

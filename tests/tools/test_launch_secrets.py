@@ -6,6 +6,8 @@ SHOWN = {
     ("--password", "hunter2"): '"--password" "<withheld>"',
     ("/Token", "-hunter2"): '"/Token" "<withheld>"',
     ("--db-pass", "hunter2"): '"--db-pass" "<withheld>"',
+    ("-p", "hunter2", "-pw", "hunter2"): '"-p" "<withheld>" "-pw" "<withheld>"',
+    ("-P", "a.c"): '"-P" "a.c"',
     ("/passwd:hunter2=",): '"/passwd:<withheld>"',
     ("-H", "Authorization: Bearer hunter2"): '"-H" "Authorization:<withheld>"',
     ("app --api-key hunter2 -v",): '"app --api-key <withheld>"',
