@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "base/state.h"
 #include "hook/state.h"
+#include "modules/state.h"
 #include "nxp_payload.h"
+#include "nxp_waits.h"
 
 enum { BUCKETS = 1 << 15, BUCKETS_SIZE = BUCKETS * sizeof(void *), COMMIT_SIZE = 64 * NXP_KIB };
 
@@ -93,7 +95,9 @@ static bool has_bytes(const nxp_definition *known, const uint8_t *bytes, size_t 
 uint32_t nxp_define(uint32_t kind, const void *bytes, size_t size)
 {
     nxp_definition *_Atomic *buckets = nxp_hook_state->definitions.buckets;
-    uint64_t hash = nxp_hash(kind, bytes, size);
+    /* A new module can have an old one's addresses, so no stack from before it is used again. */
+    uint64_t loads = kind == NXP_DEFINITION_STACK ? nxp_modules_state->loads : 0;
+    uint64_t hash = nxp_hash(loads << 32 | kind, bytes, size);
 
     for (const nxp_definition *known = buckets ? buckets[hash % BUCKETS] : NULL; known;
          known = known->same_bucket) {

@@ -72,6 +72,7 @@ bool nxp_module_add(nxp_module *module)
     while (*last)
         last = &(*last)->next;
     *last = module;
+    nxp_modules_state->loads++;
     nxp_modules_state->sites.stale = true;
     return true;
 }

@@ -8,7 +8,8 @@
 struct nxp_modules_state {
     nxp_module *first;
     uint32_t next_key;
-    bool has_untimed; /* some module has had a procedure with no exits */
+    _Atomic uint32_t loads; /* of modules, so far; for any thread to read */
+    bool has_untimed;       /* some module has had a procedure with no exits */
     nxp_sites sites;
 };
 
