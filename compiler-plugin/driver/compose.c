@@ -98,6 +98,11 @@ void compose_compile_options(string_list *extra, const request *command, const t
 {
     strings_add(extra, PROFILE_DEFINITION);
 
+    /* Only DWARF 5 has the checksums that tell whether a source file is the one that was built.
+     * This turns no debug information on, and -gdwarf-4 overrides it. */
+    if (command->mode != MODE_CL)
+        strings_add(extra, "-fdebug-default-version=5");
+
     /* Any option about remarks makes Clang track source lines without emitting debug information.
      * This one names the default format, and turns no remark on. */
     if (!saves_remarks(command)) {

@@ -10,6 +10,7 @@ import uuid
 
 import pytest
 
+from harness.program import Toolchain
 from harness.tools import run, tool
 from harness.traces import Trace
 from importer.kit import CHECKED, SANITIZERS, sql
@@ -24,10 +25,11 @@ NAMES = "select name from v_nxp_sampled_hotspots where samples"
 
 
 class Project:
-    """A plain program, and made-up samples of it."""
+    """A program, and made-up samples of it. `kind` is a key of KINDS, or like one of its values."""
 
-    def __init__(self, folder, kind):
+    def __init__(self, folder, kind, profile=False):
         self.folder, self.kind, self.source = folder, kind, folder / "src/loops.c"
+        self.profile = profile
         self.source.parent.mkdir()
         shutil.copy(PROGRAMS / "loops.c", self.source)
         self.image = self.build()
@@ -35,8 +37,9 @@ class Project:
         self.samples = sample_all(self.image, "three_loops")[0].write(folder / "made/a.nxsample")
 
     def build(self):
-        toolchain, *flags = KINDS[self.kind]
-        return build(self.folder / "bin", str(self.source), *flags, toolchain=toolchain)
+        toolchain, *flags = KINDS.get(self.kind, self.kind)
+        return build(self.folder / "bin", str(self.source), *flags, toolchain=toolchain,
+                     profile=self.profile)
 
     def record(self, *options):
         script = self.folder / "job"
@@ -100,6 +103,15 @@ def test_only_the_text_that_was_built_is_shown(tmp_path, kind):
     assert shows_source(annotate(recording)) == (kind != "dwarf4")
     result = annotate(recording, "--source", "src")
     assert shows_source(result) and ("may not match" in result.stderr) == (kind == "dwarf4")
+
+
+@pytest.mark.parametrize("route", ["plugin", "bitcode"])
+def test_an_edit_between_the_compile_and_the_link_is_noticed(tmp_path, route):
+    project = Project(tmp_path, (Toolchain(route=route), "-g"), profile=True)
+    project.edit()
+    os.utime(project.source, (1e9, 1e9))
+    result = annotate(project.record())
+    assert not shows_source(result) and "has changed since the recorded build" in result.stderr
 
 
 def store_key(image):
