@@ -5,7 +5,7 @@ set -euo pipefail
 nxcc=$(realpath -- "$1") folder=$(realpath -m -- "$2")
 cd -P -- "$(dirname -- "$0")"
 flags=(-O2 -fms-extensions -Wall -Wextra "-ffile-prefix-map=$PWD=selftest" -static -s)
-program=({main,control,endings,modules,stacks,threads}.c throws.cpp -lstdc++ -pthread)
+program=({main,control,endings,modules,sampling,stacks,threads}.c throws.cpp -lstdc++ -pthread)
 
 mkdir -p "$folder"
 "$nxcc" "${flags[@]}" "${program[@]}" -o "$folder/plain.exe"

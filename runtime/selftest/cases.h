@@ -16,7 +16,8 @@
     X(reloads) X(hands_over) X(fails_to_load)                                                      \
     X(exits_busy) X(terminates) X(crashes) X(overflows) X(aborts)                                  \
     X(ends_threads) X(survives_abort) X(throws_uncaught)                                           \
-    X(uses_api) X(obeys_nxctl) X(snapshot)
+    X(uses_api) X(obeys_nxctl) X(snapshot) X(waits_for_nxctl)                                      \
+    X(calls_back) X(kills_sampler) X(spins_forever)
 /* clang-format on */
 
 #ifdef __cplusplus
@@ -30,6 +31,9 @@ SELFTEST_CASES(DECLARE)
 void work(int calls) __attribute__((nothrow));
 /* Ends the program with a message, unless the condition holds. */
 void require(BOOL condition, const char *what);
+/* Starts a program, given by its path in the installation. `flags` are those of CreateProcess. */
+PROCESS_INFORMATION start_program(const wchar_t *program, const wchar_t *arguments, DWORD flags);
+PROCESS_INFORMATION start_nxctl(const wchar_t *verb, DWORD process_id, DWORD flags);
 
 #ifdef __cplusplus
 }

@@ -16,21 +16,38 @@ int uses_api(void)
 }
 
 /* This program is in lib/nxprof/selftest. */
-static void nxctl(const wchar_t *verb)
+PROCESS_INFORMATION start_program(const wchar_t *program, const wchar_t *arguments, DWORD flags)
 {
     static wchar_t path[32768];
-    wchar_t line[64];
+    wchar_t line[128];
     STARTUPINFOW start = {.cb = sizeof start};
     PROCESS_INFORMATION child;
-    DWORD exit_code = 1;
+    char what[64];
 
-    require(GetModuleFileNameW(NULL, path, ARRAYSIZE(path) - 32) != 0, "finding this program");
+    require(GetModuleFileNameW(NULL, path, ARRAYSIZE(path) - 64) != 0, "finding this program");
     for (int i = 0; i < 4 && wcsrchr(path, L'\\'); i++)
         *wcsrchr(path, L'\\') = L'\0';
-    lstrcatW(path, L"\\bin\\nxctl.exe");
-    swprintf(line, ARRAYSIZE(line), L"nxctl %ls %lu", verb, GetCurrentProcessId());
-    require(CreateProcessW(path, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child),
-            "starting nxctl.exe");
+    lstrcatW(lstrcatW(path, L"\\"), program);
+    program = wcsrchr(path, L'\\') + 1;
+    swprintf(line, ARRAYSIZE(line), L"%ls %ls", program, arguments);
+    snprintf(what, sizeof what, "starting %ls", program);
+    require(CreateProcessW(path, line, NULL, NULL, TRUE, flags, NULL, NULL, &start, &child), what);
+    return child;
+}
+
+PROCESS_INFORMATION start_nxctl(const wchar_t *verb, DWORD process_id, DWORD flags)
+{
+    wchar_t arguments[64];
+
+    swprintf(arguments, ARRAYSIZE(arguments), L"%ls %lu", verb, process_id);
+    return start_program(L"bin\\nxctl.exe", arguments, flags);
+}
+
+static void nxctl(const wchar_t *verb)
+{
+    PROCESS_INFORMATION child = start_nxctl(verb, GetCurrentProcessId(), 0);
+    DWORD exit_code = 1;
+
     WaitForSingleObject(child.hProcess, INFINITE);
     require(GetExitCodeProcess(child.hProcess, &exit_code) && exit_code == 0, "nxctl");
     CloseHandle(child.hThread);
@@ -51,6 +68,15 @@ int snapshot(void)
 {
     work(10);
     nxctl(L"snapshot");
+    work(100);
+    return 0;
+}
+
+int waits_for_nxctl(void)
+{
+    require(!GetModuleHandleW(L"user32.dll"), "keeping user32 out until a command comes");
+    work(10);
+    nxctl(L"stop");
     work(100);
     return 0;
 }

@@ -75,6 +75,12 @@ def test_what_only_windows_does_to_files(faulty_files, tmp_path, fault):
     wine(faulty_files, fault, cwd=tmp_path)
 
 
+def test_the_self_test_of_files_holds(windows_objects, programs, tmp_path):
+    run(*WIN64, "-fuse-ld=lld", "-o", tmp_path / "a.exe", programs / "host_cases.c",
+        ROOT / "importer/cli/doctor/selftest_host_win32.c", *windows_objects)
+    assert wine("a.exe", cwd=tmp_path).stdout.splitlines() == ["held: ok", "deleted: ok", "ids: ok"]
+
+
 def test_a_console_gets_wide_text_and_keeps_its_code_page(windows_objects, programs, tmp_path):
     """The program prints in every way, then saves what its console shows."""
     run(*WIN64, "-fuse-ld=lld", "-o", tmp_path / "a.exe", programs / "console.c", *windows_objects)

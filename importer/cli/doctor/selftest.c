@@ -30,6 +30,18 @@ typedef struct {
     byte_buffer said;
 } trial;
 
+/* Of both tables in turn. NULL past the last. */
+static const selftest_case *case_at(size_t index)
+{
+    const selftest_case *const tables[] = {selftest_cases, selftest_host_cases};
+
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const selftest_case *subject = tables[i]; subject->group; subject++)
+            if (index-- == 0)
+                return subject;
+    return NULL;
+}
+
 /* Frees `arguments`. */
 static bool run_step(trial *state, string_list *arguments, const char *what, uint32_t exit_code,
                      error_info *error)
@@ -113,14 +125,20 @@ static void print_failure(const trial *state, const error_info *failure)
     free(log);
 }
 
-static bool holds(const test_bench *bench, const selftest_case *subject)
+static bool try_case(trial *state, error_info *error)
 {
+    if (state->subject->check)
+        return state->subject->check(state->folder, error);
+    return run_program(state, error) && import_traces(state, error) && check_facts(state, error);
+}
+
+static bool holds(const test_bench *bench, size_t index)
+{
+    const selftest_case *subject = case_at(index);
     trial state = {bench, subject,
-                   .folder = text_format("%s/%d-%s", bench->folder,
-                                         (int)(subject - selftest_cases) + 1, subject->argument)};
+                   .folder = text_format("%s/%zu-%s", bench->folder, index + 1, subject->argument)};
     error_info failure = {0};
-    bool ok = folder_make(state.folder, &failure) && run_program(&state, &failure) &&
-              import_traces(&state, &failure) && check_facts(&state, &failure);
+    bool ok = folder_make(state.folder, &failure) && try_case(&state, &failure);
 
     style_printf(ok ? STYLE_GREEN : STYLE_RED, "%-8s", ok ? "ok" : "FAILED");
     style_printf(STYLE_PLAIN, "%-12s%s", subject->group, subject->claim);
@@ -146,11 +164,11 @@ static bool is_chosen(const selftest_case *subject, const string_list *groups)
 static bool check_groups(const string_list *groups, error_info *error)
 {
     for (size_t i = 0; i < groups->count; i++) {
-        const selftest_case *subject = selftest_cases;
+        size_t index = 0;
 
-        while (subject->group && !text_equal_nocase(groups->items[i], subject->group))
-            subject++;
-        if (!subject->group) {
+        while (case_at(index) && !text_equal_nocase(groups->items[i], case_at(index)->group))
+            index++;
+        if (!case_at(index)) {
             error_misuse(error, "there is no group '%s'", groups->items[i]);
             return error_hint(error, "see `nxprof selftest --help`");
         }
@@ -181,10 +199,10 @@ static bool run_cases(const test_bench *bench, const string_list *groups, error_
 {
     int count = 0, held = 0;
 
-    for (const selftest_case *subject = selftest_cases; subject->group; subject++) {
-        if (is_chosen(subject, groups)) {
+    for (size_t index = 0; case_at(index); index++) {
+        if (is_chosen(case_at(index), groups)) {
             count++;
-            held += holds(bench, subject);
+            held += holds(bench, index);
         }
     }
     printf("\n%d of %d held\n", held, count);
@@ -203,7 +221,7 @@ bool command_selftest(int argc, char **argv, error_info *error)
         .operands = "[GROUP...]",
         .summary = "Runs prebuilt programs under the profiler, and prints what held. It needs no\n"
                    "compiler. The groups are threads, exceptions, fibers, DLLs, exits, crashes,\n"
-                   "control and sampling, and the default is all of them.",
+                   "control, sampling and, on Windows, files. The default is all of them.",
         .example = "nxprof selftest",
         .max_operands = SIZE_MAX};
     string_list groups = {0};

@@ -79,6 +79,8 @@ const selftest_case selftest_cases[] = {
      .facts = {CALLS("leaf", 10), WHOLE}},
     {"control", "nxctl takes a snapshot in flight mode", "snapshot", MODE("flight"),
      .facts = {CALLS("leaf", 10), WHOLE}},
+    {"control", "under record, user32 is not loaded until nxctl sends a command", "waits_for_nxctl",
+     .is_sampled = true, .facts = {CALLS("leaf", 10), WHOLE}},
 
     {"sampling", "samples tell running from waiting, and reach the root", "spins_and_waits",
      .is_sampled = true,
@@ -91,6 +93,12 @@ const selftest_case selftest_cases[] = {
                 "SELECT total(inclusive_waiting_seconds) > 2 * total(inclusive_running_seconds)"
                 " FROM v_nxp_sampled_hotspots WHERE name = 'idler'",
                 1},
+               /* Each hold of a waiting thread could make it miss a PulseEvent. */
+               {"1 if idler's one wait took at most ten samples",
+                "SELECT total(waiting_samples) <= 10 FROM v_nxp_sampled_threads"
+                " WHERE sample_thread_id IN (SELECT sample_thread_id"
+                " FROM v_nxp_sampled_thread_hotspots WHERE name = 'idler')",
+                1},
                {"1 if main is under most running samples",
                 "SELECT total(inclusive_running_seconds * (name = 'main')) >"
                 " 0.5 * total(running_seconds) FROM v_nxp_sampled_hotspots",
@@ -101,5 +109,14 @@ const selftest_case selftest_cases[] = {
                {"sample files that are whole",
                 "SELECT total(files - incomplete_files - damaged_files) FROM v_nxp_sample_summary",
                 1}}},
+    {"sampling", "stacks are whole in the system's guarded calls", "calls_back", .is_sampled = true,
+     .facts = {{"1 if calls_back is under most running samples",
+                "SELECT total(inclusive_samples * (name = 'calls_back')) > 0.5 * total(samples)"
+                " FROM v_nxp_sampled_hotspots",
+                1},
+               {"whole percent of the samples whose stack is partial",
+                "SELECT 100 * partial_samples / samples FROM v_nxp_sample_summary", 0}}},
+    {"sampling", "no thread stays suspended when the sampler is killed", "kills_sampler",
+     .facts = {CALLS("leaf", 10), WHOLE}},
     {0},
 };

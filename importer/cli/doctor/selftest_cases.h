@@ -2,6 +2,8 @@
 #ifndef NXPROF_SELFTEST_CASES_H
 #define NXPROF_SELFTEST_CASES_H
 
+#include "support/error.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,10 +19,12 @@ typedef struct {
     bool is_plain;         /* only the program's DLLs are instrumented */
     bool is_sampled;       /* it runs under `nxprof record` */
     uint32_t exit_code;
-    selftest_fact facts[5]; /* ends with {0} */
+    selftest_fact facts[6]; /* ends with {0} */
+    /* For a case of the tools' own work: runs in place of a program, in an empty folder. */
+    bool (*check)(const char *folder, error_info *error);
 } selftest_case;
 
-/* Ends with {0}. */
-extern const selftest_case selftest_cases[];
+/* Each ends with {0}. The second has the cases that only this host's tools can meet. */
+extern const selftest_case selftest_cases[], selftest_host_cases[];
 
 #endif
