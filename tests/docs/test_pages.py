@@ -65,3 +65,10 @@ def test_the_readme_leads_to_every_page():
 def test_the_dev_commands_are_those_shown():
     shown = {name for page in PAGES for name in re.findall(r"\./dev ([a-z]+)", page.read_text())}
     assert shown == {path.stem for path in ROOT.glob("cmake/dev/[a-z]*.sh")}
+
+
+@pytest.mark.parametrize("page, fact", [
+    ("etw.md", "3 for count"), ("fleets.md", "Spark must be 3.3"),
+    ("sampling.md", "Windows' timer allows about 2,000")])
+def test_what_no_command_here_can_show_is_stated(page, fact):
+    assert fact in " ".join((ROOT / "docs" / page).read_text().split())

@@ -146,7 +146,9 @@ def sampled():
 
 
 def counted():
-    trace = Trace(mode=3).block("1 count:main 2000 count:tiny 200 mark")
+    """As in a real run, no event has a time, and only the trace's end does."""
+    trace = Trace(mode=3).block("1 count:main 2000 count:tiny")
+    trace.times[1] = 200
     return trace.end(), Samples(trace).run("main;tiny", 200).end()
 
 

@@ -87,7 +87,7 @@ def test_both_clocks_are_shown(tmp_path):
 
 
 def test_a_busy_machine_needs_more_runs_and_that_many_do(tmp_path):
-    before, after = [100, 130, 90, 120, 80], [140, 190, 110, 170, 120]
+    before, after = [100, 130, 90, 120, 80], [140, 185, 115, 165, 125]
     runs = repeated(tmp_path / "a", before), repeated(tmp_path / "b", after)
     error = nxprof("diff", *runs, "--fail-over", "5", status=1).stderr
     assert "cannot judge" in error and "+40.4%" in error

@@ -4,7 +4,7 @@
 #define KEPT __attribute__((noinline, disable_tail_calls))
 
 /* Whether the calling thread has had less processor time than this. */
-static inline int has_run_less_than(unsigned milliseconds)
+__attribute__((no_instrument_function)) static inline int has_run_less_than(unsigned milliseconds)
 {
     FILETIME unused, user;
 
