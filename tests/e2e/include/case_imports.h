@@ -7,7 +7,11 @@
 
 #include "case_win32.h"
 
+#ifdef __cplusplus
+extern "C" IMAGE_DOS_HEADER __ImageBase;
+#else
 extern IMAGE_DOS_HEADER __ImageBase;
+#endif
 
 /* The system's own function, whatever the import table holds. */
 #define REAL(name) ((__typeof__(name) *)real_function(#name))
