@@ -33,10 +33,10 @@ def prepare(bench):
     bench.prepare([*LOCKS.values(), LEVELDB], "profiled")
 
 
-def on_and_off(bench, workload):
+def on_and_off(bench, workload, runs=None):
     return bench.compare(*(
         (workload, "profiled", {"NEXUS_PROFILE_MODE": "auto", "NEXUS_PROFILE_WAITS": setting})
-        for setting in ("on", "off")))
+        for setting in ("on", "off")), runs=runs)
 
 
 def measure(bench):
@@ -48,6 +48,7 @@ def measure(bench):
     for name, workload in LOCKS.items():
         bench.report(f"added to a free {name} and its release",
                      added_ns(*on_and_off(bench, workload), PAIRS), "ns", at_most=5)
-    on, off = on_and_off(bench, LEVELDB)
+    # How the writers happen to meet changes one run's time by half.
+    on, off = on_and_off(bench, LEVELDB, 5 * bench.runs)
     bench.report("LevelDB with 4 writers / waits off", ratios(seconds(on), seconds(off)), "x",
                  at_most=1.15)
