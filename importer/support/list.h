@@ -40,8 +40,59 @@
 #define ARRAY_FREE(array)                                                                          \
     (free((void *)(array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* A loop in which `item` points to each `type` of the array, which must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare variables. */
+#define FOR_EACH(type, item, array)                                                                \
+    for (type *item = (array)->items; (array)->count && item < (array)->items + (array)->count;    \
+         item++)
+
+/* How many items meet a condition on `item`, where all of those come first. It bisects. */
+#define ARRAY_COUNT_LEADING(item, array, condition)                                                \
+    ({                                                                                             \
+        size_t low_ = 0;                                                                           \
+        for (size_t high_ = (array)->count; low_ < high_;) {                                       \
+            size_t middle_ = low_ + (high_ - low_) / 2;                                            \
+            const __typeof__(*(array)->items) *item = &(array)->items[middle_];                    \
+            if (condition)                                                                         \
+                low_ = middle_ + 1;                                                                \
+            else                                                                                   \
+                high_ = middle_;                                                                   \
+        }                                                                                          \
+        low_;                                                                                      \
+    })
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* -1, 0 or 1, for a comparison function. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Defines a comparison function from up to four comparisons of the items at `a` and `b`. Each
+ * breaks the ties of those before it.
+ *
+ *     DEFINE_ORDER(longest_first, call, COMPARE(b->ns, a->ns), strcmp(a->name, b->name)); */
+#define DEFINE_ORDER(name, type, ...) DEFINE_ORDER_AT(name, type, left, right, __VA_ARGS__)
+/* The same for an array of pointers to `type`. */
+#define DEFINE_POINTER_ORDER(name, type, ...)                                                      \
+    DEFINE_ORDER_AT(name, type, *(const type *const *)left, *(const type *const *)right,           \
+                    __VA_ARGS__)
+#define DEFINE_ORDER_AT(name, type, first, second, ...)                                            \
+    static int name(const void *left, const void *right)                                           \
+    {                                                                                              \
+        const type *a = (first), *b = (second);                                                    \
+        _Static_assert(sizeof((int[]){__VA_ARGS__}) <= sizeof(int[4]), "too many comparisons");    \
+        return FIRST_NONZERO(__VA_ARGS__, 0, 0, 0, 0);                                             \
+    }                                                                                              \
+    static int name(const void *left, const void *right)
+#define FIRST_NONZERO(a, b, c, d, ...) ((a) ?: (b) ?: (c) ?: (d))
+
+static inline size_t size_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
 
 void *array_resize(void *items, size_t *count, size_t *capacity, size_t new_count, size_t item_size)
     __attribute__((returns_nonnull));
