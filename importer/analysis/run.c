@@ -45,16 +45,16 @@ static void add_heap_notes(loaded_run *run)
 
 bool run_load(const input_request *request, loaded_run *run, error_info *error)
 {
-    bool ok = input_open(request, &run->input, error) &&
-              profile_load(&run->input, &run->profile, error) &&
-              extent_load(&run->input, &run->extent, error) &&
-              health_load(&run->input, &run->profile, &run->health, error) &&
-              health_check_images(&run->input, &run->health, error) &&
-              health_check_samples(&run->input, &run->profile, &run->health, error) &&
-              health_check_agreement(&run->input, &run->profile, &run->health, error);
-
+    if (!input_open(request, &run->input, error))
+        return false;
+    profile_load(&run->input, &run->profile);
+    extent_load(&run->input, &run->extent);
+    health_load(&run->input, &run->profile, &run->health);
+    health_check_images(&run->input, &run->health);
+    health_check_samples(&run->input, &run->profile, &run->health);
+    health_check_agreement(&run->input, &run->profile, &run->health);
     add_heap_notes(run);
-    return ok;
+    return query_check(error);
 }
 
 time_kind run_leading_time(const loaded_run *run)

@@ -1,13 +1,11 @@
 /* nxprof annotate: one procedure's source and machine code, from the very build that was recorded,
  * with the heat of each line and instruction. */
-#include "analysis/profile/lookup.h"
 #include "cli/commands.h"
 #include "input/quantity.h"
 #include "output/text/figures.h"
 #include "output/text/style.h"
 #include "output/text/views/disassembly.h"
 #include "output/text/views/source.h"
-#include "support/options.h"
 
 #include <stdio.h>
 
@@ -16,7 +14,7 @@ enum { FEW_SAMPLES = 100 };
 typedef struct {
     const char *image_option, *source_option;
     bool no_code;
-    loaded_run run;
+    loaded_run *run;
     const profile_procedure *subject;
     run_heat heat;
     annotated_image image;
@@ -26,7 +24,7 @@ typedef struct {
 static void print_traced(const annotation *work)
 {
     const profile_procedure *subject = work->subject;
-    bool is_timed = health_has_traced_time(&work->run.health);
+    bool is_timed = health_has_traced_time(&work->run->health);
 
     printf(" %s", format_counted(subject->calls, "call").text);
     if (subject->calls > subject->untimed_calls)
@@ -41,7 +39,7 @@ static void print_traced(const annotation *work)
 static void print_heading(const annotation *work)
 {
     const profile_procedure *subject = work->subject;
-    const run_profile *profile = &work->run.profile;
+    const run_profile *profile = &work->run->profile;
 
     style_printf(STYLE_BOLD, "%s", subject->label);
     putchar(':');
@@ -69,7 +67,7 @@ static void print_heading(const annotation *work)
 static void add_notes(annotation *work)
 {
     const source_listing *listing = &work->listing;
-    run_health *health = &work->run.health;
+    run_health *health = &work->run->health;
     const char *label = work->subject->label;
 
     if (work->image.builds > 1)
@@ -93,17 +91,16 @@ static void add_notes(annotation *work)
         health_add_note(health, "few_line_samples", true,
                         "%s has only %s, so its shares are rough; record for longer", label,
                         format_counted(listing->total.samples, "sample").text);
-    if (!work->run.profile.has_samples && heat_is_cold(&listing->total))
+    if (!work->run->profile.has_samples && heat_is_cold(&listing->total))
         health_add_note(health, "no_heat", false,
                         "only samples show the heat of lines: " SAMPLES_HINT);
 }
 
-static bool load_callees(const annotation *work, edge_list *edges, error_info *error)
+static void load_callees(const annotation *work, edge_list *edges)
 {
     size_t kept = 0;
 
-    if (!edges_load(&work->run.input, &work->run.profile, edges, error))
-        return false;
+    edges_load(&work->run->input, &work->run->profile, edges);
     for (size_t i = 0; i < edges->count; i++) {
         const call_edge *edge = &edges->items[i];
 
@@ -111,7 +108,6 @@ static bool load_callees(const annotation *work, edge_list *edges, error_info *e
             edges->items[kept++] = *edge;
     }
     edges->count = kept;
-    return true;
 }
 
 /* The machine code is worth showing without the source, so only --source makes that a failure. */
@@ -122,9 +118,11 @@ static bool print_annotation(annotation *work, error_info *error)
     source_listing *listing = &work->listing;
     source_files files = {0};
     edge_list callees = {0};
-    bool ok = load_callees(work, &callees, error) &&
-              lines_list(&work->run.input, work->image.heat, &request, &files, listing, error);
 
+    load_callees(work, &callees);
+    lines_list(&work->run->input, work->image.heat, &request, &files, listing);
+
+    bool ok = query_check(error);
     if (ok && listing->no_source && work->source_option)
         ok = error_set(error, "%s", listing->no_source);
     if (ok) {
@@ -133,50 +131,42 @@ static bool print_annotation(annotation *work, error_info *error)
         ok = work->no_code || work->image.no_code ||
              disassembly_print(&work->image, &listing->total, &callees, error);
         add_notes(work);
-        health_print(&work->run.health, NULL);
+        health_print(&work->run->health, NULL);
     }
     source_files_free(&files);
     ARRAY_FREE(&callees);
     return ok;
 }
 
-bool command_annotate(int argc, char **argv, error_info *error)
+bool command_annotate(running_command *command, error_info *error)
 {
-    input_request request = {0};
-    annotation work = {0};
+    annotation work = {.run = &command->run};
     const option_spec options[] = {
-        INPUT_RUN_OPTION(&request),
-        INPUT_WINDOW_OPTIONS(&request),
+        INPUT_OPTIONS(&command->input),
+        INPUT_WINDOW_OPTIONS(&command->input),
         {"image", "FILE", "the .exe or .dll, if it has moved", .text = &work.image_option},
         {"source", "PATH", "the source file or its tree, if it has moved",
          .text = &work.source_option},
         {"no-code", NULL, "leave out the machine code", .flag = &work.no_code},
         {0}};
-    const command_spec command = {
-        .name = "nxprof annotate",
+    const command_spec spec = {
         .operands = "INPUT NAME",
         .summary = "Shows a procedure's source and machine code, with the sampled time and the\n"
                    "allocations of each line and instruction, and the calls of each callee.",
         .example = "nxprof annotate nxprof-traces/app-1 parse_line",
-        .options = options,
-        .min_operands = 2,
-        .max_operands = 2};
-    string_list operands = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
+        .options = options};
 
-    if (ok) {
-        request.path = operands.items[0];
-        ok = run_load(&request, &work.run, error) &&
-             lookup_procedure(&work.run.profile, operands.items[1], &work.subject, error) &&
-             heat_load(&work.run.input, &work.run.profile, &work.heat, error) &&
-             annotated_image_open(&work.run, work.subject, heat_of(&work.heat, work.subject),
-                                  work.image_option, &input_symbol_folders, &work.image, error) &&
-             print_annotation(&work, error);
-    }
+    if (!command_parse(command, spec, error) || !run_load(&command->input, work.run, error) ||
+        !lookup_procedure(&work.run->profile, command->operands.items[1], &work.subject, error))
+        return false;
+    heat_load(&work.run->input, &work.run->profile, &work.heat);
+
+    bool ok = annotated_image_open(work.run, work.subject, heat_of(&work.heat, work.subject),
+                                   work.image_option, &input_symbol_folders, &work.image, error) &&
+              print_annotation(&work, error);
+
     lines_free(&work.listing);
     annotated_image_close(&work.image);
     heat_free(&work.heat);
-    run_close(&work.run);
-    strings_free(&operands);
     return ok;
 }

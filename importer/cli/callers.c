@@ -1,7 +1,5 @@
 /* nxprof callers: one procedure, with the calls into it and out of it. */
-#include "analysis/profile/lookup.h"
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "output/text/views/callers_view.h"
 
 #include <math.h>
@@ -72,51 +70,44 @@ static bool check_traced(const neighbourhood *around, error_info *error)
     return error_hint(error, "use --sort running or --sort waiting");
 }
 
-bool command_callers(int argc, char **argv, error_info *error)
+bool command_callers(running_command *command, error_info *error)
 {
-    input_request request = {0};
     neighbourhood around = {.limit = OPTION_UNSET};
     int time = -1;
-    const option_spec options[] = {INPUT_RUN_OPTION(&request),
-                                   INPUT_WINDOW_OPTIONS(&request),
+    const option_spec options[] = {INPUT_OPTIONS(&command->input),
+                                   INPUT_WINDOW_OPTIONS(&command->input),
                                    TIME_OPTION(&time),
                                    LIMIT_OPTION(&around.limit),
                                    FORMAT_OPTION,
                                    SHORT_NAMES_OPTION,
                                    {0}};
-    const command_spec command = {
-        .name = "nxprof callers",
+    const command_spec spec = {
         .operands = "INPUT NAME",
         .summary =
             "Shows who called one procedure, and what it called." INPUT_HELP
             "\nNAME is a name, a symbol, a stable id or a glob. C++ parameters are optional.",
         .example = "nxprof callers nexus-profile-4120-1.nxtrace Parser::next",
-        .options = options,
-        .min_operands = 2,
-        .max_operands = 2};
-    string_list operands = {0};
-    loaded_run run = {0};
+        .options = options};
+    loaded_run *run = &command->run;
     edge_list edges = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
 
-    request.path = ok ? operands.items[0] : NULL;
-    ok = ok && run_load(&request, &run, error) &&
-         run_choose_time(&run, time, &around.time, error) &&
-         lookup_procedure(&run.profile, operands.items[1], &around.procedure, error) &&
-         check_traced(&around, error) &&
-         (time_is_heap(around.time) || edges_load(&run.input, &run.profile, &edges, error));
-    if (ok) {
-        around.limit = limit_or_default(around.limit, TABLE_ROWS);
-        if (time_is_heap(around.time))
-            edges_load_heap(&run.profile, &edges);
-        collect(&edges, &around);
-        callers_print(&run, &around);
-        run_print_notes(&run.health, NULL);
-    }
+    if (!command_parse(command, spec, error) || !run_load(&command->input, run, error) ||
+        !run_choose_time(run, time, &around.time, error) ||
+        !lookup_procedure(&run->profile, command->operands.items[1], &around.procedure, error) ||
+        !check_traced(&around, error))
+        return false;
+    if (time_is_heap(around.time))
+        edges_load_heap(&run->profile, &edges);
+    else
+        edges_load(&run->input, &run->profile, &edges);
+    collect(&edges, &around);
+    around.limit = limit_or_default(around.limit, TABLE_ROWS);
+
+    bool ok = query_check(error);
+    if (ok)
+        callers_print(run, &around);
     ARRAY_FREE(&around.callers);
     ARRAY_FREE(&around.callees);
     ARRAY_FREE(&edges);
-    run_close(&run);
-    strings_free(&operands);
     return ok;
 }

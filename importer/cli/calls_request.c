@@ -4,10 +4,9 @@
 #include "analysis/profile/names.h"
 #include "support/memory.h"
 
-static void note_unseen_calls(calls_request *asked)
+static void note_unseen_calls(const calls_request *asked, run_health *health)
 {
     const profile_procedure *procedure = asked->subject.procedure;
-    run_health *health = &asked->run.health;
     int64_t cut = asked->spread.cut_calls;
 
     health_focus(health, TIME_TRACED);
@@ -24,15 +23,15 @@ static void note_unseen_calls(calls_request *asked)
             format_counted(cut, subject_noun(&asked->subject)).text, cut == 1 ? "is" : "are");
 }
 
-bool calls_request_load(calls_request *asked, size_t wanted, error_info *error)
+bool calls_request_load(running_command *command, calls_request *asked, size_t wanted,
+                        error_info *error)
 {
-    asked->request.path = asked->operands.items[0];
-    asked->request.needs_calls = true;
-    if (!run_load(&asked->request, &asked->run, error) ||
-        !subject_find(&asked->run, asked->operands.items[1], &asked->subject, error) ||
+    command->input.needs_calls = true;
+    if (!run_load(&command->input, &command->run, error) ||
+        !subject_find(&command->run, command->operands.items[1], &asked->subject, error) ||
         !spread_load(&asked->subject, wanted, &asked->spread, error))
         return false;
-    note_unseen_calls(asked);
+    note_unseen_calls(asked, &command->run.health);
     return true;
 }
 
@@ -40,17 +39,6 @@ bool calls_request_pick(const calls_request *asked, uint64_t number, subject_cal
                         error_info *error)
 {
     *call = asked->spread.slowest.items[0];
-    if (number != OPTION_UNSET &&
-        !spread_find_call(&asked->subject, &asked->spread, number, call, error))
-        return false;
-    return !call->is_cut || call->duration_ns ||
-           error_set(error, "%s %lld has no recorded start or end, so its time is not known",
-                     subject_noun(&asked->subject), (long long)call->place.number);
-}
-
-void calls_request_free(calls_request *asked)
-{
-    spread_free(&asked->spread);
-    run_close(&asked->run);
-    strings_free(&asked->operands);
+    return number == OPTION_UNSET ||
+           spread_find_call(&asked->subject, &asked->spread, number, call, error);
 }

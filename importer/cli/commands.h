@@ -1,26 +1,47 @@
-/* The commands of nxprof. Each gets its own name as argv[0], and parses the rest itself. */
-#ifndef NXPROF_COMMANDS_H
-#define NXPROF_COMMANDS_H
+/* The commands of nxprof, and what their command lines have in common. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
 
-#include "support/error.h"
+#include "analysis/profile/lookup.h"
+#include "output/text/summary.h"
+#include "support/options.h"
 
-bool command_report(int argc, char **argv, error_info *error);
-bool command_tree(int argc, char **argv, error_info *error);
-bool command_callers(int argc, char **argv, error_info *error);
-bool command_calls(int argc, char **argv, error_info *error);
-bool command_why(int argc, char **argv, error_info *error);
-bool command_waits(int argc, char **argv, error_info *error);
-bool command_path(int argc, char **argv, error_info *error);
-bool command_heap(int argc, char **argv, error_info *error);
-bool command_diff(int argc, char **argv, error_info *error);
-bool command_export(int argc, char **argv, error_info *error);
-bool command_sql(int argc, char **argv, error_info *error);
-bool command_html(int argc, char **argv, error_info *error);
-bool command_record(int argc, char **argv, error_info *error);
-bool command_top(int argc, char **argv, error_info *error);
-bool command_annotate(int argc, char **argv, error_info *error);
-bool command_inspect(int argc, char **argv, error_info *error);
-bool command_doctor(int argc, char **argv, error_info *error);
-bool command_selftest(int argc, char **argv, error_info *error);
+/* What main gives a command, and frees after it. */
+typedef struct {
+    int argc;
+    char **argv; /* from the command's name on */
+    string_list operands;
+    input_request input;
+    loaded_run run;
+} running_command;
+
+typedef bool command_function(running_command *command, error_info *error);
+
+command_function command_report, command_tree, command_callers, command_calls, command_why,
+    command_waits, command_path, command_heap, command_diff, command_export, command_sql,
+    command_html, command_record, command_instrument, command_top, command_annotate,
+    command_inspect, command_doctor, command_selftest;
+
+/* Fills the operands, and the input's path with the first. It supplies the spec's name, and the
+ * number of operands unless that is given: one for each word, where "[NAME]" may be left out. */
+bool command_parse(running_command *command, command_spec spec, error_info *error);
+
+#define INPUT_HELP "\nINPUT is a trace, a directory of traces, or a database."
+
+#define FORMAT_OPTION                                                                              \
+    {"format", OUTPUT_FORMATS, "how to print (default: table)", .choice = &printing.format}
+#define LIMIT_OPTION(limit)                                                                        \
+    {"limit", "N", "show N rows, or all with 0 (default: 20 in a table)", .count = (limit)}
+#define SHORT_NAMES_OPTION                                                                         \
+    {"short-names", NULL, "shorten C++ names, also in a piped table", .flag = &printing.short_names}
+/* The target starts as -1, for the run's leading time. */
+#define TIME_OPTION(time)                                                                          \
+    {"sort|time", WEIGHT_NAMES, "the figure to show (default: running, if there are samples)",     \
+     .choice = (time)}
+
+/* Reads a time such as "1.5ms". Without `text` the default stays. */
+bool option_seconds(const char *option, const char *text, double *seconds, error_info *error);
+/* Refuses to write over the input, or any other trace or database. `output` may be NULL. */
+bool option_check_output(const char *output, const char *input, error_info *error);
 
 #endif

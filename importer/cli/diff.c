@@ -1,6 +1,5 @@
 /* nxprof diff: the command line of the comparison, and what it compares by default. */
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "output/text/views/diff_gate.h"
 #include "output/text/views/diff_view.h"
 #include "support/file.h"
@@ -104,6 +103,17 @@ static void add_notes(const diff_request *request, int measure, loaded_run *befo
                         "a run has too few samples or none, so this does not compare running time");
 }
 
+static bool make_comparison(run_comparison *comparison, const procedure_filter *filter,
+                            error_info *error)
+{
+    const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
+
+    comparison_make(comparison, filter);
+    if (!comparison->pairs.count && filter_is_set(filter))
+        return filter_fail(filter, filter_first(filter, before) ? before : after, error);
+    return query_check(error);
+}
+
 static bool compare(const diff_request *request, loaded_run *before, loaded_run *after,
                     error_info *error)
 {
@@ -113,12 +123,7 @@ static bool compare(const diff_request *request, loaded_run *before, loaded_run 
     bool by_wall = request->measure == MEASURE_WALL;
     bool ok = check_wall(request, before, error) && check_wall(request, after, error) &&
               check_measure(before, measure, error) && check_measure(after, measure, error) &&
-              comparison_make(&comparison, &request->filter, error) &&
-              (comparison.pairs.count || !is_filtered ||
-               filter_fail(&request->filter,
-                           filter_first(&request->filter, &before->profile) ? &before->profile
-                                                                            : &after->profile,
-                           error));
+              make_comparison(&comparison, &request->filter, error);
 
     if (ok) {
         add_notes(request, measure, before, after);
@@ -146,11 +151,11 @@ static bool load_side(const input_request *both, input_request side, const char 
     return run_load(&side, run, error);
 }
 
-bool command_diff(int argc, char **argv, error_info *error)
+bool command_diff(running_command *command, error_info *error)
 {
     diff_request request = {.measure = -1, .limit = OPTION_UNSET, .fail_over_percent = -1};
     const option_spec options[] = {
-        INPUT_RUN_OPTION(&request.both),
+        INPUT_OPTIONS(&request.both),
         {"before-run", "NAME", "the same, for BEFORE alone", .text = &request.before.run},
         {"after-run", "NAME", "the same, for AFTER alone", .text = &request.after.run},
         {"by", MEASURE_NAMES, "what to compare (default: wall, and running or else self)",
@@ -163,27 +168,23 @@ bool command_diff(int argc, char **argv, error_info *error)
         FORMAT_OPTION,
         SHORT_NAMES_OPTION,
         {0}};
-    const command_spec command = {
-        .name = "nxprof diff",
+    const command_spec spec = {
         .operands = "BEFORE AFTER",
         .summary = "Shows how time and calls changed, procedure by procedure.\n"
                    "Each input is a trace, a directory of traces, or a database.",
         .example = "nxprof diff old-traces new-traces --fail-over 10\n"
                    "nxprof diff ci.sqlite ci.sqlite --before-run monday --after-run tuesday",
-        .options = options,
-        .min_operands = 2,
-        .max_operands = 2};
-    string_list operands = {0};
+        .options = options};
     loaded_run before = {0}, after = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error) &&
-              load_side(&request.both, request.before, operands.items[0], &before, error) &&
-              load_side(&request.both, request.after, operands.items[1], &after, error) &&
-              check_distinct(&request, &before, &after, error) &&
-              compare(&request, &before, &after, error);
+    bool ok =
+        command_parse(command, spec, error) &&
+        load_side(&request.both, request.before, command->operands.items[0], &before, error) &&
+        load_side(&request.both, request.after, command->operands.items[1], &after, error) &&
+        check_distinct(&request, &before, &after, error) &&
+        compare(&request, &before, &after, error);
 
     run_close(&before);
     run_close(&after);
     filter_free(&request.filter);
-    strings_free(&operands);
     return ok;
 }

@@ -2,7 +2,6 @@
 #include "output/export/export.h"
 #include "analysis/waits/schedule.h"
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "output/parquet/parquet.h"
 #include "support/file.h"
 #include "support/terminal.h"
@@ -35,7 +34,7 @@ static const export_format speedscope_totals = {"speedscope with --time", "speed
                                                 export_speedscope_totals, .has_stacks = true};
 
 typedef struct {
-    input_request input;
+    input_request *input;
     int format, time;
     const char *output, *from, *to, *min_duration;
     export_options options;
@@ -68,13 +67,13 @@ static bool check_tables(export_request *request, error_info *error)
         error_misuse(error, "parquet is a folder of tables");
         return error_hint(error, "name the folder with -o");
     }
-    if (request->from || request->to || request->input.thread || request->time >= 0 ||
+    if (request->from || request->to || request->input->thread || request->time >= 0 ||
         request->options.with_open || request->options.max_depth != OPTION_UNSET)
         return error_misuse(error, "parquet holds the whole run, so only --run and --min-duration "
                                    "apply");
     if (file_exists(request->output) && !file_is_folder(request->output))
         return error_set(error, "%s is not a folder", request->output);
-    request->input.needs_calls = true;
+    request->input->needs_calls = true;
     return check_window(request, error);
 }
 
@@ -113,9 +112,9 @@ static bool check_options(export_request *request, error_info *error)
         error_misuse(error, "%s is a binary format", format->name);
         return error_hint(error, "name a file with -o");
     }
-    request->input.needs_calls = format->is_timeline;
+    request->input->needs_calls = format->is_timeline;
     return check_window(request, error) &&
-           option_check_output(request->output, request->input.path, error);
+           option_check_output(request->output, request->input->path, error);
 }
 
 static void note_sampled_time(loaded_run *run, time_kind time)
@@ -134,7 +133,7 @@ static void note_sampled_time(loaded_run *run, time_kind time)
 static bool choose_time(export_request *request, loaded_run *run, error_info *error)
 {
     time_kind *time = &request->options.time;
-    bool is_timed = health_has_traced_time(&run->health), has_waits = false;
+    bool is_timed = health_has_traced_time(&run->health);
 
     if (!is_timed && run->profile.has_samples && request->time < 0 && !request->from &&
         !request->to && !request->min_duration)
@@ -143,10 +142,8 @@ static bool choose_time(export_request *request, loaded_run *run, error_info *er
     const export_format *format = format_of(request);
     if (!format->is_timeline && !run_choose_time(run, request->time, time, error))
         return false;
-    if (!is_timed && format->write == export_chrome &&
-        !schedule_has_waits(&run->input, &has_waits, error))
-        return false;
-    if (*time == TIME_TRACED && !is_timed && format->write != export_pprof && !has_waits)
+    if (*time == TIME_TRACED && !is_timed && format->write != export_pprof &&
+        !(format->write == export_chrome && schedule_has_waits(&run->input)))
         return run_fail_untimed(run, error);
     health_focus(&run->health, *time);
     if (*time != TIME_TRACED)
@@ -156,7 +153,7 @@ static bool choose_time(export_request *request, loaded_run *run, error_info *er
 
 static bool write_tables(const export_request *request, loaded_run *run, error_info *error)
 {
-    return run_load(&request->input, run, error) && folder_make(request->output, error) &&
+    return run_load(request->input, run, error) && folder_make(request->output, error) &&
            export_parquet(run, request->output, request->options.window.min_seconds, error);
 }
 
@@ -166,7 +163,7 @@ static bool write_file(export_request *request, loaded_run *run, error_info *err
 
     /* The file comes first, so that a bad path fails before a long import. */
     bool ok = (!request->output || file_output_open(&file, request->output, error)) &&
-              run_load(&request->input, run, error) && choose_time(request, run, error) &&
+              run_load(request->input, run, error) && choose_time(request, run, error) &&
               format_of(request)->write(run, &request->options,
                                         request->output ? file.stream : stdout, error) &&
               (!request->output || file_output_commit(&file, error));
@@ -187,9 +184,10 @@ static bool write_export(export_request *request, loaded_run *run, error_info *e
     return true;
 }
 
-bool command_export(int argc, char **argv, error_info *error)
+bool command_export(running_command *command, error_info *error)
 {
     export_request request = {
+        .input = &command->input,
         .format = -1,
         .time = -1,
         .options = {.max_depth = OPTION_UNSET, .window.to_seconds = INFINITY}};
@@ -198,8 +196,8 @@ bool command_export(int argc, char **argv, error_info *error)
          .choice = &request.format},
         {"output|o", "FILE", "where to write (default: standard output); for parquet, a folder",
          .text = &request.output},
-        INPUT_RUN_OPTION(&request.input),
-        INPUT_THREAD_OPTION(&request.input),
+        INPUT_OPTIONS(&command->input),
+        INPUT_THREAD_OPTION(&command->input),
         {"from", "TIME", "start a timeline this far into the run, as in 1.5s",
          .text = &request.from},
         {"to", "TIME", "end it here", .text = &request.to},
@@ -213,22 +211,13 @@ bool command_export(int argc, char **argv, error_info *error)
         {"max-depth", "N", "shorten deeper stacks, or none with 0 (default: 1000)",
          .count = &request.options.max_depth},
         {0}};
-    const command_spec command = {
-        .name = "nxprof export",
+    const command_spec spec = {
         .operands = "INPUT",
         .summary = "Writes a run in another profile viewer's format." INPUT_HELP,
         .example = "nxprof export traces --format pprof -o profile.pb.gz\n"
                    "nxprof export traces --format chrome --min-duration 10us -o timeline.json",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
-    loaded_run run = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
+        .options = options};
 
-    request.input.path = ok ? operands.items[0] : NULL;
-    ok = ok && check_options(&request, error) && write_export(&request, &run, error);
-    run_close(&run);
-    strings_free(&operands);
-    return ok;
+    return command_parse(command, spec, error) && check_options(&request, error) &&
+           write_export(&request, &command->run, error);
 }

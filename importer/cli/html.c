@@ -2,62 +2,45 @@
 #include "output/html/html.h"
 
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "support/file.h"
 
-static bool write_report(input_request *request, html_options page, const char *path,
-                         error_info *error)
+bool command_html(running_command *command, error_info *error)
 {
-    file_output output = {0};
-    loaded_run run = {0};
-
-    /* The file comes first, so that a bad path fails before a long import. */
-    bool ok = option_check_output(path, request->path, error) &&
-              file_output_open(&output, path, error) && run_load(request, &run, error) &&
-              html_write(&run, page, output.stream, error) && file_output_commit(&output, error);
-
-    if (ok) {
-        health_print(&run.health, NULL);
-        note_print("wrote %s", path);
-    }
-    file_output_discard(&output);
-    run_close(&run);
-    return ok;
-}
-
-bool command_html(int argc, char **argv, error_info *error)
-{
-    input_request request = {0};
     const char *path = "report.html";
     html_options page = {0};
     const option_spec options[] = {
         {"output|o", "FILE", "where to write (default: report.html)", .text = &path},
-        INPUT_RUN_OPTION(&request),
-        INPUT_THREAD_OPTION(&request),
-        INPUT_WINDOW_OPTIONS(&request),
+        INPUT_OPTIONS(&command->input),
+        INPUT_THREAD_OPTION(&command->input),
+        INPUT_WINDOW_OPTIONS(&command->input),
         {"no-timeline", NULL, "leave out the timeline, which takes longest",
          .flag = &page.no_timeline},
         {"source", "DIR", "where else to look for source files", .text = &page.source_tree},
         {"no-source", NULL, "leave out the text of source lines", .flag = &page.no_source},
         {0}};
-    const command_spec command = {
-        .name = "nxprof html",
+    const command_spec spec = {
         .operands = "INPUT",
         .summary = "Writes one web page that works offline: a flame graph, the hotspots, a "
                    "timeline,\nthe slowest calls and the health of the capture." INPUT_HELP,
         .example = "nxprof html nexus-profile-4120-1.nxtrace -o report.html\n"
                    "nxprof html profile.sqlite --run nightly --thread 'render*' -o render.html",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
+        .options = options};
+    file_output output = {0};
+
+    if (!command_parse(command, spec, error) ||
+        !option_check_output(path, command->input.path, error))
+        return false;
+    command->input.needs_calls = !page.no_timeline;
+
+    /* The file comes first, so that a bad path fails before a long import. */
+    bool ok =
+        file_output_open(&output, path, error) && run_load(&command->input, &command->run, error) &&
+        html_write(&command->run, page, output.stream, error) && file_output_commit(&output, error);
 
     if (ok) {
-        request.path = operands.items[0];
-        request.needs_calls = !page.no_timeline;
-        ok = write_report(&request, page, path, error);
+        health_print(&command->run.health, NULL);
+        note_print("wrote %s", path);
     }
-    strings_free(&operands);
+    file_output_discard(&output);
     return ok;
 }

@@ -1,7 +1,6 @@
 /* nxprof inspect: what the compiler put in an image, and whether the code bears it out. */
 #include "cli/commands.h"
 #include "cli/instrument.h"
-#include "cli/shared_options.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -138,7 +137,7 @@ static bool verify(const char *path, const image_file *image, const char *origin
     return true;
 }
 
-bool command_inspect(int argc, char **argv, error_info *error)
+bool command_inspect(running_command *command, error_info *error)
 {
     bool verifying = false;
     const char *original = NULL;
@@ -147,24 +146,20 @@ bool command_inspect(int argc, char **argv, error_info *error)
         {"original", "FILE", "verify a hooked copy against this file", .text = &original},
         FORMAT_OPTION,
         {0}};
-    const command_spec command = {
-        .name = "nxprof inspect",
+    const command_spec spec = {
         .operands = "IMAGE",
         .summary = "Says whether an .exe or .dll is instrumented, and lists its procedures with\n"
                    "those that were skipped and why.",
         .example = "nxprof inspect --verify app.exe",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
+        .options = options};
     image_file image = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error) &&
-              image_open(operands.items[0], &image, error);
+    bool ok = command_parse(command, spec, error) &&
+              image_open(command->operands.items[0], &image, error);
 
     if (ok)
-        print_image(operands.items[0], &image);
-    ok = ok && (!(verifying || original) || verify(operands.items[0], &image, original, error));
+        print_image(command->operands.items[0], &image);
+    ok = ok &&
+         (!(verifying || original) || verify(command->operands.items[0], &image, original, error));
     image_close(&image);
-    strings_free(&operands);
     return ok;
 }

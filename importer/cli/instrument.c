@@ -1,13 +1,12 @@
 /* nxprof instrument: writes hooked copies of built images. */
 #include "cli/instrument.h"
 
+#include "cli/commands.h"
 #include "image/host_path.h"
-#include "input/input.h"
 #include "output/text/units.h"
 #include "support/file.h"
 #include "support/list_file.h"
 #include "support/memory.h"
-#include "support/options.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -184,7 +183,7 @@ static bool write_copy(const instrumenter *tool, const char *path, const char *f
     return ok;
 }
 
-bool command_instrument(int argc, char **argv, error_info *error)
+bool command_instrument(running_command *command, error_info *error)
 {
     instrumenter tool = {0};
     const char *folder = NULL;
@@ -192,8 +191,7 @@ bool command_instrument(int argc, char **argv, error_info *error)
                                    INSTRUMENT_RULE_OPTIONS(&tool),
                                    INPUT_SYMBOLS_OPTION,
                                    {0}};
-    const command_spec command = {
-        .name = "nxprof instrument",
+    const command_spec spec = {
         .operands = "IMAGE... -o FOLDER",
         .summary = "Writes hooked copies of .exe and .dll files that were built without -profile.\n"
                    "A copy runs as a -profile build does. `nxprof inspect` lists its functions.",
@@ -202,17 +200,16 @@ bool command_instrument(int argc, char **argv, error_info *error)
         .options = options,
         .min_operands = 1,
         .max_operands = SIZE_MAX};
-    string_list paths = {0};
-    bool ok = options_parse(&command, argc, argv, &paths, error) &&
+    const string_list *paths = &command->operands;
+    bool ok = command_parse(command, spec, error) &&
               (folder || error_misuse(error, "say where the copies go with -o FOLDER")) &&
               instrumenter_open(&tool, error);
 
-    for (size_t i = 0; ok && i < paths.count; i++)
-        ok = check_image(&paths, i, folder, error);
+    for (size_t i = 0; ok && i < paths->count; i++)
+        ok = check_image(paths, i, folder, error);
     ok = ok && folder_make(folder, error);
-    for (size_t i = 0; ok && i < paths.count; i++)
-        ok = write_copy(&tool, paths.items[i], folder, error);
-    strings_free(&paths);
+    for (size_t i = 0; ok && i < paths->count; i++)
+        ok = write_copy(&tool, paths->items[i], folder, error);
     instrumenter_close(&tool);
     return ok;
 }

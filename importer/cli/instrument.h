@@ -33,6 +33,4 @@ bool instrumenter_write(const instrumenter *tool, const char *path, const image_
 bool instrument_verify(const image_file *copy, const char *original_path, verify_report *report,
                        error_info *error);
 
-bool command_instrument(int argc, char **argv, error_info *error);
-
 #endif

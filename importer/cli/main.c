@@ -1,8 +1,6 @@
 /* nxprof: picks the command, and prints its error. */
 #include "analysis/profile/similar.h"
 #include "cli/commands.h"
-#include "cli/instrument.h"
-#include "input/input.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/system.h"
@@ -11,7 +9,7 @@
 
 static const struct {
     const char *name;
-    bool (*run)(int argc, char **argv, error_info *error);
+    command_function *run;
     const char *summary;
 } commands[] = {
     {"record", command_record, "run a program and list its hotspots"},
@@ -52,13 +50,24 @@ static void print_usage(FILE *stream)
           stream);
 }
 
+/* A failed query can look like missing data to a command, so that failure is the one reported. */
+static bool run_function(command_function *function, int argc, char **argv, error_info *error)
+{
+    running_command command = {.argc = argc, .argv = argv};
+    bool ok = function(&command, error);
+
+    run_close(&command.run);
+    strings_free(&command.operands);
+    return query_check(error) && ok && input_check_all_read(error);
+}
+
 static bool run_command(int argc, char **argv, error_info *error)
 {
     similar_names similar = {.typed = argv[0]};
 
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i].name, argv[0]) == 0)
-            return commands[i].run(argc, argv, error) && input_check_all_read(error);
+            return run_function(commands[i].run, argc, argv, error);
         similar_offer(&similar, commands[i].name, commands[i].name);
     }
     error_misuse(error, "unknown command '%s'", argv[0]);

@@ -1,13 +1,12 @@
 /* nxprof report: the command line of the hotspot list, and of the list of exclusions. */
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "output/text/views/excludes.h"
 #include "output/text/views/hotspots.h"
 
 enum { DEFAULT_HOT_CALLS = 10000 };
 
 typedef struct {
-    input_request input;
+    const input_request *input;
     hotspot_view view;
     bool suggest_excludes;
     const char *tiny_time;
@@ -19,7 +18,7 @@ static bool check_options(report_request *request, error_info *error)
     hotspot_view *view = &request->view;
     exclude_request *excludes = &request->excludes;
 
-    if (request->input.thread && view->sort >= SORT_P50 && view->sort <= SORT_MAX) {
+    if (request->input->thread && view->sort >= SORT_P50 && view->sort <= SORT_MAX) {
         error_misuse(error, "percentiles and maxima are kept for all threads together");
         return error_hint(error, "leave out --thread, or use --sort average");
     }
@@ -28,7 +27,7 @@ static bool check_options(report_request *request, error_info *error)
         error_misuse(error, "--output, --hot-calls and --tiny-time go with --suggest-excludes");
         return error_hint(error, "to save a report, redirect standard output");
     }
-    if (request->suggest_excludes && (request->input.thread || printing.format != FORMAT_TABLE ||
+    if (request->suggest_excludes && (request->input->thread || printing.format != FORMAT_TABLE ||
                                       view->limit != OPTION_UNSET || view->sort != SORT_TIME))
         return error_misuse(error,
                             "--suggest-excludes takes no --thread, --format, --limit or --sort");
@@ -36,7 +35,7 @@ static bool check_options(report_request *request, error_info *error)
         excludes->hot_calls = DEFAULT_HOT_CALLS;
     view->limit = limit_or_default(view->limit, TABLE_ROWS);
     return option_seconds("--tiny-time", request->tiny_time, &excludes->tiny_seconds, error) &&
-           option_check_output(excludes->output, request->input.path, error);
+           option_check_output(excludes->output, request->input->path, error);
 }
 
 static bool print_report(const report_request *request, loaded_run *run, error_info *error)
@@ -50,17 +49,18 @@ static bool print_report(const report_request *request, loaded_run *run, error_i
     return true;
 }
 
-bool command_report(int argc, char **argv, error_info *error)
+bool command_report(running_command *command, error_info *error)
 {
-    report_request request = {.view.limit = OPTION_UNSET,
+    report_request request = {.input = &command->input,
+                              .view.limit = OPTION_UNSET,
                               .excludes = {.hot_calls = OPTION_UNSET, .tiny_seconds = 1e-6}};
     const option_spec options[] = {
-        INPUT_RUN_OPTION(&request.input),
-        INPUT_WINDOW_OPTIONS(&request.input),
+        INPUT_OPTIONS(&command->input),
+        INPUT_WINDOW_OPTIONS(&command->input),
         HOTSPOT_SORT_OPTION(&request.view),
         LIMIT_OPTION(&request.view.limit),
         PROCEDURE_FILTER_OPTIONS(&request.view.filter),
-        INPUT_THREAD_OPTION(&request.input),
+        INPUT_THREAD_OPTION(&command->input),
         FORMAT_OPTION,
         SHORT_NAMES_OPTION,
         {"suggest-excludes", NULL, "write a -profile-list file of the hot tiny procedures",
@@ -72,25 +72,17 @@ bool command_report(int argc, char **argv, error_info *error)
         {"output|o", "FILE", "where that file goes (default: standard output)",
          .text = &request.excludes.output},
         {0}};
-    const command_spec command = {
-        .name = "nxprof report",
+    const command_spec spec = {
         .operands = "INPUT",
         .summary = "Lists the procedures that took the most time." INPUT_HELP,
         .example = "nxprof report nexus-profile-4120-1.nxtrace\n"
                    "nxprof report profile.sqlite --run nightly --sort calls --file \"parser/*\"\n"
                    "nxprof report traces --suggest-excludes -o excludes.txt",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
-    loaded_run run = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
+        .options = options};
+    bool ok = command_parse(command, spec, error) && check_options(&request, error) &&
+              run_load(&command->input, &command->run, error) &&
+              print_report(&request, &command->run, error);
 
-    request.input.path = ok ? operands.items[0] : NULL;
-    ok = ok && check_options(&request, error) && run_load(&request.input, &run, error) &&
-         print_report(&request, &run, error);
-    run_close(&run);
     filter_free(&request.view.filter);
-    strings_free(&operands);
     return ok;
 }

@@ -1,6 +1,5 @@
 /* nxprof sql: runs a query on any input, with packed calls readable. */
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "input/query.h"
 #include "output/text/views/sql_rows.h"
 
@@ -12,8 +11,10 @@ static bool fail(const run_input *input, int status, error_info *error)
         error_set(error, "the query would change %s, and nxprof only reads it", input->path);
         return error_hint(error, "CREATE TEMP TABLE works, and the sqlite3 shell can write");
     }
-    if ((status & 0xFF) != SQLITE_ERROR)
-        return input_fail(input->database, status, error);
+    if ((status & 0xFF) != SQLITE_ERROR) {
+        query_fail(input->database, status);
+        return query_check(error);
+    }
     error_set(error, "the query failed: %s", sqlite3_errmsg(input->database));
     return error_hint(error, "schema.md describes the views and tables, and so does the query "
                              "\"select sql from sqlite_master\"");
@@ -84,33 +85,24 @@ static bool run_query_text(const run_input *input, const char *text, error_info 
     return false;
 }
 
-bool command_sql(int argc, char **argv, error_info *error)
+bool command_sql(running_command *command, error_info *error)
 {
-    input_request request = {.all_runs = true, .needs_calls = true};
     const option_spec options[] = {{"run", "NAME",
                                     "the run whose id is :run in the query (default: the latest)",
-                                    .text = &request.run},
+                                    .text = &command->input.run},
                                    INPUT_SYMBOLS_OPTION,
                                    FORMAT_OPTION,
                                    {0}};
-    const command_spec command = {
-        .name = "nxprof sql",
+    const command_spec spec = {
         .operands = "INPUT QUERY",
         .summary = "Runs an SQL query on the views and tables of schema.md." INPUT_HELP,
         .example = "nxprof sql traces \"select name, calls from v_nxp_hotspots order by 2 desc\"\n"
                    "nxprof sql traces \"select * from v_nxp_calls where name = 'update'\" "
                    "--format csv",
-        .options = options,
-        .min_operands = 2,
-        .max_operands = 2};
-    string_list operands = {0};
-    run_input input = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
+        .options = options};
 
-    request.path = ok ? operands.items[0] : NULL;
-    ok = ok && input_open(&request, &input, error) &&
-         run_query_text(&input, operands.items[1], error);
-    input_close(&input);
-    strings_free(&operands);
-    return ok;
+    command->input.all_runs = command->input.needs_calls = true;
+    return command_parse(command, spec, error) &&
+           input_open(&command->input, &command->run.input, error) &&
+           run_query_text(&command->run.input, command->operands.items[1], error);
 }

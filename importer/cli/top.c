@@ -10,7 +10,6 @@
 #include "output/text/views/top_view.h"
 #include "support/file.h"
 #include "support/memory.h"
-#include "support/options.h"
 #include "support/path.h"
 #include "support/system.h"
 
@@ -70,14 +69,13 @@ static bool has_whole_files(const char *folder)
     return has;
 }
 
-static bool load_threads(const run_input *input, top_totals *totals, error_info *error)
+static void load_threads(const run_input *input, top_totals *totals)
 {
     run_query query = query_start(input, "SELECT elapsed_seconds FROM v_nxp_thread_times"
                                          " WHERE run_id = :run ORDER BY sample_thread_id");
 
     while (query_next(&query))
         *ARRAY_PUSH(&totals->thread_seconds) = query_number(&query);
-    return query_finish(&query, error);
 }
 
 static bool load(top_session *top, error_info *error)
@@ -93,12 +91,15 @@ static bool load(top_session *top, error_info *error)
 
     bool ok = import_path(&request, &imported, error);
     database_close(imported.database);
-    ok = ok && input_open(&(input_request){.path = top->database}, &input, error) &&
-         profile_load(&input, &totals.profile, error) && load_threads(&input, &totals, error);
+    ok = ok && input_open(&(input_request){.path = top->database}, &input, error);
+    if (ok) {
+        profile_load(&input, &totals.profile);
+        load_threads(&input, &totals);
+    }
     input_close(&input);
     totals.time_ms = now_ms();
     top_view_add(&top->view, &totals);
-    return ok;
+    return ok && query_check(error);
 }
 
 static void send_command(top_session *top, const char *command)
@@ -173,7 +174,7 @@ static bool check(const top_session *top, const char *process_id, error_info *er
                         top->hz);
 }
 
-bool command_top(int argc, char **argv, error_info *error)
+bool command_top(running_command *command, error_info *error)
 {
     top_session top = {.hz = SAMPLER_DEFAULT_HZ};
     const option_spec options[] = {
@@ -181,22 +182,17 @@ bool command_top(int argc, char **argv, error_info *error)
         {"sample-hz", "N", "samples a second (default: 1000)", .count = &top.hz},
         {"seconds", "S", "end after S seconds", .number = &top.seconds},
         {0}};
-    const command_spec command = {
-        .name = "nxprof top",
+    const command_spec spec = {
         .operands = "PID",
         .summary = "Samples a running Win64 program, and shows the hotspots of the last seconds.\n"
                    "Keys: " TOP_KEYS,
         .example = "nxctl list\n"
                    "nxprof top 4120",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error) &&
-              check(&top, operands.items[0], error);
+        .options = options};
+    bool ok = command_parse(command, spec, error) && check(&top, command->operands.items[0], error);
 
     if (ok) {
-        top.view.process_id = operands.items[0];
+        top.view.process_id = command->operands.items[0];
         ok = start(&top, error) && show_until_the_end(&top, error);
     }
     keys_close();
@@ -206,6 +202,5 @@ bool command_top(int argc, char **argv, error_info *error)
     free(top.database);
     free(top.samples);
     free(top.folder);
-    strings_free(&operands);
     return ok;
 }

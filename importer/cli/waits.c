@@ -1,44 +1,37 @@
 /* nxprof waits: the command line of the list of waits. */
 #include "cli/commands.h"
-#include "cli/shared_options.h"
 #include "output/text/views/waits_view.h"
 
-bool command_waits(int argc, char **argv, error_info *error)
+bool command_waits(running_command *command, error_info *error)
 {
-    input_request request = {0};
     uint64_t limit = OPTION_UNSET;
-    const option_spec options[] = {INPUT_RUN_OPTION(&request),
-                                   INPUT_THREAD_OPTION(&request),
-                                   INPUT_WINDOW_OPTIONS(&request),
+    const option_spec options[] = {INPUT_OPTIONS(&command->input),
+                                   INPUT_THREAD_OPTION(&command->input),
+                                   INPUT_WINDOW_OPTIONS(&command->input),
                                    LIMIT_OPTION(&limit),
                                    FORMAT_OPTION,
                                    {0}};
-    const command_spec command = {
-        .name = "nxprof waits",
+    const command_spec spec = {
         .operands = "INPUT",
         .summary = "Shows where threads waited, and which thread ended each wait." INPUT_HELP,
         .example = "nxprof waits traces\nnxprof waits traces --thread render",
-        .options = options,
-        .min_operands = 1,
-        .max_operands = 1};
-    string_list operands = {0};
-    loaded_run run = {0};
+        .options = options};
     run_schedule schedule = {0};
     wait_groups groups = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error);
 
-    request.path = ok ? operands.items[0] : NULL;
-    ok = ok && run_load(&request, &run, error) && schedule_load(&run, false, &schedule, error);
+    if (!command_parse(command, spec, error) || !run_load(&command->input, &command->run, error))
+        return false;
+    schedule_load(&command->run, false, &schedule);
+    groups_make(&schedule, &groups);
+    health_focus(&command->run.health, TIME_WAITING);
+    schedule_add_notes(&schedule, &command->run.health);
+
+    bool ok = query_check(error);
     if (ok) {
-        groups_make(&schedule, &groups);
-        health_focus(&run.health, TIME_WAITING);
-        schedule_add_notes(&schedule, &run.health);
         waits_print(&schedule, &groups, limit_or_default(limit, TABLE_ROWS));
-        run_print_notes(&run.health, NULL);
+        run_print_notes(&command->run.health, NULL);
     }
     ARRAY_FREE(&groups);
     schedule_free(&schedule);
-    run_close(&run);
-    strings_free(&operands);
     return ok;
 }

@@ -61,7 +61,7 @@ static bool choose_run(run_input *input, const input_request *request, error_inf
         matches += match && match == best;
     }
 
-    bool ok = query_finish(&query, error);
+    bool ok = query_check(error);
     if (ok && input->runs == 0) {
         ok = error_set(error, "%s holds no run", input->path);
         error_hint(error, "add one with `NexusProfilerImport import`");
@@ -98,14 +98,14 @@ static bool check_thread(const run_input *input, error_info *error)
     byte_buffer list = {0};
     bool found = false;
 
-    for (size_t i = 0; !found && query_next(&query); i++) {
+    for (size_t i = 0; query_next(&query); i++) {
         int64_t id = query_integer(&query);
 
         list_choice(&list, i, id, query_text(&query));
-        found = query_integer(&query);
+        found |= query_integer(&query) != 0;
     }
 
-    bool ok = query_finish(&query, error);
+    bool ok = query_check(error);
     if (ok && !found) {
         ok = error_set(error, "no thread has the id or name '%s'", input->thread);
         error_hint(error, "the threads, busiest first: %s", list.size ? list.data : "none");
@@ -180,18 +180,16 @@ static bool open_traces(const input_request *request, run_input *input, error_in
     return false;
 }
 
-static bool note_sum(run_input *input, error_info *error)
+static void note_sum(run_input *input)
 {
-    run_query query = query_start(input, "SELECT count(*), (" REPEATED_RECORDINGS_SQL ")"
-                                         " FROM nxp_recording WHERE run_id = :run");
-    int64_t recordings = query_next(&query) ? query_integer(&query) : 0;
+    const char *sql = "SELECT count(*), (" REPEATED_RECORDINGS_SQL ")"
+                      " FROM nxp_recording WHERE run_id = :run GROUP BY run_id HAVING count(*) > 1";
 
-    if (recordings > 1) {
-        input->has_repeated_recordings |= query_integer(&query) > 0;
+    for (run_query query = query_start(input, sql); query_next(&query);) {
         note_print("the figures of %s are the sum of %" PRId64 " recordings", input->path,
-                   recordings);
+                   query_integer(&query));
+        input->has_repeated_recordings |= query_integer(&query) > 0;
     }
-    return query_finish(&query, error);
 }
 
 /* The user's database is never changed, so further names go into a copy. */
@@ -243,13 +241,14 @@ bool input_open(const input_request *request, run_input *input, error_info *erro
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, thread_is_chosen, NULL,
                                 NULL) != SQLITE_OK)
         return database_fail(input->database, error);
-    if (!database_execute(input->database, axis_sql, error))
-        return false;
     /* One transaction, so that an import in between cannot make two queries disagree. */
-    return database_execute(input->database, "BEGIN", error) && choose_run(input, request, error) &&
-           (!is_copy || add_names(input, error)) && note_sum(input, error) &&
-           (!input->thread || check_thread(input, error)) &&
-           ((!request->from && !request->to) || window_apply(input, error));
+    if (!database_execute(input->database, axis_sql, error) ||
+        !database_execute(input->database, "BEGIN", error) || !choose_run(input, request, error) ||
+        (is_copy && !add_names(input, error)))
+        return false;
+    note_sum(input);
+    return (!input->thread || check_thread(input, error)) &&
+           ((!request->from && !request->to) || window_apply(input, error)) && query_check(error);
 }
 
 void input_close(run_input *input)

@@ -1,7 +1,7 @@
 /* A command's INPUT: one run of a database, or traces imported into the cache.
  *
  *     input_request request = {0};
- *     const option_spec options[] = {INPUT_RUN_OPTION(&request), {0}};
+ *     const option_spec options[] = {INPUT_OPTIONS(&request), {0}};
  *     ...
  *     request.path = operands.items[0];
  *     ok = input_open(&request, &input, error) && ...;
@@ -32,7 +32,7 @@ extern string_list input_symbol_folders;
 #define INPUT_SYMBOLS_OPTION                                                                       \
     {"symbols", "DIR", "look here too for images and debug files", .list = &input_symbol_folders}
 /* What every command that has an INPUT takes. */
-#define INPUT_RUN_OPTION(request)                                                                  \
+#define INPUT_OPTIONS(request)                                                                     \
     {"run", "NAME", "the run in a database, by name or id (default: the latest)",                  \
      .text = &(request)->run},                                                                     \
         INPUT_SYMBOLS_OPTION

@@ -26,6 +26,16 @@ short_text format_share(double share);
 #define LATEST_NS (INT64_MAX / 2)
 int64_t seconds_to_ns(double seconds);
 
+static inline int64_t ns_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t ns_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* Reads a number that is not negative and its unit: s, ms, us, µs or ns. Only 0 needs none. */
 bool parse_seconds(const char *text, double *seconds);
 

@@ -7,19 +7,61 @@
 #include <math.h>
 #include <stddef.h>
 
+static error_info failure;
+static bool has_failed;
+
+void query_fail(sqlite3 *database, int status)
+{
+    if (has_failed)
+        return;
+    has_failed = true;
+    database_fail_with(database, status, &failure);
+    if ((status & 0xFF) == SQLITE_CORRUPT && cache_discard(database))
+        error_hint(&failure, "it was only a cached copy, and is gone now: run the command again");
+}
+
+bool query_check(error_info *error)
+{
+    if (!has_failed)
+        return true;
+    *error = failure;
+    has_failed = false;
+    return false;
+}
+
+void query_close(run_query *query)
+{
+    sqlite3_finalize(query->statement);
+    query->statement = NULL;
+}
+
+/* Closes the query unless the status is one that it can go on from. */
+static void take_status(run_query *query, int status)
+{
+    if (status == SQLITE_OK || status == SQLITE_ROW)
+        return;
+    if (status != SQLITE_DONE)
+        query_fail(sqlite3_db_handle(query->statement), status);
+    query_close(query);
+}
+
 run_query query_start(const run_input *input, const char *sql)
 {
-    run_query query = {.database = input->database};
+    run_query query = {0};
 
-    query.failed = sqlite3_prepare_v2(query.database, sql, -1, &query.statement, NULL) != SQLITE_OK;
+    if (!has_failed &&
+        sqlite3_prepare_v2(input->database, sql, -1, &query.statement, NULL) != SQLITE_OK)
+        query_fail(input->database, sqlite3_errcode(input->database));
     query_bind_integer(&query, ":run", input->run_id);
     query_bind_text(&query, ":thread", input->thread);
+    query_bind_number(&query, ":from", input->windowed ? (double)input->from_ns / 1e9 : -INFINITY);
+    query_bind_number(&query, ":to", input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
     return query;
 }
 
 static int place_of(const run_query *query, const char *parameter)
 {
-    return query->failed ? 0 : sqlite3_bind_parameter_index(query->statement, parameter);
+    return query->statement ? sqlite3_bind_parameter_index(query->statement, parameter) : 0;
 }
 
 void query_bind_integer(run_query *query, const char *parameter, int64_t value)
@@ -27,7 +69,7 @@ void query_bind_integer(run_query *query, const char *parameter, int64_t value)
     int place = place_of(query, parameter);
 
     if (place)
-        query->failed = sqlite3_bind_int64(query->statement, place, value) != SQLITE_OK;
+        take_status(query, sqlite3_bind_int64(query->statement, place, value));
 }
 
 void query_bind_number(run_query *query, const char *parameter, double value)
@@ -35,7 +77,7 @@ void query_bind_number(run_query *query, const char *parameter, double value)
     int place = place_of(query, parameter);
 
     if (place)
-        query->failed = sqlite3_bind_double(query->statement, place, value) != SQLITE_OK;
+        take_status(query, sqlite3_bind_double(query->statement, place, value));
 }
 
 void query_bind_text(run_query *query, const char *parameter, const char *text)
@@ -43,17 +85,24 @@ void query_bind_text(run_query *query, const char *parameter, const char *text)
     int place = place_of(query, parameter);
 
     if (place)
-        query->failed =
-            sqlite3_bind_text(query->statement, place, text, -1, SQLITE_TRANSIENT) != SQLITE_OK;
+        take_status(query, sqlite3_bind_text(query->statement, place, text, -1, SQLITE_TRANSIENT));
 }
 
 bool query_next(run_query *query)
 {
-    int status = query->failed ? SQLITE_ERROR : sqlite3_step(query->statement);
-
     query->column = 0;
-    query->failed = status != SQLITE_ROW && status != SQLITE_DONE;
-    return status == SQLITE_ROW;
+    if (query->statement)
+        take_status(query, sqlite3_step(query->statement));
+    return query->statement != NULL;
+}
+
+bool query_has_row(const run_input *input, const char *sql)
+{
+    run_query query = query_start(input, sql);
+    bool has_row = query_next(&query);
+
+    query_close(&query);
+    return has_row;
 }
 
 int64_t query_integer(run_query *query)
@@ -75,22 +124,4 @@ const char *query_text(run_query *query)
     const char *text = (const char *)sqlite3_column_text(query->statement, query->column++);
 
     return text ? text : "";
-}
-
-bool input_fail(sqlite3 *database, int status, error_info *error)
-{
-    database_fail_with(database, status, error);
-    if ((status & 0xFF) == SQLITE_CORRUPT && cache_discard(database))
-        error_hint(error, "it was only a cached copy, and is gone now: run the command again");
-    return false;
-}
-
-bool query_finish(run_query *query, error_info *error)
-{
-    bool ok =
-        !query->failed || input_fail(query->database, sqlite3_errcode(query->database), error);
-
-    sqlite3_finalize(query->statement);
-    query->statement = NULL;
-    return ok;
 }

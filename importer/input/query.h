@@ -1,24 +1,23 @@
-/* Runs one SQL statement on an input, with :run and :thread already bound.
+/* Runs one SQL statement on an input. Already bound are :run, :thread, and the ends of the window
+ * in seconds, :from and :to.
  *
- *     run_query query = query_start(input, threads_sql);
- *     while (query_next(&query)) {
+ *     for (run_query query = query_start(input, threads_sql); query_next(&query);) {
  *         int64_t id = query_integer(&query);
  *         const char *name = query_text(&query);
  *     }
- *     return query_finish(&query, error);
  *
- * Columns are read from left to right, so never read two in one expression. A failure ends the
- * rows, and query_finish reports it. */
+ * Columns are read from left to right, so never read two in one expression.
+ *
+ * A failure ends the rows, and leaves every later query without any. So a function that only loads
+ * returns no status, and query_check must come before what was loaded is shown. Not thread-safe. */
 #ifndef INPUT_QUERY_H
 #define INPUT_QUERY_H
 
 #include "input/input.h"
 
 typedef struct {
-    sqlite3 *database;
-    sqlite3_stmt *statement;
+    sqlite3_stmt *statement; /* NULL once it is closed */
     int column;
-    bool failed;
 } run_query;
 
 run_query query_start(const run_input *input, const char *sql);
@@ -27,16 +26,20 @@ void query_bind_integer(run_query *query, const char *parameter, int64_t value);
 void query_bind_number(run_query *query, const char *parameter, double value);
 void query_bind_text(run_query *query, const char *parameter, const char *text);
 
+/* Closes the query after its last row. */
 bool query_next(run_query *query);
 /* NULL reads as 0, as NaN and as "". Text lasts until the next row. */
 int64_t query_integer(run_query *query);
 double query_number(run_query *query);
 const char *query_text(run_query *query) __attribute__((returns_nonnull));
 
-bool query_finish(run_query *query, error_info *error);
+/* Only for a query that is left before its end. */
+void query_close(run_query *query);
+bool query_has_row(const run_input *input, const char *sql);
 
-/* Describes a failure with this SQLite status. A damaged database leaves the cache. Returns false.
- */
-bool input_fail(sqlite3 *database, int status, error_info *error);
+/* Keeps a failure with this SQLite status, unless one is kept already. */
+void query_fail(sqlite3 *database, int status);
+/* Fails with the failure that is kept, if there is one, and forgets it. */
+bool query_check(error_info *error);
 
 #endif

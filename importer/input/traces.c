@@ -5,7 +5,7 @@
 
 #include "traces.sql.h"
 
-bool traces_load(const run_input *input, int64_t trace_id, run_traces *traces, error_info *error)
+void traces_load(const run_input *input, int64_t trace_id, run_traces *traces)
 {
     run_query query = query_start(input, traces_sql);
 
@@ -27,7 +27,6 @@ bool traces_load(const run_input *input, int64_t trace_id, run_traces *traces, e
         trace->unmarked_from = query_integer(&query);
         trace->process_name = text_copy(query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
 void traces_free(run_traces *traces)

@@ -35,7 +35,7 @@ static inline int64_t trace_axis_ns(const run_trace *trace, int64_t timestamp, u
 typedef ARRAY_OF(run_trace) run_traces;
 
 /* `trace_id` is 0 for all. */
-bool traces_load(const run_input *input, int64_t trace_id, run_traces *traces, error_info *error);
+void traces_load(const run_input *input, int64_t trace_id, run_traces *traces);
 void traces_free(run_traces *traces);
 
 /* The trace's timestamp that is nearest to a time on the run's axis. */

@@ -50,7 +50,8 @@ static bool survey(run_input *input, bool *stalled, error_info *error)
 
     input->timeless_calls = query_integer(&query);
     *stalled = query_integer(&query);
-    if (!query_finish(&query, error))
+    query_close(&query);
+    if (!query_check(error))
         return false;
     if (sample_files || timed_traces)
         return true;
@@ -69,8 +70,9 @@ static bool survey(run_input *input, bool *stalled, error_info *error)
 static bool add_traces(run_input *input, bool stalled, error_info *error)
 {
     run_traces traces = {0};
-    bool ok = traces_load(input, 0, &traces, error);
+    bool ok = true;
 
+    traces_load(input, 0, &traces);
     for (size_t i = 0; ok && i < traces.count; i++)
         ok = traces.items[i].format2 || window_add_totals(input, &traces.items[i], stalled, error);
     traces_free(&traces);
@@ -83,7 +85,7 @@ static bool list_counted(const run_input *input, error_info *error)
 
     query_bind_number(&query, ":to", (double)input->to_ns / 1e9);
     query_next(&query);
-    return query_finish(&query, error);
+    return query_check(error);
 }
 
 static bool finish(const run_input *input, error_info *error)
@@ -115,12 +117,10 @@ static bool keep_stacks(const run_input *input, error_info *error)
     const char *const views[] = {
         "CREATE TEMP VIEW window_stack AS SELECT *, 0 AS indirect FROM main.nxp_stack",
         "CREATE TEMP VIEW window_stack AS SELECT * FROM main.nxp_stack"};
-    run_query query = query_start(
+    bool has_marks = query_has_row(
         input, "SELECT 1 FROM pragma_table_info('nxp_stack', 'main') WHERE name = 'indirect'");
-    bool has_marks = query_next(&query);
 
-    return query_finish(&query, error) &&
-           database_execute(input->database, views[has_marks], error);
+    return database_execute(input->database, views[has_marks], error);
 }
 
 bool window_apply(run_input *input, error_info *error)

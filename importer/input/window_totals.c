@@ -21,8 +21,7 @@ typedef struct {
 typedef struct {
     replay_fiber *frames;
     ARRAY_OF(call_row) open; /* its calls in the window that never ended, the earliest root last */
-    ARRAY_OF(uint64_t)
-    callee_spans; /* without blocks: of each frame, by depth, within the window */
+    ARRAY_OF(uint64_t) callee_spans; /* without blocks: by depth, within the window */
 } window_fiber;
 
 typedef struct {
@@ -354,7 +353,7 @@ static void replay_rows(window_replay *replay, call_scan *scan)
     }
 }
 
-static bool load_open_calls(window_replay *replay, bool has_stalls, error_info *error)
+static void load_open_calls(window_replay *replay, bool has_stalls)
 {
     run_query query = query_start(replay->input, calls_open_sql);
     call_row row;
@@ -369,10 +368,9 @@ static bool load_open_calls(window_replay *replay, bool has_stalls, error_info *
         *ARRAY_PUSH(&fiber->open) = row;
         replay->input->stalls_unplaced |= has_stalls && !replay->has_blocks;
     }
-    return query_finish(&query, error);
 }
 
-static bool replay_trace(window_replay *replay, error_info *error)
+static void replay_trace(window_replay *replay)
 {
     const run_trace *trace = replay->trace;
     call_scan *scan = scan_open(replay->input->database);
@@ -390,17 +388,16 @@ static bool replay_trace(window_replay *replay, error_info *error)
                    .to = store_number(timestamp_at(replay->trace, replay->input->to_ns + 2))});
     (replay->has_blocks ? replay_blocks : replay_rows)(replay, scan);
 
-    int status = scan_status_code(scan);
     slot_array fibers = map_sorted(&replay->fibers);
 
+    if (scan_status_code(scan) != SQLITE_OK)
+        query_fail(replay->input->database, scan_status_code(scan));
     scan_close(scan);
     for (size_t i = 0; i < fibers.count; i++)
         end_open_stacks(replay, fibers.items[i].value, UINT64_MAX);
     ARRAY_FREE(&fibers);
     ledger_flush(&replay->ledger);
     store_flush(&replay->store);
-    return !replay->store.failed &&
-           (status == SQLITE_OK || input_fail(replay->input->database, status, error));
 }
 
 bool window_add_totals(run_input *input, const run_trace *trace, bool has_stalls, error_info *error)
@@ -418,8 +415,10 @@ bool window_add_totals(run_input *input, const run_trace *trace, bool has_stalls
     replay->has_blocks = store_integer(&replay->store, "SELECT 1 FROM nxp_block WHERE trace_id = ?",
                                        SQL_VALUES(SQL_INT(trace->id)));
     open_ledger(replay, false);
+    load_open_calls(replay, has_stalls);
+    replay_trace(replay);
 
-    bool ok = load_open_calls(replay, has_stalls, error) && replay_trace(replay, error);
+    bool ok = !replay->store.failed && query_check(error);
 
     map_free(&replay->fibers, free_fiber);
     map_free(&replay->nodes, NULL);

@@ -47,22 +47,19 @@ void call_numbers_end(call_places *places)
     }
 }
 
-bool call_numbers_find(const loaded_run *run, call_places *places, error_info *error)
+void call_numbers_find(const loaded_run *run, call_places *places)
 {
-    run_input whole = calls_whole_run(&run->input);
-    call_filter filter = {.abandoned = true, .no_stacks = true};
+    call_filter filter = {.whole_run = true, .abandoned = true, .no_stacks = true};
 
     if (!places->count)
-        return true;
+        return;
     call_numbers_begin(places);
-    for (size_t i = 0; i < places->count; i++) {
-        if (places->items[i]->start_ns >= filter.to_ns)
-            filter.to_ns = places->items[i]->start_ns + 1;
-    }
+    for (size_t i = 0; i < places->count; i++)
+        filter.to_ns = ns_max(filter.to_ns, places->items[i]->start_ns + 1);
     if (places->items[0]->procedure == places->items[places->count - 1]->procedure)
         filter.procedure = places->items[0]->procedure;
 
-    call_cursor *cursor = calls_open(&whole, &run->profile, &filter);
+    call_cursor *cursor = calls_open(&run->input, &run->profile, &filter);
 
     for (const run_call *call; (call = calls_next(cursor));) {
         call_place place = call_place_of(call);
@@ -70,5 +67,5 @@ bool call_numbers_find(const loaded_run *run, call_places *places, error_info *e
         call_numbers_count(places, &place);
     }
     call_numbers_end(places);
-    return calls_close(cursor, error);
+    calls_close(cursor);
 }

@@ -25,7 +25,7 @@ static inline call_place call_place_of(const run_call *call)
 int call_place_order(const call_place *a, const call_place *b);
 
 /* Numbers the places in one pass over the run, and sorts the list. */
-bool call_numbers_find(const loaded_run *run, call_places *places, error_info *error);
+void call_numbers_find(const loaded_run *run, call_places *places);
 
 /* The steps of that, for a caller who passes over all of the procedures' calls anyway. */
 void call_numbers_begin(call_places *places);

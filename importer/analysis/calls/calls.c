@@ -11,7 +11,7 @@ typedef struct {
 } fiber_reach;
 
 struct call_cursor {
-    const run_input *input;
+    run_input input;
     const run_profile *profile;
     call_filter filter;
     run_traces traces;
@@ -29,8 +29,6 @@ struct call_cursor {
 
     run_call call;
     call_row row;
-    bool failed;
-    error_info error;
 };
 
 static inline int64_t duration_ns(const call_cursor *cursor, int64_t ticks)
@@ -152,12 +150,6 @@ static ALWAYS_INLINE bool accept(call_cursor *cursor, const call_row *row, unsig
     return call->end_ns - call->start_ns >= filter->min_ns || flags & CALL_OPEN;
 }
 
-static void fail(call_cursor *cursor)
-{
-    cursor->failed = true;
-    cursor->phase = FINISHED;
-}
-
 static __attribute__((noinline)) void start_trace(call_cursor *cursor, const run_trace *trace)
 {
     const call_filter *filter = &cursor->filter;
@@ -166,11 +158,7 @@ static __attribute__((noinline)) void start_trace(call_cursor *cursor, const run
     cursor->call.trace = trace;
     calls_free_names(names);
     map_free(&cursor->reaches, free);
-    if (!calls_load_names(cursor->input, cursor->profile, filter, trace->id, names,
-                          &cursor->error)) {
-        fail(cursor);
-        return;
-    }
+    calls_load_names(&cursor->input, cursor->profile, filter, trace->id, names);
     if (!names->thread_rows.count || (filter->procedure && !names->wanted_numbers.count) ||
         (trace->format2 && !filter->startless))
         return;
@@ -185,7 +173,7 @@ static __attribute__((noinline)) void start_trace(call_cursor *cursor, const run
                                                           : -INFINITY),
         .to = trace_timestamp_at(
             trace, filter->to_ns < LATEST_NS ? (double)(filter->to_ns + 2) / 1e9 : INFINITY),
-        .thread_ids = filter->thread_id || cursor->input->thread ? names->thread_rows.items : NULL,
+        .thread_ids = filter->thread_id || cursor->input.thread ? names->thread_rows.items : NULL,
         .thread_count = names->thread_rows.count,
         .procedures = names->wanted_numbers.items,
         .procedure_count = names->wanted_numbers.count,
@@ -202,11 +190,11 @@ static __attribute__((noinline)) void start_trace(call_cursor *cursor, const run
 static void end_completed(call_cursor *cursor)
 {
     if (scan_status_code(cursor->scan) != SQLITE_OK) {
-        input_fail(cursor->input->database, scan_status_code(cursor->scan), &cursor->error);
-        fail(cursor);
+        query_fail(cursor->input.database, scan_status_code(cursor->scan));
+        cursor->phase = FINISHED;
         return;
     }
-    cursor->open_frames = query_start(cursor->input, calls_open_sql);
+    cursor->open_frames = query_start(&cursor->input, calls_open_sql);
     query_bind_integer(&cursor->open_frames, ":trace", cursor->call.trace->id);
     cursor->phase = OPEN;
 }
@@ -229,22 +217,20 @@ static __attribute__((noinline)) bool next_open(call_cursor *cursor)
             return true;
     }
     cursor->phase = SORTED;
-    if (!query_finish(&cursor->open_frames, &cursor->error))
-        fail(cursor);
+    query_close(&cursor->open_frames);
     return false;
 }
 
 static __attribute__((noinline)) bool next_sorted(call_cursor *cursor)
 {
-    if (sorter_next(&cursor->sorter, &cursor->call, &cursor->row, &cursor->failed,
-                    &cursor->error)) {
+    if (sorter_next(&cursor->sorter, &cursor->call, &cursor->row)) {
         find_owners(cursor, &cursor->row);
         copy_row(cursor, &cursor->row);
         copy_times(cursor, &cursor->row);
         return true;
     }
     sorter_free(&cursor->sorter);
-    cursor->phase = cursor->failed ? FINISHED : NEXT_TRACE;
+    cursor->phase = NEXT_TRACE;
     return false;
 }
 
@@ -255,8 +241,8 @@ static __attribute__((noinline)) const run_call *next_of_any_kind(call_cursor *c
                                        : cursor->phase == OPEN && next_open(cursor)) {
             if (!cursor->filter.by_start)
                 return &cursor->call;
-            if (!sorter_add(&cursor->sorter, &cursor->call, &cursor->error))
-                fail(cursor);
+            if (!sorter_add(&cursor->sorter, &cursor->call))
+                cursor->phase = FINISHED;
         } else if (cursor->phase == SORTED && next_sorted(cursor)) {
             return &cursor->call;
         } else if (cursor->phase == NEXT_TRACE && cursor->next_trace < cursor->traces.count) {
@@ -298,34 +284,41 @@ call_cursor *calls_open(const run_input *input, const run_profile *profile,
     call_cursor *cursor = memory_alloc(1, sizeof *cursor);
 
     *cursor = (call_cursor){
-        .input = input, .profile = profile, .filter = *filter, .scan = scan_open(input->database)};
+        .input = *input, .profile = profile, .filter = *filter, .scan = scan_open(input->database)};
     if (!filter->to_ns)
         cursor->filter.to_ns = INT64_MAX;
-    if (input->windowed && input->from_ns > cursor->filter.from_ns)
-        cursor->filter.from_ns = input->from_ns;
-    if (input->windowed && input->to_ns < cursor->filter.to_ns)
-        cursor->filter.to_ns = input->to_ns;
+    if (filter->whole_run) {
+        cursor->input.thread = NULL;
+    } else if (input->windowed) {
+        cursor->filter.from_ns = ns_max(cursor->filter.from_ns, input->from_ns);
+        cursor->filter.to_ns = ns_min(cursor->filter.to_ns, input->to_ns);
+    }
     /* These have to know the times. */
     if (cursor->filter.from_ns || cursor->filter.to_ns < LATEST_NS || filter->min_ns ||
         filter->abandoned || filter->by_start)
         cursor->filter.in_ticks = false;
-    if (!traces_load(input, filter->trace_id, &cursor->traces, &cursor->error))
-        fail(cursor);
+    traces_load(input, filter->trace_id, &cursor->traces);
     return cursor;
 }
 
-bool calls_close(call_cursor *cursor, error_info *error)
+void calls_close(call_cursor *cursor)
 {
-    bool ok = !cursor->failed;
-
-    if (!ok)
-        *error = cursor->error;
-    sqlite3_finalize(cursor->open_frames.statement);
+    query_close(&cursor->open_frames);
     sorter_free(&cursor->sorter);
     scan_close(cursor->scan);
     calls_free_names(&cursor->names);
     traces_free(&cursor->traces);
     map_free(&cursor->reaches, free);
     free(cursor);
-    return ok;
+}
+
+int64_t calls_own_ns(id_map *callees, const run_call *call, int64_t inside_ns)
+{
+    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
+    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
+    int64_t own_ns = inside_ns - (int64_t)*below;
+
+    *below = 0;
+    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
+    return ns_max(own_ns, 0);
 }

@@ -3,7 +3,7 @@
  *     call_cursor *cursor = calls_open(&run->input, &run->profile, &(call_filter){0});
  *     for (const run_call *call; (call = calls_next(cursor));)
  *         ...
- *     return calls_close(cursor, error);
+ *     calls_close(cursor);
  *
  * Trace follows trace. Within one, calls come in order of completion, so callees come before their
  * callers, and threads take turns. Its open calls come last, deepest first on each fiber. Only the
@@ -16,6 +16,7 @@
 
 #include "analysis/profile/profile.h"
 #include "ingest/store/calls.h"
+#include "input/id_map.h"
 #include "input/traces.h"
 
 /* The flags of a run_call, beside CALL_UNWIND, CALL_UNMATCHED, CALL_INHERITED and CALL_INDIRECT. An
@@ -50,6 +51,7 @@ typedef struct {
     const profile_procedure *procedure; /* NULL for all */
     bool abandoned;                     /* also those that were left at an unknown time */
     bool startless; /* also unmatched returns and format 2's calls, whose start and end are -1 */
+    bool whole_run; /* whatever threads and window the input has */
     bool no_open;
     bool no_stacks; /* faster: stack_id may then be -1 */
     bool in_ticks;  /* faster: a call may then be CALL_IN_TICKS */
@@ -60,22 +62,17 @@ typedef struct {
 
 typedef struct call_cursor call_cursor;
 
-/* The same input with all its threads and no window, for a cursor. */
-static inline run_input calls_whole_run(const run_input *input)
-{
-    run_input whole = *input;
-
-    whole.thread = NULL;
-    whole.windowed = false;
-    return whole;
-}
-
-/* Borrows the input and the profile, which may be NULL. A failure ends the calls, and calls_close
- * reports it. */
+/* Borrows the input and the profile, which may be NULL. A failure ends the calls, and is kept
+ * as a query's is. */
 call_cursor *calls_open(const run_input *input, const run_profile *profile,
                         const call_filter *filter);
 /* NULL at the end. The call lasts until the next, and its trace until the cursor is closed. */
 const run_call *calls_next(call_cursor *cursor);
-bool calls_close(call_cursor *cursor, error_info *error);
+void calls_close(call_cursor *cursor);
+
+/* Of the `inside_ns` that a call has in some stretch, the part that its callees do not have. It
+ * must get every such call of the fiber in the cursor's order. `callees` starts as {0}, and serves
+ * one stretch. */
+int64_t calls_own_ns(id_map *callees, const run_call *call, int64_t inside_ns);
 
 #endif

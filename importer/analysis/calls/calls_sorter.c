@@ -43,15 +43,16 @@ static bool spill(call_sorter *sorter)
     return ok;
 }
 
-bool sorter_add(call_sorter *sorter, const run_call *call, error_info *error)
+bool sorter_add(call_sorter *sorter, const run_call *call)
 {
     const unsorted_call added = {call->id, call->end_ns, call->flags, *call->row};
 
-    if (sorter->database)
-        return insert(sorter, &added) || database_fail(sorter->database, error);
-    *ARRAY_PUSH(&sorter->held) = added;
-    return sorter->held.count < MOST_HELD || spill(sorter) ||
-           database_fail(sorter->database, error);
+    if (!sorter->database)
+        *ARRAY_PUSH(&sorter->held) = added;
+    if (sorter->database ? insert(sorter, &added) : sorter->held.count < MOST_HELD || spill(sorter))
+        return true;
+    query_fail(sorter->database, sqlite3_errcode(sorter->database));
+    return false;
 }
 
 static inline bool is_before(const sort_key *a, const sort_key *b)
@@ -101,18 +102,17 @@ static bool next_held(call_sorter *sorter, run_call *call, call_row *row)
     return true;
 }
 
-bool sorter_next(call_sorter *sorter, run_call *call, call_row *row, bool *failed,
-                 error_info *error)
+bool sorter_next(call_sorter *sorter, run_call *call, call_row *row)
 {
     if (!sorter->database)
         return next_held(sorter, call, row);
 
     int status = sqlite3_step(sorter->sorted);
 
-    if (status != SQLITE_ROW) {
-        *failed = status != SQLITE_DONE && !database_fail(sorter->database, error);
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        query_fail(sorter->database, status);
+    if (status != SQLITE_ROW)
         return false;
-    }
     call->id = sqlite3_column_int64(sorter->sorted, 0);
     call->flags = (unsigned)sqlite3_column_int(sorter->sorted, 1);
     call->end_ns = sqlite3_column_int64(sorter->sorted, 2);

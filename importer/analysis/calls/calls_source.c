@@ -7,8 +7,8 @@
 /* Format 3 counts its procedures from 1, so an array finds them. Format 2 may use any number. */
 enum { SMALL_NUMBERS = 1 << 20 };
 
-static bool load_threads(const run_input *input, const call_filter *filter, int64_t trace_id,
-                         source_names *names, error_info *error)
+static void load_threads(const run_input *input, const call_filter *filter, int64_t trace_id,
+                         source_names *names)
 {
     run_query query = query_start(input, calls_threads_sql);
 
@@ -23,12 +23,10 @@ static bool load_threads(const run_input *input, const call_filter *filter, int6
         map_set(&names->threads, (uint64_t)row, thread);
         *ARRAY_PUSH(&names->thread_rows) = row;
     }
-    return query_finish(&query, error);
 }
 
-static bool load_procedures(const run_input *input, const run_profile *profile,
-                            const call_filter *filter, int64_t trace_id, source_names *names,
-                            error_info *error)
+static void load_procedures(const run_input *input, const run_profile *profile,
+                            const call_filter *filter, int64_t trace_id, source_names *names)
 {
     run_query query = query_start(input, calls_procedures_sql);
 
@@ -47,14 +45,14 @@ static bool load_procedures(const run_input *input, const run_profile *profile,
         if (procedure && procedure == filter->procedure)
             *ARRAY_PUSH(&names->wanted_numbers) = number;
     }
-    return query_finish(&query, error);
 }
 
-bool calls_load_names(const run_input *input, const run_profile *profile, const call_filter *filter,
-                      int64_t trace_id, source_names *names, error_info *error)
+void calls_load_names(const run_input *input, const run_profile *profile, const call_filter *filter,
+                      int64_t trace_id, source_names *names)
 {
-    return load_threads(input, filter, trace_id, names, error) &&
-           (!profile || load_procedures(input, profile, filter, trace_id, names, error));
+    load_threads(input, filter, trace_id, names);
+    if (profile)
+        load_procedures(input, profile, filter, trace_id, names);
 }
 
 void calls_free_names(source_names *names)

@@ -19,8 +19,8 @@ typedef struct {
     ARRAY_OF(uint32_t) wanted_numbers; /* of the filter's procedure */
 } source_names;
 
-bool calls_load_names(const run_input *input, const run_profile *profile, const call_filter *filter,
-                      int64_t trace_id, source_names *names, error_info *error);
+void calls_load_names(const run_input *input, const run_profile *profile, const call_filter *filter,
+                      int64_t trace_id, source_names *names);
 void calls_free_names(source_names *names);
 
 static inline const profile_procedure *calls_find_procedure(const source_names *names,
@@ -51,10 +51,10 @@ typedef struct {
     sqlite3_stmt *insert, *sorted;
 } call_sorter;
 
-bool sorter_add(call_sorter *sorter, const run_call *call, error_info *error);
-/* Fills in the call's id, flags and end, and the row. False at the end, and then `failed` tells. */
-bool sorter_next(call_sorter *sorter, run_call *call, call_row *row, bool *failed,
-                 error_info *error);
+/* False after a failure, which is kept as a query's is. */
+bool sorter_add(call_sorter *sorter, const run_call *call);
+/* Fills in the call's id, flags and end, and the row. False at the end. */
+bool sorter_next(call_sorter *sorter, run_call *call, call_row *row);
 void sorter_free(call_sorter *sorter);
 
 #endif

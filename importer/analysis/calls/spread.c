@@ -52,8 +52,7 @@ static void add_duration(call_spread *spread, int64_t ns)
         spread->longest_ns = ns;
 }
 
-static bool find_extremes(const call_subject *subject, size_t wanted, call_spread *spread,
-                          error_info *error)
+static void find_extremes(const call_subject *subject, size_t wanted, call_spread *spread)
 {
     subject_cursor cursor = subject_open(subject, 0, LATEST_NS);
     subject_calls *slowest = &spread->slowest;
@@ -78,7 +77,6 @@ static bool find_extremes(const call_subject *subject, size_t wanted, call_sprea
         }
     }
     keep_slowest(slowest, wanted);
-    return subject_close(&cursor, error);
 }
 
 /* Each range is as wide as the last one, or if `geometric` as many times wider. */
@@ -117,7 +115,7 @@ static bool is_whole_run(const call_subject *subject)
     return !subject->run->input.windowed && !subject->run->input.thread;
 }
 
-static bool fill_ranges(const call_subject *subject, call_spread *spread, error_info *error)
+static void fill_ranges(const call_subject *subject, call_spread *spread)
 {
     subject_cursor cursor = subject_open(subject, 0, LATEST_NS);
     call_places places = {0};
@@ -136,11 +134,9 @@ static bool fill_ranges(const call_subject *subject, call_spread *spread, error_
         add_to_range(&spread->by_start, call->start_ns, call->duration_ns);
     }
     call_numbers_end(&places);
-
-    bool ok = subject_close(&cursor, error) &&
-              (is_whole_run(subject) || call_numbers_find(subject->run, &places, error));
+    if (!is_whole_run(subject))
+        call_numbers_find(subject->run, &places);
     ARRAY_FREE(&places);
-    return ok;
 }
 
 static const char *describe_choice(const call_subject *subject)
@@ -166,10 +162,11 @@ static bool fail_without_calls(const call_subject *subject, error_info *error)
 bool spread_load(const call_subject *subject, size_t wanted, call_spread *spread, error_info *error)
 {
     spread->buckets = memory_alloc(BUCKETS, sizeof *spread->buckets);
-    if (!find_extremes(subject, wanted, spread, error))
-        return false;
-    return spread->slowest.count ? fill_ranges(subject, spread, error)
-                                 : fail_without_calls(subject, error);
+    find_extremes(subject, wanted, spread);
+    if (!spread->slowest.count)
+        return fail_without_calls(subject, error);
+    fill_ranges(subject, spread);
+    return query_check(error);
 }
 
 void spread_free(call_spread *spread)
@@ -199,7 +196,7 @@ typedef struct {
     int64_t from_ns, to_ns, number;
 } call_search;
 
-static bool narrow_search(const call_subject *subject, call_search *search, error_info *error)
+static void narrow_search(const call_subject *subject, call_search *search)
 {
     subject_cursor cursor = subject_open(subject, search->from_ns, search->to_ns);
     int64_t width = (search->to_ns - search->from_ns) / SEARCH_CELLS + 1, cell = 0;
@@ -214,29 +211,25 @@ static bool narrow_search(const call_subject *subject, call_search *search, erro
     search->from_ns += cell * width;
     search->to_ns = search->from_ns + width - 1;
     free(counts);
-    return subject_close(&cursor, error);
 }
 
 /* Among all the run's calls. Leaves `found` as it is if none that starts by the search's end has
  * that number. */
-static bool find_numbered(const call_subject *subject, call_search search, call_place *found,
-                          error_info *error)
+static void find_numbered(const call_subject *subject, call_search search, call_place *found)
 {
     loaded_run run = *subject->run;
     const call_subject whole = {&run, subject->procedure};
 
-    run.input = calls_whole_run(&run.input);
-    while (search.from_ns < search.to_ns) {
-        if (!narrow_search(&whole, &search, error))
-            return false;
-    }
+    run.input.thread = NULL;
+    run.input.windowed = false;
+    while (search.from_ns < search.to_ns)
+        narrow_search(&whole, &search);
 
     subject_cursor cursor = subject_open(&whole, search.from_ns, search.to_ns);
-    for (const subject_call *call; search.number && (call = subject_next(&cursor));) {
+    for (const subject_call *call; (call = subject_next(&cursor));) {
         if (call->start_ns == search.from_ns && --search.number == 0)
             *found = call->place;
     }
-    return subject_close(&cursor, error);
 }
 
 bool spread_find_call(const call_subject *subject, const call_spread *spread, uint64_t number,
@@ -246,8 +239,8 @@ bool spread_find_call(const call_subject *subject, const call_spread *spread, ui
     call_search search = {0, spread->last_start_ns, number < INT64_MAX ? (int64_t)number : 0};
     call_place place = {0};
 
-    if (subject->procedure && !find_numbered(subject, search, &place, error))
-        return false;
+    if (subject->procedure)
+        find_numbered(subject, search, &place);
 
     subject_cursor cursor = subject_open(subject, place.start_ns, place.start_ns);
     *found = (subject_call){.duration_ns = -1};
@@ -259,8 +252,6 @@ bool spread_find_call(const call_subject *subject, const call_spread *spread, ui
             *found = *call;
     }
     found->place.number = search.number;
-    if (!subject_close(&cursor, error))
-        return false;
     if (found->duration_ns >= 0)
         return true;
     if (subject->procedure && is_whole_run(subject))

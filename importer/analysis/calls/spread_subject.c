@@ -27,21 +27,14 @@ static bool check_single_calls(const loaded_run *run, error_info *error)
     return error_hint(error, "give the traces instead, or import them with `-calls packed`");
 }
 
-static bool find_frames(const call_subject *subject, bool *has_frames, error_info *error)
-{
-    subject_cursor cursor = subject_open(subject, 0, LATEST_NS);
-
-    *has_frames = subject_next(&cursor) != NULL;
-    return subject_close(&cursor, error);
-}
-
 bool subject_find(const loaded_run *run, const char *typed, call_subject *subject,
                   error_info *error)
 {
-    bool wants_frames = strcmp(typed, FRAMES_NAME) == 0, has_frames = false;
+    bool wants_frames = strcmp(typed, FRAMES_NAME) == 0;
+    bool has_frames = query_has_row(&run->input, spread_frames_sql);
 
     *subject = (call_subject){.run = run};
-    if (!check_single_calls(run, error) || !find_frames(subject, &has_frames, error))
+    if (!check_single_calls(run, error))
         return false;
     if (wants_frames && !has_frames) {
         error_set(error, "%s has no frames", run->input.path);
@@ -63,25 +56,16 @@ bool subject_find(const loaded_run *run, const char *typed, call_subject *subjec
 subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_t to_ns)
 {
     const run_input *input = &subject->run->input;
-    subject_cursor cursor = {0};
+    /* A call can start in this range, and end before the input's window. */
+    bool is_inside = !input->windowed || from_ns >= input->from_ns;
+    call_filter filter = {.from_ns = from_ns,
+                          .to_ns = is_inside ? to_ns + 1 : 0,
+                          .procedure = subject->procedure,
+                          .abandoned = true};
 
-    if (subject->procedure) {
-        /* A call can start in this range, and end before the input's window. */
-        bool is_inside = !input->windowed || from_ns >= input->from_ns;
-        call_filter filter = {.from_ns = from_ns,
-                              .to_ns = is_inside ? to_ns + 1 : 0,
-                              .procedure = subject->procedure,
-                              .abandoned = true};
-
-        cursor.calls = calls_open(input, &subject->run->profile, &filter);
-        return cursor;
-    }
-    cursor.frames = query_start(input, spread_frames_sql);
-    query_bind_number(&cursor.frames, ":from",
-                      input->windowed ? (double)input->from_ns / 1e9 : -INFINITY);
-    query_bind_number(&cursor.frames, ":to",
-                      input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
-    return cursor;
+    if (!subject->procedure)
+        return (subject_cursor){.frames = query_start(input, spread_frames_sql)};
+    return (subject_cursor){.calls = calls_open(input, &subject->run->profile, &filter)};
 }
 
 static const subject_call *next_frame(subject_cursor *cursor)
@@ -111,8 +95,10 @@ const subject_call *subject_next(subject_cursor *cursor)
         return next_frame(cursor);
 
     const run_call *call = calls_next(cursor->calls);
-    if (!call)
+    if (!call) {
+        calls_close(cursor->calls);
         return NULL;
+    }
 
     bool is_cut = call->flags & CALL_UNTIMED;
     cursor->call =
@@ -130,16 +116,14 @@ const subject_call *subject_next(subject_cursor *cursor)
     return &cursor->call;
 }
 
-bool subject_close(subject_cursor *cursor, error_info *error)
-{
-    return cursor->calls ? calls_close(cursor->calls, error) : query_finish(&cursor->frames, error);
-}
-
-bool subject_name_thread(const loaded_run *run, int64_t thread_id, char **label, error_info *error)
+char *subject_name_thread(const loaded_run *run, int64_t thread_id)
 {
     run_query query = query_start(&run->input, spread_thread_sql);
 
     query_bind_integer(&query, ":id", thread_id);
-    *label = text_copy(query_next(&query) ? query_text(&query) : "");
-    return query_finish(&query, error);
+
+    char *label = text_copy(query_next(&query) ? query_text(&query) : "");
+
+    query_close(&query);
+    return label;
 }

@@ -34,12 +34,11 @@ bool subject_find(const loaded_run *run, const char *typed, call_subject *subjec
 
 /* Gives at least those that start from `from_ns` to `to_ns`, in no useful order. */
 subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_t to_ns);
-/* NULL at the end. */
+/* NULL at the end, which closes the cursor. */
 const subject_call *subject_next(subject_cursor *cursor);
-bool subject_close(subject_cursor *cursor, error_info *error);
 
 /* Gives "4120 render", for the caller to free. */
-bool subject_name_thread(const loaded_run *run, int64_t thread_id, char **label, error_info *error);
+char *subject_name_thread(const loaded_run *run, int64_t thread_id);
 
 static inline const char *subject_noun(const call_subject *subject)
 {

@@ -86,7 +86,7 @@ static const profile_procedure *if_ran(const profile_procedure *p, int measure)
     return ran || (measure == MEASURE_RUNNING && p->inclusive_running_seconds > 0) ? p : NULL;
 }
 
-bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error)
+void comparison_make(run_comparison *comparison, const procedure_filter *filter)
 {
     const run_profile *before = &comparison->before->profile, *after = &comparison->after->profile;
     int measure = comparison->measure;
@@ -110,8 +110,6 @@ bool comparison_make(run_comparison *comparison, const procedure_filter *filter,
         comparison->total.change.after += pair.change.after;
         *ARRAY_PUSH(&comparison->pairs) = pair;
     }
-    if (!comparison_set_margins(comparison, error))
-        return false;
+    comparison_set_margins(comparison);
     ARRAY_SORT(&comparison->pairs, largest_first);
-    return true;
 }

@@ -50,9 +50,9 @@ typedef struct {
 } run_comparison;
 
 /* Keeps the pairs in which either side passes the filter. */
-bool comparison_make(run_comparison *comparison, const procedure_filter *filter, error_info *error);
+void comparison_make(run_comparison *comparison, const procedure_filter *filter);
 /* The part of that which sets the margins. */
-bool comparison_set_margins(run_comparison *comparison, error_info *error);
+void comparison_set_margins(run_comparison *comparison);
 
 /* The repetitions that each side needs to tell the total's change from one of `other_change`. 0 if
  * no number will do. */

@@ -33,7 +33,7 @@ static double *total_row(const repeated_side *side)
     return row_of(side, side->profile->procedures.count);
 }
 
-static bool load_side(const loaded_run *run, int measure, repeated_side *side, error_info *error)
+static void load_side(const loaded_run *run, int measure, repeated_side *side)
 {
     const run_profile *profile = &run->profile;
     bool is_sampled = measure_is_sampled(measure);
@@ -57,7 +57,6 @@ static bool load_side(const loaded_run *run, int measure, repeated_side *side, e
             row_of(side, profile_index(profile, p))[*column - 1] += query_number(&query);
     }
     id_map_free(&columns);
-    return query_finish(&query, error);
 }
 
 /* Samples fall on a share of the running time at random, which gives it a binomial variance. */
@@ -149,21 +148,19 @@ unsigned comparison_runs_needed(const compared_total *total, double other_change
     return noise_runs_needed(total->run_variance, change - other_change, total_risk);
 }
 
-bool comparison_set_margins(run_comparison *comparison, error_info *error)
+void comparison_set_margins(run_comparison *comparison)
 {
     /* The figures of the heap are counted, so like calls in single runs they have no margin. */
     if (!comparison_is_repeated(comparison) || measure_is_heap(comparison->measure)) {
         set_from_sampling(comparison);
-        return true;
+        return;
     }
 
     repeated_side before = {0}, after = {0};
-    bool ok = load_side(comparison->before, comparison->measure, &before, error) &&
-              load_side(comparison->after, comparison->measure, &after, error);
 
-    if (ok)
-        set_from_spread(comparison, &before, &after);
+    load_side(comparison->before, comparison->measure, &before);
+    load_side(comparison->after, comparison->measure, &after);
+    set_from_spread(comparison, &before, &after);
     free(before.values);
     free(after.values);
-    return ok;
 }

@@ -138,12 +138,11 @@ static void note_cost(run_health *health)
                         format_seconds(health->stall_seconds).text);
 }
 
-static bool note_issues(const run_input *input, run_health *health, error_info *error)
+static void note_issues(const run_input *input, run_health *health)
 {
-    run_query query = query_start(input, issues_sql);
     byte_buffer list = {0};
 
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, issues_sql); query_next(&query);) {
         const char *kind = query_text(&query);
 
         buffer_printf(&list, "%s%s %s", list.size ? ", " : "",
@@ -154,14 +153,11 @@ static bool note_issues(const run_input *input, run_health *health, error_info *
         health_add_note(health, "import_issues", true,
                         "the import met issues (%s): nxp_import_issue has the details", list.data);
     buffer_free(&list);
-    return query_finish(&query, error);
 }
 
-static bool note_notices(const run_input *input, run_health *health, error_info *error)
+static void note_notices(const run_input *input, run_health *health)
 {
-    run_query query = query_start(input, notices_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, notices_sql); query_next(&query);) {
         bool is_detour = strcmp(query_text(&query), "detoured_procedure") == 0;
         const char *more =
             query_integer(&query) > NOTICES_SHOWN ? "; nxp_import_issue has more" : "";
@@ -179,7 +175,6 @@ static bool note_notices(const run_input *input, run_health *health, error_info 
         health->misses_calls |= is_detour;
         health->has_switched_stacks |= !is_detour;
     }
-    return query_finish(&query, error);
 }
 
 /* Calls can be absent for reasons other than that none was made. */
@@ -213,25 +208,21 @@ static void note_window(const run_input *input, run_health *health)
                         "suspensions; the traces, or a new import of them, give exact times");
 }
 
-bool health_load(const run_input *input, const run_profile *profile, run_health *health,
-                 error_info *error)
+void health_load(const run_input *input, const run_profile *profile, run_health *health)
 {
-    run_query query = query_start(input, health_sql);
-
-    if (query_next(&query)) {
+    for (run_query query = query_start(input, health_sql); query_next(&query);) {
         read_summary(&query, health);
         note_losses(health, input->unreadable_files, query_text(&query));
         note_open_frames(health, query_text(&query));
     }
-    if (!query_finish(&query, error) || !health_check_endings(input, health, error) ||
-        !note_issues(input, health, error) || !note_notices(input, health, error))
-        return false;
+    health_check_endings(input, health);
+    note_issues(input, health);
+    note_notices(input, health);
     note_untimed(health, profile);
     if (!health->calls && !health->open_frames && !profile->has_samples)
         note_no_calls(health, input);
     note_cost(health);
     note_window(input, health);
-    return true;
 }
 
 void health_free(run_health *health)

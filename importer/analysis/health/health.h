@@ -32,16 +32,13 @@ typedef struct {
     ARRAY_OF(health_note) notes;
 } run_health;
 
-bool health_load(const run_input *input, const run_profile *profile, run_health *health,
-                 error_info *error);
+void health_load(const run_input *input, const run_profile *profile, run_health *health);
 /* The part of that which notes how the processes ended. */
-bool health_check_endings(const run_input *input, run_health *health, error_info *error);
+void health_check_endings(const run_input *input, run_health *health);
 /* Adds the notes on samples, and sets the profile's is_per_call. */
-bool health_check_samples(const run_input *input, run_profile *profile, run_health *health,
-                          error_info *error);
+void health_check_samples(const run_input *input, run_profile *profile, run_health *health);
 /* Notes the procedures whose sampled and traced times contradict each other. It comes last. */
-bool health_check_agreement(const run_input *input, const run_profile *profile, run_health *health,
-                            error_info *error);
+void health_check_agreement(const run_input *input, const run_profile *profile, run_health *health);
 void health_free(run_health *health);
 
 bool health_has_exit_code(const run_health *health, uint32_t exit_code);

@@ -67,12 +67,10 @@ static int compare_ids(const void *left, const void *right)
     return COMPARE(((const timed_stack *)left)->id, ((const timed_stack *)right)->id);
 }
 
-static bool load_stacks(const run_input *input, agreement *all, error_info *error)
+static void load_stacks(const run_input *input, agreement *all)
 {
-    run_query query = query_start(input, sampled_stack_times_sql);
-
     ARRAY_RESIZE(&all->stacks, 1);
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, sampled_stack_times_sql); query_next(&query);) {
         timed_stack stack = {.id = query_integer(&query)}, key = {.id = query_integer(&query)};
         timed_stack *parent = ARRAY_FIND(&all->stacks, &key, compare_ids);
 
@@ -91,7 +89,6 @@ static bool load_stacks(const run_input *input, agreement *all, error_info *erro
             check_of(all, stack.timed)->stray_seconds += stack.time.placed + stack.time.loose;
         *ARRAY_PUSH(&all->stacks) = stack;
     }
-    return query_finish(&query, error);
 }
 
 static void add_time(sampled_time *sum, sampled_time more)
@@ -123,12 +120,13 @@ static void sum_inclusive(agreement *all)
     }
 }
 
-static bool load_tail_seconds(const run_input *input, agreement *all, error_info *error)
+static void load_tail_seconds(const run_input *input, agreement *all)
 {
     call_tree tree = {0};
-    bool ok = call_tree_load(input, all->profile, (call_tree_shape){0}, &tree, error);
-    double *strays =
-        memory_alloc(tree.nodes.count, sizeof *strays); /* under a node or its callers */
+
+    call_tree_load(input, all->profile, (call_tree_shape){0}, &tree);
+
+    double *strays = memory_alloc(tree.nodes.count, sizeof *strays); /* at a node or above it */
 
     strays[0] = all->rootless_seconds;
     for (size_t i = 1; i < tree.nodes.count; i++) {
@@ -140,7 +138,6 @@ static bool load_tail_seconds(const run_input *input, agreement *all, error_info
     }
     free(strays);
     call_tree_free(&tree);
-    return ok;
 }
 
 /* By how much the two ranges miss each other: 0 if they meet, and negative if samples have less. */
@@ -194,40 +191,35 @@ static void add_note(const agreement *all, run_health *health)
     free(name);
 }
 
-static bool load_coverage(const run_input *input, agreement *all, error_info *error)
+static void load_coverage(const run_input *input, agreement *all)
 {
-    run_query query = query_start(input, sampled_coverage_sql);
-
-    if (query_next(&query)) {
+    for (run_query query = query_start(input, sampled_coverage_sql); query_next(&query);) {
         all->saw_all_entries = query_integer(&query) && !all->health->unmatched_calls;
         all->watched_all = query_integer(&query);
         all->unseen_seconds = query_number(&query);
     }
-    return query_finish(&query, error);
 }
 
-bool health_check_agreement(const run_input *input, const run_profile *profile, run_health *health,
-                            error_info *error)
+void health_check_agreement(const run_input *input, const run_profile *profile, run_health *health)
 {
     /* Other notes explain these cases, or the two do not cover the same time. */
     if (!profile->is_per_call || input->thread || input->windowed || health->count_traces ||
         !health->traces || health->format2_traces || health->misses_calls ||
         health->misses_samples || health->has_switched_stacks)
-        return true;
+        return;
 
     agreement all = {profile, health,
                      .checks = memory_alloc(profile->procedures.count + 1, sizeof *all.checks)};
-    bool ok = load_coverage(input, &all, error) && load_stacks(input, &all, error);
     bool has_shortfall = false;
 
-    if (ok)
-        sum_inclusive(&all);
-    for (size_t i = 0; ok && i < profile->procedures.count; i++)
-        has_shortfall |= gap_of(&all, &profile->procedures.items[i]) < 0;
-    ok = ok && (!has_shortfall || load_tail_seconds(input, &all, error));
-    if (ok)
-        add_note(&all, health);
+    load_coverage(input, &all);
+    load_stacks(input, &all);
+    sum_inclusive(&all);
+    FOR_EACH (const profile_procedure, p, &profile->procedures)
+        has_shortfall |= gap_of(&all, p) < 0;
+    if (has_shortfall)
+        load_tail_seconds(input, &all);
+    add_note(&all, health);
     ARRAY_FREE(&all.stacks);
     free(all.checks);
-    return ok;
 }

@@ -90,12 +90,11 @@ static short_text count_of(const ending_group *group)
                            : format_counted(group->traces, "trace");
 }
 
-bool health_check_endings(const run_input *input, run_health *health, error_info *error)
+void health_check_endings(const run_input *input, run_health *health)
 {
-    run_query query = query_start(input, endings_sql);
     ending_groups groups = {0};
 
-    while (query_next(&query))
+    for (run_query query = query_start(input, endings_sql); query_next(&query);)
         add_ending(health, &groups, &query);
     if (groups.unknown.cause) {
         health->bad_ending = "ended in an unknown way";
@@ -129,5 +128,4 @@ bool health_check_endings(const run_input *input, run_health *health, error_info
                             ? ": v_nxp_open_frames shows where"
                             : "");
     }
-    return query_finish(&query, error);
 }

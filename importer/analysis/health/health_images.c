@@ -4,7 +4,7 @@
 
 #include "input/query.h"
 
-bool health_check_images(const run_input *input, run_health *health, error_info *error)
+void health_check_images(const run_input *input, run_health *health)
 {
     run_query query = query_start(
         input, "SELECT DISTINCT lines_note, lines_status = 'missing' FROM nxp_sample_file f"
@@ -19,5 +19,4 @@ bool health_check_images(const run_input *input, run_health *health, error_info 
         health_add_note(health, "debug_file", false, "%s%s", note,
                         query_integer(&query) ? ", or give its folder with --symbols" : "");
     }
-    return query_finish(&query, error);
 }

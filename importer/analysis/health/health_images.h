@@ -4,6 +4,6 @@
 
 #include "analysis/health/health.h"
 
-bool health_check_images(const run_input *input, run_health *health, error_info *error);
+void health_check_images(const run_input *input, run_health *health);
 
 #endif

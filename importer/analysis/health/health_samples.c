@@ -115,13 +115,11 @@ static void note_coverage(run_health *health, const sample_summary *summary)
                              summary->missed_seconds > misleading_share * summary->taken_seconds;
 }
 
-bool health_check_samples(const run_input *input, run_profile *profile, run_health *health,
-                          error_info *error)
+void health_check_samples(const run_input *input, run_profile *profile, run_health *health)
 {
-    run_query query = query_start(input, sample_health_sql);
     sample_summary summary = {0};
 
-    if (query_next(&query)) {
+    for (run_query query = query_start(input, sample_health_sql); query_next(&query);) {
         read_summary(&query, &summary);
         note_coverage(health, &summary);
         note_rate(health, profile, &summary);
@@ -130,5 +128,4 @@ bool health_check_samples(const run_input *input, run_profile *profile, run_heal
                                !health->flight_traces && !health->lost_events &&
                                !input->timeless_calls;
     }
-    return query_finish(&query, error);
 }

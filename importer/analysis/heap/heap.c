@@ -20,11 +20,9 @@ typedef struct {
     size_t stackless;           /* the frame that stands for missing stacks, or 0 */
 } heap_loader;
 
-static bool load_traces(const run_input *input, run_heap *heap, error_info *error)
+static void load_traces(const run_input *input, run_heap *heap)
 {
-    run_query query = query_start(input, heap_traces_sql);
-
-    if (query_next(&query)) {
+    for (run_query query = query_start(input, heap_traces_sql); query_next(&query);) {
         heap->is_recorded = query_integer(&query);
         heap->is_whole = query_integer(&query);
         heap->ends_early = query_integer(&query);
@@ -39,15 +37,12 @@ static bool load_traces(const run_input *input, run_heap *heap, error_info *erro
             heap->totals[i] = (heap_amounts){
                 .of = {[HEAP_PEAK] = peak, [HEAP_LEAKED] = leaks, [HEAP_LEAKED_BLOCKS] = leaks}};
     }
-    return query_finish(&query, error);
 }
 
-static bool load_places(heap_loader *loader, error_info *error)
+static void load_places(heap_loader *loader)
 {
-    run_query query = query_start(loader->input, heap_places_sql);
-
     ARRAY_PUSH(&loader->heap->places)->file = text_copy("");
-    while (query_next(&query)) {
+    for (run_query query = query_start(loader->input, heap_places_sql); query_next(&query);) {
         map_set_number(&loader->places, (uint64_t)query_integer(&query),
                        loader->heap->places.count);
 
@@ -57,17 +52,15 @@ static bool load_places(heap_loader *loader, error_info *error)
         place->file = text_copy(query_text(&query));
         place->line = query_integer(&query);
     }
-    return query_finish(&query, error);
 }
 
 /* The profiler's own frames are left out. */
-static bool load_frames(heap_loader *loader, error_info *error)
+static void load_frames(heap_loader *loader)
 {
-    run_query query = query_start(loader->input, heap_frames_sql);
     run_heap *heap = loader->heap;
 
     ARRAY_PUSH(&heap->frames);
-    while (query_next(&query)) {
+    for (run_query query = query_start(loader->input, heap_frames_sql); query_next(&query);) {
         heap_frame frame = {.id = query_integer(&query)};
 
         frame.parent = map_get_number(&loader->frames, (uint64_t)query_integer(&query));
@@ -80,7 +73,6 @@ static bool load_frames(heap_loader *loader, error_info *error)
         if (is_kept)
             *ARRAY_PUSH(&heap->frames) = frame;
     }
-    return query_finish(&query, error);
 }
 
 static size_t stackless_frame(heap_loader *loader)
@@ -96,12 +88,11 @@ static size_t stackless_frame(heap_loader *loader)
     return loader->stackless;
 }
 
-static bool load_stacks(heap_loader *loader, error_info *error)
+static void load_stacks(heap_loader *loader)
 {
-    run_query query = query_start(loader->input, heap_sites_sql);
     run_heap *heap = loader->heap;
 
-    while (query_next(&query)) {
+    for (run_query query = query_start(loader->input, heap_sites_sql); query_next(&query);) {
         heap_stack stack = {.kind = (memory_kind)query_integer(&query)};
         const heap_amounts *totals = &heap->totals[stack.kind];
 
@@ -120,7 +111,6 @@ static bool load_stacks(heap_loader *loader, error_info *error)
             at = heap->frames.items[at].parent;
         }
     }
-    return query_finish(&query, error);
 }
 
 static void charge_procedures(run_profile *profile)
@@ -145,19 +135,20 @@ static void charge_procedures(run_profile *profile)
     free(charged);
 }
 
-bool heap_load(const run_input *input, run_profile *profile, error_info *error)
+void heap_load(const run_input *input, run_profile *profile)
 {
     heap_loader loader = {input, profile, .heap = &profile->heap};
-    bool ok = load_traces(input, &profile->heap, error);
 
-    if (!ok || !profile_has_heap(profile, input))
-        return ok;
-    ok = load_places(&loader, error) && load_frames(&loader, error) && load_stacks(&loader, error);
+    load_traces(input, &profile->heap);
+    if (!profile_has_heap(profile, input))
+        return;
+    load_places(&loader);
+    load_frames(&loader);
+    load_stacks(&loader);
     heap_find_owners(profile);
     charge_procedures(profile);
     map_free(&loader.places, NULL);
     map_free(&loader.frames, NULL);
-    return ok;
 }
 
 void heap_free(run_heap *heap)

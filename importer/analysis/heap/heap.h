@@ -66,7 +66,7 @@ typedef struct {
 
 /* Fills the profile's heap, and its procedures' figures. The stacks have no threads and no times,
  * so it leaves them out for an input that chooses either. */
-bool heap_load(const run_input *input, struct run_profile *profile, error_info *error);
+void heap_load(const run_input *input, struct run_profile *profile);
 void heap_free(run_heap *heap);
 
 /* heap_owners.c: sets each stack's `innermost`, `owner` and `called`. */

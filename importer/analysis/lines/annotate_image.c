@@ -17,7 +17,7 @@ typedef struct {
 } image_hunt;
 
 /* `query` gives a build's id, its recorded path, and where an import found it. */
-static bool add_builds(image_hunt *hunt, run_query query, error_info *error)
+static void add_builds(image_hunt *hunt, run_query query)
 {
     while (query_next(&query)) {
         const char *build_id = query_text(&query);
@@ -27,7 +27,6 @@ static bool add_builds(image_hunt *hunt, run_query query, error_info *error)
         strings_add(&hunt->recorded_paths, query_text(&query));
         strings_add(&hunt->found_paths, query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
 static bool load_builds(image_hunt *hunt, heat_span heat, error_info *error)
@@ -40,10 +39,8 @@ static bool load_builds(image_hunt *hunt, heat_span heat, error_info *error)
 
     query_bind_text(&query, ":id", hunt->subject->stable_id);
     query_bind_text(&query, ":name", hunt->subject->name);
-
-    bool ok = add_builds(hunt, query, error);
-
-    for (size_t i = 0; ok && i < heat.count; i++) {
+    add_builds(hunt, query);
+    for (size_t i = 0; i < heat.count; i++) {
         if (i && heat.items[i].build_id == heat.items[i - 1].build_id)
             continue;
         query =
@@ -52,10 +49,10 @@ static bool load_builds(image_hunt *hunt, heat_span heat, error_info *error)
                                "ON f.id = m.file_id "
                                "WHERE run_id = :run AND build_id_hex = printf('%016X', :build)");
         query_bind_integer(&query, ":build", (int64_t)heat.items[i].build_id);
-        ok = add_builds(hunt, query, error);
+        add_builds(hunt, query);
     }
-    if (!ok || hunt->recorded_paths.count)
-        return ok;
+    if (hunt->recorded_paths.count)
+        return true;
     error_set(error, "the %s do not say which image holds %s",
               *hunt->subject->stable_id ? "traces" : "samples", hunt->subject->label);
     error_hint(error, "%s cannot be annotated; try `nxprof callers`",

@@ -4,9 +4,9 @@
 #include "input/id_map.h"
 #include "support/memory.h"
 
-#include <string.h>
+#include "heap_frames.sql.h"
 
-#define RUN_FILES "(SELECT id FROM nxp_sample_file WHERE run_id = :run)"
+#include <string.h>
 
 /* Indexes count from 1, and 0 is none. */
 typedef struct {
@@ -28,14 +28,15 @@ static char *text_or_null(run_query *query)
     return *text ? text_copy(text) : NULL;
 }
 
-static bool load_points(heat_loader *loader, error_info *error)
+static void load_points(heat_loader *loader)
 {
     run_query query =
         query_start(loader->input,
                     "SELECT a.code_id, a.id, m.build_id_hex, a.rva, a.inlined_name, a.source_file,"
                     " a.source_line, a.outer_file, a.outer_line FROM nxp_sample_address a"
                     " JOIN nxp_sample_module m ON m.id = a.module_id"
-                    " WHERE a.code_id IS NOT NULL AND a.file_id IN " RUN_FILES);
+                    " WHERE a.code_id IS NOT NULL AND a.file_id IN"
+                    " (SELECT id FROM nxp_sample_file WHERE run_id = :run)");
 
     while (query_next(&query)) {
         const profile_procedure *procedure = profile_read_code(loader->profile, &query);
@@ -55,16 +56,11 @@ static bool load_points(heat_loader *loader, error_info *error)
         point->place.outer_file = text_or_null(&query);
         point->place.outer_line = (uint32_t)query_integer(&query);
     }
-    return query_finish(&query, error);
 }
 
-static bool load_frames(heat_loader *loader, error_info *error)
+static void load_frames(heat_loader *loader)
 {
-    run_query query = query_start(loader->input, "SELECT id, parent_id, address_id"
-                                                 " FROM nxp_sample_frame"
-                                                 " WHERE file_id IN " RUN_FILES " ORDER BY id");
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(loader->input, heap_frames_sql); query_next(&query);) {
         uint64_t id = (uint64_t)query_integer(&query);
         heat_frame *frame = ARRAY_PUSH(&loader->frames);
 
@@ -72,7 +68,6 @@ static bool load_frames(heat_loader *loader, error_info *error)
         frame->point = map_get_number(&loader->points, (uint64_t)query_integer(&query));
         map_set_number(&loader->frame_indexes, id, loader->frames.count);
     }
-    return query_finish(&query, error);
 }
 
 /* `charged` holds, for each procedure, the last `stamp` that it was charged for. */
@@ -93,7 +88,7 @@ static void charge(heat_loader *loader, size_t index, heat_time time, size_t *ch
     }
 }
 
-static bool load_times(heat_loader *loader, error_info *error)
+static void load_times(heat_loader *loader)
 {
     run_query query = query_start(
         loader->input,
@@ -115,7 +110,6 @@ static bool load_times(heat_loader *loader, error_info *error)
         charge(loader, index, time, charged, stamp);
     }
     free(charged);
-    return query_finish(&query, error);
 }
 
 static void charge_allocations(heat_loader *loader)
@@ -164,19 +158,18 @@ static void merge_points(run_heat *heat)
     heat->count = kept;
 }
 
-bool heat_load(const run_input *input, const run_profile *profile, run_heat *heat,
-               error_info *error)
+void heat_load(const run_input *input, const run_profile *profile, run_heat *heat)
 {
     heat_loader loader = {input, profile, .heat = heat};
-    bool ok =
-        load_points(&loader, error) && load_frames(&loader, error) && load_times(&loader, error);
 
+    load_points(&loader);
+    load_frames(&loader);
+    load_times(&loader);
     charge_allocations(&loader);
     merge_points(heat);
     ARRAY_FREE(&loader.frames);
     map_free(&loader.frame_indexes, NULL);
     map_free(&loader.points, NULL);
-    return ok;
 }
 
 void heat_free(run_heat *heat)

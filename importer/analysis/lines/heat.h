@@ -33,8 +33,7 @@ typedef struct {
     size_t count;
 } heat_span;
 
-bool heat_load(const run_input *input, const run_profile *profile, run_heat *heat,
-               error_info *error);
+void heat_load(const run_input *input, const run_profile *profile, run_heat *heat);
 void heat_free(run_heat *heat);
 
 heat_span heat_of(const run_heat *heat, const profile_procedure *procedure);

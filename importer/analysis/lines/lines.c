@@ -12,8 +12,6 @@
 
 typedef struct {
     const run_input *input;
-    error_info *error;
-    bool failed;
     const lines_request *request;
     source_files *files;
     source_listing *listing;
@@ -54,14 +52,14 @@ static void choose_file(lister *work, heat_span heat)
     }
 }
 
-static bool load_image(const run_input *input, lister *work, heat_span heat, error_info *error)
+static void load_image(lister *work, heat_span heat)
 {
     run_query query = query_start(
-        input, "SELECT CASE image_status WHEN 'found' THEN found_path END, lines_note,"
-               " (SELECT strftime('%s', imported_at) + 1 FROM nxp_run WHERE id = :run), name"
-               " FROM nxp_sample_module WHERE build_id_hex = printf('%016X', :build)"
-               " AND file_id IN (SELECT id FROM nxp_sample_file WHERE run_id = :run)"
-               " ORDER BY image_status IS NULL LIMIT 1");
+        work->input, "SELECT CASE image_status WHEN 'found' THEN found_path END, lines_note,"
+                     " (SELECT strftime('%s', imported_at) + 1 FROM nxp_run WHERE id = :run), name"
+                     " FROM nxp_sample_module WHERE build_id_hex = printf('%016X', :build)"
+                     " AND file_id IN (SELECT id FROM nxp_sample_file WHERE run_id = :run)"
+                     " ORDER BY image_status IS NULL LIMIT 1");
 
     work->build_id = heat.count ? heat.items[0].build_id : 0;
     query_bind_integer(&query, ":build", (int64_t)work->build_id);
@@ -76,7 +74,7 @@ static bool load_image(const run_input *input, lister *work, heat_span heat, err
         else if (!*work->image_path)
             work->note = text_format("%s is one of the system's libraries", query_text(&query));
     }
-    return query_finish(&query, error);
+    query_close(&query);
 }
 
 static const char *image_of(const lister *work)
@@ -102,7 +100,6 @@ static bool load_digests(lister *work, const char *recorded, string_list *digest
         if (*digest)
             strings_add(digests, digest);
     }
-    work->failed |= !query_finish(&query, work->error);
     if (!digests->count && work->request->debug)
         checksums_find(&work->request->debug->checksums, recorded, digests);
     return is_listed;
@@ -272,15 +269,13 @@ static void place_point(lister *work, const heat_point *point)
                           place->inlined_name ? text_copy(place->inlined_name) : NULL};
 }
 
-bool lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                source_files *files, source_listing *listing, error_info *error)
+void lines_list(const run_input *input, heat_span heat, const lines_request *request,
+                source_files *files, source_listing *listing)
 {
-    lister work = {input, error, .request = request, .files = files, .listing = listing};
+    lister work = {input, request, files, .listing = listing};
 
     *listing = (source_listing){0};
-
-    bool ok = load_image(input, &work, heat, error);
-
+    load_image(&work, heat);
     choose_file(&work, heat);
     list_source(&work, heat);
     for (size_t i = 0; i < heat.count; i++)
@@ -302,7 +297,6 @@ bool lines_list(const run_input *input, heat_span heat, const lines_request *req
                                               request->procedure->label, SYMBOLIZER_DEBUG_FLAGS);
     free(work.note);
     free(work.image_path);
-    return ok && !work.failed;
 }
 
 static void free_lines(listed_lines *lines)

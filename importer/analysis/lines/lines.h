@@ -1,9 +1,9 @@
 /* A procedure's source, with the heat of each line.
  *
  *     source_files files = {0};
- *     ok = heat_load(input, profile, &heat, error);
- *     ok = lines_list(input, heat_of(&heat, procedure), &(lines_request){procedure}, &files,
- *                     &listing, error);      for each procedure, and then lines_free
+ *     heat_load(input, profile, &heat);
+ *     lines_list(input, heat_of(&heat, procedure), &(lines_request){procedure}, &files, &listing);
+ *     lines_free(&listing);      both for each procedure
  *     source_files_free(&files);
  *
  * All text is valid UTF-8 from the user's files, and can hold control characters. */
@@ -44,9 +44,8 @@ typedef struct {
     char *no_lines;  /* why its heat has no lines, and what to do */
 } source_listing;
 
-/* Fails only if the database does. Free the listing either way. */
-bool lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                source_files *files, source_listing *listing, error_info *error);
+void lines_list(const run_input *input, heat_span heat, const lines_request *request,
+                source_files *files, source_listing *listing);
 void lines_free(source_listing *listing);
 
 #endif

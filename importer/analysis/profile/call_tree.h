@@ -52,8 +52,8 @@ typedef struct {
     size_t moved_up; /* stacks that max_depth shortened */
 } call_tree;
 
-bool call_tree_load(const run_input *input, const run_profile *profile, call_tree_shape shape,
-                    call_tree *tree, error_info *error);
+void call_tree_load(const run_input *input, const run_profile *profile, call_tree_shape shape,
+                    call_tree *tree);
 /* Adds a root for each procedure's calls that have no stack, so that the totals are the profile's.
  * Only for a tree that was loaded without a `root`. */
 void call_tree_add_stackless(call_tree *tree, const run_profile *profile);

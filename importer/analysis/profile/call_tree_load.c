@@ -281,19 +281,16 @@ static void add_sampled_stack(tree_builder *builder, run_query *query)
         node->recursion = stack.recursion;
 }
 
-static bool add_stacks(tree_builder *builder, const run_input *input, const char *sql,
-                       void (*add)(tree_builder *, run_query *), error_info *error)
+static void add_stacks(tree_builder *builder, const run_input *input, const char *sql,
+                       void (*add)(tree_builder *, run_query *))
 {
-    run_query query = query_start(input, sql);
-
-    while (query_next(&query))
+    for (run_query query = query_start(input, sql); query_next(&query);)
         add(builder, &query);
     ARRAY_FREE(&builder->placed);
-    return query_finish(&query, error);
 }
 
-bool call_tree_load(const run_input *input, const run_profile *profile, call_tree_shape shape,
-                    call_tree *tree, error_info *error)
+void call_tree_load(const run_input *input, const run_profile *profile, call_tree_shape shape,
+                    call_tree *tree)
 {
     tree_builder builder = {.tree = tree,
                             .profile = profile,
@@ -305,19 +302,16 @@ bool call_tree_load(const run_input *input, const run_profile *profile, call_tre
     ARRAY_RESIZE(&tree->nodes, 1);
     ARRAY_RESIZE(&builder.past_libraries.anchors, 1);
     ARRAY_RESIZE(&builder.past_untimed.anchors, 1);
-
-    bool is_heap = time_is_heap(shape.time);
-    bool ok = shape.time == TIME_TRACED || is_heap ||
-              add_stacks(&builder, input, sampled_stacks_sql, add_sampled_stack, error);
+    if (shape.time == TIME_RUNNING || shape.time == TIME_WAITING)
+        add_stacks(&builder, input, sampled_stacks_sql, add_sampled_stack);
     builder.sampled_nodes = tree->nodes.count;
-    if (is_heap)
+    if (time_is_heap(shape.time))
         add_heap_stacks(&builder, heap_figure_of(shape.time));
     else
-        ok = ok && add_stacks(&builder, input, input->thread ? thread_stacks_sql : stacks_sql,
-                              add_traced_stack, error);
+        add_stacks(&builder, input, input->thread ? thread_stacks_sql : stacks_sql,
+                   add_traced_stack);
     bridge_free(&builder.past_libraries);
     bridge_free(&builder.past_untimed);
     id_map_free(&builder.children);
     call_tree_link(tree);
-    return ok;
 }

@@ -7,59 +7,26 @@
 #include "sampled_edges.sql.h"
 #include "zone_edges.sql.h"
 
-static bool load_traced(const run_input *input, const run_profile *profile, edge_list *edges,
-                        error_info *error)
+/* Each query gives an edge's ends, which `read_end` finds, and 0 for the figures that it lacks. */
+static void add_edges(const run_input *input, const run_profile *profile, const char *sql,
+                      procedure_reader *read_end, edge_list *edges)
 {
-    run_query query = query_start(input, edges_sql);
+    for (run_query query = query_start(input, sql); query_next(&query);) {
+        call_edge edge = {.caller = read_end(profile, &query)};
 
-    while (query_next(&query)) {
-        call_edge edge = {.caller = profile_read_key(profile, &query)};
-
-        edge.callee = profile_read_key(profile, &query);
+        edge.callee = read_end(profile, &query);
         edge.is_indirect = query_integer(&query);
         edge.calls = query_integer(&query);
         edge.untimed_calls = query_integer(&query);
         edge.inclusive_seconds = query_number(&query);
         edge.open_frames = query_integer(&query);
-        if (edge.caller && edge.callee)
-            *ARRAY_PUSH(edges) = edge;
-    }
-    return query_finish(&query, error);
-}
-
-static bool load_zoned(const run_input *input, const run_profile *profile, edge_list *edges,
-                       error_info *error)
-{
-    run_query query = query_start(input, zone_edges_sql);
-
-    while (query_next(&query)) {
-        call_edge edge = {.caller = profile_read_key(profile, &query)};
-
-        edge.callee = profile_read_key(profile, &query);
-        edge.is_indirect = query_integer(&query);
         edge.zone_calls = query_integer(&query);
-        if (edge.caller && edge.callee)
-            *ARRAY_PUSH(edges) = edge;
-    }
-    return query_finish(&query, error);
-}
-
-static bool load_sampled(const run_input *input, const run_profile *profile, edge_list *edges,
-                         error_info *error)
-{
-    run_query query = query_start(input, sampled_edges_sql);
-
-    while (query_next(&query)) {
-        call_edge edge = {.caller = profile_read_code(profile, &query)};
-
-        edge.callee = profile_read_code(profile, &query);
         edge.samples = query_integer(&query);
         edge.running_seconds = query_number(&query);
         edge.waiting_seconds = query_number(&query);
         if (edge.caller && edge.callee)
             *ARRAY_PUSH(edges) = edge;
     }
-    return query_finish(&query, error);
 }
 
 static int compare_ends(const void *left, const void *right)
@@ -129,13 +96,11 @@ void edges_load_heap(const run_profile *profile, edge_list *edges)
     id_map_free(&numbers);
 }
 
-bool edges_load(const run_input *input, const run_profile *profile, edge_list *edges,
-                error_info *error)
+void edges_load(const run_input *input, const run_profile *profile, edge_list *edges)
 {
-    bool ok = load_traced(input, profile, edges, error) &&
-              (!profile->has_samples || load_zoned(input, profile, edges, error)) &&
-              load_sampled(input, profile, edges, error);
-
+    add_edges(input, profile, edges_sql, profile_read_key, edges);
+    if (profile->has_samples)
+        add_edges(input, profile, zone_edges_sql, profile_read_key, edges);
+    add_edges(input, profile, sampled_edges_sql, profile_read_code, edges);
     merge_twins(edges);
-    return ok;
 }

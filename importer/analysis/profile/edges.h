@@ -23,8 +23,7 @@ typedef struct {
 typedef ARRAY_OF(call_edge) edge_list;
 
 /* In the profile's order of callers, then of callees. */
-bool edges_load(const run_input *input, const run_profile *profile, edge_list *edges,
-                error_info *error);
+void edges_load(const run_input *input, const run_profile *profile, edge_list *edges);
 
 /* The same for the stacks of allocations. These edges have no calls and no times. */
 void edges_load_heap(const run_profile *profile, edge_list *edges);

@@ -1,8 +1,6 @@
 /* Elapsed time is the length of the union of what the traces and the sample files cover. */
 #include "analysis/profile/extent.h"
 
-#include "database/database.h"
-
 #include "extent_spans.sql.h"
 #include "extent_threads.sql.h"
 #include "extent_totals.sql.h"
@@ -15,13 +13,12 @@ static run_query start_in_window(const run_input *input, const char *sql)
     run_query query = query_start(input, sql);
 
     query_bind_integer(&query, ":windowed", input->windowed);
-    query_bind_number(&query, ":from",
-                      input->windowed && input->from_ns ? (double)input->from_ns / 1e9 : -INFINITY);
-    query_bind_number(&query, ":to", input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
+    if (!input->from_ns)
+        query_bind_number(&query, ":from", -INFINITY);
     return query;
 }
 
-static bool load_elapsed(const run_input *input, run_extent *extent, error_info *error)
+static void load_elapsed(const run_input *input, run_extent *extent)
 {
     run_query query = start_in_window(input, extent_spans_sql);
     int64_t current = 0;
@@ -50,25 +47,26 @@ static bool load_elapsed(const run_input *input, run_extent *extent, error_info 
         extent->elapsed_seconds += extent->repetition_seconds.items[i];
     if (extent->elapsed_seconds == 0 && !input->windowed)
         extent->elapsed_seconds = NAN;
-    return query_finish(&query, error);
 }
 
-static bool load_totals(const run_input *input, run_extent *extent, error_info *error)
+static void load_totals(const run_input *input, run_extent *extent)
 {
     run_query query = start_in_window(input, extent_totals_sql);
 
-    if (query_next(&query)) {
+    while (query_next(&query)) {
         extent->threads = query_integer(&query);
         extent->processor_seconds = query_number(&query);
         extent->queued_seconds = query_number(&query);
     }
-    return query_finish(&query, error);
 }
 
-bool extent_load(const run_input *input, run_extent *extent, error_info *error)
+void extent_load(const run_input *input, run_extent *extent)
 {
-    return database_execute(input->database, extent_threads_sql, error) &&
-           load_elapsed(input, extent, error) && load_totals(input, extent, error);
+    run_query view = query_start(input, extent_threads_sql);
+
+    query_next(&view);
+    load_elapsed(input, extent);
+    load_totals(input, extent);
 }
 
 void extent_free(run_extent *extent)

@@ -19,7 +19,7 @@ typedef struct {
 } run_extent;
 
 /* Also makes the temporary view run_threads: see extent_threads.sql. */
-bool extent_load(const run_input *input, run_extent *extent, error_info *error);
+void extent_load(const run_input *input, run_extent *extent);
 void extent_free(run_extent *extent);
 
 #endif

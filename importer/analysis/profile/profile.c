@@ -43,11 +43,9 @@ profile_procedure *profile_read_key(const run_profile *profile, run_query *query
     return profile_get(profile, stable_id, query_text(query));
 }
 
-static bool load_procedures(const run_input *input, run_profile *profile, error_info *error)
+static void load_procedures(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, procedures_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, procedures_sql); query_next(&query);) {
         profile_procedure *p = ARRAY_PUSH(&profile->procedures);
 
         p->stable_id = text_copy(query_text(&query));
@@ -65,7 +63,6 @@ static bool load_procedures(const run_input *input, run_profile *profile, error_
         p->average_seconds = p->overhead_seconds = p->min_seconds = p->max_seconds = NAN;
         p->p50_seconds = p->p90_seconds = p->p99_seconds = NAN;
     }
-    return query_finish(&query, error);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -116,7 +113,7 @@ static void make_labels(run_profile *profile)
     ARRAY_FREE(&sorted);
 }
 
-static bool load_totals(const run_input *input, run_profile *profile, error_info *error)
+static void load_totals(const run_input *input, run_profile *profile)
 {
     run_query query = query_start(input, input->thread ? thread_hotspots_sql : hotspots_sql);
 
@@ -135,14 +132,11 @@ static bool load_totals(const run_input *input, run_profile *profile, error_info
         p->overhead_seconds = query_number(&query);
         p->is_counted = query_integer(&query) > 0;
     }
-    return query_finish(&query, error);
 }
 
-static bool load_open_frames(const run_input *input, run_profile *profile, error_info *error)
+static void load_open_frames(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, open_procedures_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, open_procedures_sql); query_next(&query);) {
         profile_procedure *p = profile_read_key(profile, &query);
 
         if (!p)
@@ -150,37 +144,32 @@ static bool load_open_frames(const run_input *input, run_profile *profile, error
         p->open_frames = query_integer(&query);
         profile->open_self_seconds += p->open_self_seconds = query_number(&query);
     }
-    return query_finish(&query, error);
 }
 
-static bool mark_holders(const run_input *input, run_profile *profile, error_info *error)
+static void mark_holders(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, counted_callers_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, counted_callers_sql); query_next(&query);) {
         profile_procedure *p = profile_read_key(profile, &query);
 
         if (p)
             p->holds_counted = true;
     }
-    return query_finish(&query, error);
 }
 
-bool profile_load(const run_input *input, run_profile *profile, error_info *error)
+void profile_load(const run_input *input, run_profile *profile)
 {
-    if (!load_procedures(input, profile, error))
-        return false;
+    load_procedures(input, profile);
     make_labels(profile);
-    return load_totals(input, profile, error) && load_open_frames(input, profile, error) &&
-           mark_holders(input, profile, error) && profile_load_samples(input, profile, error) &&
-           heap_load(input, profile, error);
+    load_totals(input, profile);
+    load_open_frames(input, profile);
+    mark_holders(input, profile);
+    profile_load_samples(input, profile);
+    heap_load(input, profile);
 }
 
-bool profile_load_percentiles(const run_input *input, run_profile *profile, error_info *error)
+void profile_load_percentiles(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, percentiles_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, percentiles_sql); query_next(&query);) {
         profile_procedure *p = profile_read_key(profile, &query);
 
         if (!p || p->is_counted)
@@ -191,7 +180,6 @@ bool profile_load_percentiles(const run_input *input, run_profile *profile, erro
         p->p99_seconds = query_number(&query);
         p->max_seconds = query_number(&query);
     }
-    return query_finish(&query, error);
 }
 
 heap_amounts profile_known_heap(const run_profile *profile, const heap_amounts *part)

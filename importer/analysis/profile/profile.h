@@ -102,20 +102,21 @@ static inline bool profile_has_heap(const run_profile *profile, const run_input 
     return profile->heap.is_recorded && !input->thread && !input->windowed;
 }
 
-bool profile_load(const run_input *input, run_profile *profile, error_info *error);
+void profile_load(const run_input *input, run_profile *profile);
 /* Fills in the minimum, the percentiles and the maximum. They stay NaN when threads are chosen, and
  * where calls were only counted: the few timed ones say nothing of the rest. */
-bool profile_load_percentiles(const run_input *input, run_profile *profile, error_info *error);
+void profile_load_percentiles(const run_input *input, run_profile *profile);
 void profile_free(run_profile *profile);
 
 /* By stable id and name, and without a stable id by module too. */
 int profile_order(const profile_procedure *a, const profile_procedure *b);
 /* NULL if the run has no such instrumented procedure. */
 profile_procedure *profile_get(const run_profile *profile, const char *stable_id, const char *name);
+typedef profile_procedure *procedure_reader(const run_profile *profile, run_query *query);
 /* The same, by the query's next two columns. */
-profile_procedure *profile_read_key(const run_profile *profile, run_query *query);
+procedure_reader profile_read_key;
 /* By the code_id in the query's next column. */
-profile_procedure *profile_read_code(const run_profile *profile, run_query *query);
+procedure_reader profile_read_code;
 
 /* A part of the heap's totals, with NaN for the figures that the run does not know. */
 heap_amounts profile_known_heap(const run_profile *profile, const heap_amounts *part);

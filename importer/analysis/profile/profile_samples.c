@@ -18,11 +18,9 @@ static int compare_keys(const void *left, const void *right)
     return profile_order(left, right);
 }
 
-static bool load_codes(const run_input *input, run_profile *profile, error_info *error)
+static void load_codes(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, sampled_codes_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, sampled_codes_sql); query_next(&query);) {
         int64_t id = query_integer(&query);
         profile_procedure key = {.stable_id = (char *)query_text(&query)};
 
@@ -31,7 +29,6 @@ static bool load_codes(const run_input *input, run_profile *profile, error_info 
         *ARRAY_PUSH(&profile->codes) =
             (profile_code){id, ARRAY_FIND(&profile->procedures, &key, compare_keys)};
     }
-    return query_finish(&query, error);
 }
 
 /* For any struct that starts with its id. */
@@ -48,11 +45,9 @@ profile_procedure *profile_read_code(const run_profile *profile, run_query *quer
     return code ? code->procedure : NULL;
 }
 
-static bool load_threads(const run_input *input, run_profile *profile, error_info *error)
+static void load_threads(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, sampled_threads_sql);
-
-    if (query_next(&query)) {
+    for (run_query query = query_start(input, sampled_threads_sql); query_next(&query);) {
         profile->has_samples = query_integer(&query);
         profile->sampled_threads = query_integer(&query);
         profile->samples = query_integer(&query);
@@ -68,15 +63,13 @@ static bool load_threads(const run_input *input, run_profile *profile, error_inf
             isnan(squares) ? profile->waiting_seconds / (double)profile->waiting_samples
                            : squares / profile->waiting_seconds;
     }
-    return query_finish(&query, error);
 }
 
-static bool load_totals(const run_input *input, run_profile *profile, error_info *error)
+static void load_totals(const run_input *input, run_profile *profile)
 {
-    run_query query = query_start(input, sampled_hotspots_sql);
     double squared_margins = 0;
 
-    while (query_next(&query)) {
+    for (run_query query = query_start(input, sampled_hotspots_sql); query_next(&query);) {
         profile_procedure *p = profile_read_code(profile, &query);
 
         if (!p)
@@ -109,7 +102,6 @@ static bool load_totals(const run_input *input, run_profile *profile, error_info
     if (profile->running_seconds > 0)
         profile->sample_seconds =
             squared_margins / pow(margin_deviations, 2) / profile->running_seconds;
-    return query_finish(&query, error);
 }
 
 typedef struct {
@@ -146,7 +138,7 @@ static void choose_entries(const waiting_stack *stacks, size_t count)
     }
 }
 
-static bool charge_waits(const run_input *input, run_profile *profile, error_info *error)
+static void charge_waits(const run_input *input, run_profile *profile)
 {
     run_query query = query_start(input, sampled_stacks_sql);
     ARRAY_OF(waiting_stack) stacks = {0};
@@ -172,13 +164,14 @@ static bool charge_waits(const run_input *input, run_profile *profile, error_inf
     ARRAY_SORT(&stacks, by_owner_and_entry);
     choose_entries(stacks.items, stacks.count);
     ARRAY_FREE(&stacks);
-    return query_finish(&query, error);
 }
 
-bool profile_load_samples(const run_input *input, run_profile *profile, error_info *error)
+void profile_load_samples(const run_input *input, run_profile *profile)
 {
-    return load_codes(input, profile, error) && load_threads(input, profile, error) &&
-           load_totals(input, profile, error) && charge_waits(input, profile, error);
+    load_codes(input, profile);
+    load_threads(input, profile);
+    load_totals(input, profile);
+    charge_waits(input, profile);
 }
 
 double profile_margin(const run_profile *profile, double running_seconds)

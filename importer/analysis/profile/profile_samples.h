@@ -5,6 +5,6 @@
 #include "analysis/profile/profile.h"
 
 /* The profile already lists the sampled code. */
-bool profile_load_samples(const run_input *input, run_profile *profile, error_info *error);
+void profile_load_samples(const run_input *input, run_profile *profile);
 
 #endif

@@ -11,12 +11,11 @@ static const thread_wait *wait_filling(const path_leg *leg)
     return wait && wait_ns_within(wait, leg->from_ns, leg->to_ns) > half_ns ? wait : NULL;
 }
 
-static bool find_activity(const run_schedule *schedule, const path_leg *leg, wait_chain *chain,
-                          error_info *error)
+static void find_activity(const run_schedule *schedule, const path_leg *leg, wait_chain *chain)
 {
     time_tally tally = {0};
-    bool ok = tally_legs(schedule, leg, 1, &tally, error);
 
+    tally_legs(schedule, leg, 1, &tally);
     for (size_t i = 0; i < tally.count; i++) {
         const tally_row *row = &tally.items[i];
 
@@ -33,11 +32,9 @@ static bool find_activity(const run_schedule *schedule, const path_leg *leg, wai
         }
     }
     ARRAY_FREE(&tally);
-    return ok;
 }
 
-bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain,
-                  error_info *error)
+void chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain)
 {
     path_leg leg = {first.thread, first.wait->start_ns, first.wait->end_ns};
 
@@ -45,11 +42,11 @@ bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *ch
          wait = wait_filling(&leg)) {
         chain->links[chain->count++] = (chain_link){leg.thread, wait};
         if (!wait->waker)
-            return true;
+            return;
         leg = (path_leg){wait->waker, ns_max(leg.from_ns, wait->start_ns),
                          ns_min(leg.to_ns, wait->wake_ns)};
         if (leg.from_ns >= leg.to_ns)
-            return true;
+            return;
     }
-    return find_activity(schedule, &leg, chain, error);
+    find_activity(schedule, &leg, chain);
 }

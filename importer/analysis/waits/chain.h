@@ -23,7 +23,6 @@ typedef struct {
     int64_t queued_ns; /* the part of that in which it had no processor to run on */
 } wait_chain;
 
-bool chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain,
-                  error_info *error);
+void chain_follow(const run_schedule *schedule, chain_link first, wait_chain *chain);
 
 #endif

@@ -31,7 +31,7 @@ static bool is_same_site(const code_site *site, const code_site *other)
            strcmp(site->file ? site->file : "", other->file) == 0;
 }
 
-static bool load_sites(schedule_loader *loader, error_info *error)
+static void load_sites(schedule_loader *loader)
 {
     run_schedule *schedule = loader->schedule;
     run_query query = query_start(&schedule->run->input, schedule_sites_sql);
@@ -51,7 +51,6 @@ static bool load_sites(schedule_loader *loader, error_info *error)
         }
         map_set_number(&loader->sites, key, schedule->sites.count - 1);
     }
-    return query_finish(&query, error);
 }
 
 thread_list *schedule_namesakes(run_schedule *schedule, const schedule_thread *like)
@@ -122,7 +121,7 @@ static void choose_main(const trace_ends *ends)
     main->end_ns = ns_max(main->end_ns, ends->end_ns);
 }
 
-static bool load_threads(schedule_loader *loader, error_info *error)
+static void load_threads(schedule_loader *loader)
 {
     run_query query = query_start(&loader->schedule->run->input, schedule_threads_sql);
     trace_ends ends = {0};
@@ -147,7 +146,6 @@ static bool load_threads(schedule_loader *loader, error_info *error)
             ends.last = row->thread;
     }
     choose_main(&ends);
-    return query_finish(&query, error);
 }
 
 static const thread_row *read_row(const schedule_loader *loader, run_query *query)
@@ -211,7 +209,7 @@ static schedule_thread *thread_at(run_schedule *schedule, const thread_row *row,
 }
 
 /* The latest call comes first. Each made the next thread of its id, unless a later one did. */
-static bool load_creators(const schedule_loader *loader, error_info *error)
+static void load_creators(const schedule_loader *loader)
 {
     run_query query = query_start(&loader->schedule->run->input,
                                   "SELECT creator_thread_id, timestamp, system_thread_id,"
@@ -234,7 +232,6 @@ static bool load_creators(const schedule_loader *loader, error_info *error)
         thread->creator_site = read_site(loader, row, &query);
         thread->start_ns = time_ns;
     }
-    return query_finish(&query, error);
 }
 
 /* Reads the columns that ended and open waits share. Returns the timestamp of its start. */
@@ -256,7 +253,7 @@ static int64_t read_wait(const schedule_loader *loader, const thread_row *row, r
     return start;
 }
 
-static bool load_waits(const schedule_loader *loader, error_info *error)
+static void load_waits(const schedule_loader *loader)
 {
     run_query query = query_start(
         &loader->schedule->run->input,
@@ -282,10 +279,9 @@ static bool load_waits(const schedule_loader *loader, error_info *error)
                                wait->end_ns);
         wait->waker = thread_at(loader->schedule, row, waker_id, wait->wake_ns);
     }
-    return query_finish(&query, error);
 }
 
-static bool load_open_waits(const schedule_loader *loader, error_info *error)
+static void load_open_waits(const schedule_loader *loader)
 {
     run_query query = query_start(
         &loader->schedule->run->input,
@@ -307,7 +303,6 @@ static bool load_open_waits(const schedule_loader *loader, error_info *error)
 
         *ARRAY_PUSH(&thread->waits) = wait;
     }
-    return query_finish(&query, error);
 }
 
 static int earliest_first(const void *left, const void *right)
@@ -346,33 +341,29 @@ static void order_waits(schedule_thread *thread)
     }
 }
 
-bool schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule,
-                   error_info *error)
+void schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule)
 {
     schedule_loader loader = {.schedule = schedule};
 
     schedule->run = run;
-
-    bool ok = load_sites(&loader, error) && load_threads(&loader, error) &&
-              load_creators(&loader, error) && load_waits(&loader, error) &&
-              load_open_waits(&loader, error);
-
+    load_sites(&loader);
+    load_threads(&loader);
+    load_creators(&loader);
+    load_waits(&loader);
+    load_open_waits(&loader);
     for (size_t i = 0; i < schedule->threads.count; i++) {
         order_waits(schedule->threads.items[i]);
         schedule->waits += (int64_t)schedule->threads.items[i]->waits.count;
     }
     map_free(&loader.rows, free);
     map_free(&loader.sites, NULL);
-    return ok &&
-           (!with_samples || !run->profile.has_samples || schedule_load_samples(schedule, error));
+    if (with_samples && run->profile.has_samples)
+        schedule_load_samples(schedule);
 }
 
-bool schedule_has_waits(const run_input *input, bool *has_waits, error_info *error)
+bool schedule_has_waits(const run_input *input)
 {
-    run_query query = query_start(input, "SELECT 1 FROM v_nxp_waits WHERE run_id = :run");
-
-    *has_waits = query_next(&query);
-    return query_finish(&query, error);
+    return query_has_row(input, "SELECT 1 FROM v_nxp_waits WHERE run_id = :run");
 }
 
 static void free_list(void *list)

@@ -85,15 +85,14 @@ typedef struct {
 
 /* Without `with_samples` every thread's `samples` stay empty, and only the traces' threads are
  * there. */
-bool schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule,
-                   error_info *error);
+void schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule);
 void schedule_free(run_schedule *schedule);
 
 /* Whether the run has a recorded wait, without loading any. */
-bool schedule_has_waits(const run_input *input, bool *has_waits, error_info *error);
+bool schedule_has_waits(const run_input *input);
 
 /* For the parts of schedule_load. */
-bool schedule_load_samples(run_schedule *schedule, error_info *error);
+void schedule_load_samples(run_schedule *schedule);
 /* The threads of the same process and Windows's id as this one, in order of start. */
 thread_list *schedule_namesakes(run_schedule *schedule, const schedule_thread *like);
 /* Copies the thread, and takes its name. */
@@ -117,16 +116,6 @@ const char *wait_kind_name(unsigned kind);
 const char *wait_cause_name(unsigned cause);
 /* What a thread waited for, in a sentence: "a lock". */
 const char *wait_object_text(const thread_wait *wait);
-
-static inline int64_t ns_min(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t ns_max(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
 
 /* The part of a wait that lies between two times. */
 static inline int64_t wait_ns_within(const thread_wait *wait, int64_t from_ns, int64_t to_ns)

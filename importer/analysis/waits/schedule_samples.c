@@ -36,7 +36,7 @@ static uint64_t process_key(const schedule_thread *thread)
     return id_pair((uint64_t)thread->repetition, (uint64_t)thread->process_id);
 }
 
-static bool load_threads(sample_loader *loader, error_info *error)
+static void load_threads(sample_loader *loader)
 {
     run_schedule *schedule = loader->schedule;
     run_query query = query_start(&schedule->run->input, schedule_sampled_threads_sql);
@@ -72,7 +72,6 @@ static bool load_threads(sample_loader *loader, error_info *error)
         map_set_number(&loader->processes, process_key(&thread), 1);
         schedule_add_thread(schedule, &thread);
     }
-    return query_finish(&query, error);
 }
 
 /* By the system call that a thread waits in. */
@@ -85,19 +84,17 @@ static thread_state waiting_in(const char *name)
     return strstr(name, "File") ? STATE_IO : STATE_BLOCKED;
 }
 
-static bool load_frames(sample_loader *loader, error_info *error)
+static void load_frames(sample_loader *loader)
 {
     const loaded_run *run = loader->schedule->run;
-    run_query query = query_start(&run->input, schedule_frames_sql);
 
-    while (query_next(&query)) {
+    for (run_query query = query_start(&run->input, schedule_frames_sql); query_next(&query);) {
         sampled_frame *frame = memory_alloc(1, sizeof *frame);
 
         map_set(&loader->frames, (uint64_t)query_integer(&query), frame);
         frame->procedure = profile_read_code(&run->profile, &query);
         frame->waiting = waiting_in(query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
 static int64_t axis_ns(const sampled_thread *sampled, double qpc)
@@ -126,7 +123,7 @@ static void add_stretch(sampled_thread *sampled, thread_stretch stretch)
         *ARRAY_PUSH(&thread->samples) = stretch;
 }
 
-static bool load_stretches(const sample_loader *loader, error_info *error)
+static void load_stretches(const sample_loader *loader)
 {
     static const sampled_frame unknown = {NULL, STATE_BLOCKED};
     run_query query =
@@ -151,7 +148,6 @@ static bool load_stretches(const sample_loader *loader, error_info *error)
                                               : state == NXP_STATE_QUEUED  ? STATE_QUEUED
                                                                            : STATE_PROFILER});
     }
-    return query_finish(&query, error);
 }
 
 static int earliest_first(const void *left, const void *right)
@@ -180,16 +176,16 @@ static void order_samples(schedule_thread *thread)
         thread->end_ns = ns_max(thread->end_ns, samples[kept - 1].end_ns);
 }
 
-bool schedule_load_samples(run_schedule *schedule, error_info *error)
+void schedule_load_samples(run_schedule *schedule)
 {
     sample_loader loader = {.schedule = schedule};
-    bool ok = load_threads(&loader, error) && load_frames(&loader, error) &&
-              load_stretches(&loader, error);
 
+    load_threads(&loader);
+    load_frames(&loader);
+    load_stretches(&loader);
     for (size_t i = 0; i < schedule->threads.count; i++)
         order_samples(schedule->threads.items[i]);
     map_free(&loader.processes, NULL);
     map_free(&loader.threads, free);
     map_free(&loader.frames, free);
-    return ok;
 }

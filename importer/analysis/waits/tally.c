@@ -71,7 +71,6 @@ static int64_t nameless_before(const thread_tally *thread, int64_t time_ns)
     return last->before_ns + ns_min(last->end_ns, time_ns) - last->start_ns;
 }
 
-/* `callees` holds, for each fiber and depth, what the calls that ended there have taken. */
 static void name_by_call(const tally_maker *maker, id_map *callees, const run_call *call)
 {
     thread_tally *thread = map_get(
@@ -82,32 +81,28 @@ static void name_by_call(const tally_maker *maker, id_map *callees, const run_ca
 
     if (inside_ns <= 0)
         return;
-    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
-    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
     int64_t *left_ns = &row_of(maker, thread, NULL)->ns[STATE_UNSAMPLED];
-    int64_t own_ns = ns_min(ns_max(inside_ns - (int64_t)*below, 0), *left_ns);
+    int64_t own_ns = ns_min(calls_own_ns(callees, call, inside_ns), *left_ns);
 
-    *below = 0;
-    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
     *left_ns -= own_ns;
     row_of(maker, thread, call->procedure)->ns[STATE_UNSAMPLED] += own_ns;
 }
 
-static bool name_by_calls(const tally_maker *maker, error_info *error)
+static void name_by_calls(const tally_maker *maker)
 {
     const loaded_run *run = maker->schedule->run;
     const call_filter filter = {.from_ns = ns_max(maker->from_ns, 0),
                                 .to_ns = maker->to_ns,
+                                .whole_run = true,
                                 .abandoned = true,
                                 .no_stacks = true};
-    run_input whole = calls_whole_run(&run->input);
-    call_cursor *cursor = calls_open(&whole, &run->profile, &filter);
+    call_cursor *cursor = calls_open(&run->input, &run->profile, &filter);
     id_map callees = {0};
 
     for (const run_call *call; (call = calls_next(cursor));)
         name_by_call(maker, &callees, call);
     id_map_free(&callees);
-    return calls_close(cursor, error);
+    calls_close(cursor);
 }
 
 static int longest_first(const void *left, const void *right)
@@ -151,8 +146,7 @@ static void free_thread(void *value)
     free(thread);
 }
 
-bool tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count, time_tally *tally,
-                error_info *error)
+void tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count, time_tally *tally)
 {
     tally_maker maker = {schedule, tally, .from_ns = LATEST_NS};
 
@@ -167,10 +161,8 @@ bool tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count
         }
         schedule_divide(schedule, leg->thread, leg->from_ns, leg->to_ns, add_stretch, &maker);
     }
-
-    bool ok = maker.to_ns <= maker.from_ns || name_by_calls(&maker, error);
-
+    if (maker.from_ns < maker.to_ns)
+        name_by_calls(&maker);
     order_rows(tally);
     map_free(&maker.threads, free_thread);
-    return ok;
 }

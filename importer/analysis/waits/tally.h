@@ -16,7 +16,7 @@ typedef ARRAY_OF(tally_row) time_tally;
 
 /* The legs come latest first, and do not overlap. On a thread without samples, its timed calls
  * name the procedures. */
-bool tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count, time_tally *tally,
-                error_info *error);
+void tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count,
+                time_tally *tally);
 
 #endif

@@ -37,7 +37,7 @@ static bool is_same_call(const subject_call *a, const subject_call *b)
            a->depth == b->depth;
 }
 
-static bool choose_usual(const call_spread *spread, call_explanation *why, error_info *error)
+static void choose_usual(const call_spread *spread, call_explanation *why)
 {
     /* Among few calls the middle part would reach the slow ones. */
     double top = spread->calls < 10 ? 0.5 : usual_high;
@@ -67,24 +67,22 @@ static bool choose_usual(const call_spread *spread, call_explanation *why, error
     for (size_t i = 0; i < best.count && best.items[i].outside_ns == best.items[0].outside_ns; i++)
         *ARRAY_PUSH(&why->usual) = best.items[i].call;
     ARRAY_FREE(&best);
-    return subject_close(&cursor, error);
 }
 
-bool why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
-                 call_explanation *why, error_info *error)
+void why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
+                 call_explanation *why)
 {
     why->subject = *subject;
     why->call = *call;
-    if (!subject_name_thread(subject->run, call->thread_id, &why->thread, error) ||
-        !choose_usual(spread, why, error))
-        return false;
+    why->thread = subject_name_thread(subject->run, call->thread_id);
+    choose_usual(spread, why);
     for (size_t i = 0; i <= why->usual.count; i++)
         why_add(why, i, why->seconds, (double)why_call_at(why, i)->duration_ns / 1e9);
-    if (!why_load_tree(why, error))
-        return false;
+    why_load_tree(why);
     why_find_causes(why);
-    return why_load_samples(why, error) && why_load_heap(why, error) &&
-           why_load_meanwhile(why, error);
+    why_load_samples(why);
+    why_load_heap(why);
+    why_load_meanwhile(why);
 }
 
 void why_free(call_explanation *why)

@@ -91,8 +91,8 @@ typedef struct {
     ARRAY_OF(why_mark) marks;     /* the first few */
 } call_explanation;
 
-bool why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
-                 call_explanation *why, error_info *error);
+void why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
+                 call_explanation *why);
 void why_free(call_explanation *why);
 
 /* False for the stand-in for untimed calls. */

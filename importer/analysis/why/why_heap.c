@@ -24,12 +24,11 @@ static void add_entries(call_explanation *why, size_t index, run_query *query)
     }
 }
 
-bool why_load_heap(call_explanation *why, error_info *error)
+void why_load_heap(call_explanation *why)
 {
     const loaded_run *run = why->subject.run;
-    bool ok = true;
 
-    for (size_t i = 0; ok && run->profile.heap.is_recorded && i <= why->usual.count; i++) {
+    for (size_t i = 0; run->profile.heap.is_recorded && i <= why->usual.count; i++) {
         const subject_call *call = why_call_at(why, i);
         run_query query = query_start(&run->input, why_heap_sql);
 
@@ -38,7 +37,5 @@ bool why_load_heap(call_explanation *why, error_info *error)
         query_bind_integer(&query, ":to", call->end_ns);
         while (query_next(&query))
             add_entries(why, i, &query);
-        ok = query_finish(&query, error);
     }
-    return ok;
 }

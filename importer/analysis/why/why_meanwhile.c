@@ -19,19 +19,17 @@ typedef struct {
 
 typedef ARRAY_OF(thread_time) thread_times;
 
-bool why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key, char **name,
-                     error_info *error)
+void why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key, char **name)
 {
     run_query query = query_start(&why->subject.run->input, why_thread_sql);
 
     query_bind_integer(&query, ":id", thread_id);
-    if (query_next(&query)) {
+    while (query_next(&query)) {
         key->process_id = query_integer(&query);
         key->system_id = query_integer(&query);
         if (name)
             *name = text_copy(query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
 why_thread *why_thread_of(call_explanation *why, thread_key key, const char *name)
@@ -45,13 +43,15 @@ why_thread *why_thread_of(call_explanation *why, thread_key key, const char *nam
     return &why->threads.items[why->threads.count - 1];
 }
 
-static bool read_times(const call_explanation *why, thread_times *times, error_info *error)
+static void read_times(const call_explanation *why, thread_times *times)
 {
     const subject_call *slow = &why->call;
-    call_filter filter = {
-        .from_ns = slow->start_ns, .to_ns = slow->end_ns + 1, .abandoned = true, .no_stacks = true};
-    run_input whole;
-    call_cursor *cursor = why_open_calls(why, &whole, &filter);
+    call_filter filter = {.from_ns = slow->start_ns,
+                          .to_ns = slow->end_ns + 1,
+                          .whole_run = true,
+                          .abandoned = true,
+                          .no_stacks = true};
+    call_cursor *cursor = calls_open(&why->subject.run->input, &why->subject.run->profile, &filter);
     id_map callees = {0}, indexes = {0};
 
     for (const run_call *call; (call = calls_next(cursor));) {
@@ -68,7 +68,7 @@ static bool read_times(const call_explanation *why, thread_times *times, error_i
     }
     id_map_free(&callees);
     id_map_free(&indexes);
-    return calls_close(cursor, error);
+    calls_close(cursor);
 }
 
 static int by_thread_longest_first(const void *left, const void *right)
@@ -79,20 +79,21 @@ static int by_thread_longest_first(const void *left, const void *right)
     return order ? order : COMPARE(b->own_ns, a->own_ns);
 }
 
-static bool add_traced_threads(call_explanation *why, error_info *error)
+static void add_traced_threads(call_explanation *why)
 {
     thread_times times = {0};
-    bool ok = why->subject.run->health.threads < 2 || read_times(why, &times, error);
 
+    if (why->subject.run->health.threads > 1)
+        read_times(why, &times);
     ARRAY_SORT(&times, by_thread_longest_first);
-    for (size_t i = 0; ok && i < times.count; i++) {
+    for (size_t i = 0; i < times.count; i++) {
         const thread_time *time = &times.items[i];
         thread_key key = {0};
         char *name = NULL;
 
         if (!time->own_ns || (i && time[-1].thread_id == time->thread_id))
             continue;
-        ok = why_read_thread(why, time->thread_id, &key, &name, error);
+        why_read_thread(why, time->thread_id, &key, &name);
 
         why_thread *thread = why_thread_of(why, key, name ? name : "");
         if (!thread->procedure && !thread->library) {
@@ -102,7 +103,6 @@ static bool add_traced_threads(call_explanation *why, error_info *error)
         free(name);
     }
     ARRAY_FREE(&times);
-    return ok;
 }
 
 static int most_awaited_first(const void *left, const void *right)
@@ -115,7 +115,7 @@ static int most_awaited_first(const void *left, const void *right)
     return order ? order : COMPARE(a->key.system_id, b->key.system_id);
 }
 
-static bool load_marks(call_explanation *why, error_info *error)
+static void load_marks(call_explanation *why)
 {
     run_query query = query_start(&why->subject.run->input, why_marks_sql);
     double start = (double)why->call.start_ns / 1e9;
@@ -129,14 +129,12 @@ static bool load_marks(call_explanation *why, error_info *error)
         mark->seconds = query_number(&query) - start;
         mark->text = text_copy(query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
-bool why_load_meanwhile(call_explanation *why, error_info *error)
+void why_load_meanwhile(call_explanation *why)
 {
-    bool ok =
-        add_traced_threads(why, error) && why_follow_waits(why, error) && load_marks(why, error);
-
+    add_traced_threads(why);
+    why_follow_waits(why);
+    load_marks(why);
     ARRAY_SORT(&why->threads, most_awaited_first);
-    return ok;
 }

@@ -165,7 +165,7 @@ static timed_sample read_sample(const run_profile *profile, run_query *query)
     return sample;
 }
 
-static bool read_samples(sample_reader *reader, error_info *error)
+static void read_samples(sample_reader *reader)
 {
     const call_explanation *why = reader->why;
     run_query query = query_start(&why->subject.run->input, why_samples_sql);
@@ -184,7 +184,6 @@ static bool read_samples(sample_reader *reader, error_info *error)
             add_sample(reader, i, &sample);
     }
     finish_other_thread(reader);
-    return query_finish(&query, error);
 }
 
 static void choose_line(sample_reader *reader)
@@ -205,18 +204,17 @@ static void choose_line(sample_reader *reader)
     why->line = best ? text_copy(best->text) : NULL;
 }
 
-bool why_load_samples(call_explanation *why, error_info *error)
+void why_load_samples(call_explanation *why)
 {
     if (!why->subject.run->profile.has_samples)
-        return true;
+        return;
 
     sample_reader reader = {.why = why,
                             .keys = memory_alloc(why->usual.count + 1, sizeof(thread_key))};
-    bool ok = true;
 
-    for (size_t i = 0; ok && i <= why->usual.count; i++)
-        ok = why_read_thread(why, why_call_at(why, i)->thread_id, &reader.keys[i], NULL, error);
-    ok = ok && read_samples(&reader, error);
+    for (size_t i = 0; i <= why->usual.count; i++)
+        why_read_thread(why, why_call_at(why, i)->thread_id, &reader.keys[i], NULL);
+    read_samples(&reader);
     why->places = reader.own.places;
     ARRAY_SORT(&why->places, most_extra_first);
     choose_line(&reader);
@@ -226,5 +224,4 @@ bool why_load_samples(call_explanation *why, error_info *error)
     id_map_free(&reader.line_indexes);
     id_map_free(&reader.own.indexes);
     free(reader.keys);
-    return ok;
 }

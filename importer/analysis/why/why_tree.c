@@ -34,7 +34,7 @@ typedef struct {
 
 enum { OUTSIDE = 1, FIRST_NODE = 2 };
 
-static bool load_stacks(tree_builder *builder, int64_t trace_id, error_info *error)
+static void load_stacks(tree_builder *builder, int64_t trace_id)
 {
     const loaded_run *run = builder->why->subject.run;
     run_query query = query_start(&run->input, why_stacks_sql);
@@ -51,7 +51,6 @@ static bool load_stacks(tree_builder *builder, int64_t trace_id, error_info *err
         stack->is_untimed =
             query_integer(&query) && stack->procedure != builder->why->subject.procedure;
     }
-    return query_finish(&query, error);
 }
 
 static const known_stack *stack_at(tree_builder *builder, int64_t id)
@@ -155,7 +154,8 @@ static void add_call(tree_builder *builder, size_t index, const run_call *call)
 /* The filter that covers the compared calls of one trace. */
 static call_filter cover(const call_explanation *why, int64_t trace_id)
 {
-    call_filter filter = {.from_ns = INT64_MAX, .trace_id = trace_id, .abandoned = true};
+    call_filter filter = {
+        .from_ns = INT64_MAX, .trace_id = trace_id, .whole_run = true, .abandoned = true};
 
     for (size_t i = 0; i <= why->usual.count; i++) {
         const subject_call *call = why_call_at(why, i);
@@ -168,12 +168,11 @@ static call_filter cover(const call_explanation *why, int64_t trace_id)
     return filter;
 }
 
-static bool add_trace(tree_builder *builder, int64_t trace_id, error_info *error)
+static void add_trace(tree_builder *builder, int64_t trace_id)
 {
     call_explanation *why = builder->why;
     call_filter filter = cover(why, trace_id);
-    run_input whole;
-    call_cursor *cursor = why_open_calls(why, &whole, &filter);
+    call_cursor *cursor = calls_open(&why->subject.run->input, &why->subject.run->profile, &filter);
 
     for (const run_call *call; (call = calls_next(cursor));) {
         for (size_t i = 0; i <= why->usual.count; i++) {
@@ -184,7 +183,7 @@ static bool add_trace(tree_builder *builder, int64_t trace_id, error_info *error
                 add_call(builder, i, call);
         }
     }
-    return calls_close(cursor, error);
+    calls_close(cursor);
 }
 
 /* Time in a frame that no call accounts for, such as a stall, is the frame's own. */
@@ -217,24 +216,22 @@ static bool is_first_of_its_trace(const call_explanation *why, size_t index)
     return true;
 }
 
-bool why_load_tree(call_explanation *why, error_info *error)
+void why_load_tree(call_explanation *why)
 {
     tree_builder builder = {.why = why,
                             .untimed = untimed_calls_of(&why->subject.run->profile),
                             .callees = memory_alloc(why->usual.count + 1, sizeof(id_map)),
                             .claims = memory_alloc(why->usual.count + 1, sizeof(why_wait_claims))};
-    bool ok = why_load_waits(why, builder.claims, error);
 
-    for (size_t i = 0; i <= why->usual.count; i++) {
-        if (why_call_at(why, i)->end_ns > builder.until_ns)
-            builder.until_ns = why_call_at(why, i)->end_ns;
-    }
+    why_load_waits(why, builder.claims);
+    for (size_t i = 0; i <= why->usual.count; i++)
+        builder.until_ns = ns_max(builder.until_ns, why_call_at(why, i)->end_ns);
     ARRAY_PUSH(&why->nodes)->procedure = why->subject.procedure;
-    for (size_t i = 0; ok && i <= why->usual.count; i++) {
-        int64_t trace_id = why_call_at(why, i)->trace_id;
-
-        ok = !is_first_of_its_trace(why, i) ||
-             (load_stacks(&builder, trace_id, error) && add_trace(&builder, trace_id, error));
+    for (size_t i = 0; i <= why->usual.count; i++) {
+        if (!is_first_of_its_trace(why, i))
+            continue;
+        load_stacks(&builder, why_call_at(why, i)->trace_id);
+        add_trace(&builder, why_call_at(why, i)->trace_id);
     }
     for (size_t i = 0; i <= why->usual.count; i++) {
         why_claim_waits(why, i, &builder.claims[i], why->nodes.items, -LATEST_NS, LATEST_NS);
@@ -249,26 +246,12 @@ bool why_load_tree(call_explanation *why, error_info *error)
     id_map_free(&builder.children);
     ARRAY_FREE(&builder.stacks);
     ARRAY_FREE(&builder.path);
-    return ok;
-}
-
-call_cursor *why_open_calls(const call_explanation *why, run_input *whole,
-                            const call_filter *filter)
-{
-    *whole = calls_whole_run(&why->subject.run->input);
-    return calls_open(whole, &why->subject.run->profile, filter);
 }
 
 int64_t why_own_ns(id_map *callees, const run_call *call, int64_t from_ns, int64_t to_ns)
 {
-    uint64_t fiber = (uint64_t)call->trace->id << 20 ^ (uint64_t)call->fiber;
-    int64_t start_ns = call->start_ns > from_ns ? call->start_ns : from_ns;
-    int64_t end_ns = call->end_ns < to_ns ? call->end_ns : to_ns;
-    int64_t inside_ns = end_ns > start_ns ? end_ns - start_ns : 0;
-    size_t *below = id_map_at(callees, id_pair(fiber, (uint64_t)call->depth + 1));
-    int64_t own_ns = inside_ns - (int64_t)*below;
+    int64_t inside_ns = ns_max(ns_min(call->end_ns, to_ns) - ns_max(call->start_ns, from_ns), 0);
+    int64_t own_ns = calls_own_ns(callees, call, inside_ns);
 
-    *below = 0;
-    *id_map_at(callees, id_pair(fiber, (uint64_t)call->depth)) += (size_t)inside_ns;
-    return own_ns < 0 ? 0 : own_ns < call->self_ns ? own_ns : call->self_ns;
+    return ns_max(ns_min(own_ns, call->self_ns), 0);
 }

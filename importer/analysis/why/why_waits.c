@@ -3,12 +3,11 @@
 
 enum { FOLLOWED_CAUSES = 3 };
 
-bool why_load_waits(call_explanation *why, why_wait_claims *claims, error_info *error)
+void why_load_waits(call_explanation *why, why_wait_claims *claims)
 {
     const loaded_run *run = why->subject.run;
 
-    if (!schedule_load(run, false, &why->schedule, error))
-        return false;
+    schedule_load(run, false, &why->schedule);
     for (size_t i = 0; i <= why->usual.count; i++) {
         const subject_call *call = why_call_at(why, i);
         const schedule_thread *thread = map_get(&why->schedule.traced, (uint64_t)call->thread_id);
@@ -17,8 +16,8 @@ bool why_load_waits(call_explanation *why, why_wait_claims *claims, error_info *
             claims[i] = (why_wait_claims){thread, schedule_wait_after(thread, call->start_ns),
                                           .end = schedule_wait_after(thread, call->end_ns)};
     }
-    return !why->schedule.waits || !run->profile.has_samples ||
-           schedule_load_samples(&why->schedule, error);
+    if (why->schedule.waits && run->profile.has_samples)
+        schedule_load_samples(&why->schedule);
 }
 
 void why_claim_waits(call_explanation *why, size_t index, why_wait_claims *claims, why_node *node,
@@ -58,23 +57,20 @@ static void add_wakers(call_explanation *why, const schedule_thread *thread)
     }
 }
 
-bool why_follow_waits(call_explanation *why, error_info *error)
+void why_follow_waits(call_explanation *why)
 {
     const schedule_thread *thread = map_get(&why->schedule.traced, (uint64_t)why->call.thread_id);
-    bool ok = true;
 
     if (!thread)
-        return true;
+        return;
     add_wakers(why, thread);
-    for (size_t i = 0; ok && i < why->causes.count && i < FOLLOWED_CAUSES; i++) {
+    for (size_t i = 0; i < why->causes.count && i < FOLLOWED_CAUSES; i++) {
         why_cause *cause = &why->causes.items[i];
         const why_node *node = &why->nodes.items[cause->inner];
         bool is_mostly_waits =
             cause->kind != CAUSE_LONGER && why_extra(node->waited) > cause->extra / 2;
 
         if (node->longest_wait && (cause->kind == CAUSE_WAITED || is_mostly_waits))
-            ok = chain_follow(&why->schedule, (chain_link){thread, node->longest_wait},
-                              &cause->chain, error);
+            chain_follow(&why->schedule, (chain_link){thread, node->longest_wait}, &cause->chain);
     }
-    return ok;
 }

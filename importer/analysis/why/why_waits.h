@@ -12,12 +12,12 @@ typedef struct {
 } why_wait_claims;
 
 /* Loads `schedule`, and starts the claims of each compared call. */
-bool why_load_waits(call_explanation *why, why_wait_claims *claims, error_info *error);
+void why_load_waits(call_explanation *why, why_wait_claims *claims);
 /* Gives the node the waits that are left between two times. Calls must come in the cursor's order,
  * so that the innermost takes a wait. */
 void why_claim_waits(call_explanation *why, size_t index, why_wait_claims *claims, why_node *node,
                      int64_t from_ns, int64_t to_ns);
 /* Fills the chains of the first causes, and the time for which each thread held the call up. */
-bool why_follow_waits(call_explanation *why, error_info *error);
+void why_follow_waits(call_explanation *why);
 
 #endif

@@ -83,9 +83,9 @@ static bool examine(examination *exam, error_info *error)
     return !failures || error_set(error, "%s failed", format_counted(failures, "check").text);
 }
 
-bool command_doctor(int argc, char **argv, error_info *error)
+bool command_doctor(running_command *command, error_info *error)
 {
-    const command_spec command = {
+    const command_spec spec = {
         .name = "nxprof doctor",
         .summary = "Checks Clang, the route, LLD, the sysroot, the runtime, Wine, SQLite, the "
                    "sampler and\n"
@@ -93,7 +93,7 @@ bool command_doctor(int argc, char **argv, error_info *error)
         .example = "nxprof doctor"};
     string_list operands = {0};
     examination exam = {0};
-    bool ok = options_parse(&command, argc, argv, &operands, error) &&
+    bool ok = options_parse(&spec, command->argc, command->argv, &operands, error) &&
               path_executable_folder(&exam.bin, error) &&
               folder_make_temporary(NULL, "nxprof-doctor", &exam.folder, error);
 

@@ -214,9 +214,9 @@ static bool run_cases(const test_bench *bench, const string_list *groups, error_
     return error_hint(error, "report the lines above, with what is in %s", bench->folder);
 }
 
-bool command_selftest(int argc, char **argv, error_info *error)
+bool command_selftest(running_command *command, error_info *error)
 {
-    const command_spec command = {
+    const command_spec spec = {
         .name = "nxprof selftest",
         .operands = "[GROUP...]",
         .summary = "Runs prebuilt programs under the profiler, and prints what held. It needs no\n"
@@ -226,8 +226,9 @@ bool command_selftest(int argc, char **argv, error_info *error)
         .max_operands = SIZE_MAX};
     string_list groups = {0};
     test_bench bench = {0};
-    bool ok = options_parse(&command, argc, argv, &groups, error) && check_groups(&groups, error) &&
-              prepare(&bench, error) && run_cases(&bench, &groups, error);
+    bool ok = options_parse(&spec, command->argc, command->argv, &groups, error) &&
+              check_groups(&groups, error) && prepare(&bench, error) &&
+              run_cases(&bench, &groups, error);
 
     strings_free(&bench.variables);
     strings_free(&bench.launcher);

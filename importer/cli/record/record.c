@@ -3,7 +3,6 @@
 
 #include "cli/commands.h"
 #include "cli/record/hooked_run.h"
-#include "cli/shared_options.h"
 #include "database/database.h"
 #include "ingest/import/import.h"
 #include "ingest/manifest/manifest.h"
@@ -11,7 +10,6 @@
 #include "output/text/views/heap_view.h"
 #include "support/file.h"
 #include "support/memory.h"
-#include "support/options.h"
 #include "support/path.h"
 
 #include <inttypes.h>
@@ -118,10 +116,13 @@ static bool record_program(recording *record, error_info *error)
     return ok;
 }
 
-bool command_record(int argc, char **argv, error_info *error)
+bool command_record(running_command *command, error_info *error)
 {
-    recording record = {
-        .mode = MODE_INHERITED, .sample_hz = RATE_NOT_GIVEN, .repeat = 1, .view.limit = TABLE_ROWS};
+    recording record = {.words = &command->operands,
+                        .mode = MODE_INHERITED,
+                        .sample_hz = RATE_NOT_GIVEN,
+                        .repeat = 1,
+                        .view.limit = TABLE_ROWS};
     hooked_run hooked = {0};
     const option_spec options[] = {
         {"output|o", "FOLDER", "where each recording's folder goes (default: " RECORD_PARENT ")",
@@ -143,8 +144,7 @@ bool command_record(int argc, char **argv, error_info *error)
         SHORT_NAMES_OPTION,
         {"limit", "N", "show N rows, or all with 0 (default: 20)", .count = &record.view.limit},
         {0}};
-    const command_spec command = {
-        .name = "nxprof record",
+    const command_spec spec = {
         .operands = "-- PROGRAM [ARGUMENT...]",
         .summary = "Runs a program that was built with -profile, through Wine on Linux, and lists\n"
                    "its hotspots. Ends with the program's exit code.",
@@ -156,9 +156,9 @@ bool command_record(int argc, char **argv, error_info *error)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
         .operand_ends_options = true};
-    bool ok = options_parse(&command, argc, argv, &record.words, error) &&
-              check_numbers(&record, error) && record_find_program(&record, error) &&
-              record_check_database(&record, error) && record_choose_source(&record, error) &&
+    bool ok = command_parse(command, spec, error) && check_numbers(&record, error) &&
+              record_find_program(&record, error) && record_check_database(&record, error) &&
+              record_choose_source(&record, error) &&
               hooked_run_prepare(&hooked, &record.program, error) && record_program(&record, error);
 
     hooked_run_finish(&hooked);
@@ -166,6 +166,5 @@ bool command_record(int argc, char **argv, error_info *error)
     free(record.program);
     strings_free(&record.imported_folders);
     strings_free(&record.places);
-    strings_free(&record.words);
     return ok;
 }

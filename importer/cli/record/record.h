@@ -18,7 +18,7 @@ typedef struct {
     uint64_t sample_hz, repeat;
     uint64_t kernel_hz; /* 0 unless the kernel takes the samples; sample_hz is then that of holds */
     hotspot_view view;
-    string_list words; /* the program as typed, and its arguments */
+    const string_list *words; /* the program as typed, and its arguments */
 
     char *program, *folder;
     string_list imported_folders; /* of the database's runs */

@@ -17,7 +17,7 @@
 /* As on Windows, the current folder is tried too, and ".exe" may be left out. */
 bool record_find_program(recording *record, error_info *error)
 {
-    const char *typed = record->words.items[0];
+    const char *typed = record->words->items[0];
     string_list names = {0}, folders = {0};
 
     strings_add(&names, typed);
@@ -53,16 +53,14 @@ bool record_check_database(recording *record, error_info *error)
         return true;
 
     bool ok = database_open_to_write(record->database, 0, &database, error);
-    if (ok) {
-        run_query query =
-            query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");
+    run_query query = {0};
 
-        while (query_next(&query))
-            strings_add(&record->imported_folders, query_text(&query));
-        ok = query_finish(&query, error);
-    }
+    if (ok)
+        query = query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");
+    while (query_next(&query))
+        strings_add(&record->imported_folders, query_text(&query));
     database_close(database);
-    return ok;
+    return ok && query_check(error);
 }
 
 bool record_choose_source(recording *record, error_info *error)

@@ -98,8 +98,8 @@ bool record_run(recording *record, error_info *error)
     if (record->is_windows_program)
         strings_add_all(&arguments, &launcher);
     strings_add(&arguments, record->program);
-    for (size_t i = 1; i < record->words.count; i++)
-        strings_add(&arguments, record->words.items[i]);
+    for (size_t i = 1; i < record->words->count; i++)
+        strings_add(&arguments, record->words->items[i]);
 
     uint64_t done = 0;
     while (ok && done < record->repeat && !result.interrupted) {

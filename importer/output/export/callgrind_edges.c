@@ -165,18 +165,16 @@ bool callgrind_load_edges(const loaded_run *run, const export_options *options, 
         return error_hint(error, "leave out --thread");
     }
     if (is_format2) {
-        if (!edges_load(&run->input, &run->profile, edges, error))
-            return false;
+        edges_load(&run->input, &run->profile, edges);
         add_root_calls(&run->profile, edges);
-        return true;
+        return query_check(error);
     }
 
     call_tree tree = {0};
-    bool ok = call_tree_load(&run->input, &run->profile, (call_tree_shape){.time = options->time},
-                             &tree, error);
+
+    call_tree_load(&run->input, &run->profile, (call_tree_shape){.time = options->time}, &tree);
     count_untimed(&tree, untimed_calls_of(&run->profile));
-    if (ok)
-        edges_from_tree(&run->profile, &tree, options->with_open, edges);
+    edges_from_tree(&run->profile, &tree, options->with_open, edges);
     call_tree_free(&tree);
-    return ok;
+    return query_check(error);
 }

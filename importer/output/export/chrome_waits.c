@@ -151,22 +151,21 @@ static void write_thread(wait_writer *writer, const schedule_thread *thread)
     }
 }
 
-bool chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
-                        json_writer *json, error_info *error)
+void chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
+                        json_writer *json)
 {
     wait_writer writer = {json, .from_ns = seconds_to_ns(window->from_seconds),
                           .to_ns = seconds_to_ns(window->to_seconds),
                           .min_ns = seconds_to_ns(window->min_seconds),
                           .next_track_id = first_track_id};
-    bool ok = schedule_load(run, false, &writer.schedule, error);
 
+    schedule_load(run, false, &writer.schedule);
     if (window->may_merge)
         thin(&writer, &run->health);
-    for (size_t i = 0; ok && i < writer.schedule.threads.count; i++) {
+    for (size_t i = 0; i < writer.schedule.threads.count; i++) {
         if (writer.schedule.threads.items[i]->is_chosen)
             write_thread(&writer, writer.schedule.threads.items[i]);
     }
     map_free(&writer.tracks, NULL);
     schedule_free(&writer.schedule);
-    return ok;
 }

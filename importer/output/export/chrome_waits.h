@@ -7,7 +7,7 @@
 #include "output/text/json.h"
 
 /* Adds events to an open array. The tracks get the ids from `first_track_id` on. */
-bool chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
-                        json_writer *json, error_info *error);
+void chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
+                        json_writer *json);
 
 #endif

@@ -110,49 +110,42 @@ static int by_start(const void *left, const void *right)
                                             : COMPARE(a->first_inside, b->first_inside);
 }
 
-static bool close_cursor(merged_timeline *merged, error_info *error)
-{
-    call_cursor *cursor = merged->cursor;
-
-    merged->cursor = NULL;
-    return !cursor || calls_close(cursor, error);
-}
-
-static bool has_too_many(const loaded_run *run, call_filter filter, merged_timeline *merged)
+static bool has_too_many(const loaded_run *run, call_filter filter)
 {
     int64_t calls = 0;
 
     if (run->profile.calls <= MOST_WHOLE_CALLS)
         return false;
     filter.no_stacks = filter.in_ticks = true;
-    merged->cursor = calls_open(&run->input, NULL, &filter);
-    while (calls <= MOST_WHOLE_CALLS && calls_next(merged->cursor))
+
+    call_cursor *cursor = calls_open(&run->input, NULL, &filter);
+
+    while (calls <= MOST_WHOLE_CALLS && calls_next(cursor))
         calls++;
+    calls_close(cursor);
     return calls > MOST_WHOLE_CALLS;
 }
 
-bool merging_load(const loaded_run *run, call_filter filter, merged_timeline *merged,
-                  error_info *error)
+void merging_load(const loaded_run *run, call_filter filter, merged_timeline *merged)
 {
     filter.by_start = false;
-    if (!has_too_many(run, filter, merged))
-        return close_cursor(merged, error);
+    if (!has_too_many(run, filter))
+        return;
     for (int step = 0;; step++) {
-        if (!close_cursor(merged, error))
-            return false;
         /* 1, 2, 5, 10 and so on */
         merged->shortest_ns =
             !step ? FIRST_LIMIT_NS : merged->shortest_ns / 2 * (step % 3 == 2 ? 5 : 4);
         merged->cursor = calls_open(&run->input, &run->profile, &filter);
         if (try_limit(merged))
             break;
+        calls_close(merged->cursor);
     }
     ARRAY_SORT(&merged->slices, by_start);
-    return true;
 }
 
-bool merging_close(merged_timeline *merged, error_info *error)
+void merging_free(merged_timeline *merged)
 {
     ARRAY_FREE(&merged->slices);
-    return close_cursor(merged, error);
+    if (merged->cursor)
+        calls_close(merged->cursor);
 }

@@ -17,9 +17,7 @@ typedef struct {
 } merged_timeline;
 
 /* Gives no slices if the filter's calls are few enough as they are. */
-bool merging_load(const loaded_run *run, call_filter filter, merged_timeline *merged,
-                  error_info *error);
-/* Frees it, and reports a failure to read the calls. */
-bool merging_close(merged_timeline *merged, error_info *error);
+void merging_load(const loaded_run *run, call_filter filter, merged_timeline *merged);
+void merging_free(merged_timeline *merged);
 
 #endif

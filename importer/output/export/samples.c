@@ -43,8 +43,7 @@ bool samples_load(loaded_run *run, const export_options *options, sample_set *sa
 {
     const call_tree_shape shape = {.time = options->time, .max_depth = options->max_depth};
 
-    if (!call_tree_load(&run->input, &run->profile, shape, &samples->tree, error))
-        return false;
+    call_tree_load(&run->input, &run->profile, shape, &samples->tree);
     call_tree_add_stackless(&samples->tree, &run->profile);
     for (time_kind time = TIME_TRACED; time <= TIME_WAITING; time++)
         samples->self_ns[time] =
@@ -56,7 +55,7 @@ bool samples_load(loaded_run *run, const export_options *options, sample_set *sa
                         "--max-depth sets the limit",
                         format_counted((int64_t)samples->tree.moved_up, "stack").text,
                         format_count((int64_t)options->max_depth).text);
-    return true;
+    return query_check(error);
 }
 
 void samples_free(sample_set *samples)

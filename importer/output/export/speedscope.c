@@ -141,8 +141,9 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
     const timeline_sink sink = {&writer, begin_track, enter, leave, end_track};
 
     speedscope_begin(&writer.json, run);
+    timeline_replay(run, &options->window, &sink);
 
-    bool ok = timeline_replay(run, &options->window, &sink, error);
+    bool ok = query_check(error);
     if (ok) { /* a part must not parse as the whole */
         speedscope_begin_frames(&writer.json);
         for (size_t i = 0; i < writer.frames.count; i++)

@@ -39,7 +39,7 @@ char *timeline_thread_name(int64_t system_thread_id, const char *name)
                  : text_format("thread %" PRId64, system_thread_id);
 }
 
-static bool load_threads(timeline_walk *walk, error_info *error)
+static void load_threads(timeline_walk *walk)
 {
     run_query query = query_start(walk->input, timeline_threads_sql);
 
@@ -51,10 +51,9 @@ static bool load_threads(timeline_walk *walk, error_info *error)
         thread->id = query_integer(&query);
         thread->name = timeline_thread_name(thread->id, query_text(&query));
     }
-    return query_finish(&query, error);
 }
 
-static bool load_stacks(timeline_walk *walk, error_info *error)
+static void load_stacks(timeline_walk *walk)
 {
     run_query query = query_start(walk->input, timeline_stacks_sql);
 
@@ -64,7 +63,6 @@ static bool load_stacks(timeline_walk *walk, error_info *error)
 
         *parent = (size_t)query_integer(&query);
     }
-    return query_finish(&query, error);
 }
 
 static void forget_trace(timeline_walk *walk)
@@ -83,15 +81,14 @@ static void end_track(timeline_walk *walk)
         walk->sink->end_track(walk->sink->context);
 }
 
-static bool switch_track(timeline_walk *walk, const nested_call *call, error_info *error)
+static void switch_track(timeline_walk *walk, const nested_call *call)
 {
-    bool ok = true;
-
     end_track(walk);
     if (call->trace->id != walk->trace_id) {
         forget_trace(walk);
         walk->trace_id = call->trace->id;
-        ok = load_threads(walk, error) && load_stacks(walk, error);
+        load_threads(walk);
+        load_stacks(walk);
     }
     walk->fiber = call->fiber;
 
@@ -105,42 +102,37 @@ static bool switch_track(timeline_walk *walk, const nested_call *call, error_inf
     }
     walk->sink->begin_track(walk->sink->context, &track);
     free(fiber_name);
-    return ok;
 }
 
-static bool add_call(timeline_walk *walk, nested_call call, error_info *error)
+static void add_call(timeline_walk *walk, nested_call call)
 {
-    bool ok = (call.trace->id == walk->trace_id && call.fiber == walk->fiber) ||
-              switch_track(walk, &call, error);
-
+    if (call.trace->id != walk->trace_id || call.fiber != walk->fiber)
+        switch_track(walk, &call);
     call.parent_stack_id = (int64_t)*id_map_at(&walk->parent_of_stack, (uint64_t)call.stack_id);
     nesting_add(&walk->nesting, &call);
     walk->calls++;
-    return ok;
 }
 
-static bool add_all(timeline_walk *walk, const loaded_run *run, const call_filter *filter,
-                    error_info *error)
+static void add_all(timeline_walk *walk, const loaded_run *run, const call_filter *filter)
 {
     call_cursor *cursor = calls_open(&run->input, &run->profile, filter);
-    bool ok = true;
 
-    for (const run_call *call; ok && (call = calls_next(cursor));)
-        ok = !call->procedure || add_call(walk, nesting_call_of(call), error);
+    for (const run_call *call; (call = calls_next(cursor));) {
+        if (call->procedure)
+            add_call(walk, nesting_call_of(call));
+    }
     end_track(walk);
-    return calls_close(cursor, error) && ok;
+    calls_close(cursor);
 }
 
-static bool add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *merged,
-                       error_info *error)
+static void add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *merged)
 {
     short_text limit = format_seconds((double)merged->shortest_ns / 1e9);
     char *name = text_format("[calls under %s]", limit.text);
-    bool ok = true;
 
-    for (size_t i = 0; ok && i < merged->slices.count; i++) {
+    for (size_t i = 0; i < merged->slices.count; i++) {
         merged->slices.items[i].call.text = name;
-        ok = add_call(walk, merged->slices.items[i], error);
+        add_call(walk, merged->slices.items[i]);
     }
     end_track(walk);
     health_add_note(
@@ -151,7 +143,6 @@ static bool add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *me
         format_counted(merged->merged_calls, "call").text, limit.text,
         format_counted(merged->merged_slices, "slice").text);
     free(name);
-    return ok;
 }
 
 bool timeline_check(const loaded_run *run, error_info *error)
@@ -192,8 +183,7 @@ static void note_limits(run_health *health, int64_t calls)
                         format_counted(calls, "call").text);
 }
 
-bool timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink,
-                     error_info *error)
+void timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink)
 {
     const call_filter filter = {.from_ns = seconds_to_ns(window->from_seconds),
                                 .to_ns = seconds_to_ns(window->to_seconds),
@@ -206,13 +196,16 @@ bool timeline_replay(loaded_run *run, const timeline_window *window, const timel
                                       .from_ns = filter.from_ns,
                                       .to_ns = filter.to_ns}};
     merged_timeline merged = {0};
-    bool ok = (!window->may_merge || merging_load(run, filter, &merged, error)) &&
-              (merged.shortest_ns ? add_merged(&walk, run, &merged, error)
-                                  : add_all(&walk, run, &filter, error));
 
+    if (window->may_merge)
+        merging_load(run, filter, &merged);
+    if (merged.shortest_ns)
+        add_merged(&walk, run, &merged);
+    else
+        add_all(&walk, run, &filter);
     forget_trace(&walk);
     nesting_free(&walk.nesting);
     note_limits(&run->health, walk.calls);
-    return merging_close(&merged, error) && ok &&
-           timeline_replay_marks(&run->input, window, sink, error);
+    merging_free(&merged);
+    timeline_replay_marks(&run->input, window, sink);
 }

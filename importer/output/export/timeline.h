@@ -54,11 +54,10 @@ typedef struct {
 
 /* Fails if the run has no start times at all. */
 bool timeline_check(const loaded_run *run, error_info *error);
-bool timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink,
-                     error_info *error);
+void timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink);
 /* The part of that which gives the frames and the marks. */
-bool timeline_replay_marks(const run_input *input, const timeline_window *window,
-                           const timeline_sink *sink, error_info *error);
+void timeline_replay_marks(const run_input *input, const timeline_window *window,
+                           const timeline_sink *sink);
 /* "render (4120)", for the caller to free. */
 char *timeline_thread_name(int64_t system_thread_id, const char *name);
 

@@ -24,8 +24,8 @@ static void read_track(const timeline_sink *sink, run_query *query, bool is_mark
     free(name);
 }
 
-bool timeline_replay_marks(const run_input *input, const timeline_window *window,
-                           const timeline_sink *sink, error_info *error)
+void timeline_replay_marks(const run_input *input, const timeline_window *window,
+                           const timeline_sink *sink)
 {
     run_query query = query_start(input, timeline_marks_sql);
     int64_t track = 0;
@@ -51,5 +51,4 @@ bool timeline_replay_marks(const run_input *input, const timeline_window *window
     }
     if (track && sink->end_track)
         sink->end_track(sink->context);
-    return query_finish(&query, error);
 }

@@ -75,7 +75,7 @@ static bool saw_every_call(const loaded_run *run, const profile_procedure *p)
 /* A bar comes with its call's place in order of completion. Where that is not its number and the
  * bars do not tell it either, another pass over the calls does, if it is quick or the series missed
  * some. */
-bool bars_number(const report_page *page, bar_chart *chart, error_info *error)
+void bars_number(const report_page *page, bar_chart *chart)
 {
     const run_health *health = &page->run->health;
     bool is_quick = health->calls - health->counted_calls <= QUICK_PASS_CALLS;
@@ -95,10 +95,8 @@ bool bars_number(const report_page *page, bar_chart *chart, error_info *error)
                 place->number = series->each == 1 ? (int64_t)j + 1 : 0;
         }
     }
-
-    bool ok = call_numbers_find(page->run, &unknown, error);
+    call_numbers_find(page->run, &unknown);
     ARRAY_FREE(&unknown);
-    return ok;
 }
 
 static void write_series(json_writer *json, const char *key, bar_series *series, int64_t place)

@@ -36,7 +36,7 @@ void bars_plan(const report_page *page, size_t all, bar_chart *chart);
 /* Makes room for, and adds, an empty bar. */
 void bars_start_next(bar_series *series);
 /* Sorts the bars, and gives them the numbers that `nxprof why` takes, or 0 for none. */
-bool bars_number(const report_page *page, bar_chart *chart, error_info *error);
+void bars_number(const report_page *page, bar_chart *chart);
 void bars_write(report_page *page, bar_chart *chart);
 void bars_free(bar_chart *chart);
 

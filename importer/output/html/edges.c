@@ -67,12 +67,12 @@ static void write_lists(report_page *page, const call_edge *edges, size_t count)
     json_end_array(json);
 }
 
-bool page_write_edges(report_page *page, error_info *error)
+void page_write_edges(report_page *page)
 {
     edge_list edges = {0};
-    bool ok = edges_load(&page->run->input, &page->run->profile, &edges, error);
     size_t kept = 0;
 
+    edges_load(&page->run->input, &page->run->profile, &edges);
     ARRAY_SORT(&edges, heaviest_edge_first);
     for (int tuples = 0; kept < edges.count && tuples < PAGE_EDGES; kept++)
         tuples += is_traced(&edges.items[kept]) + is_sampled(&edges.items[kept]);
@@ -84,5 +84,4 @@ bool page_write_edges(report_page *page, error_info *error)
         page_note(page, "Callers and callees cover all threads. Percentiles are not kept for "
                         "single threads.");
     ARRAY_FREE(&edges);
-    return ok;
 }

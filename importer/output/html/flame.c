@@ -159,17 +159,14 @@ static void write_frames(report_page *page, const call_tree *tree)
     free(plans);
 }
 
-bool page_write_flame(report_page *page, time_kind time, const char *key, error_info *error)
+void page_write_flame(report_page *page, time_kind time, const char *key)
 {
     const loaded_run *run = page->run;
     call_tree_shape shape = {
         .time = time, .max_depth = PAGE_FLAME_DEPTH, .skip_library_frames = true};
     call_tree tree = {0};
 
-    if (!call_tree_load(&run->input, &run->profile, shape, &tree, error)) {
-        call_tree_free(&tree);
-        return false;
-    }
+    call_tree_load(&run->input, &run->profile, shape, &tree);
     json_begin_object(&page->json, key);
     if (time == TIME_TRACED && run->health.format2_traces) {
         call_tree_add_stackless(&tree, &run->profile);
@@ -186,5 +183,4 @@ bool page_write_flame(report_page *page, time_kind time, const char *key, error_
     write_frames(page, &tree);
     page_end_section(page);
     call_tree_free(&tree);
-    return true;
 }

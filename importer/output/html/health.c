@@ -44,7 +44,7 @@ static void write_row(json_writer *json, run_query *query, const string_list *co
     json_end_array(json);
 }
 
-static bool write_listing(report_page *page, const char *title, const char *sql, error_info *error)
+static void write_listing(report_page *page, const char *title, const char *sql)
 {
     json_writer *json = &page->json;
     run_query query = query_start(&page->run->input, sql);
@@ -68,7 +68,6 @@ static bool write_listing(report_page *page, const char *title, const char *sql,
     json_integer(json, "total", total);
     json_end_object(json);
     strings_free(&columns);
-    return query_finish(&query, error);
 }
 
 static void write_notes(const run_health *health, json_writer *json)
@@ -91,16 +90,13 @@ static void write_notes(const run_health *health, json_writer *json)
     json_end_array(json);
 }
 
-bool page_write_health(report_page *page, error_info *error)
+void page_write_health(report_page *page)
 {
-    bool ok = true;
-
     json_begin_object(&page->json, "health");
     write_notes(&page->run->health, &page->json);
     json_begin_array(&page->json, "listings");
-    for (size_t i = 0; ok && i < COUNT_OF(listings); i++)
-        ok = write_listing(page, listings[i].title, listings[i].sql, error);
+    for (size_t i = 0; i < COUNT_OF(listings); i++)
+        write_listing(page, listings[i].title, listings[i].sql);
     json_end_array(&page->json);
     json_end_object(&page->json);
-    return ok;
 }

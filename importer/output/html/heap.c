@@ -64,9 +64,9 @@ static bool write_edges(report_page *page)
     return has_all;
 }
 
-static bool write_levels(report_page *page, error_info *error)
+static void write_levels(report_page *page)
 {
-    run_query query = page_query(page, heap_levels_sql);
+    run_query query = query_start(&page->run->input, heap_levels_sql);
     int64_t traces = 0;
 
     query_bind_integer(&query, ":limit", PAGE_HEAP_LEVELS);
@@ -83,29 +83,26 @@ static bool write_levels(report_page *page, error_info *error)
     json_end_array(&page->json);
     if (traces > 1)
         page_note(page, "The heap over time is that of the trace with the highest peak.");
-    return query_finish(&query, error);
 }
 
-bool page_write_heap(report_page *page, error_info *error)
+void page_write_heap(report_page *page)
 {
     const run_profile *profile = &page->run->profile;
-    bool ok = true;
 
     if (!profile_has_heap(profile, &page->run->input))
-        return true;
+        return;
     json_begin_object(&page->json, "heap");
     json_begin_array(&page->json, "flames");
-    for (time_kind time = TIME_HEAP; ok && time <= TIME_OF_HEAP(HEAP_LEAKED); time++) {
+    for (time_kind time = TIME_HEAP; time <= TIME_OF_HEAP(HEAP_LEAKED); time++) {
         if (isnan(profile_seconds(profile, time)))
             json_raw(&page->json, NULL, "null");
         else
-            ok = page_write_flame(page, time, NULL, error);
+            page_write_flame(page, time, NULL);
     }
     json_end_array(&page->json);
     write_procedures(page);
     if (!write_edges(page))
         page_note(page, "The callers with the fewest bytes are left out.");
-    ok = ok && write_levels(page, error);
+    write_levels(page);
     page_end_section(page);
-    return ok;
 }

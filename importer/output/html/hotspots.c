@@ -175,13 +175,10 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
 }
 
 /* Adds to the item of each of the profile's procedures. */
-static bool load_traits(const loaded_run *run, const char *sql,
-                        profile_procedure *(*read)(const run_profile *, run_query *),
-                        procedure_traits *traits, error_info *error)
+static void load_traits(const loaded_run *run, const char *sql, procedure_reader *read,
+                        procedure_traits *traits)
 {
-    run_query query = query_start(&run->input, sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(&run->input, sql); query_next(&query);) {
         const profile_procedure *p = read(&run->profile, &query);
         int64_t threads = query_integer(&query);
 
@@ -191,20 +188,16 @@ static bool load_traits(const loaded_run *run, const char *sql,
         known->threads = threads > known->threads ? threads : known->threads;
         known->is_recursive |= query_integer(&query) != 0;
     }
-    return query_finish(&query, error);
 }
 
-static bool load_window_traits(const loaded_run *run, procedure_traits *traits, error_info *error)
+static void load_window_traits(const loaded_run *run, procedure_traits *traits)
 {
-    run_query query = query_start(&run->input, window_traits_sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(&run->input, window_traits_sql); query_next(&query);) {
         const profile_procedure *p = profile_read_key(&run->profile, &query);
 
         if (p)
             traits[profile_index(&run->profile, p)].lacks_calls = true;
     }
-    return query_finish(&query, error);
 }
 
 /* Its largest share of any kind of time, with its callees. */
@@ -275,21 +268,21 @@ static void write_procedures(report_page *page, const procedure_traits *traits)
     ARRAY_FREE(&list);
 }
 
-bool page_write_hotspots(report_page *page, error_info *error)
+void page_write_hotspots(report_page *page)
 {
     const loaded_run *run = page->run;
     procedure_traits *traits = memory_alloc(run->profile.procedures.count + 1, sizeof *traits);
-    bool ok = load_traits(run, procedure_traits_sql, profile_read_key, traits, error) &&
-              load_traits(run, sampled_traits_sql, profile_read_code, traits, error) &&
-              (!run->input.windowed || load_window_traits(run, traits, error));
 
+    load_traits(run, procedure_traits_sql, profile_read_key, traits);
+    load_traits(run, sampled_traits_sql, profile_read_code, traits);
+    if (run->input.windowed)
+        load_window_traits(run, traits);
     make_brief_names(&run->profile, traits);
     json_begin_object(&page->json, "hotspots");
     write_procedures(page, traits);
-    ok = ok && page_write_edges(page, error);
+    page_write_edges(page);
     page_end_section(page);
     for (size_t i = 0; i < run->profile.procedures.count; i++)
         free(traits[i].brief);
     free(traits);
-    return ok;
 }

@@ -50,24 +50,22 @@ static void write_totals(report_page *page)
     json_end_object(json);
 }
 
-static bool write_sampled(report_page *page, error_info *error)
+static void write_sampled(report_page *page)
 {
     const run_profile *profile = &page->run->profile;
     json_writer *json = &page->json;
 
     if (!profile->has_samples)
-        return true;
+        return;
     json_begin_object(json, "sampled");
     json_raw(json, "leads", run_leading_time(page->run) == TIME_TRACED ? "false" : "true");
     json_integer(json, "samples", profile->samples);
     page_time(json, "running", profile->running_seconds);
     page_time(json, "waiting", profile->waiting_seconds);
     page_time(json, "profiler", profile->profiler_seconds);
-
-    bool ok = page_write_flame(page, TIME_RUNNING, "runningFlame", error) &&
-              page_write_flame(page, TIME_WAITING, "waitingFlame", error);
+    page_write_flame(page, TIME_RUNNING, "runningFlame");
+    page_write_flame(page, TIME_WAITING, "waitingFlame");
     json_end_object(json);
-    return ok;
 }
 
 bool html_write(loaded_run *run, html_options options, FILE *stream, error_info *error)
@@ -79,19 +77,21 @@ bool html_write(loaded_run *run, html_options options, FILE *stream, error_info 
     fputs("<script id=\"data\" type=\"application/json\">\n", stream);
     json_begin_object(&page.json, NULL);
     write_totals(&page);
-
-    bool ok = profile_load_percentiles(&run->input, &run->profile, error) &&
-              page_write_hotspots(&page, error) &&
-              page_write_flame(&page, TIME_TRACED, "flame", error) && write_sampled(&page, error) &&
-              page_write_heap(&page, error) && page_write_source(&page, error) &&
-              page_write_timeline(&page, error) && page_write_slowest(&page, error) &&
-              page_write_health(&page, error);
-
+    profile_load_percentiles(&run->input, &run->profile);
+    page_write_hotspots(&page);
+    page_write_flame(&page, TIME_TRACED, "flame");
+    write_sampled(&page);
+    page_write_heap(&page);
+    page_write_source(&page);
+    page_write_threads(&page);
+    page_write_timeline(&page);
+    page_write_slowest(&page);
+    page_write_health(&page);
     json_end_object(&page.json);
     fwrite(page.json.out.data, 1, page.json.out.size, stream);
     fprintf(stream, "\n</script>%s", marker + strlen(data_marker));
     buffer_free(&page.json.out);
     free(page.places);
     buffer_free(&page.note);
-    return ok;
+    return query_check(error);
 }

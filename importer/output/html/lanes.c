@@ -12,7 +12,7 @@ static size_t *fiber_slot(lane_table *table, int64_t thread_id, int64_t fiber)
     return id_map_at(&table->by_fiber, id_pair((uint64_t)thread_id, (uint64_t)fiber));
 }
 
-bool lanes_load(const report_page *page, lane_table *table, error_info *error)
+void lanes_load(const report_page *page, lane_table *table)
 {
     run_query query = query_start(&page->run->input, timeline_threads_sql);
 
@@ -28,7 +28,6 @@ bool lanes_load(const report_page *page, lane_table *table, error_info *error)
         *id_map_at(&table->by_thread, (uint64_t)thread_id) = table->threads;
         *fiber_slot(table, thread_id, fiber) = table->threads;
     }
-    return query_finish(&query, error);
 }
 
 size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber)

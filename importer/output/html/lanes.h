@@ -27,7 +27,7 @@ typedef struct {
 
 #define NO_LANE SIZE_MAX
 
-bool lanes_load(const report_page *page, lane_table *table, error_info *error);
+void lanes_load(const report_page *page, lane_table *table);
 /* Adds a lane for a new fiber, while there is room. */
 size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber);
 /* Keeps a thread's lane in the page even if it has no call. */

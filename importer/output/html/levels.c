@@ -66,9 +66,9 @@ static double shown_seconds(const loaded_run *run)
                 input->windowed ? (double)(input->to_ns - input->from_ns) / 1e9 : INFINITY);
 }
 
-bool levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels, error_info *error)
+void levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels)
 {
-    run_query query = page_query(page, close_ups_sql);
+    run_query query = query_start(&page->run->input, close_ups_sql);
     ARRAY_OF(slow_stretch) slow = {0};
 
     query_bind_number(&query, ":longest", longest_share * shown_seconds(page->run));
@@ -86,7 +86,6 @@ bool levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels,
         offer(levels, &slow.items[i]);
     make_grid(levels);
     ARRAY_FREE(&slow);
-    return query_finish(&query, error);
 }
 
 void levels_add(zoom_levels *levels, size_t lane, const span *call)

@@ -23,7 +23,7 @@ typedef struct {
 } zoom_levels;
 
 /* Chooses so many close-ups, from the slow calls that the import kept. */
-bool levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels, error_info *error);
+void levels_plan(const report_page *page, size_t close_ups, zoom_levels *levels);
 /* As spans_add. */
 void levels_add(zoom_levels *levels, size_t lane, const span *call);
 /* Drops the close-ups that came out no finer than the whole. */

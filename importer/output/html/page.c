@@ -8,16 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-run_query page_query(const report_page *page, const char *sql)
-{
-    const run_input *input = &page->run->input;
-    run_query query = query_start(input, sql);
-
-    query_bind_number(&query, ":from", input->windowed ? (double)input->from_ns / 1e9 : -INFINITY);
-    query_bind_number(&query, ":to", input->windowed ? (double)input->to_ns / 1e9 : INFINITY);
-    return query;
-}
-
 void page_note(report_page *page, const char *format, ...)
 {
     if (page->note.size)

@@ -49,23 +49,21 @@ typedef struct {
 } report_page;
 
 /* The hotspots come first, since they fill `places`. */
-bool page_write_hotspots(report_page *page, error_info *error);
-bool page_write_edges(report_page *page, error_info *error);
-bool page_write_flame(report_page *page, time_kind time, const char *key, error_info *error);
-bool page_write_heap(report_page *page, error_info *error);
-bool page_write_source(report_page *page, error_info *error);
-bool page_write_timeline(report_page *page, error_info *error);
-bool page_write_slowest(report_page *page, error_info *error);
-bool page_write_health(report_page *page, error_info *error);
+void page_write_hotspots(report_page *page);
+void page_write_edges(report_page *page);
+void page_write_flame(report_page *page, time_kind time, const char *key);
+void page_write_heap(report_page *page);
+void page_write_source(report_page *page);
+void page_write_threads(report_page *page);
+void page_write_timeline(report_page *page);
+void page_write_slowest(report_page *page);
+void page_write_health(report_page *page);
 
 /* Accepts NULL. */
 static inline int32_t page_place_of(const report_page *page, const profile_procedure *procedure)
 {
     return procedure ? page->places[profile_index(&page->run->profile, procedure)] : NOT_LISTED;
 }
-
-/* As query_start, with the window's ends in :from and :to, in seconds. */
-run_query page_query(const report_page *page, const char *sql);
 
 /* Adds a sentence to the current section's note. */
 void page_note(report_page *page, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -25,7 +25,7 @@ static void write_call(report_page *page, run_query *query)
     free(thread);
 }
 
-bool page_write_slowest(report_page *page, error_info *error)
+void page_write_slowest(report_page *page)
 {
     run_query query = query_start(&page->run->input, slowest_sql);
     int64_t candidates = 0;
@@ -48,5 +48,4 @@ bool page_write_slowest(report_page *page, error_info *error)
         page_note(page,
                   "A call is here only if it is among its procedure's slowest on any thread.");
     page_end_section(page);
-    return query_finish(&query, error);
 }

@@ -110,21 +110,19 @@ static void add_listing(source_writer *writer, const profile_procedure *procedur
     buffer_free(&json.out);
 }
 
-static bool add_procedure(source_writer *writer, const run_heat *heat,
-                          const profile_procedure *procedure, error_info *error)
+static void add_procedure(source_writer *writer, const run_heat *heat,
+                          const profile_procedure *procedure)
 {
     const report_page *page = writer->page;
     lines_request request = {.procedure = procedure, .source = page->options.source_tree};
     source_listing listing = {0};
-    bool ok = lines_list(&page->run->input, heat_of(heat, procedure), &request, &writer->files,
-                         &listing, error);
 
-    if (ok && listing.has_lines)
+    lines_list(&page->run->input, heat_of(heat, procedure), &request, &writer->files, &listing);
+    if (listing.has_lines)
         add_listing(writer, procedure, &listing);
-    else if (ok && procedure->is_own && listing.no_lines && !writer->no_lines)
+    else if (procedure->is_own && listing.no_lines && !writer->no_lines)
         writer->no_lines = text_copy(listing.no_lines);
     lines_free(&listing);
-    return ok;
 }
 
 static bool has_lines(heat_span heat)
@@ -136,7 +134,7 @@ static bool has_lines(heat_span heat)
     return false;
 }
 
-bool page_write_source(report_page *page, error_info *error)
+void page_write_source(report_page *page)
 {
     const run_profile *profile = &page->run->profile;
     source_writer writer = {.page = page};
@@ -144,8 +142,8 @@ bool page_write_source(report_page *page, error_info *error)
     run_heat heat = {0};
 
     if (!profile->has_samples && !profile_has_heap(profile, &page->run->input))
-        return true;
-    bool ok = heat_load(&page->run->input, profile, &heat, error);
+        return;
+    heat_load(&page->run->input, profile, &heat);
     for (size_t i = 0; i < profile->procedures.count; i++) {
         if (page->places[i] != NOT_LISTED && heat_of(&heat, &profile->procedures.items[i]).count)
             *ARRAY_PUSH(&hot) = &profile->procedures.items[i];
@@ -153,10 +151,10 @@ bool page_write_source(report_page *page, error_info *error)
     ARRAY_SORT(&hot, hottest_first);
     json_begin_object(&page->json, "source");
     json_begin_array(&page->json, "procedures");
-    for (size_t i = 0; ok && i < hot.count; i++) {
+    for (size_t i = 0; i < hot.count; i++) {
         /* One procedure without lines is enough to learn why. */
         if (has_lines(heat_of(&heat, hot.items[i])) || (hot.items[i]->is_own && !writer.no_lines))
-            ok = add_procedure(&writer, &heat, hot.items[i], error);
+            add_procedure(&writer, &heat, hot.items[i]);
     }
     json_end_array(&page->json);
     if (writer.no_lines && !writer.bytes)
@@ -171,5 +169,4 @@ bool page_write_source(report_page *page, error_info *error)
     source_files_free(&writer.files);
     heat_free(&heat);
     ARRAY_FREE(&hot);
-    return ok;
 }

@@ -1,6 +1,8 @@
-/* Where there are too many stretches, neighbours that are shorter than a resolution are merged, and
+/* Writes threads' states, wakers and the critical path, which web/timeline_states.js reads.
+ *
+ * Where there are too many stretches, neighbours that are shorter than a resolution are merged, and
  * take the state that most of their time had. */
-#include "output/html/threads.h"
+#include "output/html/page.h"
 
 #include "nxp_hash.h"
 #include "output/text/views/wait_text.h"
@@ -234,12 +236,13 @@ static void choose_threads(state_writer *writer)
                   format_counted(left_out, "thread").text);
 }
 
-bool page_write_threads(report_page *page, error_info *error)
+void page_write_threads(report_page *page)
 {
     state_writer writer = {.page = page, .schedule.run = page->run};
     json_writer *json = &page->json;
-    bool ok = page->options.no_timeline || schedule_load(page->run, true, &writer.schedule, error);
 
+    if (!page->options.no_timeline)
+        schedule_load(page->run, true, &writer.schedule);
     writer.from_ns = ns_max(schedule_from_ns(&writer.schedule), 0);
     writer.to_ns = schedule_to_ns(&writer.schedule);
     choose_threads(&writer);
@@ -263,5 +266,4 @@ bool page_write_threads(report_page *page, error_info *error)
     map_free(&writer.places, NULL);
     ARRAY_FREE(&writer.shown);
     schedule_free(&writer.schedule);
-    return ok;
 }

@@ -2,14 +2,13 @@
 #include "output/html/timeline.h"
 
 #include "input/quantity.h"
-#include "output/html/threads.h"
 
 #include "timeline_frames.sql.h"
 #include "timeline_marks.sql.h"
 
-static bool add_frames(timeline *line, error_info *error)
+static void add_frames(timeline *line)
 {
-    run_query query = page_query(line->page, timeline_frames_sql);
+    run_query query = query_start(&line->page->run->input, timeline_frames_sql);
 
     while (query_next(&query)) {
         call_bar frame = {.thread_id = query_integer(&query)};
@@ -26,13 +25,12 @@ static bool add_frames(timeline *line, error_info *error)
     if (line->chart.frames.each > 1)
         page_note(line->page, "Only the longest of each %s is drawn.",
                   format_counted(line->chart.frames.each, "frame").text);
-    return query_finish(&query, error);
 }
 
-static bool write_marks(timeline *line, error_info *error)
+static void write_marks(timeline *line)
 {
     json_writer *json = &line->page->json;
-    run_query query = page_query(line->page, timeline_marks_sql);
+    run_query query = query_start(&line->page->run->input, timeline_marks_sql);
     int64_t marks = 0;
 
     query_bind_integer(&query, ":limit", line->lanes.threads ? PAGE_MARKS : 0);
@@ -52,7 +50,6 @@ static bool write_marks(timeline *line, error_info *error)
     if (marks > PAGE_MARKS)
         page_note(line->page, "Left out: %s, which v_nxp_marks has.",
                   format_counted(marks - PAGE_MARKS, "mark").text);
-    return query_finish(&query, error);
 }
 
 static void write_lane(timeline *line, size_t index)
@@ -156,24 +153,23 @@ static double affordable_part(const report_page *page)
     return fmin(fmax((double)spare / wanted, 0), 1);
 }
 
-bool page_write_timeline(report_page *page, error_info *error)
+void page_write_timeline(report_page *page)
 {
     timeline line = {.page = page};
-
-    if (!page_write_threads(page, error))
-        return false;
-
     double part = affordable_part(page);
     bool wanted = !page->options.no_timeline;
-    bool ok = !wanted || lanes_load(page, &line.lanes, error);
 
+    if (wanted)
+        lanes_load(page, &line.lanes);
     bars_plan(page, (size_t)(part * (double)PAGE_BARS), &line.chart);
-    if (ok && line.lanes.threads)
-        ok = levels_plan(page, (size_t)(part * (double)PAGE_CLOSE_UPS), &line.levels, error) &&
-             timeline_add_calls(&line, error) && bars_number(page, &line.chart, error) &&
-             add_frames(&line, error);
+    if (line.lanes.threads) {
+        levels_plan(page, (size_t)(part * (double)PAGE_CLOSE_UPS), &line.levels);
+        timeline_add_calls(&line);
+        bars_number(page, &line.chart);
+        add_frames(&line);
+    }
     json_begin_object(&page->json, "timeline");
-    ok = ok && write_marks(&line, error);
+    write_marks(&line);
     write_levels(&line);
     if (wanted) {
         note_thinning(&line);
@@ -186,5 +182,4 @@ bool page_write_timeline(report_page *page, error_info *error)
     bars_free(&line.chart);
     levels_free(&line.levels);
     lanes_free(&line.lanes);
-    return ok;
 }

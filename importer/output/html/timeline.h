@@ -16,6 +16,6 @@ typedef struct {
 } timeline;
 
 /* Fills the levels and the bars, which have been planned. */
-bool timeline_add_calls(timeline *line, error_info *error);
+void timeline_add_calls(timeline *line);
 
 #endif

@@ -136,7 +136,7 @@ static void fill_batch(drawn_batch *batch, call_cursor *cursor, const report_pag
     batch->count = count;
 }
 
-bool timeline_add_calls(timeline *line, error_info *error)
+void timeline_add_calls(timeline *line)
 {
     const loaded_run *run = line->page->run;
     call_cursor *cursor =
@@ -156,5 +156,5 @@ bool timeline_add_calls(timeline *line, error_info *error)
     line->lanes = lanes;
     free(batches);
     levels_finish(&line->levels);
-    return calls_close(cursor, error);
+    calls_close(cursor);
 }

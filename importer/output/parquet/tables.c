@@ -50,14 +50,13 @@ static void start_row(const run_export *work, const profile_procedure *procedure
     parquet_text(work->table, procedure ? procedure->name : NULL);
 }
 
-static bool fill_runs(run_export *work, error_info *error)
+static void fill_runs(run_export *work)
 {
     const run_health *health = &work->run->health;
     const run_profile *profile = &work->run->profile;
     parquet_writer *table = work->table;
     byte_buffer warnings = {0};
 
-    (void)error;
     for (size_t i = 0; i < health->notes.count; i++)
         if (health->notes.items[i].is_warning)
             buffer_printf(&warnings, "%s%s", warnings.size ? "\n" : "",
@@ -74,7 +73,6 @@ static bool fill_runs(run_export *work, error_info *error)
     parquet_number(table, work->has_calls ? work->min_seconds : NAN);
     parquet_text(table, warnings.data);
     buffer_free(&warnings);
-    return true;
 }
 
 static void add_figure(run_export *work, const procedure_figure *figure, const profile_procedure *p)
@@ -93,12 +91,11 @@ static void add_figure(run_export *work, const procedure_figure *figure, const p
 }
 
 /* The columns after start_row's are named as in the table of figures. */
-static bool fill_procedures(run_export *work, error_info *error)
+static void fill_procedures(run_export *work)
 {
     const run_profile *profile = &work->run->profile;
     const profile_procedure *untimed = untimed_calls_of(profile);
 
-    (void)error;
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
 
@@ -108,17 +105,12 @@ static bool fill_procedures(run_export *work, error_info *error)
         for (const char *name; (name = parquet_next_name(work->table));)
             add_figure(work, figure_named(name), p);
     }
-    return true;
 }
 
 /* The query's first columns are what `read` takes, and the rest are the table's. */
-static bool copy_rows(run_export *work, const char *sql,
-                      profile_procedure *(*read)(const run_profile *, run_query *),
-                      error_info *error)
+static void copy_rows(run_export *work, const char *sql, procedure_reader *read)
 {
-    run_query query = query_start(&work->run->input, sql);
-
-    while (query_next(&query)) {
+    for (run_query query = query_start(&work->run->input, sql); query_next(&query);) {
         start_row(work, read(&work->run->profile, &query));
         while (query.column < sqlite3_column_count(query.statement)) {
             parquet_kind kind = parquet_next_kind(work->table);
@@ -135,26 +127,25 @@ static bool copy_rows(run_export *work, const char *sql,
             }
         }
     }
-    return query_finish(&query, error);
 }
 
-static bool fill_stacks(run_export *work, error_info *error)
+static void fill_stacks(run_export *work)
 {
-    return copy_rows(work, parquet_traced_stacks_sql, profile_read_key, error) &&
-           copy_rows(work, parquet_sampled_stacks_sql, profile_read_code, error);
+    copy_rows(work, parquet_traced_stacks_sql, profile_read_key);
+    copy_rows(work, parquet_sampled_stacks_sql, profile_read_code);
 }
 
-static bool fill_samples(run_export *work, error_info *error)
+static void fill_samples(run_export *work)
 {
-    return copy_rows(work, parquet_samples_sql, profile_read_code, error);
+    copy_rows(work, parquet_samples_sql, profile_read_code);
 }
 
-static bool fill_waits(run_export *work, error_info *error)
+static void fill_waits(run_export *work)
 {
-    return copy_rows(work, parquet_waits_sql, profile_read_key, error);
+    copy_rows(work, parquet_waits_sql, profile_read_key);
 }
 
-static bool load_threads(const run_export *work, pointer_map *system_ids, error_info *error)
+static void load_threads(const run_export *work, pointer_map *system_ids)
 {
     run_query query =
         query_start(&work->run->input, "SELECT h.id, h.system_thread_id FROM nxp_trace t JOIN"
@@ -165,7 +156,6 @@ static bool load_threads(const run_export *work, pointer_map *system_ids, error_
 
         map_set_number(system_ids, id, (size_t)query_integer(&query));
     }
-    return query_finish(&query, error);
 }
 
 static void add_call(run_export *work, const run_call *call, size_t system_id)
@@ -189,49 +179,35 @@ static void add_call(run_export *work, const run_call *call, size_t system_id)
                (call->flags & CALL_INDIRECT) != 0);
 }
 
-static bool fill_calls(run_export *work, error_info *error)
+static void fill_calls(run_export *work)
 {
     const call_filter filter = {.min_ns = seconds_to_ns(work->min_seconds),
                                 .abandoned = true,
                                 .startless = true,
                                 .no_open = true};
     pointer_map system_ids = {0};
-    bool ok = load_threads(work, &system_ids, error);
+    call_cursor *cursor = calls_open(&work->run->input, &work->run->profile, &filter);
 
-    if (ok) {
-        call_cursor *cursor = calls_open(&work->run->input, &work->run->profile, &filter);
-
-        for (const run_call *call = calls_next(cursor); call; call = calls_next(cursor))
-            if (!(call->flags & CALL_UNMATCHED))
-                add_call(work, call, map_get_number(&system_ids, (uint64_t)call->thread_id));
-        ok = calls_close(cursor, error);
-    }
+    load_threads(work, &system_ids);
+    for (const run_call *call; (call = calls_next(cursor));)
+        if (!(call->flags & CALL_UNMATCHED))
+            add_call(work, call, map_get_number(&system_ids, (uint64_t)call->thread_id));
+    calls_close(cursor);
     map_free(&system_ids, NULL);
-    return ok;
 }
 
-static bool fill_heap(run_export *work, error_info *error)
+static void fill_heap(run_export *work)
 {
-    run_query query = query_start(
-        &work->run->input,
-        "SELECT stable_id_hex, name, allocations, bytes, temporary, peak_bytes, leaked_bytes,"
-        " inclusive_allocations, inclusive_bytes, frees, freed_bytes, inclusive_frees,"
-        " inclusive_freed_bytes FROM v_nxp_heap WHERE run_id = :run");
-
-    while (query_next(&query)) {
-        start_row(work, profile_read_key(&work->run->profile, &query));
-        while (query.column < sqlite3_column_count(query.statement)) {
-            bool is_known = sqlite3_column_type(query.statement, query.column) != SQLITE_NULL;
-
-            integer_if(work->table, is_known, query_integer(&query));
-        }
-    }
-    return query_finish(&query, error);
+    copy_rows(work,
+              "SELECT stable_id_hex, name, allocations, bytes, temporary, peak_bytes, leaked_bytes,"
+              " inclusive_allocations, inclusive_bytes, frees, freed_bytes, inclusive_frees,"
+              " inclusive_freed_bytes FROM v_nxp_heap WHERE run_id = :run",
+              profile_read_key);
 }
 
 static const struct {
     const char *file_name, *columns;
-    bool (*fill)(run_export *work, error_info *error);
+    void (*fill)(run_export *work);
 } tables[] = {
     {"procedures.parquet",
      PROCEDURE "$stable_id_hex $module_name $linkage_name $source_file #source_line",
@@ -269,7 +245,7 @@ static const struct {
      fill_runs},
 };
 
-static bool identify(run_export *work, error_info *error)
+static void identify(run_export *work)
 {
     run_query query = query_start(&work->run->input, parquet_sessions_sql);
     uint64_t hash = 0;
@@ -282,13 +258,9 @@ static bool identify(run_export *work, error_info *error)
             work->start_utc = text_copy(start);
     }
     snprintf(work->key, sizeof work->key, "%016" PRIX64, hash);
-    if (!query_finish(&query, error))
-        return false;
-    query = query_start(&work->run->input,
-                        "SELECT 1 FROM nxp_trace WHERE run_id = :run AND NOT has_calls");
-    work->has_calls = !query_next(&query);
-    return query_finish(&query, error) &&
-           schedule_has_waits(&work->run->input, &work->has_waits, error);
+    work->has_calls = !query_has_row(
+        &work->run->input, "SELECT 1 FROM nxp_trace WHERE run_id = :run AND NOT has_calls");
+    work->has_waits = schedule_has_waits(&work->run->input);
 }
 
 bool export_parquet(loaded_run *run, const char *folder, double min_seconds, error_info *error)
@@ -296,8 +268,10 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
     run_export work = {run, .min_seconds = min_seconds};
     file_output files[COUNT_OF(tables)] = {0};
     char *paths[COUNT_OF(tables)];
-    bool ok = identify(&work, error) && profile_load_percentiles(&run->input, &run->profile, error);
+    bool ok = true;
 
+    identify(&work);
+    profile_load_percentiles(&run->input, &run->profile);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         paths[i] = path_join(folder, tables[i].file_name);
         /* An empty table would say that there were no calls, waits or allocations. */
@@ -307,8 +281,8 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
             !(ok = file_output_open(&files[i], paths[i], error)))
             continue;
         work.table = parquet_open(files[i].stream, tables[i].columns);
-        ok = tables[i].fill(&work, error);
-        ok = parquet_close(work.table, error) && ok;
+        tables[i].fill(&work);
+        ok = parquet_close(work.table, error) && query_check(error);
         ok = ok && ((fflush(files[i].stream) == 0 && !ferror(files[i].stream)) ||
                     error_errno(error, "cannot write %s", paths[i]));
     }

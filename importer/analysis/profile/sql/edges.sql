@@ -12,7 +12,7 @@ WITH edge AS (
     WHERE v.run_id = :run
 )
 SELECT caller_id, caller_name, callee_id, callee_name, indirect, sum(calls), sum(untimed_calls),
-    total(seconds), sum(open_frames)
+    total(seconds), sum(open_frames), 0, 0, 0, 0
 FROM (
     SELECT caller_stable_id_hex AS caller_id, caller_name, callee_stable_id_hex AS callee_id,
         callee_name, 0 AS indirect, calls - far_calls AS calls,

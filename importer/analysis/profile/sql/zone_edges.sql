@@ -18,7 +18,7 @@ WITH RECURSIVE inside (stack_id, trace_id, function_id, indirect) AS (
     WHERE zone.flags & 4
 )
 SELECT f.stable_id_hex, f.name, p.stable_id_hex, p.name, i.indirect OR s.indirect IS NOT 0,
-    sum(s.calls)
+    0, 0, 0, 0, sum(s.calls), 0, 0, 0
 FROM inside i
 CROSS JOIN v_nxp_stacks s ON s.trace_id = i.trace_id AND s.parent_id = i.stack_id
 CROSS JOIN nxp_procedure p

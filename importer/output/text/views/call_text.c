@@ -14,6 +14,16 @@ char *calls_short_name(const profile_procedure *procedure)
     return text;
 }
 
+char *calls_title(const call_subject *subject, const subject_call *call)
+{
+    char *name = calls_short_name(subject->procedure);
+    char *title = text_format("%s %lld%s%s", subject_noun(subject), (long long)call->place.number,
+                              subject->procedure ? " of " : "", subject->procedure ? name : "");
+
+    free(name);
+    return title;
+}
+
 short_text calls_format_moment(int64_t ns, int64_t duration_ns)
 {
     short_text moment;

@@ -233,5 +233,6 @@ void callers_print(loaded_run *run, const neighbourhood *around)
         sheet_footnote("this covers only the window of --from and --to");
     if (hidden)
         sheet_footnote("%s; --limit 0 shows all", format_counted((int64_t)hidden, "more row").text);
+    run_print_notes(&run->health, NULL);
     free(fields);
 }

@@ -110,7 +110,7 @@ static void print_course(const call_spread *spread, const char *plural)
     sheet_end(&out);
 }
 
-static bool print_slowest(const call_subject *subject, const call_spread *spread, error_info *error)
+static void print_slowest(const call_subject *subject, const call_spread *spread)
 {
     const char *noun = subject_noun(subject);
     const sheet_column columns[] = {{"slowest", "inclusive_seconds", 0},
@@ -119,18 +119,16 @@ static bool print_slowest(const call_subject *subject, const call_spread *spread
                                     {"start", "start", 0},
                                     {"thread", "thread", 0},
                                     {0}};
-    bool ok = true;
     sheet out;
 
     sheet_begin(&out, "slowest", "call,start_seconds,inclusive_seconds,self_seconds,thread,cut_off",
                 columns);
-    for (size_t i = 0; ok && i < spread->slowest.count; i++) {
+    for (size_t i = 0; i < spread->slowest.count; i++) {
         const subject_call *call = &spread->slowest.items[i];
         int64_t step_ns = spread->slowest.items[spread->slowest.count - 1].duration_ns;
         const char *sign = call->is_cut ? "≥" : NULL;
-        char *thread = NULL;
+        char *thread = subject_name_thread(subject->run, call->thread_id);
 
-        ok = subject_name_thread(subject->run, call->thread_id, &thread, error);
         sheet_integer(&out, "call", call->place.number);
         sheet_seconds(&out, "start_seconds", ns_to_seconds(call->start_ns));
         sheet_printf(&out, "start", UNIT_WORD, "%s",
@@ -144,10 +142,9 @@ static bool print_slowest(const call_subject *subject, const call_spread *spread
     }
     sheet_end(&out);
     sheet_footnote("`nxprof why` explains the slowest, or with --call N that %s", noun);
-    return ok;
 }
 
-bool calls_print(const call_subject *subject, const call_spread *spread, error_info *error)
+void calls_print(const call_subject *subject, const call_spread *spread)
 {
     const char *plural = subject->procedure ? "calls" : "frames";
 
@@ -159,5 +156,5 @@ bool calls_print(const call_subject *subject, const call_spread *spread, error_i
         print_spread(spread, plural);
         print_course(spread, plural);
     }
-    return print_slowest(subject, spread, error);
+    print_slowest(subject, spread);
 }

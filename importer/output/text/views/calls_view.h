@@ -4,6 +4,6 @@
 
 #include "output/text/views/call_text.h"
 
-bool calls_print(const call_subject *subject, const call_spread *spread, error_info *error);
+void calls_print(const call_subject *subject, const call_spread *spread);
 
 #endif

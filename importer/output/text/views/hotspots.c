@@ -245,8 +245,10 @@ bool hotspots_print(loaded_run *run, const hotspot_view *view, error_info *error
 {
     hotspot_list list = {.run = run};
 
-    if (!choose_order(&list, view->sort, error) ||
-        !profile_load_percentiles(&run->input, &run->profile, error))
+    if (!choose_order(&list, view->sort, error))
+        return false;
+    profile_load_percentiles(&run->input, &run->profile);
+    if (!query_check(error))
         return false;
     for (size_t i = 0; i < run->profile.procedures.count; i++) {
         const profile_procedure *p = &run->profile.procedures.items[i];

@@ -309,6 +309,7 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
                        tree->is_inverted ? " covers" : " and `per call` cover");
     if (printer.pruned)
         sheet_footnote("small or deep calls are hidden; --min-share 0 --depth 0 shows all");
+    run_print_notes(&run->health, NULL);
     free(printer.inclusive_field);
     free(printer.rest_seconds);
     free(fields);

@@ -62,12 +62,11 @@ char *why_place_text(const profile_procedure *owner, const profile_procedure *li
 static void print_heading(const call_explanation *why)
 {
     const char *noun = subject_noun(&why->subject);
-    char *name = calls_short_name(why->subject.procedure);
+    char *title = calls_title(&why->subject, &why->call);
     double ratio = why->seconds[SLOW] / why->seconds[USUAL];
 
-    style_printf(STYLE_BOLD, "%s %lld%s%s took %s%s", noun, (long long)why->call.place.number,
-                 why->subject.procedure ? " of " : "", why->subject.procedure ? name : "",
-                 why->call.is_cut ? "at least " : "", format_seconds(why->seconds[SLOW]).text);
+    style_printf(STYLE_BOLD, "%s took %s%s", title, why->call.is_cut ? "at least " : "",
+                 format_seconds(why->seconds[SLOW]).text);
     if (!why->usual.count)
         printf(", and there is no other %s to compare it with\n", noun);
     else if (ratio >= notably_slower && isfinite(ratio))
@@ -75,7 +74,7 @@ static void print_heading(const call_explanation *why)
                format_seconds(why->seconds[USUAL]).text);
     else
         printf(", and the usual one %s\n", format_seconds(why->seconds[USUAL]).text);
-    free(name);
+    free(title);
 }
 
 static void describe_longer(const call_explanation *why, const why_cause *cause, const char *name,

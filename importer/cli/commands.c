@@ -1,10 +1,28 @@
-/* Checks of option values that the option parser cannot make. */
-#include "cli/shared_options.h"
+/* Parses a command's words, and checks the values that the option parser cannot. */
+#include "cli/commands.h"
 
 #include "database/database.h"
 #include "ingest/import/inputs.h"
 #include "output/text/units.h"
 #include "support/file.h"
+
+bool command_parse(running_command *command, command_spec spec, error_info *error)
+{
+    string_list words = {0};
+    short_text name;
+
+    snprintf(name.text, sizeof name.text, "nxprof %s", command->argv[0]);
+    spec.name = name.text;
+    if (!spec.max_operands)
+        strings_split(&words, spec.operands, ' ');
+    for (size_t i = 0; i < words.count; i++, spec.max_operands++)
+        spec.min_operands += words.items[i][0] != '[';
+    strings_free(&words);
+    if (!options_parse(&spec, command->argc, command->argv, &command->operands, error))
+        return false;
+    command->input.path = command->operands.items[0];
+    return true;
+}
 
 bool option_seconds(const char *option, const char *text, double *seconds, error_info *error)
 {
