@@ -1,7 +1,6 @@
 /* Loads a run, and names it. */
 #include "analysis/run.h"
 
-#include "analysis/health/health_images.h"
 #include "input/quantity.h"
 #include "support/path.h"
 

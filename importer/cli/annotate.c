@@ -101,9 +101,7 @@ static void load_callees(const annotation *work, edge_list *edges)
     size_t kept = 0;
 
     edges_load(&work->run->input, &work->run->profile, edges);
-    for (size_t i = 0; i < edges->count; i++) {
-        const call_edge *edge = &edges->items[i];
-
+    FOR_EACH (const call_edge, edge, edges) {
         if (edge->caller == work->subject && (edge->calls || edge->open_frames))
             edges->items[kept++] = *edge;
     }

@@ -5,17 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-static int heaviest_first(const void *left, const void *right)
-{
-    const neighbour *a = left, *b = right;
-
-    if (a->key != b->key)
-        return COMPARE(b->key, a->key);
-    if (a->edge.inclusive_seconds != b->edge.inclusive_seconds)
-        return a->edge.inclusive_seconds < b->edge.inclusive_seconds ? 1 : -1;
-    return a->other == b->other ? COMPARE(a->edge.is_indirect, b->edge.is_indirect)
-                                : strcmp(a->other->label, b->other->label);
-}
+DEFINE_ORDER(heaviest_first, neighbour, COMPARE(b->key, a->key),
+             COMPARE(b->edge.inclusive_seconds, a->edge.inclusive_seconds),
+             strcmp(a->other->label, b->other->label),
+             COMPARE(a->edge.is_indirect, b->edge.is_indirect));
 
 /* A zone's calls are its function's for a sampled time, unless no trace has that function. */
 static bool is_listed_with_function(const call_edge *edge, int64_t zone_calls)
@@ -34,8 +27,7 @@ static void collect(const edge_list *edges, neighbourhood *around)
 
     for (size_t i = 0; i < edges->count; i++)
         zone_calls += edges->items[i].callee == p ? edges->items[i].zone_calls : 0;
-    for (size_t i = 0; i < edges->count; i++) {
-        const call_edge *edge = &edges->items[i];
+    FOR_EACH (const call_edge, edge, edges) {
         double key = fmax(edge_time(edge, around->time), 0);
 
         if (time_is_heap(around->time)

@@ -79,9 +79,7 @@ static void print_summary(const char *name, const image_file *copy, const debug_
     size_t filtered = 0, nameless = 0;
     byte_buffer text = {0};
 
-    for (size_t i = 0; i < copy->procedures.count; i++) {
-        const image_procedure *procedure = &copy->procedures.items[i];
-
+    FOR_EACH (const image_procedure, procedure, &copy->procedures) {
         filtered += procedure->skip_reason == NXP_SKIP_FILTERED;
         nameless += text_starts_with(procedure->name, name) &&
                     text_starts_with(procedure->name + strlen(name), "+0x");

@@ -82,7 +82,7 @@ bool command_path(running_command *command, error_info *error)
     }
     ARRAY_FREE(&tally);
     free(walked.subject);
-    path_free(&walked.path);
+    ARRAY_FREE(&walked.path.legs);
     schedule_free(&walked.schedule);
     spread_free(&asked.spread);
     return ok;

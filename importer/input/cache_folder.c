@@ -113,10 +113,7 @@ static void add_file(cache_entry *entry, const char *folder, const char *name)
     free(path);
 }
 
-static int latest_first(const void *left, const void *right)
-{
-    return COMPARE(((const cache_entry *)right)->used_ns, ((const cache_entry *)left)->used_ns);
-}
+DEFINE_ORDER(latest_first, cache_entry, COMPARE(b->used_ns, a->used_ns));
 
 void cache_make_room(const char *folder, uint64_t bytes)
 {

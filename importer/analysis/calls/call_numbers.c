@@ -9,10 +9,7 @@ int call_place_order(const call_place *a, const call_place *b)
                                         : COMPARE(a->arrival, b->arrival);
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    return call_place_order(*(call_place *const *)left, *(call_place *const *)right);
-}
+DEFINE_POINTER_ORDER(compare_places, call_place, call_place_order(a, b));
 
 void call_numbers_begin(call_places *places)
 {
@@ -23,18 +20,10 @@ void call_numbers_begin(call_places *places)
 
 void call_numbers_count(call_places *places, const call_place *call)
 {
-    size_t low = 0, high = places->count;
+    size_t next = ARRAY_COUNT_LEADING(place, places, call_place_order(*place, call) < 0);
 
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (call_place_order(places->items[middle], call) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < places->count && places->items[low]->procedure == call->procedure)
-        places->items[low]->number++;
+    if (next < places->count && places->items[next]->procedure == call->procedure)
+        places->items[next]->number++;
 }
 
 void call_numbers_end(call_places *places)

@@ -70,12 +70,7 @@ static ALWAYS_INLINE void copy_times(call_cursor *cursor, const call_row *row)
 
 static fiber_reach *reach_of(call_cursor *cursor)
 {
-    fiber_reach *reach = map_get(&cursor->reaches, (uint64_t)cursor->call.fiber);
-
-    if (!reach)
-        map_set(&cursor->reaches, (uint64_t)cursor->call.fiber,
-                reach = memory_alloc(1, sizeof *reach));
-    return reach;
+    return map_get_or_add(&cursor->reaches, (uint64_t)cursor->call.fiber, sizeof(fiber_reach));
 }
 
 /* A call that was left at an unknown time lasted for its self time, and until its last callee's

@@ -25,13 +25,8 @@ static size_t bucket_of(int64_t ns)
     return ((size_t)shift << BUCKET_BITS) + (size_t)(ns >> shift);
 }
 
-static int slowest_first(const void *left, const void *right)
-{
-    const subject_call *a = left, *b = right;
-    int order = COMPARE(b->duration_ns, a->duration_ns);
-
-    return order ? order : call_place_order(&a->place, &b->place);
-}
+DEFINE_ORDER(slowest_first, subject_call, COMPARE(b->duration_ns, a->duration_ns),
+             call_place_order(&a->place, &b->place));
 
 static void keep_slowest(subject_calls *calls, size_t wanted)
 {
@@ -48,8 +43,7 @@ static void add_duration(call_spread *spread, int64_t ns)
     spread->total_ns += (double)ns;
     if (!spread->calls++ || ns < spread->shortest_ns)
         spread->shortest_ns = ns;
-    if (ns > spread->longest_ns)
-        spread->longest_ns = ns;
+    spread->longest_ns = ns_max(spread->longest_ns, ns);
 }
 
 static void find_extremes(const call_subject *subject, size_t wanted, call_spread *spread)
@@ -64,10 +58,8 @@ static void find_extremes(const call_subject *subject, size_t wanted, call_sprea
             spread->cut_calls++;
         else
             add_duration(spread, call->duration_ns);
-        if (call->start_ns < spread->first_start_ns)
-            spread->first_start_ns = call->start_ns;
-        if (call->start_ns > spread->last_start_ns)
-            spread->last_start_ns = call->start_ns;
+        spread->first_start_ns = ns_min(spread->first_start_ns, call->start_ns);
+        spread->last_start_ns = ns_max(spread->last_start_ns, call->start_ns);
         if (call->duration_ns < least_ns || (call->is_cut && !call->duration_ns))
             continue;
         *ARRAY_PUSH(slowest) = *call;
@@ -94,7 +86,7 @@ static void make_ranges(spread_ranges *ranges, int64_t low, int64_t high, int64_
 
         if (to > from || (i == count && !ranges->count))
             *ARRAY_PUSH(ranges) = (spread_range){.from_ns = from, .to_ns = to};
-        from = to > from ? to : from;
+        from = ns_max(from, to);
     }
 }
 
@@ -106,8 +98,7 @@ static void add_to_range(spread_ranges *ranges, int64_t key_ns, int64_t duration
         range++;
     range->calls++;
     range->total_ns += (double)duration_ns;
-    if (duration_ns > range->longest_ns)
-        range->longest_ns = duration_ns;
+    range->longest_ns = ns_max(range->longest_ns, duration_ns);
 }
 
 static bool is_whole_run(const call_subject *subject)

@@ -31,7 +31,7 @@ double change_fraction(measured_change change)
 {
     if (change.before == 0)
         return change.after > 0 ? INFINITY : 0;
-    return (change.after - change.before) / change.before;
+    return change_growth(change) / change.before;
 }
 
 /* Code that is not instrumented has only its name to go by. */
@@ -59,22 +59,19 @@ static int merge_order(const run_profile *before, size_t i, const run_profile *a
     return shares_id(before, i) || shares_id(after, j) ? profile_order(a, b) : compare_ids(a, b);
 }
 
-static int largest_first(const void *left, const void *right)
+static double size_of(const procedure_pair *pair)
 {
-    const procedure_pair *a = left, *b = right;
-    double a_size = fabs(a->change.after - a->change.before);
-    double b_size = fabs(b->change.after - b->change.before);
-    bool a_is_real = a_size > 0 && !change_is_noise(a->change, a->margin);
-    bool b_is_real = b_size > 0 && !change_is_noise(b->change, b->margin);
-
-    if (a_is_real != b_is_real)
-        return b_is_real ? 1 : -1;
-    if (a_size != b_size)
-        return a_size < b_size ? 1 : -1;
-
-    int order = strcmp(pair_procedure(a)->label, pair_procedure(b)->label);
-    return order ? order : !b->after - !a->after;
+    return fabs(change_growth(pair->change));
 }
+
+static bool is_real(const procedure_pair *pair)
+{
+    return size_of(pair) > 0 && !change_is_noise(pair->change, pair->margin);
+}
+
+DEFINE_ORDER(largest_first, procedure_pair, is_real(b) - is_real(a),
+             COMPARE(size_of(b), size_of(a)),
+             strcmp(pair_procedure(a)->label, pair_procedure(b)->label), !b->after - !a->after);
 
 static const profile_procedure *if_ran(const profile_procedure *p, int measure)
 {

@@ -62,6 +62,11 @@ unsigned comparison_runs_needed(const compared_total *total, double other_change
 measured_change pair_measure(const run_comparison *comparison, const procedure_pair *pair,
                              int measure);
 
+static inline double change_growth(measured_change change)
+{
+    return change.after - change.before;
+}
+
 /* The growth as a fraction of `before`: infinite from nothing, and 0 from nothing to nothing. */
 double change_fraction(measured_change change);
 
@@ -93,7 +98,7 @@ static inline measured_change comparison_per_run(const run_comparison *compariso
 
 static inline bool change_is_noise(measured_change change, double margin)
 {
-    return margin > 0 && fabs(change.after - change.before) <= margin;
+    return margin > 0 && fabs(change_growth(change)) <= margin;
 }
 
 static inline bool comparison_is_repeated(const run_comparison *comparison)

@@ -101,11 +101,8 @@ static double sampling_margin(const run_comparison *comparison, measured_change 
 
 static void set_from_sampling(run_comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->pairs.count; i++) {
-        procedure_pair *pair = &comparison->pairs.items[i];
-
+    FOR_EACH (procedure_pair, pair, &comparison->pairs)
         pair->margin = sampling_margin(comparison, pair->change, risk_of(comparison, pair));
-    }
     comparison->total.margin = sampling_margin(comparison, comparison->total.change, total_risk);
     comparison->total.run_variance = comparison->elapsed.run_variance = NAN;
     comparison->elapsed.margin = NAN;
@@ -128,13 +125,10 @@ static void set_from_spread(run_comparison *comparison, const repeated_side *bef
 {
     measured_change total = comparison->total.change;
 
-    for (size_t i = 0; i < comparison->pairs.count; i++) {
-        procedure_pair *pair = &comparison->pairs.items[i];
-
+    FOR_EACH (procedure_pair, pair, &comparison->pairs)
         pair->margin = noise_margin(take_series(before, pair->before, pair->change.before),
                                     take_series(after, pair->after, pair->change.after),
                                     risk_of(comparison, pair));
-    }
     set_total(&comparison->total, series_of(before, total_row(before), total.before),
               series_of(after, total_row(after), total.after));
     set_total(&comparison->elapsed, elapsed_series(comparison->before),
@@ -143,7 +137,7 @@ static void set_from_spread(run_comparison *comparison, const repeated_side *bef
 
 unsigned comparison_runs_needed(const compared_total *total, double other_change)
 {
-    double change = total->change.after - total->change.before;
+    double change = change_growth(total->change);
 
     return noise_runs_needed(total->run_variance, change - other_change, total_risk);
 }

@@ -35,6 +35,8 @@ typedef struct {
 void health_load(const run_input *input, const run_profile *profile, run_health *health);
 /* The part of that which notes how the processes ended. */
 void health_check_endings(const run_input *input, run_health *health);
+/* Notes the debug files that gave no names or lines. */
+void health_check_images(const run_input *input, run_health *health);
 /* Adds the notes on samples, and sets the profile's is_per_call. */
 void health_check_samples(const run_input *input, run_profile *profile, run_health *health);
 /* Notes the procedures whose sampled and traced times contradict each other. It comes last. */

@@ -62,10 +62,7 @@ static procedure_check *check_of(const agreement *all, const profile_procedure *
     return &all->checks[profile_index(all->profile, p)];
 }
 
-static int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(((const timed_stack *)left)->id, ((const timed_stack *)right)->id);
-}
+DEFINE_ORDER(compare_ids, timed_stack, COMPARE(a->id, b->id));
 
 static void load_stacks(const run_input *input, agreement *all)
 {
@@ -167,8 +164,7 @@ static void add_note(const agreement *all, run_health *health)
     double widest = 0;
     int64_t count = 0;
 
-    for (size_t i = 0; i < all->profile->procedures.count; i++) {
-        const profile_procedure *p = &all->profile->procedures.items[i];
+    FOR_EACH (const profile_procedure, p, &all->profile->procedures) {
         double gap = fabs(gap_of(all, p));
 
         count += gap > 0;

@@ -1,6 +1,6 @@
 /* A file that is there and cannot be used is always named. One that is missing is named only if
  * some code has no name for that, since many libraries come without theirs. */
-#include "analysis/health/health_images.h"
+#include "analysis/health/health.h"
 
 #include "input/query.h"
 

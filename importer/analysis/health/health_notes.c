@@ -28,31 +28,41 @@ void health_drop_note(run_health *health, const char *kind)
     health->notes.count = kept;
 }
 
-static bool is_among(const char *kind, const char *const *kinds, size_t count)
-{
-    while (count && strcmp(kind, kinds[count - 1]) != 0)
-        count--;
-    return count > 0;
-}
+/* What a note is about, where that is not every figure. */
+enum { OF_TRACED = 1, OF_SAMPLED = 2, OF_HEAP = 4, OF_TIMES = OF_TRACED | OF_SAMPLED };
+
+static const struct {
+    const char *kind;
+    int figures;
+} concerns[] = {
+    {"open_frames", OF_TRACED},
+    {"counted_calls", OF_TRACED},
+    {"untimed_calls", OF_TRACED},
+    {"overhead", OF_TRACED},
+    {"stalls", OF_TRACED},
+    {"stack_switch", OF_TRACED},
+    {"starved", OF_SAMPLED},
+    {"missed_samples", OF_SAMPLED},
+    {"partial_stacks", OF_SAMPLED},
+    {"partly_sampled", OF_SAMPLED},
+    {"partly_traced", OF_SAMPLED},
+    {"cut_samples", OF_SAMPLED},
+    {"profiler_time", OF_SAMPLED},
+    {"heap_cost", OF_TIMES},
+    {"few_samples", OF_TIMES},
+    {"times_disagree", OF_TIMES},
+    {"missing_images", OF_SAMPLED | OF_HEAP},
+};
 
 bool health_note_concerns(const health_note *note, time_kind time)
 {
-    static const char *const traced[] = {"open_frames", "counted_calls", "untimed_calls",
-                                         "overhead",    "stalls",        "stack_switch"};
-    static const char *const sampled[] = {"starved",        "missed_samples", "partial_stacks",
-                                          "missing_images", "partly_sampled", "partly_traced",
-                                          "cut_samples",    "profiler_time"};
-    static const char *const timed[] = {"heap_cost", "few_samples", "times_disagree"};
+    int shown = time_is_heap(time) ? OF_HEAP : time == TIME_TRACED ? OF_TRACED : OF_SAMPLED;
 
-    if (time_is_heap(time))
-        return !is_among(note->kind, traced, COUNT_OF(traced)) &&
-               !is_among(note->kind, timed, COUNT_OF(timed)) &&
-               (!is_among(note->kind, sampled, COUNT_OF(sampled)) ||
-                strcmp(note->kind, "missing_images") == 0);
-    if (text_starts_with(note->kind, "heap_"))
-        return strcmp(note->kind, "heap_cost") == 0;
-    return time == TIME_TRACED ? !is_among(note->kind, sampled, COUNT_OF(sampled))
-                               : !is_among(note->kind, traced, COUNT_OF(traced));
+    for (size_t i = 0; i < COUNT_OF(concerns); i++) {
+        if (strcmp(concerns[i].kind, note->kind) == 0)
+            return concerns[i].figures & shown;
+    }
+    return shown == OF_HEAP || !text_starts_with(note->kind, "heap_");
 }
 
 void health_focus(run_health *health, time_kind time)
@@ -71,9 +81,7 @@ void health_print(const run_health *health, const char *subject)
     const char *colon = subject ? ": " : "";
 
     fflush(stdout);
-    for (size_t i = 0; i < health->notes.count; i++) {
-        const health_note *note = &health->notes.items[i];
-
+    FOR_EACH (const health_note, note, &health->notes) {
         if (note->is_warning)
             warning_print("%s%s%s", subject ? subject : "", colon, note->text);
         else

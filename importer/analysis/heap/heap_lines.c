@@ -3,39 +3,17 @@
 
 #include <string.h>
 
-static int by_procedure_only(const void *left, const void *right)
-{
-    const heap_line *a = left, *b = right;
+DEFINE_ORDER(by_procedure_only, heap_line, COMPARE(a->place->procedure, b->place->procedure));
 
-    return COMPARE(a->place->procedure, b->place->procedure);
-}
+DEFINE_ORDER(by_line, heap_line, by_procedure_only(a, b), COMPARE(a->place->line, b->place->line),
+             strcmp(a->place->file, b->place->file));
 
-static int by_line(const void *left, const void *right)
-{
-    const heap_line *a = left, *b = right;
-    int order = by_procedure_only(a, b);
+DEFINE_ORDER(by_callee, heap_line, by_line(a, b),
+             COMPARE((uintptr_t)a->called, (uintptr_t)b->called));
 
-    order = order ? order : COMPARE(a->place->line, b->place->line);
-    return order ? order : strcmp(a->place->file, b->place->file);
-}
-
-static int by_callee(const void *left, const void *right)
-{
-    const heap_line *a = left, *b = right;
-    int order = by_line(a, b);
-
-    return order ? order : COMPARE((uintptr_t)a->called, (uintptr_t)b->called);
-}
-
-static int most_first(const void *left, const void *right)
-{
-    const heap_line *a = left, *b = right;
-    int order = COMPARE(b->key, a->key);
-
-    order = order ? order : COMPARE(b->amounts.of[HEAP_BYTES], a->amounts.of[HEAP_BYTES]);
-    order = order ? order : strcmp(a->place->procedure->label, b->place->procedure->label);
-    return order ? order : by_line(a, b);
-}
+DEFINE_ORDER(most_first, heap_line, COMPARE(b->key, a->key),
+             COMPARE(b->amounts.of[HEAP_BYTES], a->amounts.of[HEAP_BYTES]),
+             strcmp(a->place->procedure->label, b->place->procedure->label), by_line(a, b));
 
 /* A merged line keeps the place and the callee of its heaviest part. */
 static void merge(heap_lines *lines, heap_figure figure, int (*same)(const void *, const void *))
@@ -65,9 +43,7 @@ void heap_list_lines(const run_profile *profile, memory_kind kind, heap_figure f
 {
     const run_heap *heap = &profile->heap;
 
-    for (size_t i = 0; i < heap->stacks.count; i++) {
-        const heap_stack *stack = &heap->stacks.items[i];
-
+    FOR_EACH (const heap_stack, stack, &heap->stacks) {
         if (stack->kind == kind)
             *ARRAY_PUSH(lines) =
                 (heap_line){heap_place_of(heap, stack->owner), stack->amounts,

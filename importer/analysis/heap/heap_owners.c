@@ -92,8 +92,7 @@ void heap_find_owners(run_profile *profile)
     procedure_facts *facts = memory_alloc(profile->procedures.count + 1, sizeof *facts);
 
     note_callers(profile, facts);
-    for (size_t i = 0; i < heap->stacks.count; i++) {
-        heap_stack *stack = &heap->stacks.items[i];
+    FOR_EACH (heap_stack, stack, &heap->stacks) {
         size_t at = stack->innermost = find_innermost(heap, stack->top);
 
         for (; at; at = frames[at].parent) {

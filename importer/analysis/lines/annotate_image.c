@@ -139,21 +139,12 @@ static heat_span heat_in_build(heat_span heat, uint64_t build_id)
     return heat;
 }
 
-/* The first point that has a line, or NULL. */
-static const heat_point *find_placed(heat_span heat)
-{
-    for (size_t i = 0; i < heat.count; i++)
-        if (heat.items[i].place.file)
-            return &heat.items[i];
-    return NULL;
-}
-
 static bool add_lines(annotated_image *image, error_info *error)
 {
     source_places places = {0};
     error_info ignored = {0}; /* the listing says why there are no lines */
 
-    if (find_placed(image->heat))
+    if (heat_first_placed(image->heat))
         return true;
     if (image->heat.count && image->debug.kind == DEBUG_MISMATCH) {
         error_set(error, "%s does not match %s: it is from another build", image->debug.path,
@@ -187,9 +178,9 @@ bool annotated_image_open(loaded_run *run, const profile_procedure *subject, hea
         image->heat = heat_in_build(heat, image->file.build_id);
         image->debug = debug_file_find(&image->file.pe, image->path, folders);
         ok = add_lines(image, error);
-    } else if (!given && !image->path && hunt.build_ids.count && find_placed(heat)) {
+    } else if (!given && !image->path && hunt.build_ids.count && heat_first_placed(heat)) {
         image->builds = hunt.build_ids.count;
-        image->heat = heat_in_build(heat, find_placed(heat)->build_id);
+        image->heat = heat_in_build(heat, heat_first_placed(heat)->build_id);
         image->no_code = text_copy(error->message);
         *error = (error_info){0};
         ok = true;

@@ -128,24 +128,15 @@ static void charge_allocations(heat_loader *loader)
     free(charged);
 }
 
-static int compare_points(const void *a, const void *b)
-{
-    const heat_point *first = a, *second = b;
-
-    if (first->procedure != second->procedure)
-        return COMPARE(first->procedure, second->procedure);
-    if (first->build_id != second->build_id)
-        return COMPARE(first->build_id, second->build_id);
-    return COMPARE(first->place.rva, second->place.rva);
-}
+DEFINE_ORDER(compare_points, heat_point, COMPARE(a->procedure, b->procedure),
+             COMPARE(a->build_id, b->build_id), COMPARE(a->place.rva, b->place.rva));
 
 static void merge_points(run_heat *heat)
 {
     size_t kept = 0;
 
     ARRAY_SORT(heat, compare_points);
-    for (size_t i = 0; i < heat->count; i++) {
-        heat_point *point = &heat->items[i];
+    FOR_EACH (heat_point, point, heat) {
         bool repeats = kept && compare_points(&heat->items[kept - 1], point) == 0;
 
         if (repeats)
@@ -179,20 +170,18 @@ void heat_free(run_heat *heat)
     ARRAY_FREE(heat);
 }
 
-static int compare_procedure(const void *key, const void *item)
-{
-    return COMPARE((const profile_procedure *)key, ((const heat_point *)item)->procedure);
-}
-
 heat_span heat_of(const run_heat *heat, const profile_procedure *procedure)
 {
-    heat_point *first = ARRAY_FIND(heat, procedure, compare_procedure), *end = first;
+    size_t first = ARRAY_COUNT_LEADING(point, heat, point->procedure < procedure);
+    size_t end = ARRAY_COUNT_LEADING(point, heat, point->procedure <= procedure);
 
-    if (!first)
-        return (heat_span){0};
-    while (first > heat->items && first[-1].procedure == procedure)
-        first--;
-    while (end < heat->items + heat->count && end->procedure == procedure)
-        end++;
-    return (heat_span){first, (size_t)(end - first)};
+    return (heat_span){first < end ? &heat->items[first] : NULL, end - first};
+}
+
+const heat_point *heat_first_placed(heat_span heat)
+{
+    for (size_t i = 0; i < heat.count; i++)
+        if (heat.items[i].place.file)
+            return &heat.items[i];
+    return NULL;
 }

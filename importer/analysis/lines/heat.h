@@ -37,6 +37,8 @@ void heat_load(const run_input *input, const run_profile *profile, run_heat *hea
 void heat_free(run_heat *heat);
 
 heat_span heat_of(const run_heat *heat, const profile_procedure *procedure);
+/* The first point that has a line, or NULL. */
+const heat_point *heat_first_placed(heat_span heat);
 
 static inline void heat_add(heat_time *sum, const heat_time *more)
 {

@@ -208,22 +208,11 @@ static int compare_text(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "");
 }
 
-static int compare_places(const void *a, const void *b)
-{
-    const listed_line *first = a, *second = b;
-    int order = COMPARE(first->number, second->number);
+DEFINE_ORDER(compare_places, listed_line, COMPARE(a->number, b->number),
+             compare_text(a->file, b->file), compare_text(a->inlined_name, b->inlined_name));
 
-    order = order ? order : compare_text(first->file, second->file);
-    return order ? order : compare_text(first->inlined_name, second->inlined_name);
-}
-
-static int hottest_first(const void *a, const void *b)
-{
-    const listed_line *first = a, *second = b;
-    int order = COMPARE(second->time.running_seconds, first->time.running_seconds);
-
-    return order ? order : compare_places(a, b);
-}
+DEFINE_ORDER(hottest_first, listed_line, COMPARE(b->time.running_seconds, a->time.running_seconds),
+             compare_places(a, b));
 
 static void free_line(listed_line *line)
 {
@@ -283,8 +272,7 @@ void lines_list(const run_input *input, heat_span heat, const lines_request *req
     merge_lines(&listing->lines);
     merge_lines(&listing->elsewhere);
     ARRAY_SORT(&listing->elsewhere, hottest_first);
-    for (size_t i = 0; i < listing->elsewhere.count; i++) {
-        listed_line *line = &listing->elsewhere.items[i];
+    FOR_EACH (listed_line, line, &listing->elsewhere) {
         found_source found = open_source(&work, line->file, false);
 
         line->text = found.text ? source_line(found.text, line->number) : NULL;

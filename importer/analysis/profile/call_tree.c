@@ -6,16 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-static int lightest_first(const void *left, const void *right)
-{
-    const call_node *a = *(call_node *const *)left, *b = *(call_node *const *)right;
+DEFINE_POINTER_ORDER(lightest_first, call_node, COMPARE(a->total_seconds, b->total_seconds),
+                     strcmp(b->procedure->label, a->procedure->label));
 
-    if (a->total_seconds != b->total_seconds)
-        return a->total_seconds < b->total_seconds ? -1 : 1;
-    return strcmp(b->procedure->label, a->procedure->label);
-}
-
-static void start_sums(call_node *node)
+void call_node_start_sums(call_node *node)
 {
     node->first_child = 0;
     node->total_seconds = node->own_seconds;
@@ -23,6 +17,15 @@ static void start_sums(call_node *node)
     node->inclusive_samples = node->samples;
     node->inclusive_running_seconds = node->running_seconds;
     node->inclusive_waiting_seconds = node->waiting_seconds;
+}
+
+void call_node_add_sums(call_node *node, const call_node *more)
+{
+    node->total_seconds += more->total_seconds;
+    node->traced_seconds += more->traced_seconds;
+    node->inclusive_samples += more->inclusive_samples;
+    node->inclusive_running_seconds += more->inclusive_running_seconds;
+    node->inclusive_waiting_seconds += more->inclusive_waiting_seconds;
 }
 
 static void finish_sums(call_node *node, time_kind time)
@@ -73,20 +76,16 @@ void call_tree_link(call_tree *tree)
     node_list order = {0};
 
     for (size_t i = 0; i < tree->nodes.count; i++)
-        start_sums(&nodes[i]);
+        call_node_start_sums(&nodes[i]);
     for (size_t i = tree->nodes.count - 1; i > 0; i--) {
-        call_node *node = &nodes[i], *parent = &nodes[node->parent];
+        call_node *node = &nodes[i];
 
         if (!node->calls && !node->open_frames &&
             node->running_seconds + node->waiting_seconds + node->own_seconds == 0 &&
             !has_children[i])
             continue;
         finish_sums(node, tree->time);
-        parent->total_seconds += node->total_seconds;
-        parent->traced_seconds += node->traced_seconds;
-        parent->inclusive_samples += node->inclusive_samples;
-        parent->inclusive_running_seconds += node->inclusive_running_seconds;
-        parent->inclusive_waiting_seconds += node->inclusive_waiting_seconds;
+        call_node_add_sums(&nodes[node->parent], node);
         has_children[node->parent] = true;
         *ARRAY_PUSH(&order) = node;
     }

@@ -61,6 +61,9 @@ void call_tree_add_stackless(call_tree *tree, const run_profile *profile);
 void call_tree_link(call_tree *tree);
 /* Makes the links alone, for nodes that have their sums. */
 void call_tree_link_as_summed(call_tree *tree);
+/* The sums are a node's figures that include what is below it, except `inclusive_seconds`. */
+void call_node_start_sums(call_node *node);
+void call_node_add_sums(call_node *node, const call_node *more);
 
 /* Turns a tree that was loaded without a `root` upside down. Each procedure is a root with its own
  * time and calls, and a node beneath it is a caller, with the part of those that came through it.

@@ -15,11 +15,7 @@ typedef struct {
 static void add_sums(call_node *node, const call_node *source)
 {
     node->inclusive_seconds += source->inclusive_seconds;
-    node->traced_seconds += source->traced_seconds;
-    node->inclusive_samples += source->inclusive_samples;
-    node->inclusive_running_seconds += source->inclusive_running_seconds;
-    node->inclusive_waiting_seconds += source->inclusive_waiting_seconds;
-    node->total_seconds += source->total_seconds;
+    call_node_add_sums(node, source);
 }
 
 /* Leaves each node's own figures in the fields of its sums. With `only`, a node of another
@@ -30,11 +26,7 @@ static void gather(call_tree *tree, const profile_procedure *only)
 
     for (size_t i = 0; i < tree->nodes.count; i++) {
         nodes[i].inclusive_seconds = nodes[i].self_seconds;
-        nodes[i].traced_seconds = nodes[i].self_seconds + nodes[i].open_self_seconds;
-        nodes[i].inclusive_samples = nodes[i].samples;
-        nodes[i].inclusive_running_seconds = nodes[i].running_seconds;
-        nodes[i].inclusive_waiting_seconds = nodes[i].waiting_seconds;
-        nodes[i].total_seconds = nodes[i].own_seconds;
+        call_node_start_sums(&nodes[i]);
     }
     for (size_t i = tree->nodes.count - 1; only && i > 0; i--) {
         if (nodes[i].procedure != only)
@@ -59,25 +51,18 @@ static void add_figures(call_node *node, const call_node *source)
     node->waiting_seconds += source->waiting_seconds;
 }
 
-static void step(call_tree *inverted, id_map *children, const run_profile *profile,
+static void step(call_tree *inverted, pointer_map *children, const run_profile *profile,
                  const call_node *passed, tree_walker *walker)
 {
-    size_t *child =
-        id_map_at(children, id_pair(walker->made, profile_index(profile, passed->procedure)));
+    size_t depth = inverted->nodes.items[walker->made].depth + 1;
+    call_node *node =
+        ARRAY_ITEM_FOR(&inverted->nodes, children,
+                       id_pair(walker->made, profile_index(profile, passed->procedure)),
+                       .procedure = passed->procedure, .parent = walker->made, .depth = depth);
 
-    if (!*child) {
-        size_t depth = inverted->nodes.items[walker->made].depth + 1;
-
-        *child = inverted->nodes.count;
-        *ARRAY_PUSH(&inverted->nodes) =
-            (call_node){.procedure = passed->procedure, .parent = walker->made, .depth = depth};
-    }
-
-    call_node *node = &inverted->nodes.items[*child];
     add_figures(node, walker->source);
-    if (passed->recursion > node->recursion)
-        node->recursion = passed->recursion;
-    walker->made = *child;
+    node->recursion = size_max(node->recursion, passed->recursion);
+    walker->made = (size_t)(node - inverted->nodes.items);
     walker->at = passed->parent;
 }
 
@@ -108,7 +93,7 @@ void call_tree_invert(call_tree *tree, const run_profile *profile, const profile
     double least_seconds = inverted.nodes.items[0].total_seconds * least_share;
     /* One level more than is shown tells which rows have hidden callers. */
     for (size_t depth = 0; walkers.count && (!max_depth || depth <= max_depth); depth++) {
-        id_map children = {0};
+        pointer_map children = {0};
         size_t kept = 0;
 
         for (size_t i = 0; i < walkers.count; i++)
@@ -121,7 +106,7 @@ void call_tree_invert(call_tree *tree, const run_profile *profile, const profile
                 walkers.items[kept++] = walker;
         }
         walkers.count = kept;
-        id_map_free(&children);
+        map_free(&children, NULL);
     }
     ARRAY_FREE(&walkers);
     call_tree_link_as_summed(&inverted);

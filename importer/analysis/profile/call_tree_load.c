@@ -125,21 +125,13 @@ static size_t find_sampled(tree_builder *builder, size_t parent, const profile_p
     return above == parent && nodes[past].parent != parent ? past : 0;
 }
 
-static int compare_stack_ids(const void *left, const void *right)
-{
-    const placed_stack *a = left, *b = right;
-
-    return (a->stack_id > b->stack_id) - (a->stack_id < b->stack_id);
-}
+DEFINE_ORDER(compare_stack_ids, placed_stack, COMPARE(a->stack_id, b->stack_id));
 
 static placed_stack find_placed(const tree_builder *builder, int64_t stack_id)
 {
     placed_stack key = {.stack_id = stack_id};
-    const placed_stack *found = NULL;
+    const placed_stack *found = ARRAY_FIND(&builder->placed, &key, compare_stack_ids);
 
-    if (builder->placed.count)
-        found = bsearch(&key, builder->placed.items, builder->placed.count, sizeof key,
-                        compare_stack_ids);
     return found ? *found : key;
 }
 
@@ -250,15 +242,14 @@ static void add_heap_stacks(tree_builder *builder, heap_figure figure)
             place_unwound(builder, placed[heap->frames.items[i].parent],
                           heap_place_of(heap, i)->procedure, &placed[i]);
     }
-    for (size_t i = 0; i < heap->stacks.count; i++) {
-        const heap_stack *stack = &heap->stacks.items[i];
+    FOR_EACH (const heap_stack, stack, &heap->stacks) {
         const placed_stack *at = &placed[stack->innermost];
         call_node *node = &builder->tree->nodes.items[at->node];
 
         if (stack->kind != MEMORY_HEAP || !at->node || stack->amounts.of[figure] <= 0)
             continue;
         node->own_seconds += stack->amounts.of[figure];
-        node->recursion = at->recursion > node->recursion ? at->recursion : node->recursion;
+        node->recursion = size_max(node->recursion, at->recursion);
     }
     free(placed);
 }
@@ -277,8 +268,7 @@ static void add_sampled_stack(tree_builder *builder, run_query *query)
     node->samples += query_integer(query);
     node->running_seconds += query_number(query);
     node->waiting_seconds += query_number(query);
-    if (stack.recursion > node->recursion)
-        node->recursion = stack.recursion;
+    node->recursion = size_max(node->recursion, stack.recursion);
 }
 
 static void add_stacks(tree_builder *builder, const run_input *input, const char *sql,

@@ -7,68 +7,49 @@
 #include "sampled_edges.sql.h"
 #include "zone_edges.sql.h"
 
+static call_edge *find_edge(const run_profile *profile, edge_list *edges, pointer_map *places,
+                            call_edge ends)
+{
+    uint64_t key = id_pair(profile_index(profile, ends.caller),
+                           2 * profile_index(profile, ends.callee) + ends.is_indirect);
+
+    return ARRAY_ITEM_FOR(edges, places, key, ends.caller, ends.callee,
+                          .is_indirect = ends.is_indirect);
+}
+
 /* Each query gives an edge's ends, which `read_end` finds, and 0 for the figures that it lacks. */
-static void add_edges(const run_input *input, const run_profile *profile, const char *sql,
-                      procedure_reader *read_end, edge_list *edges)
+static void add_edges(run_query query, const run_profile *profile, procedure_reader *read_end,
+                      edge_list *edges, pointer_map *places)
 {
-    for (run_query query = query_start(input, sql); query_next(&query);) {
-        call_edge edge = {.caller = read_end(profile, &query)};
+    while (query_next(&query)) {
+        call_edge ends = {.caller = read_end(profile, &query)};
 
-        edge.callee = read_end(profile, &query);
-        edge.is_indirect = query_integer(&query);
-        edge.calls = query_integer(&query);
-        edge.untimed_calls = query_integer(&query);
-        edge.inclusive_seconds = query_number(&query);
-        edge.open_frames = query_integer(&query);
-        edge.zone_calls = query_integer(&query);
-        edge.samples = query_integer(&query);
-        edge.running_seconds = query_number(&query);
-        edge.waiting_seconds = query_number(&query);
-        if (edge.caller && edge.callee)
-            *ARRAY_PUSH(edges) = edge;
-    }
-}
-
-static int compare_ends(const void *left, const void *right)
-{
-    const call_edge *a = left, *b = right;
-
-    return a->caller != b->caller   ? COMPARE(a->caller, b->caller)
-           : a->callee != b->callee ? COMPARE(a->callee, b->callee)
-                                    : COMPARE(a->is_indirect, b->is_indirect);
-}
-
-static void merge_twins(edge_list *edges)
-{
-    size_t kept = 0;
-
-    ARRAY_SORT(edges, compare_ends);
-    for (size_t i = 0; i < edges->count; i++) {
-        const call_edge *edge = &edges->items[i];
-
-        if (!kept || compare_ends(&edges->items[kept - 1], edge)) {
-            edges->items[kept++] = *edge;
+        ends.callee = read_end(profile, &query);
+        ends.is_indirect = query_integer(&query);
+        if (!ends.caller || !ends.callee)
             continue;
-        }
 
-        call_edge *sum = &edges->items[kept - 1];
-        sum->calls += edge->calls;
-        sum->zone_calls += edge->zone_calls;
-        sum->untimed_calls += edge->untimed_calls;
-        sum->open_frames += edge->open_frames;
-        sum->inclusive_seconds += edge->inclusive_seconds;
-        sum->samples += edge->samples;
-        sum->running_seconds += edge->running_seconds;
-        sum->waiting_seconds += edge->waiting_seconds;
+        call_edge *edge = find_edge(profile, edges, places, ends);
+
+        edge->calls += query_integer(&query);
+        edge->untimed_calls += query_integer(&query);
+        edge->inclusive_seconds += query_number(&query);
+        edge->open_frames += query_integer(&query);
+        edge->zone_calls += query_integer(&query);
+        edge->samples += query_integer(&query);
+        edge->running_seconds += query_number(&query);
+        edge->waiting_seconds += query_number(&query);
     }
-    edges->count = kept;
 }
+
+DEFINE_ORDER(compare_ends, call_edge, COMPARE(a->caller, b->caller), COMPARE(a->callee, b->callee),
+             COMPARE(a->is_indirect, b->is_indirect));
 
 /* An allocation counts once for each pair on its stack, however often the pair recurs. */
 void edges_load_heap(const run_profile *profile, edge_list *edges)
 {
     const run_heap *heap = &profile->heap;
-    id_map numbers = {0};
+    pointer_map places = {0};
     ARRAY_OF(size_t) charged = {0}; /* by edge: the last stack that it counted, plus 1 */
 
     for (size_t i = 0; i < heap->stacks.count; i++) {
@@ -78,29 +59,27 @@ void edges_load_heap(const run_profile *profile, edge_list *edges)
              stack->kind == MEMORY_HEAP && (above = heap->frames.items[at].parent); at = above) {
             call_edge ends = {heap_place_of(heap, above)->procedure,
                               .callee = heap_place_of(heap, at)->procedure};
-            size_t *number = id_map_at(&numbers, id_pair(profile_index(profile, ends.caller),
-                                                         profile_index(profile, ends.callee)));
+            call_edge *edge = find_edge(profile, edges, &places, ends);
 
-            if (!*number) {
-                *ARRAY_PUSH(edges) = ends;
-                *number = edges->count;
-            }
             ARRAY_RESIZE(&charged, edges->count);
-            if (charged.items[*number - 1] != i + 1)
-                heap_add(&edges->items[*number - 1].heap, &stack->amounts);
-            charged.items[*number - 1] = i + 1;
+            if (charged.items[edge - edges->items] != i + 1)
+                heap_add(&edge->heap, &stack->amounts);
+            charged.items[edge - edges->items] = i + 1;
         }
     }
     ARRAY_SORT(edges, compare_ends);
     ARRAY_FREE(&charged);
-    id_map_free(&numbers);
+    map_free(&places, NULL);
 }
 
 void edges_load(const run_input *input, const run_profile *profile, edge_list *edges)
 {
-    add_edges(input, profile, edges_sql, profile_read_key, edges);
+    pointer_map places = {0};
+
+    add_edges(query_start(input, edges_sql), profile, profile_read_key, edges, &places);
     if (profile->has_samples)
-        add_edges(input, profile, zone_edges_sql, profile_read_key, edges);
-    add_edges(input, profile, sampled_edges_sql, profile_read_code, edges);
-    merge_twins(edges);
+        add_edges(query_start(input, zone_edges_sql), profile, profile_read_key, edges, &places);
+    add_edges(query_start(input, sampled_edges_sql), profile, profile_read_code, edges, &places);
+    ARRAY_SORT(edges, compare_ends);
+    map_free(&places, NULL);
 }

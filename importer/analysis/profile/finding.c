@@ -35,11 +35,7 @@ static bool can_be_blamed(const profile_procedure *p)
     return !p->is_unplaced && !p->is_unknown_callers && (*p->stable_id || !may_be_start_up(p));
 }
 
-static int by_module(const void *left, const void *right)
-{
-    return strcmp((*(const profile_procedure *const *)left)->module_name,
-                  (*(const profile_procedure *const *)right)->module_name);
-}
+DEFINE_POINTER_ORDER(by_module, profile_procedure, strcmp(a->module_name, b->module_name));
 
 static char *describe_busiest_library(const run_profile *profile, const procedure_list *among)
 {
@@ -69,7 +65,7 @@ static char *describe_busiest_library(const run_profile *profile, const procedur
                : NULL;
 }
 
-static char *describe(const run_profile *profile, const procedure_list *among)
+char *finding_describe(const run_profile *profile, const procedure_list *among)
 {
     if (!among->count)
         return NULL;
@@ -94,17 +90,5 @@ static char *describe(const run_profile *profile, const procedure_list *among)
                     name, most->remark, most->calls ? ", in its " : "",
                     most->calls ? format_counted(most->calls, "call").text : "");
     free(name);
-    return text;
-}
-
-char *finding_describe(const run_profile *profile, const procedure_list *among)
-{
-    procedure_list all = {0};
-
-    for (size_t i = 0; !among && i < profile->procedures.count; i++)
-        *ARRAY_PUSH(&all) = &profile->procedures.items[i];
-
-    char *text = describe(profile, among ? among : &all);
-    ARRAY_FREE(&all);
     return text;
 }

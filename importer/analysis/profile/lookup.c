@@ -33,27 +33,18 @@ static match_kind match_name(const profile_procedure *p, const char *typed)
     return kind;
 }
 
-static int hottest_first(const void *left, const void *right)
-{
-    const profile_procedure *a = *(const profile_procedure *const *)left;
-    const profile_procedure *b = *(const profile_procedure *const *)right;
-
-    if (a->inclusive_running_seconds != b->inclusive_running_seconds)
-        return a->inclusive_running_seconds < b->inclusive_running_seconds ? 1 : -1;
-    if (a->inclusive_seconds != b->inclusive_seconds)
-        return a->inclusive_seconds < b->inclusive_seconds ? 1 : -1;
-    return strcmp(a->label, b->label);
-}
+DEFINE_POINTER_ORDER(hottest_first, profile_procedure,
+                     COMPARE(b->inclusive_running_seconds, a->inclusive_running_seconds),
+                     COMPARE(b->inclusive_seconds, a->inclusive_seconds),
+                     strcmp(a->label, b->label));
 
 static bool suggest(const run_profile *profile, const char *typed, error_info *error)
 {
     char *typed_bare = name_bare(typed);
     similar_names similar = {.typed = typed_bare};
-    procedure_list all = {0};
+    procedure_list all = profile_list(profile);
     string_list bare_names = {0};
 
-    for (size_t i = 0; i < profile->procedures.count; i++)
-        *ARRAY_PUSH(&all) = &profile->procedures.items[i];
     ARRAY_SORT(&all, hottest_first);
     for (size_t i = 0; i < all.count; i++) {
         char *bare = name_bare(all.items[i]->name);

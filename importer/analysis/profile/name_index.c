@@ -12,10 +12,7 @@ typedef struct {
     const char *rest;
 } name_range;
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
+DEFINE_POINTER_ORDER(compare_names, char, strcmp(a, b));
 
 void name_index_sort(name_index *index)
 {
@@ -26,15 +23,12 @@ void name_index_sort(name_index *index)
 static size_t find_edge(const name_index *index, name_range range, const char *bytes, size_t size,
                         int least_order)
 {
-    while (range.first < range.end) {
-        size_t middle = range.first + (range.end - range.first) / 2;
+    const name_index names = {.items = index->items + range.first,
+                              .count = range.end - range.first};
 
-        if (strncmp(index->items[middle] + range.offset, bytes, size) < least_order)
-            range.first = middle + 1;
-        else
-            range.end = middle;
-    }
-    return range.first;
+    return range.first +
+           ARRAY_COUNT_LEADING(name, &names,
+                               strncmp(*name + range.offset, bytes, size) < least_order);
 }
 
 static name_range narrow(const name_index *index, name_range range, const char *bytes, size_t size)
@@ -48,7 +42,8 @@ bool name_index_matches(const name_index *index, const char *glob)
     ARRAY_OF(name_range) pending = {0};
     bool found = false;
 
-    *ARRAY_PUSH(&pending) = (name_range){0, index->count, 0, glob};
+    if (index->count)
+        *ARRAY_PUSH(&pending) = (name_range){0, index->count, 0, glob};
     while (pending.count && !found) {
         name_range range = pending.items[--pending.count];
         size_t plain = strcspn(range.rest, "?");

@@ -17,20 +17,10 @@ typedef struct {
     char **words; /* its place in the result */
 } name_entry;
 
-static int compare_shown(const name_entry *a, const name_entry *b)
-{
-    int order = strcmp(a->shortened, b->shortened);
+DEFINE_ORDER(compare_shown, name_entry, strcmp(a->shortened, b->shortened),
+             strcmp(*a->words ? *a->words : "", *b->words ? *b->words : ""));
 
-    return order ? order : strcmp(*a->words ? *a->words : "", *b->words ? *b->words : "");
-}
-
-static int compare_entries(const void *left, const void *right)
-{
-    const name_entry *a = left, *b = right;
-    int order = compare_shown(a, b);
-
-    return order ? order : strcmp(a->name, b->name);
-}
+DEFINE_ORDER(compare_entries, name_entry, compare_shown(a, b), strcmp(a->name, b->name));
 
 /* Spaces belong, for "unsigned long". */
 static bool is_in_word(char c)

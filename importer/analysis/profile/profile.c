@@ -1,7 +1,6 @@
 /* Loads the procedures first, then lets one query after another fill in their figures. */
 #include "analysis/profile/profile.h"
 
-#include "analysis/profile/profile_samples.h"
 #include "support/memory.h"
 #include "support/path.h"
 
@@ -15,17 +14,22 @@
 #include <math.h>
 #include <string.h>
 
-int profile_order(const profile_procedure *a, const profile_procedure *b)
+int profile_order(const void *left, const void *right)
 {
+    const profile_procedure *a = left, *b = right;
     int order = strcmp(a->stable_id, b->stable_id);
 
     order = order ? order : strcmp(a->name, b->name);
     return order || *a->stable_id ? order : strcmp(a->module_name, b->module_name);
 }
 
-static int compare_keys(const void *left, const void *right)
+procedure_list profile_list(const run_profile *profile)
 {
-    return profile_order(left, right);
+    procedure_list all = {0};
+
+    FOR_EACH (const profile_procedure, p, &profile->procedures)
+        *ARRAY_PUSH(&all) = p;
+    return all;
 }
 
 profile_procedure *profile_get(const run_profile *profile, const char *stable_id, const char *name)
@@ -33,7 +37,7 @@ profile_procedure *profile_get(const run_profile *profile, const char *stable_id
     const profile_procedure key = {
         .stable_id = (char *)stable_id, .name = (char *)name, .module_name = ""};
 
-    return ARRAY_FIND(&profile->procedures, &key, compare_keys);
+    return ARRAY_FIND(&profile->procedures, &key, profile_order);
 }
 
 profile_procedure *profile_read_key(const run_profile *profile, run_query *query)
@@ -65,14 +69,8 @@ static void load_procedures(const run_input *input, run_profile *profile)
     }
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    const profile_procedure *a = *(profile_procedure *const *)left;
-    const profile_procedure *b = *(profile_procedure *const *)right;
-    int order = strcmp(a->name, b->name);
-
-    return order ? order : strcmp(path_name(a->source_file), path_name(b->source_file));
-}
+DEFINE_POINTER_ORDER(compare_names, profile_procedure, strcmp(a->name, b->name),
+                     strcmp(path_name(a->source_file), path_name(b->source_file)));
 
 /* Code without a name is already called after its module. */
 static char *module_remark(const profile_procedure *p, bool has_namesake)
@@ -210,8 +208,7 @@ double profile_share_of(const run_profile *profile, time_kind time, double secon
 
 void profile_free(run_profile *profile)
 {
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        profile_procedure *p = &profile->procedures.items[i];
+    FOR_EACH (profile_procedure, p, &profile->procedures) {
         char *texts[] = {p->stable_id,   p->name,        p->linkage_name, p->unit_name,
                          p->source_file, p->module_name, p->remark,       p->label};
 

@@ -103,13 +103,17 @@ static inline bool profile_has_heap(const run_profile *profile, const run_input 
 }
 
 void profile_load(const run_input *input, run_profile *profile);
+/* The part of that which reads samples. The profile already lists the sampled code. */
+void profile_load_samples(const run_input *input, run_profile *profile);
 /* Fills in the minimum, the percentiles and the maximum. They stay NaN when threads are chosen, and
  * where calls were only counted: the few timed ones say nothing of the rest. */
 void profile_load_percentiles(const run_input *input, run_profile *profile);
 void profile_free(run_profile *profile);
 
-/* By stable id and name, and without a stable id by module too. */
-int profile_order(const profile_procedure *a, const profile_procedure *b);
+/* All the procedures, for the caller to free. */
+procedure_list profile_list(const run_profile *profile);
+/* Compares two procedures by stable id and name, and without a stable id by module too. */
+int profile_order(const void *left, const void *right);
 /* NULL if the run has no such instrumented procedure. */
 profile_procedure *profile_get(const run_profile *profile, const char *stable_id, const char *name);
 typedef profile_procedure *procedure_reader(const run_profile *profile, run_query *query);
@@ -146,6 +150,12 @@ static inline size_t profile_index(const run_profile *profile, const profile_pro
 static inline const char *procedure_id(const profile_procedure *procedure)
 {
     return *procedure->stable_id ? procedure->stable_id : NULL;
+}
+
+/* Accepts NULL, and then gives it. */
+static inline const char *procedure_label(const profile_procedure *procedure)
+{
+    return procedure ? procedure->label : NULL;
 }
 
 /* All the self time that was measured in a procedure, whether or not its calls ended. */

@@ -1,5 +1,5 @@
 /* Fills in a profile's sampled times, and charges each wait to the procedure that asked for it. */
-#include "analysis/profile/profile_samples.h"
+#include "analysis/profile/profile.h"
 
 #include "ingest/samples/samples.h"
 
@@ -13,11 +13,6 @@
 /* A 95% margin is this many standard deviations. */
 static const double margin_deviations = 1.96;
 
-static int compare_keys(const void *left, const void *right)
-{
-    return profile_order(left, right);
-}
-
 static void load_codes(const run_input *input, run_profile *profile)
 {
     for (run_query query = query_start(input, sampled_codes_sql); query_next(&query);) {
@@ -27,15 +22,12 @@ static void load_codes(const run_input *input, run_profile *profile)
         key.name = (char *)query_text(&query);
         key.module_name = (char *)query_text(&query);
         *ARRAY_PUSH(&profile->codes) =
-            (profile_code){id, ARRAY_FIND(&profile->procedures, &key, compare_keys)};
+            (profile_code){id, ARRAY_FIND(&profile->procedures, &key, profile_order)};
     }
 }
 
 /* For any struct that starts with its id. */
-static int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
+DEFINE_ORDER(compare_ids, int64_t, COMPARE(*a, *b));
 
 profile_procedure *profile_read_code(const run_profile *profile, run_query *query)
 {
@@ -93,9 +85,7 @@ static void load_totals(const run_input *input, run_profile *profile)
             profile->not_sampled_waiting_seconds = p->waiting_seconds;
         }
     }
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        profile_procedure *p = &profile->procedures.items[i];
-
+    FOR_EACH (profile_procedure, p, &profile->procedures) {
         p->margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
         p->inclusive_margin_seconds += p->is_unplaced ? 0 : profile->not_sampled_seconds;
     }
@@ -111,14 +101,8 @@ typedef struct {
     double seconds;
 } waiting_stack;
 
-static int by_owner_and_entry(const void *left, const void *right)
-{
-    const waiting_stack *a = left, *b = right;
-
-    if (a->owner != b->owner)
-        return COMPARE((uintptr_t)a->owner, (uintptr_t)b->owner);
-    return COMPARE((uintptr_t)a->entry, (uintptr_t)b->entry);
-}
+DEFINE_ORDER(by_owner_and_entry, waiting_stack, COMPARE((uintptr_t)a->owner, (uintptr_t)b->owner),
+             COMPARE((uintptr_t)a->entry, (uintptr_t)b->entry));
 
 /* The stacks are in order of owner and entry. */
 static void choose_entries(const waiting_stack *stacks, size_t count)

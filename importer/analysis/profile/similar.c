@@ -2,6 +2,7 @@
 #include "analysis/profile/similar.h"
 
 #include "support/buffer.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 #include <ctype.h>
@@ -9,11 +10,6 @@
 #include <string.h>
 
 enum { LONGEST_COMPARED = 255 };
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static bool same(char a, char b)
 {
@@ -31,10 +27,10 @@ static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t 
 
         row[0] = i;
         for (size_t j = 1; j <= b_size; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-                             above[j - 1] + !same(a[i - 1], b[j - 1]));
+            row[j] = size_min(size_min(above[j], row[j - 1]) + 1,
+                              above[j - 1] + !same(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
-                row[j] = smaller(row[j], two_above[j - 2] + 1);
+                row[j] = size_min(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_size % 3][b_size];
@@ -74,7 +70,7 @@ void similar_offer(similar_names *names, const char *key, const char *name)
     }
     if (how_far == SIZE_MAX || at == SIMILAR_MOST)
         return;
-    names->count = smaller(names->count + 1, SIMILAR_MOST);
+    names->count = size_min(names->count + 1, SIMILAR_MOST);
     for (size_t i = names->count - 1; i > at; i--) {
         names->best[i] = names->best[i - 1];
         names->distance[i] = names->distance[i - 1];

@@ -16,9 +16,7 @@ static void find_activity(const run_schedule *schedule, const path_leg *leg, wai
     time_tally tally = {0};
 
     tally_legs(schedule, leg, 1, &tally);
-    for (size_t i = 0; i < tally.count; i++) {
-        const tally_row *row = &tally.items[i];
-
+    FOR_EACH (const tally_row, row, &tally) {
         for (thread_state state = 0; state < STATE_COUNT; state++) {
             int64_t queued_ns =
                 state == STATE_RUNNING && row->ns[state] ? row->ns[STATE_QUEUED] : 0;

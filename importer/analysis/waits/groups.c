@@ -17,24 +17,15 @@ typedef struct {
     pointer_map members; /* the threads that the groups' sets have counted */
 } group_maker;
 
-static int earliest_first(const void *left, const void *right)
-{
-    return COMPARE(((const time_span *)left)->start_ns, ((const time_span *)right)->start_ns);
-}
+DEFINE_ORDER(earliest_first, time_span, COMPARE(a->start_ns, b->start_ns));
 
 static void list_awaited(group_maker *maker, const schedule_thread *thread)
 {
-    for (size_t i = 0; i < thread->waits.count; i++) {
-        const thread_wait *wait = &thread->waits.items[i];
-
+    FOR_EACH (const thread_wait, wait, &thread->waits) {
         if (!wait->waker || wait->waker->is_main)
             continue;
-        time_spans *spans = map_get(&maker->awaited, (uintptr_t)wait->waker);
+        time_spans *spans = map_get_or_add(&maker->awaited, (uintptr_t)wait->waker, sizeof *spans);
 
-        if (!spans) {
-            spans = memory_alloc(1, sizeof *spans);
-            map_set(&maker->awaited, (uintptr_t)wait->waker, spans);
-        }
         *ARRAY_PUSH(spans) = (time_span){wait->start_ns, wait->wake_ns};
     }
 }
@@ -80,13 +71,8 @@ static wait_group *group_of(group_maker *maker, const schedule_thread *thread,
     const uint32_t shared[] = {wait->site,  wait->waker_site, wait->kind,
                                wait->cause, wait->holder_id,  thread->is_main};
     uint64_t key = nxp_hash(0, shared, sizeof shared);
-    size_t place = map_get_number(&maker->places, key);
-    wait_group *group = place ? &maker->groups->items[place - 1] : ARRAY_PUSH(maker->groups);
+    wait_group *group = ARRAY_ITEM_FOR(maker->groups, &maker->places, key, .longest = wait);
 
-    if (!place) {
-        group->longest = wait;
-        map_set_number(&maker->places, key, maker->groups->count);
-    }
     add_member(maker, key, &group->waiters, thread);
     add_member(maker, ~key, &group->wakers, wait->waker);
     return group;
@@ -101,8 +87,7 @@ static void add_thread(group_maker *maker, const run_schedule *schedule,
 
     if (spans)
         ARRAY_SORT(spans, earliest_first);
-    for (size_t i = 0; i < thread->waits.count; i++) {
-        const thread_wait *wait = &thread->waits.items[i];
+    FOR_EACH (const thread_wait, wait, &thread->waits) {
         int64_t start_ns = ns_max(wait->start_ns, from_ns), end_ns = ns_min(wait->end_ns, to_ns);
 
         if (end_ns < start_ns || (end_ns == start_ns && wait->end_ns > wait->start_ns))
@@ -120,14 +105,9 @@ static void add_thread(group_maker *maker, const run_schedule *schedule,
     }
 }
 
-static int costliest_first(const void *left, const void *right)
-{
-    const wait_group *a = left, *b = right;
-    int order = COMPARE(a->is_idle, b->is_idle);
-
-    order = order ? order : COMPARE(b->total_ns, a->total_ns);
-    return order ? order : COMPARE(a->longest->start_ns, b->longest->start_ns);
-}
+DEFINE_ORDER(costliest_first, wait_group, COMPARE(a->is_idle, b->is_idle),
+             COMPARE(b->total_ns, a->total_ns),
+             COMPARE(a->longest->start_ns, b->longest->start_ns));
 
 void groups_make(const run_schedule *schedule, wait_groups *groups)
 {
@@ -139,13 +119,10 @@ void groups_make(const run_schedule *schedule, wait_groups *groups)
         if (schedule->threads.items[i]->is_chosen)
             add_thread(&maker, schedule, schedule->threads.items[i]);
     }
-    for (size_t i = 0; i < groups->count; i++) {
-        wait_group *group = &groups->items[i];
-
+    FOR_EACH (wait_group, group, groups)
         group->is_idle = !group->longest->is_for_lock && group->longest->kind != NXP_WAIT_JOIN &&
                          wait_state(group->longest) != STATE_IO &&
                          group->awaited_ns < group->total_ns - group->awaited_ns;
-    }
     ARRAY_SORT(groups, costliest_first);
     map_free(&maker.awaited, free_spans);
     map_free(&maker.places, NULL);

@@ -99,12 +99,8 @@ void path_walk(critical_path *path, const schedule_thread *thread, int64_t from_
     ARRAY_FREE(&returns);
 }
 
-static int earliest_first(const void *left, const void *right)
-{
-    const path_leg *a = left, *b = right;
-
-    return a->from_ns != b->from_ns ? COMPARE(a->from_ns, b->from_ns) : COMPARE(b->to_ns, a->to_ns);
-}
+DEFINE_ORDER(earliest_first, path_leg, COMPARE(a->from_ns, b->from_ns),
+             COMPARE(b->to_ns, a->to_ns));
 
 void path_walk_run(critical_path *path, const run_schedule *schedule)
 {
@@ -128,9 +124,4 @@ void path_walk_run(critical_path *path, const run_schedule *schedule)
             path_walk(path, lives.items[i].thread, lives.items[i].from_ns, lives.items[i].to_ns);
     }
     ARRAY_FREE(&lives);
-}
-
-void path_free(critical_path *path)
-{
-    ARRAY_FREE(&path->legs);
 }

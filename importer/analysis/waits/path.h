@@ -10,7 +10,7 @@ typedef struct {
     int64_t from_ns, to_ns;
 } path_leg;
 
-/* Starts as {0}, and borrows the schedule. */
+/* Starts as {0}, borrows the schedule, and is freed with ARRAY_FREE on `legs`. */
 typedef struct {
     ARRAY_OF(path_leg) legs; /* the latest first; those of one walk leave no gap */
     int64_t elapsed_ns;      /* their sum */
@@ -22,6 +22,5 @@ void path_walk(critical_path *path, const schedule_thread *thread, int64_t from_
 /* Adds that of the run within the input's window. It ends on each process's main thread, or on the
  * chosen threads, and counts the time in which several of those lived only once. */
 void path_walk_run(critical_path *path, const run_schedule *schedule);
-void path_free(critical_path *path);
 
 #endif

@@ -56,14 +56,9 @@ static void load_sites(schedule_loader *loader)
 thread_list *schedule_namesakes(run_schedule *schedule, const schedule_thread *like)
 {
     const int64_t fields[] = {like->repetition, like->process_id, like->system_id};
-    uint64_t key = nxp_hash(0, fields, sizeof fields);
-    thread_list *list = map_get(&schedule->namesakes, key);
 
-    if (!list) {
-        list = memory_alloc(1, sizeof *list);
-        map_set(&schedule->namesakes, key, list);
-    }
-    return list;
+    return map_get_or_add(&schedule->namesakes, nxp_hash(0, fields, sizeof fields),
+                          sizeof(thread_list));
 }
 
 schedule_thread *schedule_add_thread(run_schedule *schedule, const schedule_thread *thread)
@@ -180,17 +175,7 @@ static schedule_thread *add_unseen(run_schedule *schedule, schedule_thread *like
 /* How many of them had begun by a time. */
 static size_t count_begun(const thread_list *list, int64_t time_ns)
 {
-    size_t low = 0;
-
-    for (size_t high = list->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-
-        if (list->items[middle]->start_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return ARRAY_COUNT_LEADING(thread, list, (*thread)->start_ns <= time_ns);
 }
 
 /* The thread of the row's process that had an id at a time. */
@@ -305,13 +290,8 @@ static void load_open_waits(const schedule_loader *loader)
     }
 }
 
-static int earliest_first(const void *left, const void *right)
-{
-    const thread_wait *a = left, *b = right;
-
-    return a->start_ns != b->start_ns ? COMPARE(a->start_ns, b->start_ns)
-                                      : COMPARE(a->end_ns, b->end_ns);
-}
+DEFINE_ORDER(earliest_first, thread_wait, COMPARE(a->start_ns, b->start_ns),
+             COMPARE(a->end_ns, b->end_ns));
 
 /* A wait inside another, as in an APC, cuts the outer one short. */
 static void order_waits(schedule_thread *thread)

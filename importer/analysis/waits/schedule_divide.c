@@ -15,23 +15,9 @@ typedef struct {
     size_t next_wait, next_sample;
 } divider;
 
-/* The index of the first item that ends after a time. */
-#define FIRST_ENDING_AFTER(array, time_ns, low)                                                    \
-    for (size_t high = (array)->count; (low) < high;) {                                            \
-        size_t middle = (low) + (high - (low)) / 2;                                                \
-                                                                                                   \
-        if ((array)->items[middle].end_ns > (time_ns))                                             \
-            high = middle;                                                                         \
-        else                                                                                       \
-            (low) = middle + 1;                                                                    \
-    }
-
 size_t schedule_wait_after(const schedule_thread *thread, int64_t time_ns)
 {
-    size_t index = 0;
-
-    FIRST_ENDING_AFTER(&thread->waits, time_ns, index)
-    return index;
+    return ARRAY_COUNT_LEADING(wait, &thread->waits, wait->end_ns <= time_ns);
 }
 
 static void give(const divider *at, thread_stretch stretch, const thread_wait *wait)
@@ -105,7 +91,7 @@ void schedule_divide(const run_schedule *schedule, const schedule_thread *thread
 {
     divider at = {schedule, thread, visit, context, schedule_wait_after(thread, from_ns), 0};
 
-    FIRST_ENDING_AFTER(&thread->samples, from_ns, at.next_sample)
+    at.next_sample = ARRAY_COUNT_LEADING(sample, &thread->samples, sample->end_ns <= from_ns);
     for (; at.next_wait < thread->waits.count; at.next_wait++) {
         const thread_wait *wait = &thread->waits.items[at.next_wait];
         const profile_procedure *procedure = schedule->sites.items[wait->site].procedure;

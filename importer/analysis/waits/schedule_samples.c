@@ -150,11 +150,7 @@ static void load_stretches(const sample_loader *loader)
     }
 }
 
-static int earliest_first(const void *left, const void *right)
-{
-    return COMPARE(((const thread_stretch *)left)->start_ns,
-                   ((const thread_stretch *)right)->start_ns);
-}
+DEFINE_ORDER(earliest_first, thread_stretch, COMPARE(a->start_ns, b->start_ns));
 
 /* Several files can hold one thread, and a damaged one can hold any times. */
 static void order_samples(schedule_thread *thread)

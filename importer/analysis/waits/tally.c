@@ -27,13 +27,8 @@ typedef struct {
 static tally_row *row_of(const tally_maker *maker, thread_tally *thread,
                          const profile_procedure *procedure)
 {
-    size_t place = map_get_number(&thread->rows, (uintptr_t)procedure);
-
-    if (place)
-        return &maker->tally->items[place - 1];
-    map_set_number(&thread->rows, (uintptr_t)procedure, maker->tally->count + 1);
-    *ARRAY_PUSH(maker->tally) = (tally_row){.thread = thread->thread, .procedure = procedure};
-    return &maker->tally->items[maker->tally->count - 1];
+    return ARRAY_ITEM_FOR(maker->tally, &thread->rows, (uintptr_t)procedure,
+                          .thread = thread->thread, .procedure = procedure);
 }
 
 static void add_stretch(void *context, const thread_stretch *stretch, const thread_wait *wait)
@@ -53,20 +48,12 @@ static void add_stretch(void *context, const thread_stretch *stretch, const thre
 
 static int64_t nameless_before(const thread_tally *thread, int64_t time_ns)
 {
-    size_t low = 0;
+    size_t begun = ARRAY_COUNT_LEADING(stretch, &thread->nameless, stretch->start_ns < time_ns);
 
-    for (size_t high = thread->nameless.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-
-        if (thread->nameless.items[middle].start_ns < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (!low)
+    if (!begun)
         return 0;
 
-    const nameless_stretch *last = &thread->nameless.items[low - 1];
+    const nameless_stretch *last = &thread->nameless.items[begun - 1];
 
     return last->before_ns + ns_min(last->end_ns, time_ns) - last->start_ns;
 }
@@ -105,15 +92,9 @@ static void name_by_calls(const tally_maker *maker)
     calls_close(cursor);
 }
 
-static int longest_first(const void *left, const void *right)
-{
-    const tally_row *a = left, *b = right;
-    int order = COMPARE(b->procedure_ns, a->procedure_ns);
-
-    order = order ? order : COMPARE((uintptr_t)a->procedure, (uintptr_t)b->procedure);
-    order = order ? order : COMPARE(b->total_ns, a->total_ns);
-    return order ? order : COMPARE(a->thread->start_ns, b->thread->start_ns);
-}
+DEFINE_ORDER(longest_first, tally_row, COMPARE(b->procedure_ns, a->procedure_ns),
+             COMPARE((uintptr_t)a->procedure, (uintptr_t)b->procedure),
+             COMPARE(b->total_ns, a->total_ns), COMPARE(a->thread->start_ns, b->thread->start_ns));
 
 static void order_rows(time_tally *tally)
 {
@@ -153,12 +134,9 @@ void tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count
     while (count-- > 0) {
         const path_leg *leg = &legs[count];
 
-        maker.current = map_get(&maker.threads, (uintptr_t)leg->thread);
-        if (!maker.current) {
-            maker.current = memory_alloc(1, sizeof *maker.current);
-            maker.current->thread = leg->thread;
-            map_set(&maker.threads, (uintptr_t)leg->thread, maker.current);
-        }
+        maker.current =
+            map_get_or_add(&maker.threads, (uintptr_t)leg->thread, sizeof(thread_tally));
+        maker.current->thread = leg->thread;
         schedule_divide(schedule, leg->thread, leg->from_ns, leg->to_ns, add_stretch, &maker);
     }
     if (maker.from_ns < maker.to_ns)

@@ -69,9 +69,7 @@ void schedule_add_notes(const run_schedule *schedule, run_health *health)
     for (size_t i = 0; i < schedule->threads.count; i++) {
         const schedule_thread *thread = schedule->threads.items[i];
 
-        for (size_t j = 0; j < thread->waits.count; j++) {
-            const thread_wait *wait = &thread->waits.items[j];
-
+        FOR_EACH (const thread_wait, wait, &thread->waits) {
             open += wait->cause == CAUSE_OPEN;
             if (wait->cause == NXP_CAUSE_UNKNOWN) {
                 unknown++;

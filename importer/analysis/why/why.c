@@ -16,19 +16,13 @@ typedef struct {
 
 typedef ARRAY_OF(usual_candidate) usual_candidates;
 
-static int most_usual_first(const void *left, const void *right)
-{
-    const usual_candidate *a = left, *b = right;
-    int order = COMPARE(a->outside_ns, b->outside_ns);
-
-    order = order ? order : COMPARE(a->apart_ns, b->apart_ns);
-    return order ? order : call_place_order(&a->call.place, &b->call.place);
-}
+DEFINE_ORDER(most_usual_first, usual_candidate, COMPARE(a->outside_ns, b->outside_ns),
+             COMPARE(a->apart_ns, b->apart_ns), call_place_order(&a->call.place, &b->call.place));
 
 static void keep_most_usual(usual_candidates *candidates)
 {
     ARRAY_SORT(candidates, most_usual_first);
-    candidates->count = candidates->count < USUAL_CALLS ? candidates->count : USUAL_CALLS;
+    candidates->count = size_min(candidates->count, USUAL_CALLS);
 }
 
 static bool is_same_call(const subject_call *a, const subject_call *b)

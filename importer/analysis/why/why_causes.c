@@ -38,13 +38,7 @@ static bool is_loop_around(const why_node *caller, const why_node *callee)
            why_extra(callee->total) >= least_loop_share * why_extra(caller->total);
 }
 
-static int most_extra_first(const void *left, const void *right)
-{
-    const why_cause *a = left, *b = right;
-    int order = COMPARE(b->extra, a->extra);
-
-    return order ? order : COMPARE(a->node, b->node);
-}
+DEFINE_ORDER(most_extra_first, why_cause, COMPARE(b->extra, a->extra), COMPARE(a->node, b->node));
 
 /* Makes one cause for each node. Those beneath a new or more frequent callee get no time. */
 static void make_causes(call_explanation *why)

@@ -2,7 +2,7 @@
  *
  * Samples say better where a thread was, since they see libraries. Hooks serve where there are
  * none. */
-#include "analysis/why/why_waits.h"
+#include "analysis/why/why_parts.h"
 
 #include "support/memory.h"
 
@@ -52,32 +52,26 @@ static void read_times(const call_explanation *why, thread_times *times)
                           .abandoned = true,
                           .no_stacks = true};
     call_cursor *cursor = calls_open(&why->subject.run->input, &why->subject.run->profile, &filter);
-    id_map callees = {0}, indexes = {0};
+    id_map callees = {0};
+    pointer_map places = {0};
 
     for (const run_call *call; (call = calls_next(cursor));) {
         if (call->thread_id == slow->thread_id || !call->procedure)
             continue;
-        size_t *index = id_map_at(
-            &indexes, id_pair((uint64_t)call->thread_id,
-                              profile_index(&why->subject.run->profile, call->procedure)));
-        *index = *index ? *index : times->count + 1;
-        if (!times->items || *index > times->count)
-            *ARRAY_PUSH(times) =
-                (thread_time){.thread_id = call->thread_id, .procedure = call->procedure};
-        times->items[*index - 1].own_ns += why_own_ns(&callees, call, slow->start_ns, slow->end_ns);
+        uint64_t key = id_pair((uint64_t)call->thread_id,
+                               profile_index(&why->subject.run->profile, call->procedure));
+        thread_time *time =
+            ARRAY_ITEM_FOR(times, &places, key, call->thread_id, call->procedure, 0);
+
+        time->own_ns += why_own_ns(&callees, call, slow->start_ns, slow->end_ns);
     }
     id_map_free(&callees);
-    id_map_free(&indexes);
+    map_free(&places, NULL);
     calls_close(cursor);
 }
 
-static int by_thread_longest_first(const void *left, const void *right)
-{
-    const thread_time *a = left, *b = right;
-    int order = COMPARE(a->thread_id, b->thread_id);
-
-    return order ? order : COMPARE(b->own_ns, a->own_ns);
-}
+DEFINE_ORDER(by_thread_longest_first, thread_time, COMPARE(a->thread_id, b->thread_id),
+             COMPARE(b->own_ns, a->own_ns));
 
 static void add_traced_threads(call_explanation *why)
 {
@@ -105,15 +99,9 @@ static void add_traced_threads(call_explanation *why)
     ARRAY_FREE(&times);
 }
 
-static int most_awaited_first(const void *left, const void *right)
-{
-    const why_thread *a = left, *b = right;
-    int order = COMPARE(b->awaited, a->awaited);
-
-    order = order ? order : COMPARE(fmax(b->running, 0), fmax(a->running, 0));
-    order = order ? order : COMPARE(b->seconds, a->seconds);
-    return order ? order : COMPARE(a->key.system_id, b->key.system_id);
-}
+DEFINE_ORDER(most_awaited_first, why_thread, COMPARE(b->awaited, a->awaited),
+             COMPARE(fmax(b->running, 0), fmax(a->running, 0)), COMPARE(b->seconds, a->seconds),
+             COMPARE(a->key.system_id, b->key.system_id));
 
 static void load_marks(call_explanation *why)
 {

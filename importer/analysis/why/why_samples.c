@@ -29,7 +29,7 @@ typedef struct {
 /* The places of one thread. */
 typedef struct {
     why_places places;
-    id_map indexes; /* plus one */
+    pointer_map indexes;
 } place_table;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     place_table own, other;
     size_t other_thread; /* whose places `other` has, as an index plus one */
     ARRAY_OF(source_line) lines;
-    id_map line_indexes;
+    pointer_map line_indexes;
 } sample_reader;
 
 static uint64_t index_of(const call_explanation *why, const profile_procedure *procedure)
@@ -48,23 +48,13 @@ static uint64_t index_of(const call_explanation *why, const profile_procedure *p
 
 static why_place *place_of(const call_explanation *why, place_table *table, const timed_sample *s)
 {
-    size_t *index =
-        id_map_at(&table->indexes,
-                  id_pair(index_of(why, s->owner), 2 * index_of(why, s->library) + s->is_waiting));
+    uint64_t key = id_pair(index_of(why, s->owner), 2 * index_of(why, s->library) + s->is_waiting);
 
-    *index = *index ? *index : table->places.count + 1;
-    if (*index > table->places.count)
-        *ARRAY_PUSH(&table->places) =
-            (why_place){.owner = s->owner, .library = s->library, .is_waiting = s->is_waiting};
-    return &table->places.items[*index - 1];
+    return ARRAY_ITEM_FOR(&table->places, &table->indexes, key, s->owner, s->library,
+                          .is_waiting = s->is_waiting);
 }
 
-static int most_extra_first(const void *left, const void *right)
-{
-    const why_place *a = left, *b = right;
-
-    return COMPARE(why_extra(b->seconds), why_extra(a->seconds));
-}
+DEFINE_ORDER(most_extra_first, why_place, COMPARE(why_extra(b->seconds), why_extra(a->seconds)));
 
 static void finish_other_thread(sample_reader *reader)
 {
@@ -79,7 +69,7 @@ static void finish_other_thread(sample_reader *reader)
         thread->seconds = places->items[0].seconds[SLOW];
     }
     ARRAY_FREE(places);
-    id_map_free(&reader->other.indexes);
+    map_free(&reader->other.indexes, NULL);
 }
 
 static void add_to_other_thread(sample_reader *reader, const timed_sample *sample, double seconds)
@@ -103,14 +93,12 @@ static void add_line(sample_reader *reader, const why_place *place, const timed_
                      double seconds)
 {
     size_t number = (size_t)(place - reader->own.places.items);
-    size_t *index = id_map_at(&reader->line_indexes, id_pair(number, (uint64_t)sample->line));
+    source_line *line = ARRAY_ITEM_FOR(&reader->lines, &reader->line_indexes,
+                                       id_pair(number, (uint64_t)sample->line), .place = *place);
 
-    *index = *index ? *index : reader->lines.count + 1;
-    if (*index > reader->lines.count)
-        *ARRAY_PUSH(&reader->lines) = (source_line){
-            .place = *place,
-            .text = text_format("%s:%" PRId64, path_name(sample->file), sample->line)};
-    reader->lines.items[*index - 1].seconds += seconds;
+    if (!line->text)
+        line->text = text_format("%s:%" PRId64, path_name(sample->file), sample->line);
+    line->seconds += seconds;
 }
 
 static void add_sample(sample_reader *reader, size_t index, const timed_sample *sample)
@@ -192,8 +180,7 @@ static void choose_line(sample_reader *reader)
     const why_place *place = why->places.items;
     const source_line *best = NULL;
 
-    for (size_t i = 0; i < reader->lines.count; i++) {
-        const source_line *line = &reader->lines.items[i];
+    FOR_EACH (const source_line, line, &reader->lines) {
         bool is_there = line->place.owner == place->owner &&
                         line->place.library == place->library &&
                         line->place.is_waiting == place->is_waiting;
@@ -221,7 +208,7 @@ void why_load_samples(call_explanation *why)
     for (size_t i = 0; i < reader.lines.count; i++)
         free(reader.lines.items[i].text);
     ARRAY_FREE(&reader.lines);
-    id_map_free(&reader.line_indexes);
-    id_map_free(&reader.own.indexes);
+    map_free(&reader.line_indexes, NULL);
+    map_free(&reader.own.indexes, NULL);
     free(reader.keys);
 }

@@ -6,7 +6,7 @@
  *
  * Auto mode can stop timing a procedure between two compared calls. So that this is no difference,
  * the tree has such a procedure as if it had never been timed. */
-#include "analysis/why/why_waits.h"
+#include "analysis/why/why_parts.h"
 
 #include "analysis/profile/untimed.h"
 #include "support/memory.h"
@@ -162,8 +162,8 @@ static call_filter cover(const call_explanation *why, int64_t trace_id)
 
         if (call->trace_id != trace_id)
             continue;
-        filter.from_ns = call->start_ns < filter.from_ns ? call->start_ns : filter.from_ns;
-        filter.to_ns = call->end_ns >= filter.to_ns ? call->end_ns + 1 : filter.to_ns;
+        filter.from_ns = ns_min(filter.from_ns, call->start_ns);
+        filter.to_ns = ns_max(filter.to_ns, call->end_ns + 1);
     }
     return filter;
 }

@@ -1,5 +1,5 @@
 /* Takes the recorded waits out of procedures' own time, and follows the longest to their causes. */
-#include "analysis/why/why_waits.h"
+#include "analysis/why/why_parts.h"
 
 enum { FOLLOWED_CAUSES = 3 };
 

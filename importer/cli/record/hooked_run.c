@@ -27,10 +27,7 @@ static uint64_t hash_text(uint64_t seed, const char *text)
     return nxp_hash(seed, text, text ? strlen(text) + 1 : 0);
 }
 
-static int latest_first(const void *a, const void *b)
-{
-    return COMPARE(((const cache_use *)b)->used_ns, ((const cache_use *)a)->used_ns);
-}
+DEFINE_ORDER(latest_first, cache_use, COMPARE(b->used_ns, a->used_ns));
 
 static void remove_if_idle(const char *cache, const char *name)
 {

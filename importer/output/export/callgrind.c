@@ -80,9 +80,7 @@ static void write_costs(callgrind_writer *writer, const export_options *options,
     const call_edge *previous = NULL;
     bool is_sampled = options->time != TIME_TRACED;
 
-    for (size_t i = 0; i < writer->profile->procedures.count; i++) {
-        const profile_procedure *p = &writer->profile->procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &writer->profile->procedures) {
         if (is_sampled ? !procedure_ran(p) : !procedure_was_traced(p))
             continue;
         fputc('\n', writer->out);
@@ -92,9 +90,7 @@ static void write_costs(callgrind_writer *writer, const export_options *options,
             fprintf(writer->out, " %" PRId64, p->calls);
         fputc('\n', writer->out);
     }
-    for (size_t i = 0; i < edges->count; i++) {
-        const call_edge *edge = &edges->items[i];
-
+    FOR_EACH (const call_edge, edge, edges) {
         if (!edge->calls && !is_sampled)
             continue;
         if (!previous || edge->caller != previous->caller) {

@@ -24,7 +24,7 @@ typedef struct {
     const profile_procedure *untimed; /* stands for any code, so it does not recurse */
     bool with_open, is_sampled;
     edge_list *edges;
-    id_map places;         /* by caller and callee: one more than the edge's index */
+    pointer_map places;    /* by caller and callee: one more than the edge's index */
     callee_state *callees; /* by procedure */
 } edge_builder;
 
@@ -47,15 +47,9 @@ static void add_call(edge_builder *builder, const call_node *parent, const call_
 {
     size_t callee = profile_index(builder->profile, node->procedure);
     size_t caller = parent->procedure ? profile_index(builder->profile, parent->procedure) + 1 : 0;
-    size_t *place = id_map_at(&builder->places, id_pair(caller, callee));
-
-    if (!*place) {
-        *ARRAY_PUSH(builder->edges) = (call_edge){
-            .caller = caller ? parent->procedure : &callgrind_outside, .callee = node->procedure};
-        *place = builder->edges->count;
-    }
-
-    call_edge *edge = &builder->edges->items[*place - 1];
+    call_edge *edge = ARRAY_ITEM_FOR(builder->edges, &builder->places, id_pair(caller, callee),
+                                     .caller = caller ? parent->procedure : &callgrind_outside,
+                                     .callee = node->procedure);
     callee_state *state = &builder->callees[callee];
     double seconds =
         builder->with_open || builder->is_sampled ? node->total_seconds : node->inclusive_seconds;
@@ -63,7 +57,7 @@ static void add_call(edge_builder *builder, const call_node *parent, const call_
     edge->calls += calls_of(builder, node);
     state->has_callers |= caller != 0;
     if (state->on_stack++ > 0 && node->procedure != builder->untimed) {
-        state->reentry = *place;
+        state->reentry = (size_t)(edge - builder->edges->items) + 1;
     } else {
         edge->inclusive_seconds += seconds;
         state->seconds += seconds;
@@ -120,14 +114,12 @@ static void edges_from_tree(const run_profile *profile, const call_tree *tree, b
     }
     if (!builder.is_sampled)
         add_reentries(&builder);
-    for (size_t i = 0; i < edges->count; i++) {
-        const call_edge *edge = &edges->items[i];
-
+    FOR_EACH (const call_edge, edge, edges) {
         if (edge->caller != &callgrind_outside || callee_of(&builder, edge->callee)->has_callers)
             edges->items[kept++] = *edge;
     }
     edges->count = kept;
-    id_map_free(&builder.places);
+    map_free(&builder.places, NULL);
     free(builder.callees);
 }
 

@@ -5,7 +5,6 @@
 #include "output/export/export.h"
 
 #include "input/id_map.h"
-#include "output/export/chrome_waits.h"
 #include "output/text/summary.h"
 #include "support/memory.h"
 

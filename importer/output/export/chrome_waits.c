@@ -1,6 +1,6 @@
 /* A flow must start and end inside a slice. A waker may be in no timed call, so each flow starts in
  * a slice without length on the waker's track of waits. */
-#include "output/export/chrome_waits.h"
+#include "output/export/timeline.h"
 
 #include "output/text/views/wait_text.h"
 #include "support/memory.h"

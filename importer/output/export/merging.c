@@ -88,10 +88,8 @@ static bool try_limit(merged_timeline *merged)
             end_trace(merged, &fibers);
         trace = call->trace;
 
-        waiting_rows *rows = map_get(&fibers, (uint64_t)call->fiber);
+        waiting_rows *rows = map_get_or_add(&fibers, (uint64_t)call->fiber, sizeof *rows);
 
-        if (!rows)
-            map_set(&fibers, (uint64_t)call->fiber, rows = memory_alloc(1, sizeof *rows));
         if (call->procedure)
             add_call(merged, rows, call);
     }
@@ -100,15 +98,8 @@ static bool try_limit(merged_timeline *merged)
 }
 
 /* A cursor's traces stand in one array, in its order. */
-static int by_start(const void *left, const void *right)
-{
-    const nested_call *a = left, *b = right;
-
-    return a->trace != b->trace             ? COMPARE(a->trace, b->trace)
-           : a->fiber != b->fiber           ? COMPARE(a->fiber, b->fiber)
-           : a->start_time != b->start_time ? COMPARE(a->start_time, b->start_time)
-                                            : COMPARE(a->first_inside, b->first_inside);
-}
+DEFINE_ORDER(by_start, nested_call, COMPARE(a->trace, b->trace), COMPARE(a->fiber, b->fiber),
+             COMPARE(a->start_time, b->start_time), COMPARE(a->first_inside, b->first_inside));
 
 static bool has_too_many(const loaded_run *run, call_filter filter)
 {

@@ -2,20 +2,10 @@
  * calls no length. */
 #include "output/export/nesting.h"
 
-static int64_t earlier(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t later(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 static int64_t advance(call_nesting *nesting, int64_t time_ns)
 {
-    time_ns = earlier(later(time_ns, nesting->from_ns), nesting->to_ns);
-    return nesting->now_ns = later(nesting->now_ns, time_ns);
+    time_ns = ns_min(ns_max(time_ns, nesting->from_ns), nesting->to_ns);
+    return nesting->now_ns = ns_max(nesting->now_ns, time_ns);
 }
 
 static nested_call *top_of(const call_nesting *nesting)
@@ -33,7 +23,7 @@ static void leave(call_nesting *nesting, int64_t latest_ns)
     nested_call done = nesting->stack.items[--nesting->stack.count];
 
     nesting->sink->leave(nesting->sink->context, &done.call,
-                         advance(nesting, earlier(done.end_ns, latest_ns)));
+                         advance(nesting, ns_min(done.end_ns, latest_ns)));
     if (needs_stand_in(nesting, &done))
         nesting->sink->leave(nesting->sink->context, &nesting->untimed, nesting->now_ns);
 }
@@ -58,14 +48,8 @@ static void enter(call_nesting *nesting, const nested_call *call)
     nesting->sink->enter(nesting->sink->context, &call->call, advance(nesting, call->start_ns));
 }
 
-static int in_order_of_entry(const void *left, const void *right)
-{
-    const nested_call *a = left, *b = right;
-
-    if (a->first_inside != b->first_inside)
-        return a->first_inside < b->first_inside ? -1 : 1;
-    return (a->depth > b->depth) - (a->depth < b->depth);
-}
+DEFINE_ORDER(in_order_of_entry, nested_call, COMPARE(a->first_inside, b->first_inside),
+             COMPARE(a->depth, b->depth));
 
 /* For two calls that start together. A deeper one of no length could instead be the last thing
  * that an earlier call did. */

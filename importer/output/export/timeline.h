@@ -6,6 +6,7 @@
 #define EXPORT_TIMELINE_H
 
 #include "analysis/run.h"
+#include "output/text/json.h"
 #include "output/text/units.h"
 
 /* Counted from the run's earliest time. Calls that cross an end of the range are cut there. */
@@ -60,5 +61,10 @@ void timeline_replay_marks(const run_input *input, const timeline_window *window
                            const timeline_sink *sink);
 /* "render (4120)", for the caller to free. */
 char *timeline_thread_name(int64_t system_thread_id, const char *name);
+
+/* Adds to a Chrome trace's open array a track of waits for each thread, and a flow from each waker.
+ * The tracks get the ids from `first_track_id` on. */
+void chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
+                        json_writer *json);
 
 #endif

@@ -4,14 +4,9 @@
 
 enum { QUICK_PASS_CALLS = 5000000 };
 
-static int longest_calls_first(const void *left, const void *right)
-{
-    const profile_procedure *a = *(const profile_procedure *const *)left;
-    const profile_procedure *b = *(const profile_procedure *const *)right;
-    int order = COMPARE(fmax(b->average_seconds, 0), fmax(a->average_seconds, 0));
-
-    return order ? order : profile_order(a, b);
-}
+DEFINE_POINTER_ORDER(longest_calls_first, profile_procedure,
+                     COMPARE(fmax(b->average_seconds, 0), fmax(a->average_seconds, 0)),
+                     profile_order(a, b));
 
 static bar_series make_series(size_t room)
 {
@@ -37,8 +32,7 @@ void bars_plan(const report_page *page, size_t all, bar_chart *chart)
 
         if (left >= all / 2 + calls && calls <= PAGE_BARS_EACH)
             room = calls;
-        room = room < calls ? room : calls;
-        room = room < PAGE_BARS_EACH ? room : PAGE_BARS_EACH;
+        room = size_min(room, size_min(calls, PAGE_BARS_EACH));
         chart->procedures.items[page_place_of(page, p)] = make_series(room);
         left -= room;
     }
@@ -60,10 +54,7 @@ void bars_start_next(bar_series *series)
     series->last_gap = series->each;
 }
 
-static int earliest_first(const void *left, const void *right)
-{
-    return call_place_order(&((const call_bar *)left)->place, &((const call_bar *)right)->place);
-}
+DEFINE_ORDER(earliest_first, call_bar, call_place_order(&a->place, &b->place));
 
 /* Whether the procedure's series was offered every call that has a number. */
 static bool saw_every_call(const loaded_run *run, const profile_procedure *p)
@@ -81,9 +72,7 @@ void bars_number(const report_page *page, bar_chart *chart)
     bool is_quick = health->calls - health->counted_calls <= QUICK_PASS_CALLS;
     call_places unknown = {0};
 
-    for (size_t i = 0; i < chart->procedures.count; i++) {
-        bar_series *series = &chart->procedures.items[i];
-
+    FOR_EACH (bar_series, series, &chart->procedures) {
         ARRAY_SORT(&series->bars, earliest_first);
         for (size_t j = 0; j < series->bars.count; j++) {
             call_place *place = &series->bars.items[j].place;
@@ -110,9 +99,7 @@ static void write_series(json_writer *json, const char *key, bar_series *series,
     json_integer(json, "calls", series->calls);
     json_integer(json, "each", series->each);
     json_begin_array(json, "bars");
-    for (size_t i = 0; i < series->bars.count; i++) {
-        const call_bar *bar = &series->bars.items[i];
-
+    FOR_EACH (const call_bar, bar, &series->bars) {
         json_integer(json, NULL, bar->place.start_ns - start_ns);
         json_integer(json, NULL, bar->duration_ns);
         json_integer(json, NULL, bar->excluded_ns);

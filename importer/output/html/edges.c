@@ -15,15 +15,11 @@ static bool is_sampled(const call_edge *edge)
     return edge->running_seconds > 0 || edge->waiting_seconds > 0 || edge->zone_calls;
 }
 
-static int heaviest_edge_first(const void *left, const void *right)
-{
-    const call_edge *a = left, *b = right;
-    int order =
-        COMPARE(b->running_seconds + b->waiting_seconds, a->running_seconds + a->waiting_seconds);
-
-    order = order ? order : COMPARE(b->open_frames, a->open_frames);
-    return order ? order : COMPARE(b->inclusive_seconds, a->inclusive_seconds);
-}
+DEFINE_ORDER(heaviest_edge_first, call_edge,
+             COMPARE(b->running_seconds + b->waiting_seconds,
+                     a->running_seconds + a->waiting_seconds),
+             COMPARE(b->open_frames, a->open_frames),
+             COMPARE(b->inclusive_seconds, a->inclusive_seconds));
 
 static void begin_edge(report_page *page, const call_edge *edge)
 {

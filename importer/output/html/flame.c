@@ -24,14 +24,8 @@ typedef struct {
 typedef ARRAY_OF(const call_node *) node_order;
 
 /* A parent is no lighter than its child and stands before it, so it always sorts first. */
-static int heaviest_node_first(const void *left, const void *right)
-{
-    const call_node *a = *(const call_node *const *)left, *b = *(const call_node *const *)right;
-
-    if (a->total_seconds != b->total_seconds)
-        return a->total_seconds < b->total_seconds ? 1 : -1;
-    return (a > b) - (a < b);
-}
+DEFINE_POINTER_ORDER(heaviest_node_first, call_node, COMPARE(b->total_seconds, a->total_seconds),
+                     COMPARE(a, b));
 
 /* Keeps a path to every listed procedure, however light, so that each can be found in the graph.
  * Stops short of a path that `room` cannot hold. */

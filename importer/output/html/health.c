@@ -73,16 +73,13 @@ static void write_listing(report_page *page, const char *title, const char *sql)
 static void write_notes(const run_health *health, json_writer *json)
 {
     json_begin_array(json, "notes");
-    for (size_t i = 0; i < health->notes.count; i++) {
-        const health_note *note = &health->notes.items[i];
+    FOR_EACH (const health_note, note, &health->notes) {
         /* The terminal gives that one with traced time too, as its reason for showing that. */
         bool is_traced =
             health_note_concerns(note, TIME_TRACED) && strcmp(note->kind, "few_samples") != 0;
 
         json_begin_object(json, NULL);
-        json_text(json, "kind", note->kind);
-        json_text(json, "level", note->is_warning ? "warning" : "note");
-        json_text(json, "text", note->text);
+        note_write_members(note, json);
         if (is_traced != health_note_concerns(note, TIME_RUNNING))
             json_text(json, "time", is_traced ? "traced" : "sampled");
         json_end_object(json);

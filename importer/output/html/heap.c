@@ -33,14 +33,8 @@ static void write_procedures(report_page *page)
     json_end_array(&page->json);
 }
 
-static int most_bytes_first(const void *left, const void *right)
-{
-    const call_edge *a = left, *b = right;
-    int order = COMPARE(b->heap.of[HEAP_BYTES], a->heap.of[HEAP_BYTES]);
-
-    order = order ? order : COMPARE(a->caller, b->caller);
-    return order ? order : COMPARE(a->callee, b->callee);
-}
+DEFINE_ORDER(most_bytes_first, call_edge, COMPARE(b->heap.of[HEAP_BYTES], a->heap.of[HEAP_BYTES]),
+             COMPARE(a->caller, b->caller), COMPARE(a->callee, b->callee));
 
 static bool write_edges(report_page *page)
 {

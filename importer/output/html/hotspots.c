@@ -30,14 +30,8 @@ typedef struct {
 
 typedef ARRAY_OF(listed_procedure) procedure_listing;
 
-static int highest_key_first(const void *left, const void *right)
-{
-    const listed_procedure *a = left, *b = right;
-
-    if (a->key != b->key)
-        return a->key < b->key ? 1 : -1;
-    return strcmp(a->procedure->label, b->procedure->label);
-}
+DEFINE_ORDER(highest_key_first, listed_procedure, COMPARE(b->key, a->key),
+             strcmp(a->procedure->label, b->procedure->label));
 
 static bool is_demangled(const profile_procedure *p)
 {
@@ -222,9 +216,7 @@ static void choose_procedures(report_page *page, const procedure_traits *traits,
     size_t kept = 0;
     double rest_seconds = 0;
 
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        const profile_procedure *p = &profile->procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
         if (!procedure_ran(p) && page->run->input.thread && p != untimed_calls_of(profile))
             continue;
         *ARRAY_PUSH(list) = (listed_procedure){.procedure = p, .key = weight_of(profile, p)};

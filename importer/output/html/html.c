@@ -16,16 +16,15 @@ static void write_totals(report_page *page)
     const run_input *input = &run->input;
     json_writer *json = &page->json;
     int64_t procedures = 0;
+    procedure_list all = profile_list(&run->profile);
     char *finding =
-        run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, NULL) : NULL;
+        run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, &all) : NULL;
 
-    for (size_t i = 0; i < run->profile.procedures.count; i++) {
-        const profile_procedure *p = &run->profile.procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &run->profile.procedures)
         procedures += procedure_ran(p) && !p->is_unplaced && !p->is_unknown_callers;
-    }
     json_text(json, "finding", finding);
     free(finding);
+    ARRAY_FREE(&all);
     page_text(json, "title", run_title(run), PAGE_NAME_BYTES);
     json_text(json, "version", NXP_VERSION);
     json_text(json, "chosenThreads", run->input.thread);

@@ -17,21 +17,14 @@ typedef struct {
     double excess_seconds; /* over the usual call */
 } slow_stretch;
 
-static int most_excess_first(const void *left, const void *right)
-{
-    const slow_stretch *a = left, *b = right;
-    int order = COMPARE(b->excess_seconds, a->excess_seconds);
-
-    return order ? order : COMPARE(a->start_ns, b->start_ns);
-}
+DEFINE_ORDER(most_excess_first, slow_stretch, COMPARE(b->excess_seconds, a->excess_seconds),
+             COMPARE(a->start_ns, b->start_ns));
 
 static void offer(zoom_levels *levels, const slow_stretch *call)
 {
     int64_t length = call->end_ns - call->start_ns, margin = length / 8 + 1;
 
-    for (size_t i = 0; i < levels->close_ups.count; i++) {
-        const close_up *other = &levels->close_ups.items[i];
-
+    FOR_EACH (const close_up, other, &levels->close_ups) {
         if (call->start_ns >= other->start_ns && call->end_ns <= other->end_ns &&
             length >= (other->end_ns - other->start_ns) / least_gain)
             return;
@@ -110,9 +103,7 @@ void levels_finish(zoom_levels *levels)
 {
     size_t kept = 0;
 
-    for (size_t i = 0; i < levels->close_ups.count; i++) {
-        close_up *level = &levels->close_ups.items[i];
-
+    FOR_EACH (close_up, level, &levels->close_ups) {
         if (level->spans.resolution_ns < levels->whole.resolution_ns && !level->spans.dropped_calls)
             levels->close_ups.items[kept++] = *level;
         else

@@ -24,16 +24,9 @@ static double own_seconds(const profile_procedure *p)
     return p->running_seconds + p->library_running_seconds;
 }
 
-static int hottest_first(const void *left, const void *right)
-{
-    const profile_procedure *a = *(const profile_procedure *const *)left;
-    const profile_procedure *b = *(const profile_procedure *const *)right;
-    int order = COMPARE(own_seconds(b), own_seconds(a));
-
-    order = order ? order : COMPARE(b->inclusive_running_seconds, a->inclusive_running_seconds);
-    order = order ? order : COMPARE(b->heap.of[HEAP_BYTES], a->heap.of[HEAP_BYTES]);
-    return order ? order : profile_order(a, b);
-}
+DEFINE_POINTER_ORDER(hottest_first, profile_procedure, COMPARE(own_seconds(b), own_seconds(a)),
+                     COMPARE(b->inclusive_running_seconds, a->inclusive_running_seconds),
+                     COMPARE(b->heap.of[HEAP_BYTES], a->heap.of[HEAP_BYTES]), profile_order(a, b));
 
 /* `place` is for a line that its number does not name. */
 static void write_line(json_writer *json, const listed_line *line, const char *place,
@@ -125,15 +118,6 @@ static void add_procedure(source_writer *writer, const run_heat *heat,
     lines_free(&listing);
 }
 
-static bool has_lines(heat_span heat)
-{
-    for (size_t i = 0; i < heat.count; i++) {
-        if (heat.items[i].place.file)
-            return true;
-    }
-    return false;
-}
-
 void page_write_source(report_page *page)
 {
     const run_profile *profile = &page->run->profile;
@@ -153,7 +137,8 @@ void page_write_source(report_page *page)
     json_begin_array(&page->json, "procedures");
     for (size_t i = 0; i < hot.count; i++) {
         /* One procedure without lines is enough to learn why. */
-        if (has_lines(heat_of(&heat, hot.items[i])) || (hot.items[i]->is_own && !writer.no_lines))
+        if (heat_first_placed(heat_of(&heat, hot.items[i])) ||
+            (hot.items[i]->is_own && !writer.no_lines))
             add_procedure(&writer, &heat, hot.items[i]);
     }
     json_end_array(&page->json);

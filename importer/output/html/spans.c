@@ -47,8 +47,7 @@ static void coarsen(span_set *set)
 {
     set->resolution_ns = set->resolution_ns ? 2 * set->resolution_ns : 1;
     set->count = 0;
-    for (size_t i = 0; i < set->lanes.count; i++) {
-        span_array *lane = &set->lanes.items[i];
+    FOR_EACH (span_array, lane, &set->lanes) {
         size_t kept = 0;
 
         for (size_t j = 0; j < lane->count; j++)

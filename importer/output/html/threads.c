@@ -211,7 +211,7 @@ static void write_path(state_writer *writer)
     if (step_ns > 1)
         page_note(writer->page, "Only some of the critical path's parts under %s are lit.",
                   format_seconds((double)step_ns / 1e9).text);
-    path_free(&path);
+    ARRAY_FREE(&path.legs);
 }
 
 static void choose_threads(state_writer *writer)

@@ -78,9 +78,7 @@ static void write_levels(timeline *line)
     json_integer(json, "resolution", line->levels.whole.resolution_ns);
     json_integer(json, "fibers", (int64_t)(line->lanes.lanes.count - line->lanes.threads));
     json_begin_array(json, "closeUps");
-    for (size_t i = 0; i < line->levels.close_ups.count; i++) {
-        const close_up *level = &line->levels.close_ups.items[i];
-
+    FOR_EACH (const close_up, level, &line->levels.close_ups) {
         json_begin_object(json, NULL);
         json_integer(json, "start", level->start_ns);
         json_integer(json, "end", level->end_ns);

@@ -162,9 +162,7 @@ void layout_group(parquet_writer *table)
     int64_t plain_start = table->plain_bytes;
 
     thrift_list(&group, 1, THRIFT_STRUCT, table->columns.count);
-    for (size_t i = 0; i < table->columns.count; i++) {
-        parquet_column *column = &table->columns.items[i];
-
+    FOR_EACH (parquet_column, column, &table->columns) {
         write_chunk(table, column);
         column->count = 0;
         map_free(&column->entries, NULL);
@@ -186,8 +184,7 @@ static void describe_schema(const parquet_writer *table, thrift_struct *footer)
     thrift_binary(&root, 4, "schema", strlen("schema"));
     thrift_i32(&root, 5, (int64_t)table->columns.count);
     thrift_end(&root);
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const parquet_column *column = &table->columns.items[i];
+    FOR_EACH (const parquet_column, column, &table->columns) {
         thrift_struct element = {.out = footer->out};
 
         thrift_i32(&element, 1, type_of(column));

@@ -1,6 +1,5 @@
 /* Where even the bare name is too wide, drops scopes from the left, and as a last resort its
  * middle. */
-#include "output/text/short_name.h"
 
 #include "output/text/width.h"
 

@@ -4,17 +4,11 @@
 #include "output/text/figures.h"
 #include "output/text/width.h"
 
-static void write_notes(const run_health *health, json_writer *json, const char *key)
+void note_write_members(const health_note *note, json_writer *json)
 {
-    json_begin_array(json, key);
-    for (size_t i = 0; i < health->notes.count; i++) {
-        json_begin_object(json, NULL);
-        json_text(json, "kind", health->notes.items[i].kind);
-        json_text(json, "level", health->notes.items[i].is_warning ? "warning" : "note");
-        json_text(json, "text", health->notes.items[i].text);
-        json_end_object(json);
-    }
-    json_end_array(json);
+    json_text(json, "kind", note->kind);
+    json_text(json, "level", note->is_warning ? "warning" : "note");
+    json_text(json, "text", note->text);
 }
 
 static void append_traced_totals(byte_buffer *out, const loaded_run *run)
@@ -159,7 +153,13 @@ void run_write_json(const loaded_run *run, json_writer *json, const char *key)
                     run->profile.heap.totals[MEMORY_HEAP].of[i]);
     if (run->health.repetitions > 1)
         json_integer(json, "repetitions", run->health.repetitions);
-    write_notes(&run->health, json, "notes");
+    json_begin_array(json, "notes");
+    FOR_EACH (const health_note, note, &run->health.notes) {
+        json_begin_object(json, NULL);
+        note_write_members(note, json);
+        json_end_object(json);
+    }
+    json_end_array(json);
     json_end_object(json);
 }
 

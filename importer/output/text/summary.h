@@ -15,6 +15,7 @@ void run_print_time_heading(const loaded_run *run, time_kind time);
 void run_print_totals(const loaded_run *run, time_kind time);
 /* Writes the same as an object, with the notes. */
 void run_write_json(const loaded_run *run, json_writer *json, const char *key);
+void note_write_members(const health_note *note, json_writer *json);
 /* Prints the notes on standard error. Markdown is pasted without that, so it has the warnings too.
  * `subject` may be NULL. */
 void run_print_notes(const run_health *health, const char *subject);

@@ -1,7 +1,6 @@
 /* Lays a table out: measures the columns, decides which fit, and pads the cells. */
 #include "output/text/table.h"
 
-#include "output/text/short_name.h"
 #include "output/text/width.h"
 #include "support/memory.h"
 #include "support/utf8.h"
@@ -22,16 +21,6 @@ typedef struct {
     size_t *widths; /* 0 for a column that is left out */
     size_t limit;   /* 0 for none */
 } table_layout;
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 void table_add_column(text_table *table, const char *title, int drop_order)
 {
@@ -63,11 +52,11 @@ static size_t column_width(const text_table *table, size_t column, size_t most)
     for (size_t i = column; i < table->cells.count; i += table->columns.count) {
         const table_cell *cell = &table->cells.items[i];
         size_t remark = cell->after ? width_of(cell->after) : 0;
-        size_t room = larger(most - smaller(remark, most), NAME_LEAST);
+        size_t room = size_max(most - size_min(remark, most), NAME_LEAST);
 
-        width = larger(width, trim_width(cell) + smaller(width_of(cell->text), room));
+        width = size_max(width, trim_width(cell) + size_min(width_of(cell->text), room));
     }
-    return width ? larger(width, width_of(table->titles.items[column].text)) : 0;
+    return width ? size_max(width, width_of(table->titles.items[column].text)) : 0;
 }
 
 static size_t total_width(const table_layout *layout)
@@ -101,9 +90,9 @@ static void fit_columns(table_layout *layout)
     }
     if (name < count && layout->widths[name]) {
         size_t others = total_width(layout) - layout->widths[name];
-        size_t room = larger(layout->limit - smaller(others, layout->limit), NAME_LEAST);
+        size_t room = size_max(layout->limit - size_min(others, layout->limit), NAME_LEAST);
 
-        layout->widths[name] = smaller(column_width(table, name, SIZE_MAX), room);
+        layout->widths[name] = size_min(column_width(table, name, SIZE_MAX), room);
     }
 }
 
@@ -111,7 +100,7 @@ static void fit_columns(table_layout *layout)
 static size_t name_room(const table_cell *cell, size_t width)
 {
     if (width)
-        return larger(width - smaller(trim_width(cell), width), NAME_LEAST);
+        return size_max(width - size_min(trim_width(cell), width), NAME_LEAST);
     return printing.short_names ? SHORT_NAME_COLUMNS : NAME_PIPED;
 }
 
@@ -135,10 +124,10 @@ static char **find_differences(const table_layout *layout, size_t column, size_t
         const table_cell *cell = &table->cells.items[row * table->columns.count + column];
 
         names[row] = cell->text;
-        least = smaller(least, smaller(name_room(cell, width), name_room(cell, 0)));
+        least = size_min(least, size_min(name_room(cell, width), name_room(cell, 0)));
     }
     for (size_t row = 0; row < rows; row++)
-        strings_add_owned(&forms, shortened(names[row], larger(least, NAME_WANTED / 2)));
+        strings_add_owned(&forms, shortened(names[row], size_max(least, NAME_WANTED / 2)));
 
     char **differences = names_differences(names, (const char *const *)forms.items, rows);
     strings_free(&forms);
@@ -174,7 +163,7 @@ static void shorten_names(text_table *table, const table_layout *layout, size_t 
         table_cell *cell = &table->cells.items[row * table->columns.count + column];
         size_t room = name_room(cell, layout->limit ? layout->widths[column] : 0);
 
-        shorten_cell(cell, printing.short_names ? smaller(room, SHORT_NAME_COLUMNS) : room,
+        shorten_cell(cell, printing.short_names ? size_min(room, SHORT_NAME_COLUMNS) : room,
                      differences[row]);
         free(differences[row]);
     }
@@ -203,7 +192,7 @@ static void print_row(const table_layout *layout, const table_cell *cells)
         if (!width)
             continue;
 
-        size_t padding = width - smaller(trim_width(&cells[i]) + width_of(cells[i].text), width);
+        size_t padding = width - size_min(trim_width(&cells[i]) + width_of(cells[i].text), width);
         owed += is_right ? padding : 0;
         append_piece(&line, &owed, STYLE_DIM, cells[i].before);
         append_piece(&line, &owed, cells[i].style, cells[i].text);
@@ -274,7 +263,7 @@ void table_print(text_table *table)
         if (table->columns.items[i].unit != UNIT_NAME)
             continue;
         shorten_names(table, &layout, i);
-        layout.widths[i] = smaller(layout.widths[i], column_width(table, i, SIZE_MAX));
+        layout.widths[i] = size_min(layout.widths[i], column_width(table, i, SIZE_MAX));
     }
     putchar('\n');
     print(&layout, table->titles.items);

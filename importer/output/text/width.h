@@ -1,4 +1,5 @@
-/* How much room text takes on a terminal. The text has been through utf8_append_printable. */
+/* How much room text takes on a terminal, and making it fit. It has been through
+ * utf8_append_printable. */
 #ifndef TEXT_WIDTH_H
 #define TEXT_WIDTH_H
 
@@ -9,5 +10,11 @@ size_t width_of(const char *text);
 size_t width_of_part(const char *text, size_t size);
 /* Appends the text, with an ellipsis for its middle if it is wider than `columns`. */
 void width_append_cut(byte_buffer *out, const char *text, size_t columns);
+
+/* The room for a name when short ones are asked for. */
+enum { SHORT_NAME_COLUMNS = 48 };
+
+/* Appends a printable name in at most `columns`. One that fits is not changed. */
+void short_name_append(byte_buffer *out, const char *name, size_t columns);
 
 #endif

@@ -1,4 +1,4 @@
-/* How single calls are named and placed in sentences. */
+/* Single calls: how sentences name and place them, and the view of their spread. */
 #ifndef VIEWS_CALL_TEXT_H
 #define VIEWS_CALL_TEXT_H
 
@@ -11,6 +11,9 @@ char *calls_short_name(const profile_procedure *procedure);
 char *calls_title(const call_subject *subject, const subject_call *call);
 /* A time on the run's axis, with digits enough to find a call of this duration: "1.2345s". */
 short_text calls_format_moment(int64_t ns, int64_t duration_ns);
+
+/* Prints one procedure's calls, or the frames: their spread, their course and the slowest. */
+void calls_print(const call_subject *subject, const call_spread *spread);
 
 static inline double ns_to_seconds(int64_t ns)
 {

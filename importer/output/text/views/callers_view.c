@@ -3,7 +3,6 @@
 
 #include "analysis/profile/untimed.h"
 #include "output/text/figures.h"
-#include "output/text/short_name.h"
 #include "output/text/summary.h"
 #include "output/text/width.h"
 #include "support/memory.h"

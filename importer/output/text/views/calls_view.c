@@ -1,5 +1,5 @@
 /* Prints the spread of one subject's calls. CSV has the slowest calls alone. */
-#include "output/text/views/calls_view.h"
+#include "output/text/views/call_text.h"
 
 #include "output/text/summary.h"
 #include "support/memory.h"
@@ -76,9 +76,7 @@ static void print_spread(const call_spread *spread, const char *plural)
     sheet out;
 
     sheet_begin_extra(&out, "spread", RANGE_FIELDS, columns);
-    for (size_t i = 0; i < spread->by_duration.count; i++) {
-        const spread_range *range = &spread->by_duration.items[i];
-
+    FOR_EACH (const spread_range, range, &spread->by_duration) {
         if (!range->calls && printing_for_people())
             continue;
         put_range(&out, range);
@@ -97,9 +95,7 @@ static void print_course(const call_spread *spread, const char *plural)
     sheet out;
 
     sheet_begin_extra(&out, "course", RANGE_FIELDS, columns);
-    for (size_t i = 0; i < spread->by_start.count; i++) {
-        const spread_range *range = &spread->by_start.items[i];
-
+    FOR_EACH (const spread_range, range, &spread->by_start) {
         put_range(&out, range);
         sheet_printf(&out, "start", UNIT_WORD, "%s",
                      calls_format_moment(range->from_ns, step_ns).text);
@@ -123,8 +119,7 @@ static void print_slowest(const call_subject *subject, const call_spread *spread
 
     sheet_begin(&out, "slowest", "call,start_seconds,inclusive_seconds,self_seconds,thread,cut_off",
                 columns);
-    for (size_t i = 0; i < spread->slowest.count; i++) {
-        const subject_call *call = &spread->slowest.items[i];
+    FOR_EACH (const subject_call, call, &spread->slowest) {
         int64_t step_ns = spread->slowest.items[spread->slowest.count - 1].duration_ns;
         const char *sign = call->is_cut ? "≥" : NULL;
         char *thread = subject_name_thread(subject->run, call->thread_id);

@@ -47,11 +47,6 @@ static double doubt_of(const gate_judge *judge, const compared_total *figure)
     return hypot(fmax(figure->margin, 0), allowance_of(judge, figure));
 }
 
-static double growth_of(const compared_total *figure)
-{
-    return figure->change.after - figure->change.before;
-}
-
 static double allowed_growth(const gate_judge *judge, const compared_total *figure)
 {
     return figure->change.before * (judge->limit_percent / 100 + slack);
@@ -59,7 +54,7 @@ static double allowed_growth(const gate_judge *judge, const compared_total *figu
 
 static verdict weigh(const gate_judge *judge, const compared_total *figure)
 {
-    double excess = growth_of(figure) - allowed_growth(judge, figure);
+    double excess = change_growth(figure->change) - allowed_growth(judge, figure);
 
     if (measure_is_sampled(figure->measure) && figure->change.before + figure->change.after == 0)
         return VERDICT_OPEN;
@@ -110,7 +105,7 @@ static bool fail_open(const gate_judge *judge, const compared_total *figure)
     if (figure->run_variance > 0)
         return fail_among_repetitions(judge, figure);
     if (figure->margin >= allowance_of(judge, figure) || figure->change.before == 0 ||
-        growth_of(figure) <= allowed_growth(judge, figure)) {
+        change_growth(figure->change) <= allowed_growth(judge, figure)) {
         fail(judge, figure, "which rests on too few samples" CANNOT_JUDGE);
         return error_hint(judge->error, "record longer runs, or more of them with --repeat");
     }
@@ -142,7 +137,7 @@ static double foreign_growth(const run_comparison *comparison)
     measured_change change = comparison_per_run(comparison, foreign_seconds(comparison->before),
                                                 foreign_seconds(comparison->after));
 
-    return isnan(change.after - change.before) ? 0 : change.after - change.before;
+    return isnan(change_growth(change)) ? 0 : change_growth(change);
 }
 
 static bool pass_as_faster(const gate_judge *judge)
@@ -150,7 +145,8 @@ static bool pass_as_faster(const gate_judge *judge)
     const compared_total *work = &judge->comparison->total;
     byte_buffer text = {0};
 
-    if (weigh(judge, work) == VERDICT_WITHIN || growth_of(work) <= allowed_growth(judge, work))
+    if (weigh(judge, work) == VERDICT_WITHIN ||
+        change_growth(work->change) <= allowed_growth(judge, work))
         return true;
     diff_append_total(&text, judge->comparison, work);
     warning_print("%s, but the gate passes, as elapsed time fell: --by gates on one figure alone",
@@ -165,7 +161,7 @@ static bool judge_both(const gate_judge *judge)
     double foreign = foreign_growth(judge->comparison);
     compared_total own = *elapsed;
 
-    if (growth_of(elapsed) - fmin(foreign, 0) + doubt_of(judge, elapsed) < 0)
+    if (change_growth(elapsed->change) - fmin(foreign, 0) + doubt_of(judge, elapsed) < 0)
         return pass_as_faster(judge);
     if (weigh(judge, work) == VERDICT_OVER) {
         if (change_fraction(elapsed->change) > -notable_gain)
@@ -190,16 +186,13 @@ static void warn_of_waits(const gate_judge *judge)
     const run_comparison *comparison = judge->comparison;
     double before = 0, after = 0;
 
-    for (size_t i = 0; i < comparison->pairs.count; i++) {
-        const procedure_pair *pair = &comparison->pairs.items[i];
-
+    FOR_EACH (const procedure_pair, pair, &comparison->pairs) {
         before += pair->before ? pair->before->waited_seconds : 0;
         after += pair->after ? pair->after->waited_seconds : 0;
     }
 
     measured_change waits = comparison_per_run(comparison, before, after);
-    double fraction =
-        (waits.after - waits.before) / (waits.before + comparison->total.change.before);
+    double fraction = change_growth(waits) / (waits.before + comparison->total.change.before);
 
     if (fraction > fmax(judge->limit_percent / 100, single_run_allowance))
         warning_print("their waiting went from %s to %s, which running time leaves out: --by "
@@ -214,7 +207,7 @@ bool diff_give_verdict(const run_comparison *comparison, const gate_request *gat
 
     if (!gate->judges_total)
         return judge_alone(&judge, &comparison->elapsed);
-    if (gate->judges_elapsed && !isnan(growth_of(&comparison->elapsed)))
+    if (gate->judges_elapsed && !isnan(change_growth(comparison->elapsed.change)))
         return judge_both(&judge);
     if (comparison->measure == MEASURE_RUNNING)
         warn_of_waits(&judge);

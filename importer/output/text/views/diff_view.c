@@ -124,10 +124,9 @@ static void put_for_people(sheet *out, const run_comparison *comparison, const p
     short_text growth = is_known ? format_growth(time) : (short_text){""};
     const char *verdict = !pair->before ? "new" : !pair->after ? "gone" : growth.text;
 
-    sheet_number(out, "change", UNIT_CHANGE, is_known ? time.after - time.before : NAN)->style =
-        style;
+    sheet_number(out, "change", UNIT_CHANGE, is_known ? change_growth(time) : NAN)->style = style;
     if (measure_is_heap(comparison->measure)) {
-        sheet_cell *change = sheet_count(out, "change", llround(time.after - time.before));
+        sheet_cell *change = sheet_count(out, "change", llround(change_growth(time)));
 
         change->sign = change->number > 0 ? "+" : NULL;
         change->style = style;
@@ -142,7 +141,7 @@ static void put_for_people(sheet *out, const run_comparison *comparison, const p
     if (pair_procedure(pair)->has_calls)
         sheet_count(out, "after_calls", llround(calls.after));
     if ((!pair->before || pair->before->has_calls) && (!pair->after || pair->after->has_calls)) {
-        sheet_cell *more = sheet_count(out, "more_calls", llround(calls.after - calls.before));
+        sheet_cell *more = sheet_count(out, "more_calls", llround(change_growth(calls)));
 
         more->sign = more->number > 0 ? "+" : NULL;
         more->style = style_for_change(calls);
@@ -183,7 +182,7 @@ static void put_side(sheet *out, const char *side, const loaded_run *run,
 
 static void put_fields(sheet *out, const run_comparison *comparison, const procedure_pair *pair)
 {
-    double change = pair->change.after - pair->change.before;
+    double change = change_growth(pair->change);
 
     sheet_text(out, "status", !pair->before ? "new" : !pair->after ? "gone" : "kept");
     put_side(out, "before", comparison->before, pair->before);
@@ -220,13 +219,13 @@ static void write_totals(const run_comparison *comparison, const compared_total 
     run_write_json(comparison->before, json, "before");
     run_write_json(comparison->after, json, "after");
     json_text(json, "by", measures[judged->measure]);
-    json_number(json, "change", judged->change.after - judged->change.before);
+    json_number(json, "change", change_growth(judged->change));
     json_number(json, "margin", judged->margin);
     json_text(json, "rows_by", measures[comparison->measure]);
     json_text(json, "rows_from", measure_is_sampled(comparison->measure) ? "samples" : "traces");
-    json_number(json, "elapsed_change", elapsed->change.after - elapsed->change.before);
+    json_number(json, "elapsed_change", change_growth(elapsed->change));
     json_number(json, "elapsed_margin", elapsed->margin);
-    json_number(json, "processor_change", processor.after - processor.before);
+    json_number(json, "processor_change", change_growth(processor));
 }
 
 static short_text format_per_run(const loaded_run *run, double seconds)
@@ -328,9 +327,7 @@ void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit)
                 : has_margins ? TRACED_FIELDS MARGIN_FIELDS
                               : TRACED_FIELDS,
                 columns);
-    for (size_t i = 0; i < comparison->pairs.count; i++) {
-        const procedure_pair *pair = &comparison->pairs.items[i];
-
+    FOR_EACH (const procedure_pair, pair, &comparison->pairs) {
         if (printing_for_people() && !has_changed(comparison, pair))
             continue;
         if ((uint64_t)listed++ < limit || !limit) {

@@ -7,9 +7,9 @@
 #include "image/code.h"
 #include "image/owner.h"
 #include "input/quantity.h"
-#include "output/text/short_name.h"
 #include "output/text/style.h"
 #include "output/text/views/source.h"
+#include "output/text/width.h"
 #include "support/memory.h"
 #include "support/terminal.h"
 
@@ -26,9 +26,8 @@ typedef struct {
     heat_span heat; /* what has not been printed */
     bool *shown;    /* for each callee */
     image_names names;
-    ARRAY_OF(code_function)
-    pieces;               /* ascending: the function, and its other parts that have heat */
-    source_places places; /* of all their instructions, or none */
+    ARRAY_OF(code_function) pieces; /* ascending: the function, and its parts that have heat */
+    source_places places;           /* of all their instructions, or none */
     bool has_lines;
     size_t name_columns;
 } listing;
@@ -203,11 +202,7 @@ static uint32_t add_piece(listing *list, uint32_t rva)
     return owner.function_rva;
 }
 
-static int compare_pieces(const void *a, const void *b)
-{
-    return COMPARE(((const code_function *)a)->range.start_rva,
-                   ((const code_function *)b)->range.start_rva);
-}
+DEFINE_ORDER(compare_pieces, code_function, COMPARE(a->range.start_rva, b->range.start_rva));
 
 /* Lines tie the instructions to the heat of the source, so without heat they are left out. */
 static void find_lines(listing *list, const annotated_image *image)

@@ -58,9 +58,7 @@ static char *make_glob(const profile_procedure *p)
 static void index_others(const run_profile *profile, const exclude_request *request,
                          name_index *others)
 {
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        const profile_procedure *p = &profile->procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
         if (!*p->stable_id || is_tiny(profile, p, request))
             continue;
         *ARRAY_PUSH(others) = p->linkage_name;
@@ -69,13 +67,8 @@ static void index_others(const run_profile *profile, const exclude_request *requ
     name_index_sort(others);
 }
 
-static int most_called_first(const void *left, const void *right)
-{
-    const profile_procedure *a = *(const profile_procedure *const *)left;
-    const profile_procedure *b = *(const profile_procedure *const *)right;
-
-    return a->calls != b->calls ? a->calls < b->calls ? 1 : -1 : strcmp(a->label, b->label);
-}
+DEFINE_POINTER_ORDER(most_called_first, profile_procedure, COMPARE(b->calls, a->calls),
+                     strcmp(a->label, b->label));
 
 /* Why a rule is only a comment, or NULL. */
 static const char *find_objection(const run_profile *profile, const profile_procedure *p,
@@ -126,9 +119,7 @@ bool excludes_write(const loaded_run *run, const procedure_filter *filter,
                   run->input.path);
         return error_hint(error, "record a longer run with samples, or use --mode full");
     }
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        const profile_procedure *p = &profile->procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
         if ((uint64_t)p->calls >= request->hot_calls && is_tiny(profile, p, request) && *p->name &&
             filter_passes(filter, p))
             *ARRAY_PUSH(&chosen) = p;

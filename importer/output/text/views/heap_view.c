@@ -63,9 +63,7 @@ static void print_kind(const loaded_run *run, const heap_view *view, memory_kind
     heap_list_lines(&run->profile, kind, (heap_figure)view->sort, !view->by_line, &lines);
     sheet_begin(&out, "rows",
                 kind == MEMORY_HEAP && !view->by_line ? FIELDS INCLUSIVE_FIELDS : FIELDS, columns);
-    for (size_t i = 0; i < lines.count; i++) {
-        const heap_line *line = &lines.items[i];
-
+    FOR_EACH (const heap_line, line, &lines) {
         if ((line->key > 0 || !printing_for_people()) &&
             filter_passes(&view->filter, line->place->procedure) && (++listed <= limit || !limit))
             put_line(&out, &run->profile, line, run->profile.heap.totals[kind].of[view->sort]);

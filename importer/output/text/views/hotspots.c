@@ -54,16 +54,8 @@ static hotspot rank(const run_profile *profile, const profile_procedure *p, int 
                      sort == SORT_RUNNING ? p->inclusive_running_seconds : 0};
 }
 
-static int compare_hotspots(const void *left, const void *right)
-{
-    const hotspot *a = left, *b = right;
-
-    if (a->key != b->key)
-        return COMPARE(b->key, a->key);
-    if (a->next_key != b->next_key)
-        return COMPARE(b->next_key, a->next_key);
-    return strcmp(a->procedure->label, b->procedure->label);
-}
+DEFINE_ORDER(compare_hotspots, hotspot, COMPARE(b->key, a->key), COMPARE(b->next_key, a->next_key),
+             strcmp(a->procedure->label, b->procedure->label));
 
 static bool choose_order(hotspot_list *list, int sort, error_info *error)
 {
@@ -250,9 +242,7 @@ bool hotspots_print(loaded_run *run, const hotspot_view *view, error_info *error
     profile_load_percentiles(&run->input, &run->profile);
     if (!query_check(error))
         return false;
-    for (size_t i = 0; i < run->profile.procedures.count; i++) {
-        const profile_procedure *p = &run->profile.procedures.items[i];
-
+    FOR_EACH (const profile_procedure, p, &run->profile.procedures) {
         if (is_listed(p, list.time, view) && filter_passes(&view->filter, p))
             *ARRAY_PUSH(&list.rows) = rank(&run->profile, p, list.sort);
     }

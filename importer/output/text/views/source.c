@@ -5,8 +5,8 @@
 
 #include "input/quantity.h"
 #include "output/text/figures.h"
-#include "output/text/short_name.h"
 #include "output/text/style.h"
+#include "output/text/width.h"
 #include "support/path.h"
 
 #include <inttypes.h>
@@ -64,9 +64,7 @@ static void print_body(const source_listing *listing)
     const heat_time *total = listing->has_lines ? &listing->total : &(heat_time){0};
 
     source_print_title(listing->path ? listing->path : "lines", total, "   line");
-    for (size_t i = 0; i < listing->lines.count; i++) {
-        const listed_line *line = &listing->lines.items[i];
-
+    FOR_EACH (const listed_line, line, &listing->lines) {
         source_print_heat(&line->time, total);
         style_printf(STYLE_DIM, "%7" PRId64, line->number);
         if (line->text && *line->text)

@@ -39,18 +39,8 @@ void top_view_free(top_view *view)
     free(view->message);
 }
 
-static int compare_procedures(const void *a, const void *b)
-{
-    return profile_order(a, b);
-}
-
-static int compare_rows(const void *first, const void *second)
-{
-    const top_row *a = first, *b = second;
-
-    return a->order != b->order ? COMPARE(b->order, a->order)
-                                : strcmp(a->procedure->label, b->procedure->label);
-}
+DEFINE_ORDER(compare_rows, top_row, COMPARE(b->order, a->order),
+             strcmp(a->procedure->label, b->procedure->label));
 
 /* Sums in another order can differ in their last bits. */
 static double growth(double now, double before)
@@ -63,9 +53,8 @@ static void list_rows(const top_view *view, const run_profile *before, const run
 {
     static const profile_procedure unseen;
 
-    for (size_t i = 0; i < now->procedures.count; i++) {
-        const profile_procedure *p = &now->procedures.items[i];
-        const profile_procedure *found = ARRAY_FIND(&before->procedures, p, compare_procedures);
+    FOR_EACH (const profile_procedure, p, &now->procedures) {
+        const profile_procedure *found = ARRAY_FIND(&before->procedures, p, profile_order);
         const profile_procedure *old = found ? found : &unseen;
         top_row row = {p, growth(p->running_seconds, old->running_seconds),
                        growth(p->inclusive_running_seconds, old->inclusive_running_seconds),

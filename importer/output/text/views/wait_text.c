@@ -133,11 +133,6 @@ char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
     return buffer_take(&text);
 }
 
-static const char *label_of(const profile_procedure *procedure)
-{
-    return procedure ? procedure->label : NULL;
-}
-
 void wait_chain_write(const run_schedule *schedule, const wait_chain *chain, json_writer *json,
                       const char *key)
 {
@@ -147,17 +142,17 @@ void wait_chain_write(const run_schedule *schedule, const wait_chain *chain, jso
 
         json_begin_object(json, NULL);
         json_integer(json, "thread_id", chain->links[i].thread->system_id);
-        json_text(json, "name", label_of(schedule->sites.items[wait->site].procedure));
+        json_text(json, "name", procedure_label(schedule->sites.items[wait->site].procedure));
         json_text(json, "kind", wait_kind_name(wait->kind));
         json_text(json, "cause", wait_cause_name(wait->cause));
         json_number(json, "seconds", ns_to_seconds(wait->end_ns - wait->start_ns));
         if (wait->waker) {
             json_integer(json, "waker_thread_id", wait->waker->system_id);
             json_text(json, "waker_name",
-                      label_of(schedule->sites.items[wait->waker_site].procedure));
+                      procedure_label(schedule->sites.items[wait->waker_site].procedure));
         }
         if (i + 1 == chain->count && chain->ns) {
-            json_text(json, "waker_mostly_in", label_of(chain->procedure));
+            json_text(json, "waker_mostly_in", procedure_label(chain->procedure));
             json_number(json, state_names[chain->state].figure,
                         ns_to_seconds(chain->ns - chain->queued_ns));
             if (chain->queued_ns)

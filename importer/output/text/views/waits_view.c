@@ -22,7 +22,7 @@ static void put_side(sheet *out, const side_figures *figures, const thread_set *
         sheet_integer(out, figures->thread_id, threads->first->system_id);
         sheet_text(out, figures->thread_name, threads->first->name);
     }
-    sheet_text(out, figures->name, site->procedure ? site->procedure->label : NULL);
+    sheet_text(out, figures->name, procedure_label(site->procedure));
     sheet_text(out, figures->file, site->file);
     if (site->file)
         sheet_integer(out, figures->line, site->line);

@@ -240,10 +240,7 @@ void why_print_sentences(const call_explanation *why)
     print_causes(why);
     print_allocations(why);
     print_samples(why);
-    for (size_t i = 0; i < why->marks.count; i++) {
-        const why_mark *mark = &why->marks.items[i];
-
+    FOR_EACH (const why_mark, mark, &why->marks)
         style_printf(STYLE_PLAIN, "mark after %s: %s\n", format_seconds(mark->seconds).text,
                      mark->text);
-    }
 }

@@ -13,22 +13,11 @@ enum { THREAD_ROWS = 8, DEEPEST_INDENT = 20 };
 /* A table leaves out a callee that differs by less than this share of the slower call. */
 static const double least_share = 0.005;
 
-static int by_caller_most_extra_last(const void *left, const void *right)
-{
-    const why_node *a = *(const why_node *const *)left, *b = *(const why_node *const *)right;
-    int order = COMPARE(a->parent, b->parent);
+DEFINE_POINTER_ORDER(by_caller_most_extra_last, why_node, COMPARE(a->parent, b->parent),
+                     COMPARE(why_extra(a->total), why_extra(b->total)), COMPARE(b, a));
 
-    order = order ? order : COMPARE(why_extra(a->total), why_extra(b->total));
-    return order ? order : COMPARE(b, a);
-}
-
-static int most_different_first(const void *left, const void *right)
-{
-    const why_node *a = *(const why_node *const *)left, *b = *(const why_node *const *)right;
-    int order = COMPARE(fabs(why_extra(b->total)), fabs(why_extra(a->total)));
-
-    return order ? order : COMPARE(a, b);
-}
+DEFINE_POINTER_ORDER(most_different_first, why_node,
+                     COMPARE(fabs(why_extra(b->total)), fabs(why_extra(a->total))), COMPARE(a, b));
 
 /* The callees that differ most, with their callers. Node 0 is not among them. */
 static why_node_list choose_nodes(const call_explanation *why, uint64_t limit, double least_seconds)
@@ -78,11 +67,6 @@ static why_node_list list_nodes(const call_explanation *why, uint64_t limit, dou
     return listed;
 }
 
-static const char *name_of(const profile_procedure *procedure)
-{
-    return procedure ? procedure->label : NULL;
-}
-
 static double usual_of(const call_explanation *why, const double pair[2])
 {
     return why->usual.count ? pair[USUAL] : NAN;
@@ -106,13 +90,12 @@ static void write_causes(json_writer *json, const call_explanation *why)
                                         [CAUSE_WAITED] = "waited"};
 
     json_begin_array(json, "causes");
-    for (size_t i = 0; i < why->causes.count; i++) {
-        const why_cause *cause = &why->causes.items[i];
+    FOR_EACH (const why_cause, cause, &why->causes) {
         char *path = why_path_text(why, cause->inner);
 
         json_begin_object(json, NULL);
         json_text(json, "kind", kinds[cause->kind]);
-        json_text(json, "name", name_of(why->nodes.items[cause->node].procedure));
+        json_text(json, "name", procedure_label(why->nodes.items[cause->node].procedure));
         json_text(json, "path", path);
         json_number(json, "extra_seconds", cause->extra);
         write_pair(json, why, "calls", cause->calls);
@@ -140,12 +123,10 @@ static void write_samples(json_writer *json, const call_explanation *why)
     write_pair(json, why, "profiler_seconds", why->profiler);
     json_text(json, "line", why->line);
     json_begin_array(json, "places");
-    for (size_t i = 0; i < why->places.count; i++) {
-        const why_place *place = &why->places.items[i];
-
+    FOR_EACH (const why_place, place, &why->places) {
         json_begin_object(json, NULL);
-        json_text(json, "name", name_of(place->owner));
-        json_text(json, "library", name_of(place->library));
+        json_text(json, "name", procedure_label(place->owner));
+        json_text(json, "library", procedure_label(place->library));
         json_text(json, "state", place->is_waiting ? "waiting" : "running");
         write_pair(json, why, "seconds", place->seconds);
         json_end_object(json);
@@ -243,8 +224,8 @@ static void print_threads(const call_explanation *why)
         sheet_seconds(&out, "running_seconds", thread->running);
         sheet_seconds(&out, "waiting_seconds", thread->waiting);
         sheet_seconds(&out, "queued_seconds", thread->queued);
-        sheet_text(&out, "name", name_of(thread->procedure));
-        sheet_text(&out, "library", name_of(thread->library));
+        sheet_text(&out, "name", procedure_label(thread->procedure));
+        sheet_text(&out, "library", procedure_label(thread->library));
         sheet_name(&out, "place", NULL, place, NULL)->style = STYLE_CYAN;
         sheet_seconds(&out, "seconds", thread->seconds);
         sheet_end_row(&out);
@@ -259,7 +240,8 @@ static void print_threads(const call_explanation *why)
 static void write_summary(json_writer *json, const call_explanation *why)
 {
     run_write_json(why->subject.run, json, "run");
-    json_text(json, "name", why->subject.procedure ? name_of(why->subject.procedure) : FRAMES_NAME);
+    json_text(json, "name",
+              why->subject.procedure ? procedure_label(why->subject.procedure) : FRAMES_NAME);
     json_integer(json, "call", why->call.place.number);
     json_text(json, "thread", why->thread);
     json_number(json, "start_seconds", ns_to_seconds(why->call.start_ns));
