@@ -56,12 +56,9 @@ static void print_heading(const annotation *work)
                        .text);
     }
     putchar('\n');
-    if (subject->inclusive_heap.of[HEAP_ALLOCATIONS] > 0) {
-        char *amounts = heap_describe(profile_known_heap(profile, &subject->inclusive_heap));
-
-        printf("with its callees: %s\n", amounts);
-        free(amounts);
-    }
+    if (subject->inclusive_heap.of[HEAP_ALLOCATIONS] > 0)
+        printf("with its callees: %s\n",
+               heap_describe(profile_known_heap(profile, &subject->inclusive_heap)));
 }
 
 static void add_notes(annotation *work)

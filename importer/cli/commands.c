@@ -9,10 +9,8 @@
 bool command_parse(running_command *command, command_spec spec, error_info *error)
 {
     string_list words = {0};
-    short_text name;
 
-    snprintf(name.text, sizeof name.text, "nxprof %s", command->argv[0]);
-    spec.name = name.text;
+    spec.name = kept_format("nxprof %s", command->argv[0]);
     if (!spec.max_operands)
         strings_split(&words, spec.operands, ' ');
     for (size_t i = 0; i < words.count; i++, spec.max_operands++)

@@ -34,7 +34,7 @@ static bool add_list_file(instrumenter *tool, const char *path, error_info *erro
 
 bool instrumenter_open(instrumenter *tool, error_info *error)
 {
-    char *folder = NULL, *path = NULL;
+    char *folder = NULL;
     bool ok = path_executable_folder(&folder, error);
 
     for (size_t i = 0; ok && i < tool->includes.count; i++)
@@ -45,10 +45,8 @@ bool instrumenter_open(instrumenter *tool, error_info *error)
              error_prefix(error, "--exclude");
     for (size_t i = 0; ok && i < tool->list_files.count; i++)
         ok = add_list_file(tool, tool->list_files.items[i], error);
-    if (ok &&
-        !image_open(path = path_join(folder, "../share/nxprof/graft.dll"), &tool->runtime, error))
+    if (ok && !image_open(kept_path(folder, "../share/nxprof/graft.dll"), &tool->runtime, error))
         ok = error_hint(error, "that is the runtime for hooked copies: install nxprof again");
-    free(path);
     free(folder);
     return ok;
 }
@@ -102,7 +100,7 @@ bool instrumenter_write(const instrumenter *tool, const char *path, const image_
                         const debug_file *debug, const char *copy_path, error_info *error)
 {
     const char *name = path_name(path);
-    char *absolute = path_absolute(path);
+    const char *absolute = kept_take(path_absolute(path));
     const rewrite_request request = {absolute, original, debug, &tool->runtime, &tool->rules};
     rewrite_result result = {0};
     image_file copy = {0};
@@ -118,14 +116,13 @@ bool instrumenter_write(const instrumenter *tool, const char *path, const image_
         note_print("%s was signed, and its copy is not", name);
     image_close(&copy);
     buffer_free(&result.file);
-    free(absolute);
     return ok;
 }
 
 bool instrument_verify(const image_file *copy, const char *original_path, verify_report *report,
                        error_info *error)
 {
-    char *path = original_path ? text_copy(original_path) : host_path_of(copy->original_path);
+    const char *path = original_path ? original_path : kept_take(host_path_of(copy->original_path));
     image_file original = {0};
     bool ok = image_open(path, &original, error) &&
               (nxp_hash(0, original.pe.file.data, original.pe.file.size) == copy->original_hash ||
@@ -136,7 +133,6 @@ bool instrument_verify(const image_file *copy, const char *original_path, verify
     else
         error_hint(error, "name the copy's original with --original");
     image_close(&original);
-    free(path);
     return ok;
 }
 
@@ -145,7 +141,7 @@ static bool check_image(const string_list *paths, size_t index, const char *fold
                         error_info *error)
 {
     const char *path = paths->items[index];
-    char *copy_path = path_join(folder, path_name(path));
+    const char *copy_path = kept_path(folder, path_name(path));
     image_file image = {0};
     bool ok = image_open(path, &image, error) && rewrite_check(path, &image, error);
 
@@ -160,14 +156,13 @@ static bool check_image(const string_list *paths, size_t index, const char *fold
         }
     }
     image_close(&image);
-    free(copy_path);
     return ok;
 }
 
 static bool write_copy(const instrumenter *tool, const char *path, const char *folder,
                        error_info *error)
 {
-    char *copy_path = path_join(folder, path_name(path));
+    const char *copy_path = kept_path(folder, path_name(path));
     image_file image = {0};
     debug_file debug = {0};
     bool ok = image_open(path, &image, error);
@@ -177,7 +172,6 @@ static bool write_copy(const instrumenter *tool, const char *path, const char *f
     ok = ok && instrumenter_write(tool, path, &image, &debug, copy_path, error);
     debug_file_free(&debug);
     image_close(&image);
-    free(copy_path);
     return ok;
 }
 

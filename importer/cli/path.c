@@ -7,7 +7,7 @@
 typedef struct {
     run_schedule schedule;
     critical_path path;
-    char *subject;
+    const char *subject;
 } walked_path;
 
 static bool walk_run(running_command *command, walked_path *walked, error_info *error)
@@ -17,7 +17,7 @@ static bool walk_run(running_command *command, walked_path *walked, error_info *
         return false;
     schedule_load(&command->run, true, &walked->schedule);
     path_walk_run(&walked->path, &walked->schedule);
-    walked->subject = text_copy(run_title(&command->run));
+    walked->subject = run_title(&command->run);
     if (walked->path.elapsed_ns)
         return true;
     error_set(error, "%s has no thread with measured times%s, so it has no path",
@@ -81,7 +81,6 @@ bool command_path(running_command *command, error_info *error)
         run_print_notes(&command->run.health, NULL);
     }
     ARRAY_FREE(&tally);
-    free(walked.subject);
     ARRAY_FREE(&walked.path.legs);
     schedule_free(&walked.schedule);
     spread_free(&asked.spread);

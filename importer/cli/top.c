@@ -23,7 +23,8 @@ enum { REFRESH_ONE_PART_IN = 4 }; /* of a processor's time, at most */
 typedef struct {
     uint64_t hz;
     double seconds;
-    char *folder, *samples, *database;
+    char *folder;
+    const char *samples, *database;
     sampler_process sampler;
     top_view view;
 } top_session;
@@ -39,8 +40,8 @@ static bool start(top_session *top, error_info *error)
 
     if (!folder_make_temporary(NULL, "nxprof-top", &top->folder, error))
         return false;
-    top->samples = path_join(top->folder, "samples");
-    top->database = path_join(top->folder, "top.sqlite");
+    top->samples = kept_path(top->folder, "samples");
+    top->database = kept_path(top->folder, "top.sqlite");
     strings_add(&words, top->view.process_id);
     strings_add(&words, "--tethered");
     strings_addf(&words, "--hz=%" PRIu64, top->hz);
@@ -199,8 +200,6 @@ bool command_top(running_command *command, error_info *error)
     sampler_finish(&top.sampler, 0, &(sampler_findings){0});
     folder_remove(top.folder);
     top_view_free(&top.view);
-    free(top.database);
-    free(top.samples);
     free(top.folder);
     return ok;
 }

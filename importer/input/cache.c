@@ -6,6 +6,7 @@
 
 #include "database/schema.h"
 #include "input/cache_folder.h"
+#include "input/kept.h"
 #include "nxp_hash.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -27,8 +28,8 @@ enum {
 typedef struct {
     const trace_inputs *inputs;
     const string_list *symbol_folders;
-    char *folder, *key, *prefix; /* the prefix is KEY-CONTENTS- */
-    char *lock_path;
+    const char *folder, *key, *prefix; /* the prefix is KEY-CONTENTS- */
+    const char *lock_path;
     error_info problem; /* why the cache cannot be used */
 } cache_lookup;
 
@@ -81,33 +82,25 @@ static uint64_t hash_contents(const trace_inputs *inputs)
 }
 
 /* Where the database at `path` belongs, if it is as it was left. */
-static char *proper_path(const cache_lookup *lookup, const char *path)
+static const char *proper_path(const cache_lookup *lookup, const char *path)
 {
-    char *name =
-        text_format("%s%016" PRIx64 ".sqlite", lookup->prefix, hash_file(0, path, DATABASE_PIECES));
-    char *proper = path_join(lookup->folder, name);
-
-    free(name);
-    return proper;
+    return kept_path(lookup->folder, kept_format("%s%016" PRIx64 ".sqlite", lookup->prefix,
+                                                 hash_file(0, path, DATABASE_PIECES)));
 }
 
-static char *find_database(const cache_lookup *lookup)
+static const char *find_database(const cache_lookup *lookup)
 {
     string_list names = {0};
     error_info ignored = {0};
-    char *found = NULL;
+    const char *found = NULL;
 
     folder_list(lookup->folder, &names, &ignored);
     for (size_t i = 0; !found && i < names.count; i++) {
-        if (!text_starts_with(names.items[i], lookup->prefix))
-            continue;
+        const char *path = kept_path(lookup->folder, names.items[i]);
 
-        char *path = path_join(lookup->folder, names.items[i]), *proper = proper_path(lookup, path);
-
-        if (strcmp(path, proper) == 0)
-            found = text_copy(path);
-        free(proper);
-        free(path);
+        if (text_starts_with(names.items[i], lookup->prefix) &&
+            strcmp(path, proper_path(lookup, path)) == 0)
+            found = path;
     }
     strings_free(&names);
     return found;
@@ -188,9 +181,9 @@ static void mark_used(const cache_lookup *lookup)
 /* With the lock held. It continues from the database at `earlier`, if that is not NULL. */
 static sqlite3 *build(cache_lookup *lookup, const char *earlier)
 {
-    char *part =
-        text_format("%s/%s-%" PRIu64 ".part", lookup->folder, lookup->key, clock_monotonic_ns());
-    char *path = NULL;
+    const char *part =
+        kept_format("%s/%s-%" PRIu64 ".part", lookup->folder, lookup->key, clock_monotonic_ns());
+    const char *path = NULL;
     sqlite3 *database = NULL;
 
     cache_clear_entry(lookup->folder, lookup->key, earlier);
@@ -204,8 +197,6 @@ static sqlite3 *build(cache_lookup *lookup, const char *earlier)
     } else {
         cache_clear_entry(lookup->folder, lookup->key, NULL);
     }
-    free(path);
-    free(part);
     return database;
 }
 
@@ -223,11 +214,10 @@ bool cache_lacks_images(sqlite3 *database, const string_list *symbol_folders)
 
 static sqlite3 *find_or_build(cache_lookup *lookup)
 {
-    char *path = find_database(lookup);
+    const char *path = find_database(lookup);
     sqlite3 *database = open_database(path);
     file_lock *lock = NULL;
 
-    free(path);
     /* Importing again reads no file that is known, but looks once more for images. */
     if ((!database || cache_lacks_images(database, lookup->symbol_folders)) &&
         folder_make(lookup->folder, &lookup->problem) &&
@@ -243,7 +233,6 @@ static sqlite3 *find_or_build(cache_lookup *lookup)
             database = build(lookup, sound ? path : NULL);
         }
         file_lock_release(lock);
-        free(path);
     } else if (database) {
         mark_used(lookup);
     }
@@ -253,15 +242,15 @@ static sqlite3 *find_or_build(cache_lookup *lookup)
 sqlite3 *cache_open(const trace_inputs *inputs, const string_list *symbol_folders,
                     error_list *failures)
 {
-    cache_lookup lookup = {inputs, symbol_folders, .folder = cache_folder()};
+    cache_lookup lookup = {inputs, symbol_folders, .folder = kept_take(cache_folder())};
     uint64_t bound = cache_bound_bytes();
     sqlite3 *database = NULL;
 
     if (!lookup.folder || !bound)
-        goto done;
-    lookup.key = text_format("%016" PRIx64, hash_text(0, inputs->path));
-    lookup.prefix = text_format("%s-%016" PRIx64 "-", lookup.key, hash_contents(inputs));
-    lookup.lock_path = text_format("%s/%s.lock", lookup.folder, lookup.key);
+        return NULL;
+    lookup.key = kept_format("%016" PRIx64, hash_text(0, inputs->path));
+    lookup.prefix = kept_format("%s-%016" PRIx64 "-", lookup.key, hash_contents(inputs));
+    lookup.lock_path = kept_format("%s/%s.lock", lookup.folder, lookup.key);
     if (inputs->bytes <= bound)
         database = find_or_build(&lookup);
     else
@@ -272,18 +261,14 @@ sqlite3 *cache_open(const trace_inputs *inputs, const string_list *symbol_folder
     else if (*lookup.problem.message && inputs->bytes > QUICK_INPUT_BYTES)
         note_print("%s cannot be cached, so each command imports it: %s", inputs->path,
                    lookup.problem.message);
-done:
-    free(lookup.lock_path);
-    free(lookup.prefix);
-    free(lookup.key);
-    free(lookup.folder);
     return database;
 }
 
 bool cache_discard(sqlite3 *database)
 {
     const char *path = sqlite3_db_filename(database, "main");
-    char *folder = cache_folder(), *own_folder = path_folder(path ? path : "");
+    const char *folder = kept_take(cache_folder());
+    const char *own_folder = kept_take(path_folder(path ? path : ""));
     bool cached = path && *path && folder && file_is_same(folder, own_folder);
     error_info ignored = {0};
     FILE *file = NULL;
@@ -293,7 +278,5 @@ bool cache_discard(sqlite3 *database)
         fputc(0, file);
         fclose(file);
     }
-    free(own_folder);
-    free(folder);
     return cached;
 }

@@ -9,7 +9,7 @@
 #ifndef INPUT_INPUT_H
 #define INPUT_INPUT_H
 
-#include "support/list.h"
+#include "input/kept.h"
 
 #include <sqlite3.h>
 #include <stddef.h>

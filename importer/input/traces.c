@@ -25,15 +25,8 @@ void traces_load(const run_input *input, int64_t trace_id, run_traces *traces)
         trace->first_call_id = query_integer(&query);
         trace->last_call_id = query_integer(&query);
         trace->unmarked_from = query_integer(&query);
-        trace->process_name = text_copy(query_text(&query));
+        trace->process_name = kept_copy(query_text(&query));
     }
-}
-
-void traces_free(run_traces *traces)
-{
-    for (size_t i = 0; i < traces->count; i++)
-        free((void *)traces->items[i].process_name);
-    ARRAY_FREE(traces);
 }
 
 int64_t trace_timestamp_at(const run_trace *trace, double seconds)

@@ -36,7 +36,6 @@ typedef ARRAY_OF(run_trace) run_traces;
 
 /* `trace_id` is 0 for all. */
 void traces_load(const run_input *input, int64_t trace_id, run_traces *traces);
-void traces_free(run_traces *traces);
 
 /* The trace's timestamp that is nearest to a time on the run's axis. */
 int64_t trace_timestamp_at(const run_trace *trace, double seconds);

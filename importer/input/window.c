@@ -75,7 +75,7 @@ static bool add_traces(run_input *input, bool stalled, error_info *error)
     traces_load(input, 0, &traces);
     for (size_t i = 0; ok && i < traces.count; i++)
         ok = traces.items[i].format2 || window_add_totals(input, &traces.items[i], stalled, error);
-    traces_free(&traces);
+    ARRAY_FREE(&traces);
     return ok;
 }
 

@@ -302,7 +302,7 @@ void calls_close(call_cursor *cursor)
     sorter_free(&cursor->sorter);
     scan_close(cursor->scan);
     calls_free_names(&cursor->names);
-    traces_free(&cursor->traces);
+    ARRAY_FREE(&cursor->traces);
     map_free(&cursor->reaches, free);
     free(cursor);
 }

@@ -116,13 +116,13 @@ const subject_call *subject_next(subject_cursor *cursor)
     return &cursor->call;
 }
 
-char *subject_name_thread(const loaded_run *run, int64_t thread_id)
+const char *subject_name_thread(const loaded_run *run, int64_t thread_id)
 {
     run_query query = query_start(&run->input, spread_thread_sql);
 
     query_bind_integer(&query, ":id", thread_id);
 
-    char *label = text_copy(query_next(&query) ? query_text(&query) : "");
+    const char *label = kept_copy(query_next(&query) ? query_text(&query) : "");
 
     query_close(&query);
     return label;

@@ -79,15 +79,12 @@ static void note_open_frames(run_health *health, const char *heaviest)
 
     if (!health->open_frames)
         return;
-
-    char *name = name_for_message(heaviest, NAME_CHARACTERS);
-    health_add_note(health, "open_frames", health->open_self_seconds > all * notable_time,
-                    "%s never ended (%s%s): %s self time so far, %s, is kept apart as open time",
-                    format_counted(health->open_frames, "call").text,
-                    health->open_frames > 1 ? "chiefly " : "", name,
-                    health->open_frames > 1 ? "their" : "its",
-                    format_seconds(health->open_self_seconds).text);
-    free(name);
+    health_add_note(
+        health, "open_frames", health->open_self_seconds > all * notable_time,
+        "%s never ended (%s%s): %s self time so far, %s, is kept apart as open time",
+        format_counted(health->open_frames, "call").text, health->open_frames > 1 ? "chiefly " : "",
+        name_for_message(heaviest, NAME_CHARACTERS), health->open_frames > 1 ? "their" : "its",
+        format_seconds(health->open_self_seconds).text);
 }
 
 static void note_untimed(run_health *health, const run_profile *profile)
@@ -227,8 +224,6 @@ void health_load(const run_input *input, const run_profile *profile, run_health 
 
 void health_free(run_health *health)
 {
-    for (size_t i = 0; i < health->notes.count; i++)
-        free(health->notes.items[i].text);
     ARRAY_FREE(&health->notes);
     ARRAY_FREE(&health->exit_codes);
     *health = (run_health){0};

@@ -9,7 +9,7 @@
 typedef struct {
     const char *kind; /* stable, for programs: "lost_events" */
     bool is_warning;  /* the figures miss something or mislead; otherwise it only explains them */
-    char *text;       /* may hold any text from the trace */
+    const char *text; /* may hold any text from the trace */
 } health_note;
 
 /* Starts as {0}. It covers the whole run, whichever threads are chosen. */

@@ -177,14 +177,13 @@ static void add_note(const agreement *all, run_health *health)
         return;
 
     sampled_time sampled = check_of(all, worst)->inclusive;
-    char *name = name_for_message(worst->name, NAME_CHARACTERS);
     health_add_note(health, "times_disagree", true,
                     "samples and hooks disagree on %s by more than their margins, so one of them "
                     "is wrong there: %s%s has %s sampled and %s traced, with its callees",
-                    format_counted(count, "procedure").text, name, worst->remark,
+                    format_counted(count, "procedure").text,
+                    name_for_message(worst->name, NAME_CHARACTERS), worst->remark,
                     format_seconds(sampled.placed + sampled.loose).text,
                     format_seconds(worst->inclusive_seconds).text);
-    free(name);
 }
 
 static void load_coverage(const run_input *input, agreement *all)

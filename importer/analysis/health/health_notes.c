@@ -12,7 +12,7 @@ void health_add_note(run_health *health, const char *kind, bool is_warning, cons
     byte_buffer text = {0};
 
     BUFFER_FORMAT(&text, format);
-    *ARRAY_PUSH(&health->notes) = (health_note){kind, is_warning, buffer_take(&text)};
+    *ARRAY_PUSH(&health->notes) = (health_note){kind, is_warning, kept_take(buffer_take(&text))};
 }
 
 void health_drop_note(run_health *health, const char *kind)
@@ -20,9 +20,7 @@ void health_drop_note(run_health *health, const char *kind)
     size_t kept = 0;
 
     for (size_t i = 0; i < health->notes.count; i++) {
-        if (strcmp(health->notes.items[i].kind, kind) == 0)
-            free(health->notes.items[i].text);
-        else
+        if (strcmp(health->notes.items[i].kind, kind) != 0)
             health->notes.items[kept++] = health->notes.items[i];
     }
     health->notes.count = kept;

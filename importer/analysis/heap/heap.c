@@ -41,7 +41,7 @@ static void load_traces(const run_input *input, run_heap *heap)
 
 static void load_places(heap_loader *loader)
 {
-    ARRAY_PUSH(&loader->heap->places)->file = text_copy("");
+    ARRAY_PUSH(&loader->heap->places)->file = "";
     for (run_query query = query_start(loader->input, heap_places_sql); query_next(&query);) {
         map_set_number(&loader->places, (uint64_t)query_integer(&query),
                        loader->heap->places.count);
@@ -49,7 +49,7 @@ static void load_places(heap_loader *loader)
         heap_place *place = ARRAY_PUSH(&loader->heap->places);
 
         place->procedure = profile_read_code(loader->profile, &query);
-        place->file = text_copy(query_text(&query));
+        place->file = kept_copy(query_text(&query));
         place->line = query_integer(&query);
     }
 }
@@ -83,7 +83,7 @@ static size_t stackless_frame(heap_loader *loader)
     if (!loader->stackless && stand_in) {
         loader->stackless = heap->frames.count;
         *ARRAY_PUSH(&heap->frames) = (heap_frame){.place = heap->places.count};
-        *ARRAY_PUSH(&heap->places) = (heap_place){stand_in, .file = text_copy("")};
+        *ARRAY_PUSH(&heap->places) = (heap_place){stand_in, .file = ""};
     }
     return loader->stackless;
 }
@@ -153,8 +153,6 @@ void heap_load(const run_input *input, run_profile *profile)
 
 void heap_free(run_heap *heap)
 {
-    for (size_t i = 0; i < heap->places.count; i++)
-        free(heap->places.items[i].file);
     ARRAY_FREE(&heap->places);
     ARRAY_FREE(&heap->frames);
     ARRAY_FREE(&heap->stacks);

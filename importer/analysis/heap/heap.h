@@ -30,7 +30,7 @@ typedef enum { MEMORY_HEAP, MEMORY_POOL, MEMORY_VIRTUAL, MEMORY_KINDS } memory_k
 /* A call instruction. */
 typedef struct {
     struct profile_procedure *procedure; /* NULL in the profiler's code */
-    char *file;                          /* of the procedure's own line; "" if it is not known */
+    const char *file;                    /* of the procedure's own line; "" if it is not known */
     int64_t line;
 } heap_place;
 

@@ -69,7 +69,7 @@ static bool try_image(image_hunt *hunt, const char *path, error_info *error)
         return false;
     for (size_t i = 0; i < hunt->build_ids.count; i++) {
         if (strtoull(hunt->build_ids.items[i], NULL, 16) == file->build_id) {
-            hunt->image->path = text_copy(path);
+            hunt->image->path = kept_copy(path);
             return true;
         }
     }
@@ -181,7 +181,7 @@ bool annotated_image_open(loaded_run *run, const profile_procedure *subject, hea
     } else if (!given && !image->path && hunt.build_ids.count && heat_first_placed(heat)) {
         image->builds = hunt.build_ids.count;
         image->heat = heat_in_build(heat, heat_first_placed(heat)->build_id);
-        image->no_code = text_copy(error->message);
+        image->no_code = kept_copy(error->message);
         *error = (error_info){0};
         ok = true;
     }
@@ -195,6 +195,4 @@ void annotated_image_close(annotated_image *image)
 {
     debug_file_free(&image->debug);
     image_close(&image->file);
-    free(image->no_code);
-    free(image->path);
 }

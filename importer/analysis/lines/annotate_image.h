@@ -7,13 +7,13 @@
 
 /* Starts as {0}. */
 typedef struct {
-    char *path;
+    const char *path;
     image_file file;
     const image_procedure *procedure; /* NULL for code that is not instrumented */
     size_t builds;                    /* that hold the procedure in this run */
     heat_span heat;                   /* the part that is in this build */
     debug_file debug;
-    char *no_code; /* why there is no image, though the recording has lines; or NULL */
+    const char *no_code; /* why there is no image, though the recording has lines; or NULL */
 } annotated_image;
 
 /* `given` is the user's choice of file, or NULL. `folders` are further places for it and for its

@@ -17,14 +17,14 @@ typedef struct {
     source_listing *listing;
     const char *file; /* as it was recorded */
     int64_t first_line;
-    char *image_path, *note;
+    const char *image_path, *note;
     uint64_t build_id; /* 0 without heat */
     int64_t imported_ns;
 } lister;
 
 typedef struct {
     const source_text *text; /* NULL if there is none to show */
-    char *doubt;             /* why it may not be the text that was built, or NULL */
+    const char *doubt;       /* why it may not be the text that was built, or NULL */
 } found_source;
 
 /* The table and the debug information can spell one folder in two ways. */
@@ -64,15 +64,15 @@ static void load_image(lister *work, heat_span heat)
     work->build_id = heat.count ? heat.items[0].build_id : 0;
     query_bind_integer(&query, ":build", (int64_t)work->build_id);
     if (heat.count && query_next(&query)) {
-        work->image_path = text_copy(query_text(&query));
+        work->image_path = kept_copy(query_text(&query));
 
         const char *note = query_text(&query);
 
         work->imported_ns = (int64_t)((uint64_t)query_integer(&query) * 1000000000);
         if (*note)
-            work->note = text_copy(note);
+            work->note = kept_copy(note);
         else if (!*work->image_path)
-            work->note = text_format("%s is one of the system's libraries", query_text(&query));
+            work->note = kept_format("%s is one of the system's libraries", query_text(&query));
     }
     query_close(&query);
 }
@@ -121,14 +121,13 @@ static void list_candidates(const lister *work, const char *recorded, bool is_ow
                             string_list *paths)
 {
     const char *given = work->request->source;
-    char *image_folder = path_folder(image_of(work) ? image_of(work) : "");
+    const char *image_folder = kept_take(path_folder(image_of(work) ? image_of(work) : ""));
 
     if (given && is_own && !file_is_folder(given))
         strings_add(paths, given);
     else
         source_file_candidates(recorded, (const char *[]){given ? given : ".", image_folder, NULL},
                                paths);
-    free(image_folder);
 }
 
 /* Gives only the text that was built. Where nothing can tell, it takes the user's word. */
@@ -153,10 +152,10 @@ static found_source open_source(lister *work, const char *recorded, bool is_own)
         (first->problem || (!digests.count && is_older_than_build(work, first->path, is_listed))))
         found.text = first;
     else if (first && digests.count)
-        found.doubt = text_format("%s has changed since the recorded build", first->path);
+        found.doubt = kept_format("%s has changed since the recorded build", first->path);
     else if (first)
         found = (found_source){work->request->source ? first : NULL,
-                               text_format("%s may be newer than the image that ran, and has no "
+                               kept_format("%s may be newer than the image that ran, and has no "
                                            "checksum, so its lines may not match",
                                            first->path)};
     strings_free(&digests);
@@ -178,13 +177,13 @@ static void list_source(lister *work, heat_span heat)
 
     listing->stale = source ? found.doubt : NULL;
     if (work->first_line <= 0)
-        listing->no_source = text_copy("the compiler recorded no line for it");
+        listing->no_source = "the compiler recorded no line for it";
     else if (!source)
-        listing->no_source = found.doubt ? found.doubt : text_format("cannot find %s", work->file);
+        listing->no_source = found.doubt ? found.doubt : kept_format("cannot find %s", work->file);
     else if (source->problem)
-        listing->no_source = text_copy(source->problem);
+        listing->no_source = kept_copy(source->problem);
     else if ((size_t)work->first_line > source->starts.count)
-        listing->no_source = text_format("%s has no line %" PRId64, source->path, work->first_line);
+        listing->no_source = kept_format("%s has no line %" PRId64, source->path, work->first_line);
     if (listing->no_source)
         return;
 
@@ -199,8 +198,9 @@ static void list_source(lister *work, heat_span heat)
             last = place->outer_line;
     }
     for (int64_t number = first; number <= last; number++)
-        *ARRAY_PUSH(&listing->lines) = (listed_line){number, .text = source_line(source, number)};
-    listing->path = text_copy(source->path);
+        *ARRAY_PUSH(&listing->lines) =
+            (listed_line){number, .text = kept_take(source_line(source, number))};
+    listing->path = kept_copy(source->path);
 }
 
 static int compare_text(const char *a, const char *b)
@@ -214,13 +214,6 @@ DEFINE_ORDER(compare_places, listed_line, COMPARE(a->number, b->number),
 DEFINE_ORDER(hottest_first, listed_line, COMPARE(b->time.running_seconds, a->time.running_seconds),
              compare_places(a, b));
 
-static void free_line(listed_line *line)
-{
-    free(line->text);
-    free(line->file);
-    free(line->inlined_name);
-}
-
 static void merge_lines(listed_lines *lines)
 {
     size_t kept = 0;
@@ -229,7 +222,6 @@ static void merge_lines(listed_lines *lines)
     for (size_t i = 0; i < lines->count; i++) {
         if (kept && compare_places(&lines->items[kept - 1], &lines->items[i]) == 0) {
             heat_add(&lines->items[kept - 1].time, &lines->items[i].time);
-            free_line(&lines->items[i]);
         } else {
             lines->items[kept++] = lines->items[i];
         }
@@ -254,8 +246,7 @@ static void place_point(lister *work, const heat_point *point)
         *ARRAY_PUSH(&listing->lines) = (listed_line){place->outer_line, .time = point->time};
     if (point->time.samples && (place->inlined_name || (!is_listed && place->line)))
         *ARRAY_PUSH(&listing->elsewhere) =
-            (listed_line){place->line, NULL, point->time, text_copy(place->file),
-                          place->inlined_name ? text_copy(place->inlined_name) : NULL};
+            (listed_line){place->line, NULL, point->time, place->file, place->inlined_name};
 }
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,
@@ -275,32 +266,17 @@ void lines_list(const run_input *input, heat_span heat, const lines_request *req
     FOR_EACH (listed_line, line, &listing->elsewhere) {
         found_source found = open_source(&work, line->file, false);
 
-        line->text = found.text ? source_line(found.text, line->number) : NULL;
-        free(found.doubt);
+        line->text = found.text ? kept_take(source_line(found.text, line->number)) : NULL;
     }
     if (heat.count && !listing->has_lines)
         listing->no_lines = work.note
-                                ? text_copy(work.note)
-                                : text_format("%s has no debug information; %s",
+                                ? work.note
+                                : kept_format("%s has no debug information; %s",
                                               request->procedure->label, SYMBOLIZER_DEBUG_FLAGS);
-    free(work.note);
-    free(work.image_path);
-}
-
-static void free_lines(listed_lines *lines)
-{
-    for (size_t i = 0; i < lines->count; i++)
-        free_line(&lines->items[i]);
-    ARRAY_FREE(lines);
 }
 
 void lines_free(source_listing *listing)
 {
-    free_lines(&listing->lines);
-    free_lines(&listing->elsewhere);
-    free(listing->path);
-    free(listing->no_source);
-    free(listing->stale);
-    free(listing->no_lines);
-    *listing = (source_listing){0};
+    ARRAY_FREE(&listing->lines);
+    ARRAY_FREE(&listing->elsewhere);
 }

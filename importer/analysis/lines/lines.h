@@ -23,25 +23,25 @@ typedef struct {
 
 typedef struct {
     int64_t number;
-    char *text;     /* without its end, and with spaces for tabs; NULL without the file */
-    heat_time time; /* with all that was inlined there */
-    /* Only in `elsewhere`. */
-    char *file, *inlined_name; /* the name is NULL for own code that stands in another file */
+    const char *text; /* without its end, and with spaces for tabs; NULL without the file */
+    heat_time time;   /* with all that was inlined there */
+    /* Only in `elsewhere`, and borrowed from the heat. */
+    const char *file, *inlined_name; /* the name is NULL for own code that stands in another file */
 } listed_line;
 
 typedef ARRAY_OF(listed_line) listed_lines;
 
 typedef struct {
-    char *path;             /* of the source on this host, or NULL */
+    const char *path;       /* of the source on this host, or NULL */
     listed_lines lines;     /* the whole body; without the source, just the lines that have heat */
     listed_lines elsewhere; /* running time in inlined code by its own lines, hottest first */
     heat_time total;        /* all of the procedure's */
     heat_time unplaced;     /* the part that has no line, or one outside `lines` */
     bool has_lines;         /* debug information placed some of the heat */
     /* Sentences for people, or NULL. */
-    char *no_source; /* why there is no text */
-    char *stale;     /* that the source which the user gave cannot be checked */
-    char *no_lines;  /* why its heat has no lines, and what to do */
+    const char *no_source; /* why there is no text */
+    const char *stale;     /* that the source which the user gave cannot be checked */
+    const char *no_lines;  /* why its heat has no lines, and what to do */
 } source_listing;
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,

@@ -37,7 +37,7 @@ static bool can_be_blamed(const profile_procedure *p)
 
 DEFINE_POINTER_ORDER(by_module, profile_procedure, strcmp(a->module_name, b->module_name));
 
-static char *describe_busiest_library(const run_profile *profile, const procedure_list *among)
+static const char *describe_busiest_library(const run_profile *profile, const procedure_list *among)
 {
     procedure_list sorted = {0};
     const char *busiest = NULL;
@@ -61,11 +61,11 @@ static char *describe_busiest_library(const run_profile *profile, const procedur
 
     double share = profile_share_of(profile, TIME_RUNNING, most);
     return busiest && share >= notable_share
-               ? text_format("%s of the time is in %s", format_share(share).text, busiest)
+               ? kept_format("%s of the time is in %s", format_share(share).text, busiest)
                : NULL;
 }
 
-char *finding_describe(const run_profile *profile, const procedure_list *among)
+const char *finding_describe(const run_profile *profile, const procedure_list *among)
 {
     if (!among->count)
         return NULL;
@@ -83,12 +83,8 @@ char *finding_describe(const run_profile *profile, const procedure_list *among)
         return NULL;
     if (!can_be_blamed(most))
         return describe_busiest_library(profile, among);
-
-    char *name = name_for_message(most->name, NAME_CHARACTERS);
-    char *text =
-        text_format("%s of the time is in libraries called by %s%s%s%s", format_share(share).text,
-                    name, most->remark, most->calls ? ", in its " : "",
-                    most->calls ? format_counted(most->calls, "call").text : "");
-    free(name);
-    return text;
+    return kept_format("%s of the time is in libraries called by %s%s%s%s",
+                       format_share(share).text, name_for_message(most->name, NAME_CHARACTERS),
+                       most->remark, most->calls ? ", in its " : "",
+                       most->calls ? format_counted(most->calls, "call").text : "");
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/profile/profile.h"
 
-/* Returns the sentence for the caller to free, or NULL. It names one of `among`. */
-char *finding_describe(const run_profile *profile, const procedure_list *among);
+/* Returns the sentence, or NULL. It names one of `among`. */
+const char *finding_describe(const run_profile *profile, const procedure_list *among);
 
 #endif

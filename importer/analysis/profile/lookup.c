@@ -40,24 +40,20 @@ DEFINE_POINTER_ORDER(hottest_first, profile_procedure,
 
 static bool suggest(const run_profile *profile, const char *typed, error_info *error)
 {
-    char *typed_bare = name_bare(typed);
+    const char *typed_bare = kept_take(name_bare(typed));
     similar_names similar = {.typed = typed_bare};
     procedure_list all = profile_list(profile);
-    string_list bare_names = {0};
 
     ARRAY_SORT(&all, hottest_first);
     for (size_t i = 0; i < all.count; i++) {
-        char *bare = name_bare(all.items[i]->name);
+        const char *bare = kept_take(name_bare(all.items[i]->name));
 
-        strings_add_owned(&bare_names, bare);
         similar_offer(&similar, name_last(bare), bare);
         similar_offer(&similar, bare, bare);
     }
 
     bool suggested = similar_hint(&similar, error);
-    strings_free(&bare_names);
     ARRAY_FREE(&all);
-    free(typed_bare);
     return suggested;
 }
 
@@ -68,12 +64,11 @@ static void describe_choices(procedure_list *matches, const char *typed, error_i
     ARRAY_SORT(matches, hottest_first);
     for (size_t i = 0; i < matches->count && i < MOST_LISTED; i++) {
         const profile_procedure *p = matches->items[i];
-        char *name = name_for_message(p->name, LISTED_CHARACTERS);
 
-        buffer_printf(&list, "%s'%s%s'", i ? ", " : "", name, p->remark);
+        buffer_printf(&list, "%s'%s%s'", i ? ", " : "",
+                      name_for_message(p->name, LISTED_CHARACTERS), p->remark);
         if (*p->stable_id)
             buffer_printf(&list, " (%s)", p->stable_id);
-        free(name);
     }
     error_set(error, "'%s' fits %zu procedures", typed, matches->count);
     error_hint(error, "give one's name or id: %s%s", buffer_text(&list),
@@ -186,7 +181,7 @@ const profile_procedure *filter_first(const procedure_filter *filter, const run_
 /* For a procedure that passes the filter, and lacks the figures that were asked for. */
 static bool fail_without_figures(const profile_procedure *p, error_info *error)
 {
-    char *name = name_for_message(p->name, LISTED_CHARACTERS);
+    const char *name = name_for_message(p->name, LISTED_CHARACTERS);
 
     if (*p->stable_id) {
         error_set(error, "%s%s has none of these figures on the chosen threads", name, p->remark);
@@ -195,7 +190,6 @@ static bool fail_without_figures(const profile_procedure *p, error_info *error)
                   p->remark);
         error_hint(error, "samples give its running time, and that of what it calls");
     }
-    free(name);
     return false;
 }
 

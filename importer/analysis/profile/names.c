@@ -3,6 +3,7 @@
  * Names come from traces, so brackets need not balance. Each step is one pass over the name. */
 #include "analysis/profile/names.h"
 
+#include "input/kept.h"
 #include "support/buffer.h"
 #include "support/memory.h"
 
@@ -183,15 +184,15 @@ static size_t count_characters(const char *text)
     return count;
 }
 
-char *name_for_message(const char *name, size_t characters)
+const char *name_for_message(const char *name, size_t characters)
 {
     char *text = name_shorten(name, characters, count_characters);
     const char *tail = text + strlen(text);
 
     if (count_characters(text) <= characters)
-        return text;
+        return kept_take(text);
     for (size_t kept = 1; kept < characters;)
         kept += !continues_character(*--tail);
     replace(&text, text_format(ELLIPSIS "%s", tail));
-    return text;
+    return kept_take(text);
 }

@@ -42,11 +42,11 @@ static void load_sites(schedule_loader *loader)
         uint64_t key = id_pair(trace_id, (uint64_t)query_integer(&query));
         code_site site = {.procedure = profile_read_code(&schedule->run->profile, &query)};
 
-        site.file = (char *)query_text(&query);
+        site.file = query_text(&query);
         site.line = query_integer(&query);
         site.is_in_lock = query_integer(&query);
         if (!is_same_site(&schedule->sites.items[schedule->sites.count - 1], &site)) {
-            site.file = *site.file ? text_copy(site.file) : NULL;
+            site.file = *site.file ? kept_copy(site.file) : NULL;
             *ARRAY_PUSH(&schedule->sites) = site;
         }
         map_set_number(&loader->sites, key, schedule->sites.count - 1);
@@ -92,8 +92,7 @@ static schedule_thread *read_thread(run_schedule *schedule, run_query *query,
     thread->start_ns = ns_min(thread->start_ns, read.start_ns);
     thread->end_ns = ns_max(thread->end_ns, end ? trace_axis_ns(trace, end, 0) : trace_end_ns);
     thread->is_chosen = query_integer(query);
-    free(thread->name);
-    thread->name = text_copy(query_text(query));
+    thread->name = kept_copy(query_text(query));
     return thread;
 }
 
@@ -166,7 +165,7 @@ static schedule_thread sibling_of(const thread_row *row, int64_t system_id, int6
 /* For a thread that made no event of its own. */
 static schedule_thread *add_unseen(run_schedule *schedule, schedule_thread *like)
 {
-    like->name = text_copy("");
+    like->name = "";
     like->is_chosen = !schedule->run->input.thread ||
                       strtoll(schedule->run->input.thread, NULL, 10) == like->system_id;
     return schedule_add_thread(schedule, like);
@@ -359,11 +358,8 @@ void schedule_free(run_schedule *schedule)
 
         ARRAY_FREE(&thread->waits);
         ARRAY_FREE(&thread->samples);
-        free(thread->name);
         free(thread);
     }
-    for (size_t i = 0; i < schedule->sites.count; i++)
-        free(schedule->sites.items[i].file);
     ARRAY_FREE(&schedule->threads);
     ARRAY_FREE(&schedule->sites);
     map_free(&schedule->traced, NULL);

@@ -29,7 +29,7 @@ typedef enum {
 /* Where a stack was in the program's own code. */
 typedef struct {
     const profile_procedure *procedure; /* NULL if the stack has none, or was lost */
-    char *file;                         /* NULL without debug information */
+    const char *file;                   /* NULL without debug information */
     int64_t line;
     bool is_in_lock; /* beneath it a library was taking a mutex, which winpthreads builds on events
                       */
@@ -61,7 +61,7 @@ typedef struct {
 struct schedule_thread {
     int64_t traced_id; /* as in the views; 0 if it made no event of its own */
     int64_t repetition, process_id, system_id;
-    char *name;
+    const char *name;
     int64_t start_ns, end_ns;
     bool is_main;   /* the end of its process, or of its capture, is on this thread */
     bool is_chosen; /* by --thread */
@@ -95,7 +95,7 @@ bool schedule_has_waits(const run_input *input);
 void schedule_load_samples(run_schedule *schedule);
 /* The threads of the same process and Windows's id as this one, in order of start. */
 thread_list *schedule_namesakes(run_schedule *schedule, const schedule_thread *like);
-/* Copies the thread, and takes its name. */
+/* Copies the thread. */
 schedule_thread *schedule_add_thread(run_schedule *schedule, const schedule_thread *thread);
 
 /* Notes what the waits lack. */

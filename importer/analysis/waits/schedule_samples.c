@@ -61,13 +61,12 @@ static void load_threads(sample_loader *loader)
         schedule_thread *known = sampled->namesakes->count ? sampled->namesakes->items[0] : NULL;
 
         if (known && !known->traced_id && !*known->name) {
-            free(known->name);
-            known->name = text_copy(name);
+            known->name = kept_copy(name);
             known->is_chosen |= thread.is_chosen;
         }
         if (known)
             continue;
-        thread.name = text_copy(name);
+        thread.name = kept_copy(name);
         thread.is_main = !map_get(&loader->processes, process_key(&thread));
         map_set_number(&loader->processes, process_key(&thread), 1);
         schedule_add_thread(schedule, &thread);

@@ -81,13 +81,7 @@ void why_explain(const call_subject *subject, const call_spread *spread, const s
 
 void why_free(call_explanation *why)
 {
-    for (size_t i = 0; i < why->threads.count; i++)
-        free(why->threads.items[i].name);
-    for (size_t i = 0; i < why->marks.count; i++)
-        free(why->marks.items[i].text);
     schedule_free(&why->schedule);
-    free(why->thread);
-    free(why->line);
     ARRAY_FREE(&why->usual);
     ARRAY_FREE(&why->nodes);
     ARRAY_FREE(&why->causes);

@@ -54,7 +54,7 @@ typedef struct {
 /* What another thread did during the call. */
 typedef struct {
     thread_key key;
-    char *name;
+    const char *name;
     double running, waiting, queued;    /* NaN without samples */
     const profile_procedure *procedure; /* where most of its time went; may be NULL */
     const profile_procedure *library;
@@ -64,14 +64,14 @@ typedef struct {
 
 typedef struct {
     double seconds; /* after the call's start */
-    char *text;
+    const char *text;
 } why_mark;
 
 /* Starts as {0}, and borrows the run. */
 typedef struct {
     call_subject subject;
     subject_call call;
-    char *thread;
+    const char *thread;
     subject_calls usual; /* empty if there is no other whole call */
     double seconds[2];
 
@@ -83,7 +83,7 @@ typedef struct {
     int64_t samples; /* that overlap the call */
     double running[2], waiting[2], queued[2], profiler[2];
     why_places places; /* the most extra time first */
-    char *line;        /* "world.c:12", where the first place spent most; may be NULL */
+    const char *line;  /* "world.c:12", where the first place spent most; may be NULL */
 
     double allocations[2], allocated_bytes[2]; /* by its thread, from the heap; 0 if not recorded */
 

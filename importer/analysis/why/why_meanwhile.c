@@ -19,17 +19,18 @@ typedef struct {
 
 typedef ARRAY_OF(thread_time) thread_times;
 
-void why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key, char **name)
+const char *why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key)
 {
+    const char *name = "";
     run_query query = query_start(&why->subject.run->input, why_thread_sql);
 
     query_bind_integer(&query, ":id", thread_id);
     while (query_next(&query)) {
         key->process_id = query_integer(&query);
         key->system_id = query_integer(&query);
-        if (name)
-            *name = text_copy(query_text(&query));
+        name = kept_copy(query_text(&query));
     }
+    return name;
 }
 
 why_thread *why_thread_of(call_explanation *why, thread_key key, const char *name)
@@ -39,7 +40,7 @@ why_thread *why_thread_of(call_explanation *why, thread_key key, const char *nam
             return &why->threads.items[i];
     }
     *ARRAY_PUSH(&why->threads) = (why_thread){
-        .key = key, .name = text_copy(name), .running = NAN, .waiting = NAN, .queued = NAN};
+        .key = key, .name = kept_copy(name), .running = NAN, .waiting = NAN, .queued = NAN};
     return &why->threads.items[why->threads.count - 1];
 }
 
@@ -83,18 +84,16 @@ static void add_traced_threads(call_explanation *why)
     for (size_t i = 0; i < times.count; i++) {
         const thread_time *time = &times.items[i];
         thread_key key = {0};
-        char *name = NULL;
 
         if (!time->own_ns || (i && time[-1].thread_id == time->thread_id))
             continue;
-        why_read_thread(why, time->thread_id, &key, &name);
 
-        why_thread *thread = why_thread_of(why, key, name ? name : "");
+        const char *name = why_read_thread(why, time->thread_id, &key);
+        why_thread *thread = why_thread_of(why, key, name);
         if (!thread->procedure && !thread->library) {
             thread->procedure = time->procedure;
             thread->seconds = (double)time->own_ns / 1e9;
         }
-        free(name);
     }
     ARRAY_FREE(&times);
 }
@@ -115,7 +114,7 @@ static void load_marks(call_explanation *why)
         why_mark *mark = ARRAY_PUSH(&why->marks);
 
         mark->seconds = query_number(&query) - start;
-        mark->text = text_copy(query_text(&query));
+        mark->text = kept_copy(query_text(&query));
     }
 }
 

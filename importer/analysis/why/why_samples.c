@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     why_place place;
-    char *text;
+    const char *text;
     double seconds;
 } source_line;
 
@@ -97,7 +97,7 @@ static void add_line(sample_reader *reader, const why_place *place, const timed_
                                        id_pair(number, (uint64_t)sample->line), .place = *place);
 
     if (!line->text)
-        line->text = text_format("%s:%" PRId64, path_name(sample->file), sample->line);
+        line->text = kept_format("%s:%" PRId64, path_name(sample->file), sample->line);
     line->seconds += seconds;
 }
 
@@ -188,7 +188,7 @@ static void choose_line(sample_reader *reader)
         if (is_there && (!best || line->seconds > best->seconds))
             best = line;
     }
-    why->line = best ? text_copy(best->text) : NULL;
+    why->line = best ? best->text : NULL;
 }
 
 void why_load_samples(call_explanation *why)
@@ -200,13 +200,11 @@ void why_load_samples(call_explanation *why)
                             .keys = memory_alloc(why->usual.count + 1, sizeof(thread_key))};
 
     for (size_t i = 0; i <= why->usual.count; i++)
-        why_read_thread(why, why_call_at(why, i)->thread_id, &reader.keys[i], NULL);
+        why_read_thread(why, why_call_at(why, i)->thread_id, &reader.keys[i]);
     read_samples(&reader);
     why->places = reader.own.places;
     ARRAY_SORT(&why->places, most_extra_first);
     choose_line(&reader);
-    for (size_t i = 0; i < reader.lines.count; i++)
-        free(reader.lines.items[i].text);
     ARRAY_FREE(&reader.lines);
     map_free(&reader.line_indexes, NULL);
     map_free(&reader.own.indexes, NULL);

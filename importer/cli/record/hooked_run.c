@@ -31,8 +31,8 @@ DEFINE_ORDER(latest_first, cache_use, COMPARE(b->used_ns, a->used_ns));
 
 static void remove_if_idle(const char *cache, const char *name)
 {
-    char *entry = path_join(cache, name), *lock_path = text_format("%s.lock", entry);
-    char *running = path_join(entry, "running");
+    const char *entry = kept_path(cache, name), *lock_path = kept_format("%s.lock", entry);
+    const char *running = kept_path(entry, "running");
     file_lock *lock = NULL;
 
     if (file_lock_acquire(lock_path, false, &lock, &(error_info){0}) && lock &&
@@ -41,9 +41,6 @@ static void remove_if_idle(const char *cache, const char *name)
         file_remove(lock_path);
     }
     file_lock_release(lock);
-    free(running);
-    free(lock_path);
-    free(entry);
 }
 
 /* Each use changes an entry's folder, by its file `running`. */
@@ -55,13 +52,12 @@ static void remove_old_entries(const char *cache)
 
     folder_list(cache, &names, &ignored);
     for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(cache, names.items[i]);
+        const char *path = kept_path(cache, names.items[i]);
         file_info info;
 
         if (strspn(names.items[i], "0123456789abcdef") == CACHE_KEY_DIGITS &&
             file_stat(path, &info, &ignored) && info.is_folder)
             *ARRAY_PUSH(&uses) = (cache_use){info.modified_ns, names.items[i]};
-        free(path);
     }
     ARRAY_SORT(&uses, latest_first);
     for (size_t i = MOST_ENTRIES; i < uses.count; i++)
@@ -72,29 +68,24 @@ static void remove_old_entries(const char *cache)
 
 static bool take_entry(hooked_run *run, const char *real_folder, error_info *error)
 {
-    char *imports = cache_folder(), *absolute = imports ? path_absolute(imports) : NULL;
-    char *parent = absolute ? path_folder(absolute) : NULL;
-    char *cache = parent ? path_join(parent, "hooked") : NULL;
+    const char *imports = kept_take(cache_folder());
+
+    if (!imports)
+        return error_set(error, "there is no cache for hooked copies: set NEXUS_CACHE_DIR");
+
+    const char *cache =
+        kept_path(kept_take(path_folder(kept_take(path_absolute(imports)))), "hooked");
     uint64_t key = hash_text(0, real_folder);
-    bool ok = cache ? folder_make(cache, error)
-                    : error_set(error, "there is no cache for hooked copies: set NEXUS_CACHE_DIR");
+    bool ok = folder_make(cache, error);
 
     for (size_t i = 0; i < run->tool.lines.count; i++)
         key = hash_text(key, run->tool.lines.items[i]);
     for (unsigned number = 1; ok && !run->lock; number++) {
-        free(run->entry);
-        run->entry = text_format("%s/%016" PRIx64 "-%u", cache, key, number);
-
-        char *lock_path = text_format("%s.lock", run->entry);
-        ok = file_lock_acquire(lock_path, false, &run->lock, error);
-        free(lock_path);
+        run->entry = kept_format("%s/%016" PRIx64 "-%u", cache, key, number);
+        ok = file_lock_acquire(kept_format("%s.lock", run->entry), false, &run->lock, error);
     }
     if (ok)
         remove_old_entries(cache);
-    free(cache);
-    free(parent);
-    free(absolute);
-    free(imports);
     return ok;
 }
 
@@ -115,8 +106,8 @@ static uint64_t stamp_of(const hooked_run *run, const image_file *image, const d
 static bool update_copy(hooked_run *run, const char *path, const char *name,
                         const image_file *image, error_info *error)
 {
-    char *copy_path = path_join(mirror_folder(&run->mirror), name);
-    char *stamp_path = text_format("%s/made/%s", run->entry, name);
+    const char *copy_path = kept_path(mirror_folder(&run->mirror), name);
+    const char *stamp_path = kept_format("%s/made/%s", run->entry, name);
     debug_file debug = debug_file_find(&image->pe, path, &input_symbol_folders);
     uint64_t stamp = stamp_of(run, image, &debug);
     byte_buffer known = {0};
@@ -131,8 +122,6 @@ static bool update_copy(hooked_run *run, const char *path, const char *name,
     }
     buffer_free(&known);
     debug_file_free(&debug);
-    free(stamp_path);
-    free(copy_path);
     return ok;
 }
 
@@ -140,7 +129,8 @@ static bool update_copy(hooked_run *run, const char *path, const char *name,
 static bool add_image(hooked_run *run, const char *folder, const char *name, bool is_program,
                       error_info *error)
 {
-    char *path = path_join(folder, name), *stamp_path = text_format("%s/made/%s", run->entry, name);
+    const char *path = kept_path(folder, name);
+    const char *stamp_path = kept_format("%s/made/%s", run->entry, name);
     image_file image = {0};
     error_info cause = {0};
     bool is_open = image_open(path, &image, &cause);
@@ -156,14 +146,12 @@ static bool add_image(hooked_run *run, const char *folder, const char *name, boo
     else if (!ok)
         note_print("%s, so it runs as it is", cause.message);
     image_close(&image);
-    free(stamp_path);
-    free(path);
     return ok || !is_program;
 }
 
 static bool fill_mirror(hooked_run *run, const char *folder, const char *program, error_info *error)
 {
-    char *made = path_join(run->entry, "made"), *running = path_join(run->entry, "running");
+    const char *made = kept_path(run->entry, "made"), *running = kept_path(run->entry, "running");
     string_list names = {0};
     bool ok = folder_make(made, error) && folder_list(made, &run->mirror.own_names, error);
 
@@ -181,8 +169,6 @@ static bool fill_mirror(hooked_run *run, const char *folder, const char *program
                         "put NEXUS_CACHE_DIR on the program's drive, or use `nxprof instrument`");
     run->is_running = ok && file_write(running, "", 0, error);
     strings_free(&names);
-    free(running);
-    free(made);
     return run->is_running;
 }
 
@@ -194,38 +180,31 @@ bool hooked_run_prepare(hooked_run *run, char **program, error_info *error)
         return !(tool->includes.count || tool->excludes.count || tool->list_files.count) ||
                error_misuse(error, "--include, --exclude and --list need --instrument");
 
-    char *typed_folder = path_folder(*program), *folder = path_resolve(typed_folder), *root = NULL;
-    bool ok = (folder || error_errno(error, "cannot find %s", typed_folder)) &&
-              instrumenter_open(&run->tool, error) && take_entry(run, folder, error);
+    const char *typed_folder = kept_take(path_folder(*program));
+    const char *folder = kept_take(path_resolve(typed_folder));
 
-    if (ok) {
-        mirror_plan(&run->mirror, folder, root = path_join(run->entry, "m"));
-        ok = fill_mirror(run, folder, path_name(*program), error);
-    }
-    if (ok) {
-        char *copy = path_join(mirror_folder(&run->mirror), path_name(*program));
+    if (!folder)
+        return error_errno(error, "cannot find %s", typed_folder);
+    if (!instrumenter_open(&run->tool, error) || !take_entry(run, folder, error))
+        return false;
+    mirror_plan(&run->mirror, folder, kept_path(run->entry, "m"));
+    if (!fill_mirror(run, folder, path_name(*program), error))
+        return false;
 
-        free(*program);
-        *program = path_for_system(copy);
-        free(copy);
-    }
-    free(root);
-    free(folder);
-    free(typed_folder);
-    return ok;
+    const char *copy = kept_path(mirror_folder(&run->mirror), path_name(*program));
+
+    free(*program);
+    *program = path_for_system(copy);
+    return true;
 }
 
 void hooked_run_finish(hooked_run *run)
 {
     if (run->is_running) {
-        char *running = path_join(run->entry, "running");
-
         mirror_carry_over(&run->mirror, false);
-        file_remove(running);
-        free(running);
+        file_remove(kept_path(run->entry, "running"));
     }
     mirror_free(&run->mirror);
     file_lock_release(run->lock);
-    free(run->entry);
     instrumenter_close(&run->tool);
 }

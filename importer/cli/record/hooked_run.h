@@ -11,7 +11,7 @@
 typedef struct {
     bool is_wanted;
     instrumenter tool;
-    char *entry; /* its folder in the cache */
+    const char *entry; /* its folder in the cache */
     file_lock *lock;
     folder_mirror mirror;
     bool is_running;

@@ -1,6 +1,7 @@
 /* Nothing here deletes a real file, and only a file that the program wrote replaces one. */
 #include "cli/record/mirror.h"
 
+#include "input/kept.h"
 #include "support/file.h"
 #include "support/link.h"
 #include "support/memory.h"
@@ -10,7 +11,7 @@
 
 void mirror_plan(folder_mirror *mirror, const char *real_folder, const char *root)
 {
-    char *parent = path_folder(real_folder);
+    const char *parent = kept_take(path_folder(real_folder));
 
     if (*path_name(real_folder) && strlen(parent) < strlen(real_folder) &&
         path_is_absolute(parent)) {
@@ -21,7 +22,6 @@ void mirror_plan(folder_mirror *mirror, const char *real_folder, const char *roo
         strings_add(&mirror->folders, root);
     }
     strings_add(&mirror->real_folders, real_folder);
-    free(parent);
 }
 
 static bool is_last(const folder_mirror *mirror, size_t level)
@@ -55,21 +55,16 @@ static bool link_level(folder_mirror *mirror, size_t level, error_info *error)
     bool ok = folder_make(folder, error) && list_others(mirror, level, folder, &old, error) &&
               (list_others(mirror, level, real, &names, is_needed ? error : &cause) || !is_needed);
 
-    for (size_t i = 0; ok && i < old.count; i++) {
-        char *path = path_join(folder, old.items[i]);
-
-        folder_remove(path);
-        free(path);
-    }
+    for (size_t i = 0; ok && i < old.count; i++)
+        folder_remove(kept_path(folder, old.items[i]));
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *target = path_join(real, names.items[i]), *path = path_join(folder, names.items[i]);
+        const char *target = kept_path(real, names.items[i]);
+        const char *path = kept_path(folder, names.items[i]);
 
         if (link_make(target, path, is_needed ? error : &cause))
             strings_add(&mirror->linked, path);
         else
             ok = !is_needed;
-        free(path);
-        free(target);
     }
     strings_free(&names);
     strings_free(&old);
@@ -99,14 +94,8 @@ static bool move(const char *from, const char *to, error_info *error)
         ok = error_set(error, "it is a link to another folder");
     else
         ok = folder_make(to, error) && folder_list(from, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        char *inner_from = path_join(from, names.items[i]),
-             *inner_to = path_join(to, names.items[i]);
-
-        ok = move(inner_from, inner_to, error);
-        free(inner_to);
-        free(inner_from);
-    }
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = move(kept_path(from, names.items[i]), kept_path(to, names.items[i]), error);
     strings_free(&names);
     buffer_free(&bytes);
     if (ok)
@@ -131,15 +120,13 @@ static void carry_over_level(const folder_mirror *mirror, size_t level, bool lin
 
     list_others(mirror, level, folder, &names, &cause);
     for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(folder, names.items[i]);
-        char *real = path_join(mirror->real_folders.items[level], names.items[i]);
+        const char *path = kept_path(folder, names.items[i]);
+        const char *real = kept_path(mirror->real_folders.items[level], names.items[i]);
 
         if (link_exists(path) == links && file_exists(path) && !file_is_same(path, real) &&
             (!only_newer || is_newer(path, real)) && !move(path, real, &cause))
             warning_print("the program made %s, which cannot be moved to %s: %s", path, real,
                           cause.message);
-        free(real);
-        free(path);
     }
     strings_free(&names);
 }
@@ -151,12 +138,11 @@ static void warn_of_deletions(const folder_mirror *mirror)
 
     for (size_t i = 0; i < mirror->linked.count; i++) {
         const char *path = mirror->linked.items[i];
-        char *real = path_join(mirror->real_folders.items[0], path + root_size + 1);
+        const char *real = kept_path(mirror->real_folders.items[0], path + root_size + 1);
 
         if (!link_exists(path) && !file_exists(path) && file_exists(real))
             warning_print("the program deleted or renamed its link to %s, which is still there",
                           real);
-        free(real);
     }
 }
 

@@ -10,11 +10,9 @@
 
 bool record_variable_is(const char *name, const char *expected)
 {
-    char *value = environment_get(name);
-    bool same = text_equal_nocase(value ? value : "", expected);
+    const char *value = kept_take(environment_get(name));
 
-    free(value);
-    return same;
+    return text_equal_nocase(value ? value : "", expected);
 }
 
 static bool is_flight(const recording *record)

@@ -26,11 +26,10 @@ bool record_find_program(recording *record, error_info *error)
     if (path_name(typed) == typed)
         path_search_folders(&folders);
     for (size_t i = 0; i < folders.count * names.count && !record->program; i++) {
-        char *path = path_join(folders.items[i / names.count], names.items[i % names.count]);
+        const char *path = kept_path(folders.items[i / names.count], names.items[i % names.count]);
 
         if (file_exists(path) && !file_is_folder(path))
             record->program = path_for_system(path);
-        free(path);
     }
     strings_free(&folders);
     strings_free(&names);
@@ -83,17 +82,16 @@ bool record_choose_source(recording *record, error_info *error)
 
 static bool was_imported(const recording *record)
 {
-    char *path = path_resolve(record->folder);
-    bool found = path && strings_contain(&record->imported_folders, path);
+    const char *path = kept_take(path_resolve(record->folder));
 
-    free(path);
-    return found;
+    return path && strings_contain(&record->imported_folders, path);
 }
 
 /* Wine reads a Linux path by Windows' rules, and so would write elsewhere, or nowhere. */
 static bool check_name(const char *parent, const char *stem, error_info *error)
 {
-    char *typed = text_format("%s/%s-1", parent, stem), *path = path_absolute(typed);
+    const char *typed = kept_format("%s/%s-1", parent, stem);
+    const char *path = kept_take(path_absolute(typed));
     const char *problem = strstr(path, "./") ? "drops a dot at the end of a name" : NULL;
 
     for (const char *c = path; *c; c++)
@@ -103,19 +101,17 @@ static bool check_name(const char *parent, const char *stem, error_info *error)
         error_set(error, "cannot record into %s: Windows %s", path, problem);
         error_hint(error, "choose another folder with -o");
     }
-    free(path);
-    free(typed);
     return !problem;
 }
 
 /* Makes PARENT/PROGRAM-N, with N past every number there. */
 bool record_make_folder(recording *record, error_info *error)
 {
-    char *inherited = environment_get("NEXUS_PROFILE_DIR");
-    char *parent = record->parent            ? text_copy(record->parent)
-                   : inherited && *inherited ? host_path_of(inherited)
-                                             : text_copy(RECORD_PARENT);
-    char *stem = path_stem(record->program);
+    const char *inherited = kept_take(environment_get("NEXUS_PROFILE_DIR"));
+    const char *parent = record->parent            ? record->parent
+                         : inherited && *inherited ? kept_take(host_path_of(inherited))
+                                                   : RECORD_PARENT;
+    const char *stem = kept_take(path_stem(record->program));
     bool ok = (HOST_IS_WINDOWS || check_name(parent, stem, error)) && folder_make(parent, error) &&
               folder_make_numbered(parent, stem, &record->folder, error);
 
@@ -127,8 +123,5 @@ bool record_make_folder(recording *record, error_info *error)
         file_remove(taken);
         free(taken);
     }
-    free(stem);
-    free(parent);
-    free(inherited);
     return ok && manifest_create(record->folder, record->program, error);
 }

@@ -43,7 +43,7 @@ static bool run_once(recording *record, const string_list *arguments, const stri
 {
     string_list variables = {0}, modes = {0};
     const process_options options = {arguments, &variables, .outlive_interrupt = true};
-    char *folder = path_absolute(place);
+    const char *folder = kept_take(path_absolute(place));
     sampler_process sampler = {0};
 
     strings_add_all(&variables, for_wine);
@@ -72,7 +72,6 @@ static bool run_once(recording *record, const string_list *arguments, const stri
     }
     sampler_finish(&sampler, record->is_windows_program && result->signal ? result->exit_code : 0,
                    &record->findings);
-    free(folder);
     strings_free(&modes);
     strings_free(&variables);
     return ok;
@@ -80,11 +79,10 @@ static bool run_once(recording *record, const string_list *arguments, const stri
 
 static void note_ending(const recording *record, uint64_t number, int exit_code)
 {
-    char *which = record->repeat > 1 ? text_format(" in run %" PRIu64, number) : text_copy("");
+    const char *which = record->repeat > 1 ? kept_format(" in run %" PRIu64, number) : "";
 
     note_print(exit_code < 0 ? "%s ended with code 0x%x%s" : "%s ended with code %u%s",
                path_name(record->program), (unsigned)exit_code, which);
-    free(which);
 }
 
 bool record_run(recording *record, error_info *error)

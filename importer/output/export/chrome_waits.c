@@ -28,8 +28,8 @@ static void begin_event(wait_writer *writer, const char *phase, const schedule_t
 
 static void name_track(wait_writer *writer, const schedule_thread *thread)
 {
-    char *label = timeline_thread_name(thread->system_id, thread->name);
-    char *name = text_format("waits of %s", label);
+    const char *name =
+        kept_format("waits of %s", timeline_thread_name(thread->system_id, thread->name));
 
     map_set_number(&writer->tracks, (uintptr_t)thread, (uint64_t)writer->next_track_id++);
     begin_event(writer, "M", thread, "thread_name");
@@ -37,8 +37,6 @@ static void name_track(wait_writer *writer, const schedule_thread *thread)
     json_text(writer->json, "name", name);
     json_end_object(writer->json);
     json_end_object(writer->json);
-    free(name);
-    free(label);
 }
 
 /* Leaves the event open. */
@@ -71,27 +69,25 @@ static void write_flow(wait_writer *writer, const schedule_thread *waker, uint32
     if (!waker->is_chosen || start_ns < writer->from_ns || end_ns > writer->to_ns)
         return;
 
-    char *place = wait_site_text(&writer->schedule.sites.items[site]);
-    char *name = text_format("wakes%s%s", *place ? " from " : "", place);
+    const char *place = wait_site_text(&writer->schedule.sites.items[site]);
+    const char *name = kept_format("wakes%s%s", *place ? " from " : "", place);
 
     writer->flows++;
     begin_slice(writer, waker, name, start_ns, start_ns);
     json_end_object(writer->json);
     write_flow_end(writer, "s", waker, start_ns);
     write_flow_end(writer, "f", woken, end_ns);
-    free(name);
-    free(place);
 }
 
 static void write_wait(wait_writer *writer, const schedule_thread *thread, const thread_wait *wait)
 {
-    char *link = wait_link_text(&writer->schedule, wait), *name = text_format("waits %s", link);
-    char *place = wait_site_text(&writer->schedule.sites.items[wait->site]);
+    size_t kept = kept_count();
+    const char *name = kept_format("waits %s", wait_link_text(&writer->schedule, wait));
 
     begin_slice(writer, thread, name, ns_max(wait->start_ns, writer->from_ns),
                 ns_min(wait->end_ns, writer->to_ns));
     json_begin_object(writer->json, "args");
-    json_text(writer->json, "in", place);
+    json_text(writer->json, "in", wait_site_text(&writer->schedule.sites.items[wait->site]));
     json_text(writer->json, "kind", wait_kind_name(wait->kind));
     json_text(writer->json, "cause", wait_cause_name(wait->cause));
     json_end_object(writer->json);
@@ -99,9 +95,7 @@ static void write_wait(wait_writer *writer, const schedule_thread *thread, const
     if (wait->waker)
         write_flow(writer, wait->waker, wait->waker_site, wait->wake_ns, thread,
                    ns_max(wait->wake_ns, wait->end_ns - 1));
-    free(place);
-    free(name);
-    free(link);
+    kept_truncate(kept);
 }
 
 static bool is_shown(const wait_writer *writer, const thread_wait *wait)

@@ -32,11 +32,11 @@ static void write_stacks(const run_profile *profile, const sample_set *samples, 
     const call_tree *tree = &samples->tree;
     const int64_t *self_ns = samples->self_ns[tree->time];
     size_t *path_sizes = memory_alloc(tree->nodes.count, sizeof *path_sizes);
-    char **names = memory_alloc(profile->procedures.count + 1, sizeof *names);
+    const char **names = memory_alloc(profile->procedures.count + 1, sizeof *names);
     byte_buffer path = {0};
 
     for (size_t i = 0; i < profile->procedures.count; i++)
-        names[i] = frame_name(profile->procedures.items[i].label);
+        names[i] = kept_take(frame_name(profile->procedures.items[i].label));
     for (size_t index = 0; (index = call_tree_next(tree, index, true)) && !ferror(out);) {
         const call_node *node = &tree->nodes.items[index];
 
@@ -49,8 +49,6 @@ static void write_stacks(const run_profile *profile, const sample_set *samples, 
             fprintf(out, "%s %" PRId64 "\n", buffer_text(&path), self_ns[index]);
     }
     buffer_free(&path);
-    for (size_t i = 0; i < profile->procedures.count; i++)
-        free(names[i]);
     free((void *)names);
     free(path_sizes);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     const profile_procedure *procedure; /* or NULL */
-    char *name;
+    const char *name;
 } speedscope_frame;
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
 static void begin_track(void *context, const timeline_track *track)
 {
     speedscope_writer *writer = context;
-    char *name =
-        text_format("%s (%" PRId64 "): %s", track->process_name, track->process_id, track->name);
+    const char *name =
+        kept_format("%s (%" PRId64 "): %s", track->process_name, track->process_id, track->name);
 
     json_new_line(&writer->json);
     json_begin_object(&writer->json, NULL);
@@ -35,7 +35,6 @@ static void begin_track(void *context, const timeline_track *track)
     json_text(&writer->json, "unit", "nanoseconds");
     json_integer(&writer->json, "startValue", writer->now_ns = writer->start_ns);
     json_begin_array(&writer->json, "events");
-    free(name);
 }
 
 /* A program's frames and marks do not nest, so the one that is left is the latest. */
@@ -45,7 +44,7 @@ static size_t find_frame(speedscope_writer *writer, const timeline_call *call, b
         return writer->merged_frame - 1;
     if (!call->procedure) {
         if (is_entry)
-            *ARRAY_PUSH(&writer->frames) = (speedscope_frame){NULL, text_copy(call->text)};
+            *ARRAY_PUSH(&writer->frames) = (speedscope_frame){NULL, kept_copy(call->text)};
         if (call->merged_calls)
             writer->merged_frame = writer->frames.count;
         return writer->frames.count - 1;
@@ -54,7 +53,7 @@ static size_t find_frame(speedscope_writer *writer, const timeline_call *call, b
     size_t *frame = &writer->frame_of[timeline_name_index(writer->profile, call)];
     if (!*frame) {
         *ARRAY_PUSH(&writer->frames) = (speedscope_frame){
-            call->procedure, text_format("%s%s", call->procedure->label, span_remark(call->span))};
+            call->procedure, kept_format("%s%s", call->procedure->label, span_remark(call->span))};
         *frame = writer->frames.count;
     }
     return *frame - 1;
@@ -153,8 +152,6 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
     } else {
         json_finish(&writer.json);
     }
-    for (size_t i = 0; i < writer.frames.count; i++)
-        free(writer.frames.items[i].name);
     ARRAY_FREE(&writer.frames);
     free(writer.frame_of);
     return ok;

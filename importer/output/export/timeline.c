@@ -17,7 +17,7 @@ enum { COMFORTABLE_CALLS = 2000000 };
 
 typedef struct {
     int64_t id;
-    char *name;
+    const char *name;
 } trace_thread;
 
 typedef struct {
@@ -33,10 +33,10 @@ typedef struct {
     id_map parent_of_stack;
 } timeline_walk;
 
-char *timeline_thread_name(int64_t system_thread_id, const char *name)
+const char *timeline_thread_name(int64_t system_thread_id, const char *name)
 {
-    return *name ? text_format("%s (%" PRId64 ")", name, system_thread_id)
-                 : text_format("thread %" PRId64, system_thread_id);
+    return *name ? kept_format("%s (%" PRId64 ")", name, system_thread_id)
+                 : kept_format("thread %" PRId64, system_thread_id);
 }
 
 static void load_threads(timeline_walk *walk)
@@ -67,8 +67,6 @@ static void load_stacks(timeline_walk *walk)
 
 static void forget_trace(timeline_walk *walk)
 {
-    for (size_t i = 0; i < walk->threads.count; i++)
-        free(walk->threads.items[i].name);
     ARRAY_FREE(&walk->threads);
     id_map_free(&walk->thread_of_fiber);
     id_map_free(&walk->parent_of_stack);
@@ -93,7 +91,7 @@ static void switch_track(timeline_walk *walk, const nested_call *call)
     walk->fiber = call->fiber;
 
     size_t thread = *id_map_at(&walk->thread_of_fiber, (uint64_t)call->fiber);
-    char *fiber_name = text_format("fiber %" PRId64, call->fiber);
+    const char *fiber_name = kept_format("fiber %" PRId64, call->fiber);
     timeline_track track = {call->trace->process_id, 0, call->trace->process_name, fiber_name};
 
     if (thread && thread <= walk->threads.count) {
@@ -101,7 +99,6 @@ static void switch_track(timeline_walk *walk, const nested_call *call)
         track.name = walk->threads.items[thread - 1].name;
     }
     walk->sink->begin_track(walk->sink->context, &track);
-    free(fiber_name);
 }
 
 static void add_call(timeline_walk *walk, nested_call call)
@@ -128,7 +125,7 @@ static void add_all(timeline_walk *walk, const loaded_run *run, const call_filte
 static void add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *merged)
 {
     short_text limit = format_seconds((double)merged->shortest_ns / 1e9);
-    char *name = text_format("[calls under %s]", limit.text);
+    const char *name = kept_format("[calls under %s]", limit.text);
 
     for (size_t i = 0; i < merged->slices.count; i++) {
         merged->slices.items[i].call.text = name;
@@ -142,7 +139,6 @@ static void add_merged(timeline_walk *walk, loaded_run *run, merged_timeline *me
         "--min-duration 0 writes every call",
         format_counted(merged->merged_calls, "call").text, limit.text,
         format_counted(merged->merged_slices, "slice").text);
-    free(name);
 }
 
 bool timeline_check(const loaded_run *run, error_info *error)

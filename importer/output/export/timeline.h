@@ -59,8 +59,8 @@ void timeline_replay(loaded_run *run, const timeline_window *window, const timel
 /* The part of that which gives the frames and the marks. */
 void timeline_replay_marks(const run_input *input, const timeline_window *window,
                            const timeline_sink *sink);
-/* "render (4120)", for the caller to free. */
-char *timeline_thread_name(int64_t system_thread_id, const char *name);
+/* "render (4120)" */
+const char *timeline_thread_name(int64_t system_thread_id, const char *name);
 
 /* Adds to a Chrome trace's open array a track of waits for each thread, and a flow from each waker.
  * The tracks get the ids from `first_track_id` on. */

@@ -15,13 +15,9 @@ static void read_track(const timeline_sink *sink, run_query *query, bool is_mark
     track.process_name = query_text(query);
     if (!is_new)
         return;
-
-    char *thread = timeline_thread_name(system_thread_id, thread_name);
-    char *name = text_format("%s of %s", is_mark ? "marks" : "frames", thread);
-    track.name = name;
+    track.name = kept_format("%s of %s", is_mark ? "marks" : "frames",
+                             timeline_thread_name(system_thread_id, thread_name));
     sink->begin_track(sink->context, &track);
-    free(thread);
-    free(name);
 }
 
 void timeline_replay_marks(const run_input *input, const timeline_window *window,

@@ -19,7 +19,8 @@ typedef struct {
     int64_t threads;
     bool is_recursive;
     bool lacks_calls; /* the window leaves out those that were only counted */
-    char *brief;      /* a C++ name without its types, but for those that tell it from a namesake */
+    const char
+        *brief; /* a C++ name without its types, but for those that tell it from a namesake */
 } procedure_traits;
 
 typedef struct {
@@ -72,7 +73,7 @@ static void make_brief_names(const run_profile *profile, procedure_traits *trait
 
         if (strcmp(names.items[i], bare.items[i]) != 0)
             traits[i].brief =
-                text_format("%s%s%s%s%s", bare.items[i], words ? " [" : "", words ? words : "",
+                kept_format("%s%s%s%s%s", bare.items[i], words ? " [" : "", words ? words : "",
                             words ? "]" : "", procedures[i].remark);
         free(differences[i]);
     }
@@ -274,7 +275,5 @@ void page_write_hotspots(report_page *page)
     write_procedures(page, traits);
     page_write_edges(page);
     page_end_section(page);
-    for (size_t i = 0; i < run->profile.procedures.count; i++)
-        free(traits[i].brief);
     free(traits);
 }

@@ -17,13 +17,12 @@ static void write_totals(report_page *page)
     json_writer *json = &page->json;
     int64_t procedures = 0;
     procedure_list all = profile_list(&run->profile);
-    char *finding =
+    const char *finding =
         run_leading_time(run) == TIME_RUNNING ? finding_describe(&run->profile, &all) : NULL;
 
     FOR_EACH (const profile_procedure, p, &run->profile.procedures)
         procedures += procedure_ran(p) && !p->is_unplaced && !p->is_unknown_callers;
     json_text(json, "finding", finding);
-    free(finding);
     ARRAY_FREE(&all);
     page_text(json, "title", run_title(run), PAGE_NAME_BYTES);
     json_text(json, "version", NXP_VERSION);

@@ -43,7 +43,8 @@ size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber)
         table->fibers_left_out = true;
         return NO_LANE;
     }
-    char *label = text_format("%s, fiber %" PRId64, table->lanes.items[thread - 1].label, fiber);
+    const char *label =
+        kept_format("%s, fiber %" PRId64, table->lanes.items[thread - 1].label, fiber);
     *ARRAY_PUSH(&table->lanes) = (timeline_lane){.thread_id = thread_id, .label = label};
     *slot = table->lanes.count;
     return *slot - 1;
@@ -59,8 +60,6 @@ void lanes_add_note(lane_table *table, int64_t thread_id)
 
 void lanes_free(lane_table *table)
 {
-    for (size_t i = 0; i < table->lanes.count; i++)
-        free(table->lanes.items[i].label);
     ARRAY_FREE(&table->lanes);
     id_map_free(&table->by_thread);
     id_map_free(&table->by_fiber);

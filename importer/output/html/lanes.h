@@ -8,7 +8,7 @@
 
 typedef struct {
     int64_t thread_id;
-    char *label;
+    const char *label;
     bool has_notes; /* frames or marks */
 } timeline_lane;
 

@@ -50,7 +50,7 @@ void page_time(json_writer *json, const char *key, double seconds)
         json_integer(json, key, seconds_to_ns(seconds));
 }
 
-char *page_read_thread(const report_page *page, run_query *query)
+const char *page_read_thread(const report_page *page, run_query *query)
 {
     int64_t process = query_integer(query);
     int64_t thread = query_integer(query);
@@ -61,5 +61,5 @@ char *page_read_thread(const report_page *page, run_query *query)
         buffer_printf(&label, "process %" PRId64 ", ", process);
     buffer_printf(&label, "thread %" PRId64 "%s%s", thread, *name ? " " : "", name);
     free(name);
-    return buffer_take(&label);
+    return kept_take(buffer_take(&label));
 }

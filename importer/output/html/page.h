@@ -76,7 +76,7 @@ void page_text(json_writer *json, const char *key, const char *text, size_t limi
 void page_time(json_writer *json, const char *key, double seconds);
 /* Writes the figures that HEAP_FIGURE_NAMES lists, as an item of an array. */
 void page_amounts(json_writer *json, const heap_amounts *amounts);
-/* Reads a thread's process, id and name from the query. The caller frees the label. */
-char *page_read_thread(const report_page *page, run_query *query);
+/* Reads a thread's process, id and name  from the query, and gives its label. */
+const char *page_read_thread(const report_page *page, run_query *query);
 
 #endif

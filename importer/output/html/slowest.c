@@ -9,7 +9,7 @@ static void write_call(report_page *page, run_query *query)
 {
     json_writer *json = &page->json;
     const profile_procedure *procedure = profile_read_key(&page->run->profile, query);
-    char *thread = page_read_thread(page, query);
+    const char *thread = page_read_thread(page, query);
 
     json_begin_object(json, NULL);
     json_integer(json, "procedure", page_place_of(page, procedure));
@@ -22,7 +22,6 @@ static void write_call(report_page *page, run_query *query)
     page_time(json, "excluded", query_number(query));
     json_integer(json, "flags", query_integer(query) & MARK_UNWOUND);
     json_end_object(json);
-    free(thread);
 }
 
 void page_write_slowest(report_page *page)

@@ -16,7 +16,7 @@ typedef struct {
     source_files files;
     size_t bytes;
     int64_t left_out;
-    char *no_lines; /* why the hottest own procedure without lines has none */
+    const char *no_lines; /* why the hottest own procedure without lines has none */
 } source_writer;
 
 static double own_seconds(const profile_procedure *p)
@@ -77,10 +77,9 @@ static void write_listing(json_writer *json, const source_listing *listing, bool
     json_begin_array(json, "inlined");
     for (size_t i = 0; i < listing->elsewhere.count && i < INLINED_LINES; i++) {
         const listed_line *line = &listing->elsewhere.items[i];
-        char *place = text_format("%s:%" PRId64, path_name(line->file), line->number);
 
-        write_line(json, line, place, with_text);
-        free(place);
+        write_line(json, line, kept_format("%s:%" PRId64, path_name(line->file), line->number),
+                   with_text);
     }
     json_end_array(json);
 }
@@ -114,7 +113,7 @@ static void add_procedure(source_writer *writer, const run_heat *heat,
     if (listing.has_lines)
         add_listing(writer, procedure, &listing);
     else if (procedure->is_own && listing.no_lines && !writer->no_lines)
-        writer->no_lines = text_copy(listing.no_lines);
+        writer->no_lines = listing.no_lines;
     lines_free(&listing);
 }
 
@@ -150,7 +149,6 @@ void page_write_source(report_page *page)
     if (writer.bytes && page->options.no_source)
         page_note(page, "This report was made with --no-source.");
     page_end_section(page);
-    free(writer.no_lines);
     source_files_free(&writer.files);
     heat_free(&heat);
     ARRAY_FREE(&hot);

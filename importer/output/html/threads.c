@@ -78,7 +78,7 @@ static int64_t text_of(state_writer *writer, const thread_wait *wait)
     uint64_t key = nxp_hash(0, fields, sizeof fields);
 
     if (!map_get(&writer->text_places, key) && writer->texts.count < MOST_TEXTS) {
-        strings_add_owned(&writer->texts, wait_link_text(&writer->schedule, wait));
+        strings_add(&writer->texts, wait_link_text(&writer->schedule, wait));
         map_set_number(&writer->text_places, key, writer->texts.count);
     }
     return (int64_t)map_get_number(&writer->text_places, key) - 1;
@@ -161,10 +161,11 @@ static void add_stretch(void *context, const thread_stretch *stretch, const thre
 static void write_thread(state_writer *writer, const schedule_thread *thread)
 {
     json_writer *json = &writer->page->json;
-    char *name = wait_thread_text(thread, 1);
-    char *label = writer->page->run->health.processes > 1
-                      ? text_format("process %lld, thread %s", (long long)thread->process_id, name)
-                      : text_format("thread %s", name);
+    const char *name = wait_thread_text(thread, 1);
+    const char *label =
+        writer->page->run->health.processes > 1
+            ? kept_format("process %lld, thread %s", (long long)thread->process_id, name)
+            : kept_format("thread %s", name);
 
     json_begin_object(json, NULL);
     page_text(json, "label", label, PAGE_LABEL_BYTES);
@@ -177,8 +178,6 @@ static void write_thread(state_writer *writer, const schedule_thread *thread)
     write_merged(writer);
     json_end_array(json);
     json_end_object(json);
-    free(label);
-    free(name);
 }
 
 /* Of legs that are too many, each step of time keeps those that cross its start. */

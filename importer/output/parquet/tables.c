@@ -29,7 +29,7 @@
 typedef struct {
     loaded_run *run;
     double min_seconds;
-    char key[17], *start_utc;
+    const char *key, *start_utc;
     bool has_calls, has_waits;
     parquet_writer *table;
 } run_export;
@@ -253,9 +253,9 @@ static void identify(run_export *work)
 
         hash = nxp_hash(nxp_hash(hash, session, strlen(session)), start, strlen(start));
         if (*start && !work->start_utc)
-            work->start_utc = text_copy(start);
+            work->start_utc = kept_copy(start);
     }
-    snprintf(work->key, sizeof work->key, "%016" PRIX64, hash);
+    work->key = kept_format("%016" PRIX64, hash);
     work->has_calls = !query_has_row(
         &work->run->input, "SELECT 1 FROM nxp_trace WHERE run_id = :run AND NOT has_calls");
     work->has_waits = schedule_has_waits(&work->run->input);
@@ -265,13 +265,13 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
 {
     run_export work = {run, .min_seconds = min_seconds};
     file_output files[COUNT_OF(tables)] = {0};
-    char *paths[COUNT_OF(tables)];
+    const char *paths[COUNT_OF(tables)];
     bool ok = true;
 
     identify(&work);
     profile_load_percentiles(&run->input, &run->profile);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        paths[i] = path_join(folder, tables[i].file_name);
+        paths[i] = kept_path(folder, tables[i].file_name);
         /* An empty table would say that there were no calls, waits or allocations. */
         if (!ok || (tables[i].fill == fill_calls && !work.has_calls) ||
             (tables[i].fill == fill_waits && !work.has_waits) ||
@@ -290,12 +290,10 @@ bool export_parquet(loaded_run *run, const char *folder, double min_seconds, err
         else if (ok && file_exists(paths[i]) && !file_remove(paths[i]))
             ok = error_errno(error, "cannot remove the earlier %s", paths[i]);
         file_output_discard(&files[i]);
-        free(paths[i]);
     }
     if (ok && !work.has_calls)
         health_add_note(&run->health, "no_single_calls", true,
                         "the run was imported without its single calls, so there is no "
                         "calls.parquet; export its traces to get one");
-    free(work.start_utc);
     return ok;
 }

@@ -158,7 +158,7 @@ void figures_put_heap(sheet *out, const char *prefix, heap_amounts amounts)
     }
 }
 
-char *heap_describe(heap_amounts amounts)
+const char *heap_describe(heap_amounts amounts)
 {
     byte_buffer text = {0};
 
@@ -169,7 +169,7 @@ char *heap_describe(heap_amounts amounts)
         buffer_printf(&text, ", %s at the peak", format_size(amounts.of[HEAP_PEAK]).text);
     if (!isnan(amounts.of[HEAP_LEAKED]))
         buffer_printf(&text, ", %s leaked", format_size(amounts.of[HEAP_LEAKED]).text);
-    return buffer_take(&text);
+    return kept_take(buffer_take(&text));
 }
 
 char *procedure_source(const profile_procedure *procedure)

@@ -53,8 +53,8 @@ char *procedure_source(const profile_procedure *procedure);
 
 /* Puts the figures of the heap that are not NaN, each with `prefix` before its name. */
 void figures_put_heap(sheet *out, const char *prefix, heap_amounts amounts);
-/* The same as a phrase, for the caller to free. */
-char *heap_describe(heap_amounts amounts);
+/* The same as a phrase. */
+const char *heap_describe(heap_amounts amounts);
 
 /* What stacks are weighed by, indexed by time_kind. */
 typedef struct {

@@ -37,14 +37,6 @@ static void append_sampled_totals(byte_buffer *out, const loaded_run *run, time_
         buffer_printf(out, " and %s", format_counted(profile->calls, "call").text);
 }
 
-static void append_heap_totals(byte_buffer *out, const loaded_run *run)
-{
-    char *totals = heap_describe(run->profile.heap.totals[MEMORY_HEAP]);
-
-    buffer_printf(out, ": %s,", totals);
-    free(totals);
-}
-
 /* Returns the columns that it printed. */
 static size_t print_totals(const loaded_run *run, time_kind time)
 {
@@ -54,7 +46,7 @@ static size_t print_totals(const loaded_run *run, time_kind time)
     if (time == TIME_TRACED)
         append_traced_totals(&text, run);
     else if (time_is_heap(time))
-        append_heap_totals(&text, run);
+        buffer_printf(&text, ": %s,", heap_describe(run->profile.heap.totals[MEMORY_HEAP]));
     else
         append_sampled_totals(&text, run, time);
     if (run->input.thread)

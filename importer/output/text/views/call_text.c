@@ -1,3 +1,4 @@
+/* Names and times of single calls, for sentences. */
 #include "output/text/views/call_text.h"
 
 #include "analysis/profile/names.h"
@@ -5,23 +6,20 @@
 
 enum { NAME_CHARACTERS = 48 };
 
-char *calls_short_name(const profile_procedure *procedure)
+const char *calls_short_name(const profile_procedure *procedure)
 {
-    char *name = procedure ? name_for_message(procedure->name, NAME_CHARACTERS) : NULL;
-    char *text = name ? text_format("%s%s", name, procedure->remark) : text_copy("the frame");
-
-    free(name);
-    return text;
+    if (!procedure)
+        return "the frame";
+    return kept_format("%s%s", name_for_message(procedure->name, NAME_CHARACTERS),
+                       procedure->remark);
 }
 
-char *calls_title(const call_subject *subject, const subject_call *call)
+const char *calls_title(const call_subject *subject, const subject_call *call)
 {
-    char *name = calls_short_name(subject->procedure);
-    char *title = text_format("%s %lld%s%s", subject_noun(subject), (long long)call->place.number,
-                              subject->procedure ? " of " : "", subject->procedure ? name : "");
-
-    free(name);
-    return title;
+    if (!subject->procedure)
+        return kept_format("frame %lld", (long long)call->place.number);
+    return kept_format("call %lld of %s", (long long)call->place.number,
+                       calls_short_name(subject->procedure));
 }
 
 short_text calls_format_moment(int64_t ns, int64_t duration_ns)

@@ -5,10 +5,10 @@
 #include "analysis/calls/spread.h"
 #include "output/text/sheet.h"
 
-/* A name that fits in a sentence, for the caller to free. NULL stands for a frame. */
-char *calls_short_name(const profile_procedure *procedure);
-/* "call 12 of update" or "frame 12", for the caller to free. */
-char *calls_title(const call_subject *subject, const subject_call *call);
+/* A name that fits in a sentence. NULL stands for a frame. */
+const char *calls_short_name(const profile_procedure *procedure);
+/* "call 12 of update" or "frame 12". */
+const char *calls_title(const call_subject *subject, const subject_call *call);
 /* A time on the run's axis, with digits enough to find a call of this duration: "1.2345s". */
 short_text calls_format_moment(int64_t ns, int64_t duration_ns);
 

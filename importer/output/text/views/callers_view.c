@@ -24,9 +24,9 @@ static void put_for_people(sheet *out, const run_profile *profile, time_kind tim
     bool is_traced = time == TIME_TRACED;
     double amount = edge_time(edge, time);
     int64_t count = edge_calls(edge, time);
-    char *remark = text_format("%s%s%s", edge->is_indirect ? untimed_remark(profile) : "",
-                               row->other && edge->caller == edge->callee ? " (itself)" : "",
-                               edge->open_frames ? " (open call)" : "");
+    const char *remark = kept_format("%s%s%s", edge->is_indirect ? untimed_remark(profile) : "",
+                                     row->other && edge->caller == edge->callee ? " (itself)" : "",
+                                     edge->open_frames ? " (open call)" : "");
 
     figures_put_amount(out, profile, time, amount, lacks_calls && is_traced ? "≥" : NULL);
     if (count || is_traced)
@@ -37,7 +37,6 @@ static void put_for_people(sheet *out, const run_profile *profile, time_kind tim
         figures_put_name(out, NULL, row->other, remark);
     else
         sheet_name(out, "name", NULL, "(no recorded caller)", remark)->style = STYLE_DIM;
-    free(remark);
 }
 
 static void put_fields(sheet *out, const run_profile *profile, time_kind time, const neighbour *row)
@@ -84,7 +83,8 @@ static size_t add_side(sheet *out, const run_profile *profile, const neighbourho
 static void print_name(const profile_procedure *p)
 {
     size_t width = printing_width();
-    char *label = utf8_printable(p->label), *source = procedure_source(p);
+    const char *label = kept_take(utf8_printable(p->label));
+    const char *source = kept_take(procedure_source(p));
     byte_buffer name = {0};
 
     short_name_append(&name, label,
@@ -100,8 +100,6 @@ static void print_name(const profile_procedure *p)
     }
     style_printf(STYLE_PLAIN, "\n");
     buffer_free(&name);
-    free(label);
-    free(source);
 }
 
 static void print_traced_totals(const run_profile *profile, const profile_procedure *p)
@@ -160,13 +158,10 @@ static void print_sampled_totals(const run_profile *profile, const profile_proce
 
 static void print_heap_totals(const run_profile *profile, const profile_procedure *p)
 {
-    char *own = heap_describe(profile_known_heap(profile, &p->heap));
-    char *all = heap_describe(profile_known_heap(profile, &p->inclusive_heap));
-
-    style_printf(STYLE_PLAIN, "its own: %s\n", own);
-    printf("with its callees: %s\n", all);
-    free(own);
-    free(all);
+    style_printf(STYLE_PLAIN, "its own: %s\n",
+                 heap_describe(profile_known_heap(profile, &p->heap)));
+    printf("with its callees: %s\n",
+           heap_describe(profile_known_heap(profile, &p->inclusive_heap)));
 }
 
 /* People get sentences about the procedure itself, and programs a first row. */
@@ -214,8 +209,9 @@ void callers_print(loaded_run *run, const neighbourhood *around)
                                     {"source", "source", DIM | 1},
                                     {0}};
     const run_profile *profile = &run->profile;
-    char *fields = text_format(TRACED_FIELDS "%s%s", profile->has_samples ? SAMPLED_FIELDS : "",
-                               untimed_calls_of(profile) ? ",indirect" : "");
+    const char *fields =
+        kept_format(TRACED_FIELDS "%s%s", profile->has_samples ? SAMPLED_FIELDS : "",
+                    untimed_calls_of(profile) ? ",indirect" : "");
     sheet out;
 
     run_write_json(run, sheet_json(), "run");
@@ -233,5 +229,4 @@ void callers_print(loaded_run *run, const neighbourhood *around)
     if (hidden)
         sheet_footnote("%s; --limit 0 shows all", format_counted((int64_t)hidden, "more row").text);
     run_print_notes(&run->health, NULL);
-    free(fields);
 }

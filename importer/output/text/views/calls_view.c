@@ -20,10 +20,8 @@ static double mean_seconds(double total_ns, int64_t calls)
 static void print_heading(const call_subject *subject, const call_spread *spread)
 {
     const profile_procedure *procedure = subject->procedure;
-    char *name = procedure ? calls_short_name(procedure) : text_copy(FRAMES_NAME);
 
-    style_printf(STYLE_BOLD, "%s", name);
-    free(name);
+    style_printf(STYLE_BOLD, "%s", procedure ? calls_short_name(procedure) : FRAMES_NAME);
     printf(": %s", format_counted(spread->calls, subject_noun(subject)).text);
     if (procedure && procedure->is_counted)
         printf(" timed, of %s", format_count(procedure->calls).text);
@@ -122,7 +120,7 @@ static void print_slowest(const call_subject *subject, const call_spread *spread
     FOR_EACH (const subject_call, call, &spread->slowest) {
         int64_t step_ns = spread->slowest.items[spread->slowest.count - 1].duration_ns;
         const char *sign = call->is_cut ? "≥" : NULL;
-        char *thread = subject_name_thread(subject->run, call->thread_id);
+        size_t kept = kept_count();
 
         sheet_integer(&out, "call", call->place.number);
         sheet_seconds(&out, "start_seconds", ns_to_seconds(call->start_ns));
@@ -130,10 +128,10 @@ static void print_slowest(const call_subject *subject, const call_spread *spread
                      calls_format_moment(call->start_ns, step_ns).text);
         sheet_seconds(&out, "inclusive_seconds", ns_to_seconds(call->duration_ns))->sign = sign;
         sheet_seconds(&out, "self_seconds", ns_to_seconds(call->self_ns))->sign = sign;
-        sheet_name(&out, "thread", NULL, thread, NULL);
+        sheet_name(&out, "thread", NULL, subject_name_thread(subject->run, call->thread_id), NULL);
         sheet_integer(&out, "cut_off", call->is_cut);
         sheet_end_row(&out);
-        free(thread);
+        kept_truncate(kept);
     }
     sheet_end(&out);
     sheet_footnote("`nxprof why` explains the slowest, or with --call N that %s", noun);

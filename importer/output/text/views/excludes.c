@@ -89,7 +89,7 @@ static const char *find_objection(const run_profile *profile, const profile_proc
 static bool append_rule(byte_buffer *out, const run_profile *profile, const profile_procedure *p,
                         const name_index *others)
 {
-    char *glob = make_glob(p);
+    const char *glob = kept_take(make_glob(p));
     const char *objection = find_objection(profile, p, glob, others);
     double seconds = average_of(profile, p);
 
@@ -101,7 +101,6 @@ static bool append_rule(byte_buffer *out, const run_profile *profile, const prof
     if (objection)
         buffer_printf(out, "# %s:\n# ", objection);
     buffer_printf(out, "exclude %s\n", glob);
-    free(glob);
     return !objection;
 }
 

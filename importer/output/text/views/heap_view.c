@@ -20,7 +20,7 @@ enum { OTHER_KIND_ROWS = 5 };
 static void put_place(sheet *out, const heap_line *line)
 {
     const heap_place *place = line->place;
-    char *through = line->called ? name_bare(line->called->name) : NULL;
+    const char *through = kept_take(line->called ? name_bare(line->called->name) : NULL);
 
     figures_put_name(out, NULL, place->procedure, NULL);
     sheet_text(out, "through", printing_for_people() || !through ? through : line->called->name);
@@ -29,7 +29,6 @@ static void put_place(sheet *out, const heap_line *line)
         sheet_text(out, "source_file", place->file);
         sheet_integer(out, "source_line", place->line);
     }
-    free(through);
 }
 
 static void put_line(sheet *out, const run_profile *profile, const heap_line *line, double total)
@@ -77,14 +76,12 @@ static void print_kind(const loaded_run *run, const heap_view *view, memory_kind
 
 static void print_apart(const loaded_run *run, const heap_view *view, memory_kind kind)
 {
-    char *totals = heap_describe(run->profile.heap.totals[kind]);
-
     putchar('\n');
     style_printf(STYLE_BOLD, "%s", kind == MEMORY_POOL ? "the program's pools" : "VirtualAlloc");
-    style_printf(STYLE_PLAIN, ", apart from the heap: %s\n", totals);
+    style_printf(STYLE_PLAIN, ", apart from the heap: %s\n",
+                 heap_describe(run->profile.heap.totals[kind]));
     print_kind(run, view, kind,
                view->kind < 0 && view->limit == TABLE_ROWS ? OTHER_KIND_ROWS : view->limit);
-    free(totals);
 }
 
 bool heap_print(loaded_run *run, const heap_view *view, error_info *error)

@@ -199,10 +199,9 @@ static void print_finding(const hotspot_list *list)
     for (size_t i = 0; i < list->rows.count; i++)
         *ARRAY_PUSH(&listed) = list->rows.items[i].procedure;
 
-    char *finding = finding_describe(&list->run->profile, &listed);
+    const char *finding = finding_describe(&list->run->profile, &listed);
     if (finding)
         sheet_footnote("%s", finding);
-    free(finding);
     ARRAY_FREE(&listed);
 }
 

@@ -22,12 +22,8 @@ static void print_heading(const char *subject, const critical_path *path, const 
 
     style_printf(STYLE_BOLD, "the critical path of %s", subject);
     style_printf(STYLE_PLAIN, ": %s", format_seconds(ns_to_seconds(path->elapsed_ns)).text);
-    if (path->last_thread) {
-        char *thread = wait_thread_text(path->last_thread, 1);
-
-        style_printf(STYLE_PLAIN, ", ending on thread %s", thread);
-        free(thread);
-    }
+    if (path->last_thread)
+        style_printf(STYLE_PLAIN, ", ending on thread %s", wait_thread_text(path->last_thread, 1));
     style_printf(STYLE_PLAIN, "\n");
     for (size_t state = 0; state < STATE_COUNT; state++) {
         if ((double)all->ns[state] <= least_share * (double)all->total_ns)
@@ -42,7 +38,6 @@ static void print_heading(const char *subject, const critical_path *path, const 
 static void put_row(sheet *out, const tally_row *row, int64_t threads, int64_t elapsed_ns)
 {
     const profile_procedure *p = row->procedure;
-    char *thread = wait_thread_text(row->thread, threads);
 
     sheet_name(out, "procedure", NULL, p ? p->name : "[no known procedure]", p ? p->remark : NULL);
     sheet_text(out, "name", p ? p->label : "[no known procedure]");
@@ -50,13 +45,12 @@ static void put_row(sheet *out, const tally_row *row, int64_t threads, int64_t e
     sheet_integer(out, "process_id", row->thread->process_id);
     sheet_integer(out, "thread_id", row->thread->system_id);
     sheet_text(out, "thread_name", row->thread->name);
-    sheet_text(out, "thread", thread);
+    sheet_text(out, "thread", wait_thread_text(row->thread, threads));
     sheet_seconds(out, "seconds", ns_to_seconds(row->total_ns));
     sheet_number(out, "share", UNIT_SHARE, (double)row->total_ns / (double)elapsed_ns);
     for (size_t state = 0; state < STATE_COUNT; state++)
         sheet_seconds(out, state_names[state].figure, ns_to_seconds(row->ns[state]));
     sheet_end_row(out);
-    free(thread);
 }
 
 static void begin_rows(sheet *out, sheet_column *columns, const tally_row *all)

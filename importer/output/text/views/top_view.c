@@ -1,3 +1,4 @@
+/* Subtracts the oldest totals from the latest, and prints what grew. */
 #include "output/text/views/top_view.h"
 
 #include "output/text/sheet.h"

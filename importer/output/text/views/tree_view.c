@@ -27,7 +27,7 @@ typedef struct {
     const tree_view *view;
     const profile_procedure *subject; /* the root that the current row is under */
     double *rest_seconds;             /* by node: its time and that of its later siblings */
-    char *inclusive_field;            /* for a figure of the heap */
+    const char *inclusive_field;      /* for a figure of the heap */
     size_t indent_room;
     bool is_narrow;      /* a level takes one column, not two */
     bool has_path_calls; /* each traced call has its stack, so a row can count its own */
@@ -246,15 +246,14 @@ static void choose_indent(tree_printer *printer)
         printer->is_narrow |= 2 * (tree->nodes.items[node].depth - 1) > room;
 }
 
-/* The caller frees them. */
-static char *choose_fields(tree_printer *printer)
+static const char *choose_fields(tree_printer *printer)
 {
     time_kind time = printer->tree->time;
 
     if (!time_is_heap(time))
-        return text_copy(time == TIME_TRACED ? TRACED_FIELDS : TRACED_FIELDS SAMPLED_FIELDS);
-    printer->inclusive_field = text_format("inclusive_%s", stack_figures[time].field);
-    return text_format("id,parent_id,depth,name,stable_id_hex,module_name,folded_levels,%s,%s",
+        return time == TIME_TRACED ? TRACED_FIELDS : TRACED_FIELDS SAMPLED_FIELDS;
+    printer->inclusive_field = kept_format("inclusive_%s", stack_figures[time].field);
+    return kept_format("id,parent_id,depth,name,stable_id_hex,module_name,folded_levels,%s,%s",
                        stack_figures[time].field, printer->inclusive_field);
 }
 
@@ -279,7 +278,7 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
                             .view = view,
                             .rest_seconds = sum_rests(tree),
                             .has_path_calls = has_path_calls};
-    char *fields = choose_fields(&printer);
+    const char *fields = choose_fields(&printer);
 
     choose_indent(&printer);
     run_print_heading(run, tree->time);
@@ -310,7 +309,5 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
     if (printer.pruned)
         sheet_footnote("small or deep calls are hidden; --min-share 0 --depth 0 shows all");
     run_print_notes(&run->health, NULL);
-    free(printer.inclusive_field);
     free(printer.rest_seconds);
-    free(fields);
 }

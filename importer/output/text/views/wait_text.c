@@ -1,3 +1,4 @@
+/* Names threads, lines and waits. */
 #include "output/text/views/wait_text.h"
 
 #include "output/text/views/call_text.h"
@@ -17,30 +18,26 @@ const state_words state_names[STATE_COUNT] = {
     [STATE_UNSAMPLED] = {"unsampled", "unsampled_seconds", "was busy"},
 };
 
-char *wait_thread_text(const schedule_thread *thread, int64_t threads)
+const char *wait_thread_text(const schedule_thread *thread, int64_t threads)
 {
     if (threads > 1)
-        return text_copy(format_counted(threads, "thread").text);
-    return text_format("%lld%s%s", (long long)thread->system_id, *thread->name ? " " : "",
+        return kept_copy(format_counted(threads, "thread").text);
+    return kept_format("%lld%s%s", (long long)thread->system_id, *thread->name ? " " : "",
                        thread->name);
 }
 
-char *wait_site_text(const code_site *site)
+const char *wait_site_text(const code_site *site)
 {
-    char *name = site->procedure ? calls_short_name(site->procedure) : text_copy("");
+    const char *name = site->procedure ? calls_short_name(site->procedure) : "";
 
     if (!site->file || !site->line)
         return name;
-
-    char *text = text_format("%s (%s:%lld)", name, path_name(site->file), (long long)site->line);
-
-    free(name);
-    return text;
+    return kept_format("%s (%s:%lld)", name, path_name(site->file), (long long)site->line);
 }
 
 static void append_waker(byte_buffer *out, const run_schedule *schedule, const thread_wait *wait)
 {
-    char *site = wait_site_text(&schedule->sites.items[wait->waker_site]);
+    const char *site = wait_site_text(&schedule->sites.items[wait->waker_site]);
     bool is_join = wait->kind == NXP_WAIT_JOIN;
 
     if (is_join)
@@ -54,10 +51,9 @@ static void append_waker(byte_buffer *out, const run_schedule *schedule, const t
     if (!is_join)
         buffer_printf(out, " %s%s%s", wait->is_for_lock ? "held" : "signalled", *site ? " in " : "",
                       site);
-    free(site);
 }
 
-char *wait_link_text(const run_schedule *schedule, const thread_wait *wait)
+const char *wait_link_text(const run_schedule *schedule, const thread_wait *wait)
 {
     static const char *const endings[] = {[NXP_CAUSE_UNKNOWN] =
                                               ", and what ended that is not known",
@@ -80,23 +76,18 @@ char *wait_link_text(const run_schedule *schedule, const thread_wait *wait)
         buffer_printf(&text, " that thread %lu held at first", (unsigned long)wait->holder_id);
     if (wait->cause == CAUSE_OPEN)
         buffer_append_text(&text, ", and was not seen to go on");
-    return buffer_take(&text);
+    return kept_take(buffer_take(&text));
 }
 
 /* Names the procedure, unless the link before has just done so. */
 static void append_place(byte_buffer *out, const code_site *named,
                          const profile_procedure *procedure)
 {
-    if (!procedure || procedure == named->procedure)
-        return;
-
-    char *name = calls_short_name(procedure);
-
-    buffer_printf(out, " in %s", name);
-    free(name);
+    if (procedure && procedure != named->procedure)
+        buffer_printf(out, " in %s", calls_short_name(procedure));
 }
 
-char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
+const char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
 {
     const code_site *sites = schedule->sites.items, *named = sites;
     byte_buffer text = {0};
@@ -104,16 +95,14 @@ char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
     for (size_t i = 0; i < chain->count; i++) {
         const thread_wait *wait = chain->links[i].wait;
         bool sleeps = i && wait->kind == NXP_WAIT_SLEEP;
-        char *link = wait_link_text(schedule, wait);
 
         if (i) {
             buffer_append_text(&text, sleeps ? ", which slept" : ", which waited");
             append_place(&text, named, sites[wait->site].procedure);
         }
         if (!sleeps)
-            buffer_printf(&text, "%s%s", i ? " " : "", link);
+            buffer_printf(&text, "%s%s", i ? " " : "", wait_link_text(schedule, wait));
         named = &sites[wait->waker_site];
-        free(link);
     }
     if (chain->ns) {
         buffer_printf(&text, ", which %s", state_names[chain->state].verb);
@@ -130,7 +119,7 @@ char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain)
     if (first->end_ns - first->wake_ns > first->wake_ns - first->start_ns)
         buffer_printf(&text, "; but it was woken after %s, and queued for the rest",
                       format_seconds(ns_to_seconds(first->wake_ns - first->start_ns)).text);
-    return buffer_take(&text);
+    return kept_take(buffer_take(&text));
 }
 
 void wait_chain_write(const run_schedule *schedule, const wait_chain *chain, json_writer *json,

@@ -1,4 +1,4 @@
-/* How threads, lines and waits are named in tables and sentences. The caller frees each text. */
+/* How threads, lines and waits are named in tables and sentences. Each text is kept. */
 #ifndef VIEWS_WAIT_TEXT_H
 #define VIEWS_WAIT_TEXT_H
 
@@ -6,13 +6,13 @@
 #include "output/text/sheet.h"
 
 /* "4120 render", or "3 threads" if it is one of so many. */
-char *wait_thread_text(const schedule_thread *thread, int64_t threads);
+const char *wait_thread_text(const schedule_thread *thread, int64_t threads);
 /* "save_game (game.cpp:26)". "" for no known place. */
-char *wait_site_text(const code_site *site);
+const char *wait_site_text(const code_site *site);
 /* "for a lock that thread saver held in save_game (game.cpp:26)", or "in a sleep". */
-char *wait_link_text(const run_schedule *schedule, const thread_wait *wait);
+const char *wait_link_text(const run_schedule *schedule, const thread_wait *wait);
 /* The same for its first link, and then the others: "..., which slept". */
-char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain);
+const char *wait_chain_text(const run_schedule *schedule, const wait_chain *chain);
 /* Writes the links as an array. */
 void wait_chain_write(const run_schedule *schedule, const wait_chain *chain, json_writer *json,
                       const char *key);

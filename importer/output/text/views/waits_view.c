@@ -15,8 +15,6 @@ typedef struct {
 static void put_side(sheet *out, const side_figures *figures, const thread_set *threads,
                      const code_site *site)
 {
-    char *thread = wait_thread_text(threads->first, threads->count), *place = wait_site_text(site);
-
     sheet_count(out, figures->threads, threads->count);
     if (threads->count == 1) {
         sheet_integer(out, figures->thread_id, threads->first->system_id);
@@ -26,10 +24,8 @@ static void put_side(sheet *out, const side_figures *figures, const thread_set *
     sheet_text(out, figures->file, site->file);
     if (site->file)
         sheet_integer(out, figures->line, site->line);
-    sheet_text(out, figures->thread, thread);
-    sheet_text(out, figures->site, place)->style = STYLE_CYAN;
-    free(thread);
-    free(place);
+    sheet_text(out, figures->thread, wait_thread_text(threads->first, threads->count));
+    sheet_text(out, figures->site, wait_site_text(site))->style = STYLE_CYAN;
 }
 
 static void put_ending(sheet *out, const thread_wait *wait)

@@ -25,48 +25,36 @@ static short_text format_times(double calls)
     return text;
 }
 
-char *why_path_text(const call_explanation *why, size_t node)
+const char *why_path_text(const call_explanation *why, size_t node)
 {
     const why_node *nodes = why->nodes.items;
-    char *path = calls_short_name(nodes[node].procedure);
+    const char *path = calls_short_name(nodes[node].procedure);
 
     for (size_t at = node; at && nodes[at = nodes[at].parent].procedure;) {
         size_t above = nodes[node].depth - nodes[at].depth;
 
-        if (above > PATH_ENDS && nodes[at].depth >= PATH_ENDS)
-            continue;
-        bool is_cut = above == PATH_ENDS && nodes[at].depth >= PATH_ENDS;
-        char *name = is_cut ? text_copy("…") : calls_short_name(nodes[at].procedure);
-        char *longer = text_format("%s > %s", name, path);
-
-        free(name);
-        free(path);
-        path = longer;
+        if (above < PATH_ENDS || nodes[at].depth < PATH_ENDS)
+            path = kept_format("%s > %s", calls_short_name(nodes[at].procedure), path);
+        else if (above == PATH_ENDS)
+            path = kept_format("… > %s", path);
     }
     return path;
 }
 
-char *why_place_text(const profile_procedure *owner, const profile_procedure *library)
+const char *why_place_text(const profile_procedure *owner, const profile_procedure *library)
 {
-    char *outer = calls_short_name(owner), *inner = calls_short_name(library);
-    char *text = owner && library ? text_format("%s > %s", outer, inner)
-                                  : text_copy(owner     ? outer
-                                              : library ? inner
-                                                        : "");
-
-    free(outer);
-    free(inner);
-    return text;
+    if (owner && library)
+        return kept_format("%s > %s", calls_short_name(owner), calls_short_name(library));
+    return owner || library ? calls_short_name(owner ? owner : library) : "";
 }
 
 static void print_heading(const call_explanation *why)
 {
     const char *noun = subject_noun(&why->subject);
-    char *title = calls_title(&why->subject, &why->call);
     double ratio = why->seconds[SLOW] / why->seconds[USUAL];
 
-    style_printf(STYLE_BOLD, "%s took %s%s", title, why->call.is_cut ? "at least " : "",
-                 format_seconds(why->seconds[SLOW]).text);
+    style_printf(STYLE_BOLD, "%s took %s%s", calls_title(&why->subject, &why->call),
+                 why->call.is_cut ? "at least " : "", format_seconds(why->seconds[SLOW]).text);
     if (!why->usual.count)
         printf(", and there is no other %s to compare it with\n", noun);
     else if (ratio >= notably_slower && isfinite(ratio))
@@ -74,7 +62,6 @@ static void print_heading(const call_explanation *why)
                format_seconds(why->seconds[USUAL]).text);
     else
         printf(", and the usual one %s\n", format_seconds(why->seconds[USUAL]).text);
-    free(title);
 }
 
 static void describe_longer(const call_explanation *why, const why_cause *cause, const char *name,
@@ -100,8 +87,8 @@ static void describe_waits(const call_explanation *why, const why_cause *cause, 
     const why_node *node = &why->nodes.items[cause->inner];
     const thread_wait *wait = node->longest_wait;
     const profile_procedure *waiter = why->schedule.sites.items[wait->site].procedure;
-    char *name = calls_short_name(waiter ? waiter : node->procedure);
-    char *chain = wait_chain_text(&why->schedule, &cause->chain);
+    const char *name = calls_short_name(waiter ? waiter : node->procedure);
+    const char *chain = wait_chain_text(&why->schedule, &cause->chain);
 
     buffer_printf(
         out, "%s waited %s %s", name,
@@ -111,15 +98,12 @@ static void describe_waits(const call_explanation *why, const why_cause *cause, 
         buffer_printf(out, "; the longest of %s, %s in all",
                       format_counted(node->waits, "wait").text,
                       format_seconds(node->waited[SLOW]).text);
-    free(chain);
-    free(name);
 }
 
 static void print_cause(const call_explanation *why, const why_cause *cause, const char *lead)
 {
     const why_node *nodes = why->nodes.items;
-    char *name = calls_short_name(nodes[cause->node].procedure);
-    char *path = why_path_text(why, cause->inner);
+    const char *name = calls_short_name(nodes[cause->node].procedure);
     double each =
         cause->seconds[SLOW] / cause->calls[SLOW] / (cause->seconds[USUAL] / cause->calls[USUAL]);
     byte_buffer text = {0};
@@ -143,7 +127,7 @@ static void print_cause(const call_explanation *why, const why_cause *cause, con
         printf(" (+%s)", format_seconds(cause->extra).text);
     putchar('\n');
     if (nodes[cause->inner].depth > !why->subject.procedure) {
-        style_printf(STYLE_PLAIN, "  in %s\n", path);
+        style_printf(STYLE_PLAIN, "  in %s\n", why_path_text(why, cause->inner));
     }
     if (cause->kind != CAUSE_WAITED && cause->chain.count) {
         buffer_truncate(&text, 0);
@@ -151,8 +135,6 @@ static void print_cause(const call_explanation *why, const why_cause *cause, con
         style_printf(STYLE_PLAIN, "  where %s\n", buffer_text(&text));
     }
     buffer_free(&text);
-    free(path);
-    free(name);
 }
 
 static bool is_slow(const call_explanation *why)
@@ -214,12 +196,10 @@ static void print_samples(const call_explanation *why)
     if (!why->places.count || !is_slow(why) || why_extra(place->seconds) <= 0)
         return;
 
-    char *where = why_place_text(place->owner, place->library);
     style_printf(STYLE_PLAIN, "  above all it %s in %s for %s%s%s\n",
-                 place->is_waiting ? "waited" : "ran", where,
+                 place->is_waiting ? "waited" : "ran", why_place_text(place->owner, place->library),
                  format_seconds(place->seconds[SLOW]).text, why->line ? ", most at " : "",
                  why->line ? why->line : "");
-    free(where);
 }
 
 static void print_allocations(const call_explanation *why)

@@ -91,19 +91,16 @@ static void write_causes(json_writer *json, const call_explanation *why)
 
     json_begin_array(json, "causes");
     FOR_EACH (const why_cause, cause, &why->causes) {
-        char *path = why_path_text(why, cause->inner);
-
         json_begin_object(json, NULL);
         json_text(json, "kind", kinds[cause->kind]);
         json_text(json, "name", procedure_label(why->nodes.items[cause->node].procedure));
-        json_text(json, "path", path);
+        json_text(json, "path", why_path_text(why, cause->inner));
         json_number(json, "extra_seconds", cause->extra);
         write_pair(json, why, "calls", cause->calls);
         write_pair(json, why, "seconds", cause->seconds);
         if (cause->chain.count)
             wait_chain_write(&why->schedule, &cause->chain, json, "chain");
         json_end_object(json);
-        free(path);
     }
     json_end_array(json);
 }
@@ -137,7 +134,7 @@ static void write_samples(json_writer *json, const call_explanation *why)
 static void put_node(sheet *out, const call_explanation *why, const why_node *node)
 {
     const profile_procedure *p = node->procedure;
-    char *indent = text_format(
+    const char *indent = kept_format(
         "%*s", 2 * (int)(node->depth < DEEPEST_INDENT ? node->depth : DEEPEST_INDENT), "");
 
     sheet_integer(out, "depth", (int64_t)node->depth);
@@ -153,7 +150,6 @@ static void put_node(sheet *out, const call_explanation *why, const why_node *no
         sheet_number(out, "calls", UNIT_MEAN, node->calls[SLOW]);
         sheet_number(out, "usual_calls", UNIT_MEAN, usual_of(why, node->calls));
     }
-    free(indent);
 }
 
 static void print_callees(const call_explanation *why, uint64_t limit)
@@ -213,7 +209,6 @@ static void print_threads(const call_explanation *why)
                       columns);
     for (size_t i = 0; i < shown; i++) {
         const why_thread *thread = &why->threads.items[i];
-        char *place = why_place_text(thread->procedure, thread->library);
 
         sheet_integer(&out, "process_id", thread->key.process_id);
         sheet_integer(&out, "system_thread_id", thread->key.system_id);
@@ -226,10 +221,10 @@ static void print_threads(const call_explanation *why)
         sheet_seconds(&out, "queued_seconds", thread->queued);
         sheet_text(&out, "name", procedure_label(thread->procedure));
         sheet_text(&out, "library", procedure_label(thread->library));
-        sheet_name(&out, "place", NULL, place, NULL)->style = STYLE_CYAN;
+        sheet_name(&out, "place", NULL, why_place_text(thread->procedure, thread->library), NULL)
+            ->style = STYLE_CYAN;
         sheet_seconds(&out, "seconds", thread->seconds);
         sheet_end_row(&out);
-        free(place);
     }
     sheet_end(&out);
     if (shown < why->threads.count)
