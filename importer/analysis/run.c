@@ -112,7 +112,7 @@ bool run_fail_untimed(const loaded_run *run, error_info *error)
 void run_close(loaded_run *run)
 {
     profile_free(&run->profile);
-    extent_free(&run->extent);
+    ARRAY_FREE(&run->extent.repetition_seconds);
     health_free(&run->health);
     input_close(&run->input);
 }

@@ -25,8 +25,8 @@ static void collect(const edge_list *edges, neighbourhood *around)
                       .inclusive_seconds = NAN};
     int64_t zone_calls = 0;
 
-    for (size_t i = 0; i < edges->count; i++)
-        zone_calls += edges->items[i].callee == p ? edges->items[i].zone_calls : 0;
+    FOR_EACH (const call_edge, edge, edges)
+        zone_calls += edge->callee == p ? edge->zone_calls : 0;
     FOR_EACH (const call_edge, edge, edges) {
         double key = fmax(edge_time(edge, around->time), 0);
 

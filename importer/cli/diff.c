@@ -1,6 +1,5 @@
 /* nxprof diff: the command line of the comparison, and what it compares by default. */
 #include "cli/commands.h"
-#include "output/text/views/diff_gate.h"
 #include "output/text/views/diff_view.h"
 #include "support/file.h"
 

@@ -48,16 +48,16 @@ static const export_format *format_of(const export_request *request)
                                                                              : format;
 }
 
-static bool check_window(export_request *request, error_info *error)
+static bool check_times(export_request *request, error_info *error)
 {
-    timeline_window *window = &request->options.window;
+    timeline_options *timeline = &request->options.timeline;
 
-    window->may_merge = !request->min_duration;
-    if (!option_seconds("--from", request->from, &window->from_seconds, error) ||
-        !option_seconds("--to", request->to, &window->to_seconds, error) ||
-        !option_seconds("--min-duration", request->min_duration, &window->min_seconds, error))
+    timeline->may_merge = !request->min_duration;
+    if (!option_seconds("--from", request->from, &timeline->from_seconds, error) ||
+        !option_seconds("--to", request->to, &timeline->to_seconds, error) ||
+        !option_seconds("--min-duration", request->min_duration, &timeline->min_seconds, error))
         return false;
-    return window->from_seconds < window->to_seconds ||
+    return timeline->from_seconds < timeline->to_seconds ||
            error_misuse(error, "--to must be later than --from");
 }
 
@@ -74,7 +74,7 @@ static bool check_tables(export_request *request, error_info *error)
     if (file_exists(request->output) && !file_is_folder(request->output))
         return error_set(error, "%s is not a folder", request->output);
     request->input->needs_calls = true;
-    return check_window(request, error);
+    return check_times(request, error);
 }
 
 static bool check_options(export_request *request, error_info *error)
@@ -113,7 +113,7 @@ static bool check_options(export_request *request, error_info *error)
         return error_hint(error, "name a file with -o");
     }
     request->input->needs_calls = format->is_timeline;
-    return check_window(request, error) &&
+    return check_times(request, error) &&
            option_check_output(request->output, request->input->path, error);
 }
 
@@ -154,7 +154,7 @@ static bool choose_time(export_request *request, loaded_run *run, error_info *er
 static bool write_tables(const export_request *request, loaded_run *run, error_info *error)
 {
     return run_load(request->input, run, error) && folder_make(request->output, error) &&
-           export_parquet(run, request->output, request->options.window.min_seconds, error);
+           export_parquet(run, request->output, request->options.timeline.min_seconds, error);
 }
 
 static bool write_file(export_request *request, loaded_run *run, error_info *error)
@@ -190,7 +190,7 @@ bool command_export(running_command *command, error_info *error)
         .input = &command->input,
         .format = -1,
         .time = -1,
-        .options = {.max_depth = OPTION_UNSET, .window.to_seconds = INFINITY}};
+        .options = {.max_depth = OPTION_UNSET, .timeline.to_seconds = INFINITY}};
     const option_spec options[] = {
         {"format", EXPORT_FORMATS, "what to write; speedscope and chrome are timelines",
          .choice = &request.format},

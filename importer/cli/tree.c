@@ -70,6 +70,6 @@ bool command_tree(running_command *command, error_info *error)
     bool ok = query_check(error);
     if (ok)
         tree_print(run, &tree, &view);
-    call_tree_free(&tree);
+    ARRAY_FREE(&tree.nodes);
     return ok;
 }

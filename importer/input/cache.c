@@ -76,8 +76,8 @@ static uint64_t hash_contents(const trace_inputs *inputs)
     for (size_t i = 0; i < inputs->files.count; i++)
         hash = hash_file(hash_text(hash, inputs->files.items[i]), inputs->files.items[i],
                          INPUT_PIECES);
-    for (size_t i = 0; i < inputs->failures.count; i++)
-        hash = hash_text(hash, inputs->failures.items[i].message);
+    FOR_EACH (const error_info, failure, &inputs->failures)
+        hash = hash_text(hash, failure->message);
     return hash;
 }
 

@@ -120,8 +120,8 @@ static bool open_cached(const trace_inputs *files, run_input *input)
 
     input->database = cache_open(files, &input_symbol_folders, &failures);
     input->unreadable_files = failures.count;
-    for (size_t i = 0; i < failures.count; i++)
-        error_report(&failures.items[i]);
+    FOR_EACH (const error_info, failure, &failures)
+        error_report(failure);
     ARRAY_FREE(&failures);
     return input->database != NULL;
 }

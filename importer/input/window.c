@@ -4,7 +4,6 @@
 #include "database/schema.h"
 #include "ingest/samples/samples.h"
 #include "input/quantity.h"
-#include "input/window_totals.h"
 
 #include "window_counted.sql.h"
 #include "window_finish.sql.h"

@@ -3,7 +3,7 @@
  *
  * A trace that an earlier release imported as rows has no blocks. There each row, as it comes, runs
  * the clock for its own time, which at an edge is an estimate. */
-#include "input/window_totals.h"
+#include "input/window.h"
 
 #include "ingest/calls/scan.h"
 #include "ingest/replay/fiber.h"

@@ -31,12 +31,12 @@ bool subject_find(const loaded_run *run, const char *typed, call_subject *subjec
                   error_info *error)
 {
     bool wants_frames = strcmp(typed, FRAMES_NAME) == 0;
-    bool has_frames = query_has_row(&run->input, spread_frames_sql);
+    bool has_loop_frames = query_has_row(&run->input, spread_frames_sql);
 
     *subject = (call_subject){.run = run};
     if (!check_single_calls(run, error))
         return false;
-    if (wants_frames && !has_frames) {
+    if (wants_frames && !has_loop_frames) {
         error_set(error, "%s has no frames", run->input.path);
         return error_hint(error, "call nxp_frame() at the end of each, or name the procedure that "
                                  "runs once a frame");
@@ -44,7 +44,7 @@ bool subject_find(const loaded_run *run, const char *typed, call_subject *subjec
     if (wants_frames)
         return true;
     if (!lookup_procedure(&run->profile, typed, &subject->procedure, error)) {
-        if (has_frames && text_starts_with(typed, "frame"))
+        if (has_loop_frames && text_starts_with(typed, "frame"))
             error_hint(error, "the program's frames go by the name " FRAMES_NAME);
         return false;
     }
@@ -68,7 +68,7 @@ subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_
     return (subject_cursor){.calls = calls_open(input, &subject->run->profile, &filter)};
 }
 
-static const subject_call *next_frame(subject_cursor *cursor)
+static const subject_call *next_loop_frame(subject_cursor *cursor)
 {
     run_query *query = &cursor->frames;
     subject_call *frame = &cursor->call;
@@ -92,7 +92,7 @@ static const subject_call *next_frame(subject_cursor *cursor)
 const subject_call *subject_next(subject_cursor *cursor)
 {
     if (!cursor->calls)
-        return next_frame(cursor);
+        return next_loop_frame(cursor);
 
     const run_call *call = calls_next(cursor->calls);
     if (!call) {
@@ -116,14 +116,17 @@ const subject_call *subject_next(subject_cursor *cursor)
     return &cursor->call;
 }
 
-const char *subject_name_thread(const loaded_run *run, int64_t thread_id)
+traced_thread subject_read_thread(const loaded_run *run, int64_t thread_id)
 {
     run_query query = query_start(&run->input, spread_thread_sql);
+    traced_thread thread = {.name = "", .label = ""};
 
     query_bind_integer(&query, ":id", thread_id);
-
-    const char *label = kept_copy(query_next(&query) ? query_text(&query) : "");
-
-    query_close(&query);
-    return label;
+    while (query_next(&query)) {
+        thread.key.process_id = query_integer(&query);
+        thread.key.system_id = query_integer(&query);
+        thread.name = kept_copy(query_text(&query));
+        thread.label = kept_copy(query_text(&query));
+    }
+    return thread;
 }

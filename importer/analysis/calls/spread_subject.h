@@ -37,8 +37,16 @@ subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_
 /* NULL at the end, which closes the cursor. */
 const subject_call *subject_next(subject_cursor *cursor);
 
-/* Gives "4120 render". */
-const char *subject_name_thread(const loaded_run *run, int64_t thread_id);
+typedef struct {
+    int64_t process_id, system_id;
+} thread_key;
+
+typedef struct {
+    thread_key key;
+    const char *name, *label; /* "render" and "4120 render", both kept */
+} traced_thread;
+
+traced_thread subject_read_thread(const loaded_run *run, int64_t thread_id);
 
 static inline const char *subject_noun(const call_subject *subject)
 {

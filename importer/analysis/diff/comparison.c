@@ -91,8 +91,8 @@ void comparison_make(run_comparison *comparison, const procedure_filter *filter)
     comparison->total.measure = measure;
     comparison->elapsed.measure = MEASURE_WALL;
     comparison->elapsed.change =
-        comparison_per_run(comparison, comparison->before->extent.elapsed_seconds,
-                           comparison->after->extent.elapsed_seconds);
+        comparison_means(comparison, comparison->before->extent.elapsed_seconds,
+                         comparison->after->extent.elapsed_seconds);
     for (size_t i = 0, j = 0; i < before->procedures.count || j < after->procedures.count;) {
         int order = merge_order(before, i, after, j);
         procedure_pair pair = {

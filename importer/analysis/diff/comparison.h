@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     int measure;
     measured_change change;
-    double margin;       /* how large a change chance explains; NaN if that is not known */
-    double run_variance; /* of the difference of two single runs; NaN without repetitions */
+    double margin;          /* how large a change chance explains; NaN if that is not known */
+    double single_variance; /* of the difference of two single runs; NaN without repetitions */
 } compared_total;
 
 /* Starts as {.before, .after, .measure}, borrows the runs, and is freed with ARRAY_FREE on `pairs`.
@@ -56,7 +56,7 @@ void comparison_set_margins(run_comparison *comparison);
 
 /* The repetitions that each side needs to tell the total's change from one of `other_change`. 0 if
  * no number will do. */
-unsigned comparison_runs_needed(const compared_total *total, double other_change);
+unsigned comparison_repetitions_needed(const compared_total *total, double other_change);
 
 /* Self time includes that of open frames, so that a call of exit() hides nothing. */
 measured_change pair_measure(const run_comparison *comparison, const procedure_pair *pair,
@@ -89,8 +89,8 @@ static inline time_kind measure_time(int measure)
 }
 
 /* A sum over each run's repetitions, as a change of the mean repetition. */
-static inline measured_change comparison_per_run(const run_comparison *comparison, double before,
-                                                 double after)
+static inline measured_change comparison_means(const run_comparison *comparison, double before,
+                                               double after)
 {
     return (measured_change){before / (double)comparison->before->health.repetitions,
                              after / (double)comparison->after->health.repetitions};

@@ -60,16 +60,16 @@ static void load_side(const loaded_run *run, int measure, repeated_side *side)
 }
 
 /* Samples fall on a share of the running time at random, which gives it a binomial variance. */
-static run_series series_of(const repeated_side *side, const double *values, double mean)
+static noise_series series_of(const repeated_side *side, const double *values, double mean)
 {
     double share = profile_share_of(side->profile, TIME_RUNNING, mean * (double)side->runs);
     double variance = mean * side->profile->sample_seconds * (1 - share);
 
-    return (run_series){values, side->runs, side->is_sampled ? fmax(variance, 0) : 0};
+    return (noise_series){values, side->runs, side->is_sampled ? fmax(variance, 0) : 0};
 }
 
 /* Also adds the procedure to the side's total. */
-static run_series take_series(const repeated_side *side, const profile_procedure *p, double mean)
+static noise_series take_series(const repeated_side *side, const profile_procedure *p, double mean)
 {
     const double *values =
         row_of(side, p ? profile_index(side->profile, p) : side->profile->procedures.count + 1);
@@ -104,20 +104,20 @@ static void set_from_sampling(run_comparison *comparison)
     FOR_EACH (procedure_pair, pair, &comparison->pairs)
         pair->margin = sampling_margin(comparison, pair->change, risk_of(comparison, pair));
     comparison->total.margin = sampling_margin(comparison, comparison->total.change, total_risk);
-    comparison->total.run_variance = comparison->elapsed.run_variance = NAN;
+    comparison->total.single_variance = comparison->elapsed.single_variance = NAN;
     comparison->elapsed.margin = NAN;
 }
 
-static void set_total(compared_total *total, run_series before, run_series after)
+static void set_total(compared_total *total, noise_series before, noise_series after)
 {
     total->margin = noise_margin(before, after, total_risk);
-    total->run_variance = noise_run_variance(before, after);
+    total->single_variance = noise_single_variance(before, after);
 }
 
-static run_series elapsed_series(const loaded_run *run)
+static noise_series elapsed_series(const loaded_run *run)
 {
-    return (run_series){run->extent.repetition_seconds.items, run->extent.repetition_seconds.count,
-                        0};
+    return (noise_series){run->extent.repetition_seconds.items,
+                          run->extent.repetition_seconds.count, 0};
 }
 
 static void set_from_spread(run_comparison *comparison, const repeated_side *before,
@@ -135,11 +135,11 @@ static void set_from_spread(run_comparison *comparison, const repeated_side *bef
               elapsed_series(comparison->after));
 }
 
-unsigned comparison_runs_needed(const compared_total *total, double other_change)
+unsigned comparison_repetitions_needed(const compared_total *total, double other_change)
 {
     double change = change_growth(total->change);
 
-    return noise_runs_needed(total->run_variance, change - other_change, total_risk);
+    return noise_repetitions_needed(total->single_variance, change - other_change, total_risk);
 }
 
 void comparison_set_margins(run_comparison *comparison)

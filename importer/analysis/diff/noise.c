@@ -47,7 +47,7 @@ double noise_known_margin(double variance, double risk)
     return high * sqrt(variance);
 }
 
-static double variance_of(run_series series)
+static double variance_of(noise_series series)
 {
     double mean = 0, squares = 0;
 
@@ -59,7 +59,7 @@ static double variance_of(run_series series)
     return fmax(squares / (double)(series.count - 1), series.least_variance);
 }
 
-double noise_run_variance(run_series before, run_series after)
+double noise_single_variance(noise_series before, noise_series after)
 {
     if (before.count < 2 && after.count < 2)
         return NAN;
@@ -67,18 +67,18 @@ double noise_run_variance(run_series before, run_series after)
            variance_of(after.count > 1 ? after : before);
 }
 
-unsigned noise_runs_needed(double run_variance, double difference, double risk)
+unsigned noise_repetitions_needed(double single_variance, double difference, double risk)
 {
-    for (unsigned runs = 2; runs <= NOISE_MOST_RUNS; runs++) {
+    for (unsigned runs = 2; runs <= NOISE_MOST_REPETITIONS; runs++) {
         double t = critical_t(risk, (unsigned)fmin(2.0 * runs - 2, MOST_DEGREES));
 
-        if ((t + power_deviations) * sqrt(run_variance / runs) < fabs(difference))
+        if ((t + power_deviations) * sqrt(single_variance / runs) < fabs(difference))
             return runs;
     }
     return 0;
 }
 
-double noise_margin(run_series before, run_series after, double risk)
+double noise_margin(noise_series before, noise_series after, double risk)
 {
     if (before.count < 2 && after.count < 2)
         return NAN;

@@ -134,7 +134,7 @@ static void load_tail_seconds(const run_input *input, agreement *all)
         strays[i] = strays[node->parent] + check->stray_seconds;
     }
     free(strays);
-    call_tree_free(&tree);
+    ARRAY_FREE(&tree.nodes);
 }
 
 /* By how much the two ranges miss each other: 0 if they meet, and negative if samples have less. */

@@ -15,8 +15,7 @@
 /* The processes that ended in one way, and the first one's details. */
 typedef struct {
     int64_t traces, untraced;
-    const char *cause;
-    short_text code;
+    const char *cause, *code;
 } ending_group;
 
 typedef struct {
@@ -77,10 +76,12 @@ static void add_ending(run_health *health, ending_groups *groups, run_query *que
     } else {
         return;
     }
-    if (!group->cause && !isnan(recorded_code))
-        snprintf(group->code.text, sizeof group->code.text, ", with exit code %s",
-                 format_exit_code(code).text);
-    group->cause = group->cause ? group->cause : cause;
+    if (!group->cause) {
+        group->cause = cause;
+        group->code = isnan(recorded_code)
+                          ? ""
+                          : kept_format(", with exit code %s", format_exit_code(code).text);
+    }
     *(is_traced ? &group->traces : &group->untraced) += 1;
 }
 
@@ -100,30 +101,29 @@ void health_check_endings(const run_input *input, run_health *health)
         health->bad_ending = "ended in an unknown way";
         health_add_note(health, "unknown_ending", false,
                         "it is not known how the program of %s ended%s",
-                        count_of(&groups.unknown).text, groups.unknown.code.text);
+                        count_of(&groups.unknown).text, groups.unknown.code);
     }
     if (groups.terminated.cause) {
         health->bad_ending = "was terminated";
         health_add_note(health, "terminated", true,
                         "%s ended in TerminateProcess%s, so work may be missing",
-                        count_of(&groups.terminated).text, groups.terminated.code.text);
+                        count_of(&groups.terminated).text, groups.terminated.code);
     }
     if (groups.killed.cause) {
         health->bad_ending = "was killed";
         health_add_note(health, "killed", true, "the program of %s ended without notice%s",
-                        count_of(&groups.killed).text, groups.killed.code.text);
+                        count_of(&groups.killed).text, groups.killed.code);
     }
     if (groups.interrupted.cause) {
         health->bad_ending = "was interrupted";
         health_add_note(health, "ctrl_c", false, "%s ended on Ctrl+C or a closed console%s",
-                        count_of(&groups.interrupted).text, groups.interrupted.code.text);
+                        count_of(&groups.interrupted).text, groups.interrupted.code);
     }
     if (groups.crashed.cause) {
         health->bad_ending = "crashed";
         health->misses_calls = true;
         health_add_note(health, "crash", true, "%s ended in a crash (%s%s)%s",
-                        count_of(&groups.crashed).text, groups.crashed.cause,
-                        groups.crashed.code.text,
+                        count_of(&groups.crashed).text, groups.crashed.cause, groups.crashed.code,
                         groups.crashed.traces && health_has_traced_time(health)
                             ? ": v_nxp_open_frames shows where"
                             : "");

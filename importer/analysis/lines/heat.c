@@ -165,8 +165,8 @@ void heat_load(const run_input *input, const run_profile *profile, run_heat *hea
 
 void heat_free(run_heat *heat)
 {
-    for (size_t i = 0; i < heat->count; i++)
-        source_place_free(&heat->items[i].place);
+    FOR_EACH (heat_point, point, heat)
+        source_place_free(&point->place);
     ARRAY_FREE(heat);
 }
 

@@ -127,9 +127,3 @@ size_t call_tree_next(const call_tree *tree, size_t node, bool descend)
         node = nodes[node].parent;
     return nodes[node].next_sibling;
 }
-
-void call_tree_free(call_tree *tree)
-{
-    ARRAY_FREE(&tree->nodes);
-    tree->moved_up = 0;
-}

@@ -44,7 +44,7 @@ typedef struct {
     bool skip_library_frames;
 } call_tree_shape;
 
-/* Starts as {0}, and borrows the profile. */
+/* Starts as {0}, borrows the profile, and is freed with ARRAY_FREE on `nodes`. */
 typedef struct {
     ARRAY_OF(call_node) nodes;
     time_kind time;
@@ -72,7 +72,6 @@ void call_node_add_sums(call_node *node, const call_node *more);
  * Makes no callers of a node that is deeper than `max_depth` or has under `least_share` of all. */
 void call_tree_invert(call_tree *tree, const run_profile *profile, const profile_procedure *only,
                       size_t max_depth, double least_share);
-void call_tree_free(call_tree *tree);
 
 /* The next node, parents first, or 0 at the end. Start at 0. Without `descend` it passes over this
  * node's children. */

@@ -96,9 +96,8 @@ void call_tree_invert(call_tree *tree, const run_profile *profile, const profile
         pointer_map children = {0};
         size_t kept = 0;
 
-        for (size_t i = 0; i < walkers.count; i++)
-            step(&inverted, &children, profile, &tree->nodes.items[walkers.items[i].at],
-                 &walkers.items[i]);
+        FOR_EACH (tree_walker, walker, &walkers)
+            step(&inverted, &children, profile, &tree->nodes.items[walker->at], walker);
         for (size_t i = 0; i < walkers.count; i++) {
             tree_walker walker = walkers.items[i];
 
@@ -110,6 +109,6 @@ void call_tree_invert(call_tree *tree, const run_profile *profile, const profile
     }
     ARRAY_FREE(&walkers);
     call_tree_link_as_summed(&inverted);
-    call_tree_free(tree);
+    ARRAY_FREE(&tree->nodes);
     *tree = inverted;
 }

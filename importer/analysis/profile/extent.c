@@ -68,9 +68,3 @@ void extent_load(const run_input *input, run_extent *extent)
     load_elapsed(input, extent);
     load_totals(input, extent);
 }
-
-void extent_free(run_extent *extent)
-{
-    ARRAY_FREE(&extent->repetition_seconds);
-    *extent = (run_extent){0};
-}

@@ -6,7 +6,8 @@
 #include "input/query.h"
 #include "support/list.h"
 
-/* Starts as {0}. Times are sums over the repetitions, and are cut to the input's window. */
+/* Starts as {0}, and is freed with ARRAY_FREE on its array. Times are sums over the repetitions,
+ * and are cut to the input's window. */
 typedef struct {
     /* In the repetition that had most. A thread counts once, however many traces it is in. */
     int64_t threads;
@@ -20,6 +21,5 @@ typedef struct {
 
 /* Also makes the temporary view run_threads: see extent_threads.sql. */
 void extent_load(const run_input *input, run_extent *extent);
-void extent_free(run_extent *extent);
 
 #endif

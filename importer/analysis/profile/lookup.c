@@ -94,14 +94,14 @@ bool lookup_procedure(const run_profile *profile, const char *typed,
     procedure_list matches = {0};
     match_kind best = MATCH_GLOB;
 
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        match_kind kind = match_name(&profile->procedures.items[i], typed);
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
+        match_kind kind = match_name(p, typed);
 
         if (kind > best)
             matches.count = 0;
         if (kind >= best) {
             best = kind;
-            *ARRAY_PUSH(&matches) = &profile->procedures.items[i];
+            *ARRAY_PUSH(&matches) = p;
         }
     }
     prefer_instrumented(&matches);
@@ -171,9 +171,9 @@ bool filter_is_set(const procedure_filter *filter)
 
 const profile_procedure *filter_first(const procedure_filter *filter, const run_profile *profile)
 {
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        if (filter_passes(filter, &profile->procedures.items[i]))
-            return &profile->procedures.items[i];
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
+        if (filter_passes(filter, p))
+            return p;
     }
     return NULL;
 }

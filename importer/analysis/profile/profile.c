@@ -85,8 +85,8 @@ static void make_labels(run_profile *profile)
 {
     ARRAY_OF(profile_procedure *) sorted = {0};
 
-    for (size_t i = 0; i < profile->procedures.count; i++)
-        *ARRAY_PUSH(&sorted) = &profile->procedures.items[i];
+    FOR_EACH (profile_procedure, p, &profile->procedures)
+        *ARRAY_PUSH(&sorted) = p;
     ARRAY_SORT(&sorted, compare_names);
     for (size_t i = 0; i < sorted.count; i++) {
         profile_procedure *p = sorted.items[i];

@@ -87,7 +87,7 @@ typedef struct run_profile {
 
     bool has_samples; /* of any state, on any thread */
     bool is_per_call; /* samples and counts cover the same time, so one may divide the other */
-    int64_t samples, waiting_samples, profiler_samples, partial_samples, sampled_threads;
+    int64_t samples, waiting_samples, profiler_samples, partial_samples;
     double running_seconds, waiting_seconds, profiler_seconds;
     double not_sampled_seconds,
         not_sampled_waiting_seconds; /* the parts that could be any code's */
@@ -178,12 +178,6 @@ static inline double procedure_seconds(const profile_procedure *p, time_kind tim
 static inline double procedure_if_timed(const profile_procedure *p, double seconds)
 {
     return p->calls > p->untimed_calls || seconds > 0 ? seconds : NAN;
-}
-
-/* The mean of its calls, unless some were only counted. */
-static inline double procedure_average(const profile_procedure *p)
-{
-    return p->is_counted ? NAN : p->average_seconds;
 }
 
 /* False for one that is known only as a caller, or ran only on other threads than the chosen. */

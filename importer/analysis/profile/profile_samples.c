@@ -41,7 +41,6 @@ static void load_threads(const run_input *input, run_profile *profile)
 {
     for (run_query query = query_start(input, sampled_threads_sql); query_next(&query);) {
         profile->has_samples = query_integer(&query);
-        profile->sampled_threads = query_integer(&query);
         profile->samples = query_integer(&query);
         profile->waiting_samples = query_integer(&query);
         profile->profiler_samples = query_integer(&query);

@@ -115,9 +115,9 @@ void path_walk_run(critical_path *path, const run_schedule *schedule)
                                              ns_min(thread->end_ns, schedule_to_ns(schedule))};
     }
     ARRAY_SORT(&lives, earliest_first);
-    for (size_t i = 0; i < lives.count; i++) {
-        lives.items[i].from_ns = ns_max(lives.items[i].from_ns, covered_ns);
-        covered_ns = ns_max(covered_ns, lives.items[i].to_ns);
+    FOR_EACH (path_leg, life, &lives) {
+        life->from_ns = ns_max(life->from_ns, covered_ns);
+        covered_ns = ns_max(covered_ns, life->to_ns);
     }
     for (size_t i = lives.count; i-- > 0;) {
         if (lives.items[i].from_ns < lives.items[i].to_ns)

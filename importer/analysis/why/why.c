@@ -68,7 +68,7 @@ void why_explain(const call_subject *subject, const call_spread *spread, const s
 {
     why->subject = *subject;
     why->call = *call;
-    why->thread = subject_name_thread(subject->run, call->thread_id);
+    why->thread = subject_read_thread(subject->run, call->thread_id).label;
     choose_usual(spread, why);
     for (size_t i = 0; i <= why->usual.count; i++)
         why_add(why, i, why->seconds, (double)why_call_at(why, i)->duration_ns / 1e9);

@@ -47,10 +47,6 @@ typedef struct {
 
 typedef ARRAY_OF(why_place) why_places;
 
-typedef struct {
-    int64_t process_id, system_id;
-} thread_key;
-
 /* What another thread did during the call. */
 typedef struct {
     thread_key key;
@@ -94,12 +90,6 @@ typedef struct {
 void why_explain(const call_subject *subject, const call_spread *spread, const subject_call *call,
                  call_explanation *why);
 void why_free(call_explanation *why);
-
-/* False for the stand-in for untimed calls. */
-static inline bool why_has_calls(const why_node *node)
-{
-    return !node->procedure || node->procedure->has_calls;
-}
 
 static inline double why_extra(const double pair[2])
 {

@@ -7,7 +7,6 @@
 #include "support/memory.h"
 
 #include "why_marks.sql.h"
-#include "why_thread.sql.h"
 
 enum { MARKS = 5 };
 
@@ -18,20 +17,6 @@ typedef struct {
 } thread_time;
 
 typedef ARRAY_OF(thread_time) thread_times;
-
-const char *why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key)
-{
-    const char *name = "";
-    run_query query = query_start(&why->subject.run->input, why_thread_sql);
-
-    query_bind_integer(&query, ":id", thread_id);
-    while (query_next(&query)) {
-        key->process_id = query_integer(&query);
-        key->system_id = query_integer(&query);
-        name = kept_copy(query_text(&query));
-    }
-    return name;
-}
 
 why_thread *why_thread_of(call_explanation *why, thread_key key, const char *name)
 {
@@ -83,13 +68,12 @@ static void add_traced_threads(call_explanation *why)
     ARRAY_SORT(&times, by_thread_longest_first);
     for (size_t i = 0; i < times.count; i++) {
         const thread_time *time = &times.items[i];
-        thread_key key = {0};
 
         if (!time->own_ns || (i && time[-1].thread_id == time->thread_id))
             continue;
 
-        const char *name = why_read_thread(why, time->thread_id, &key);
-        why_thread *thread = why_thread_of(why, key, name);
+        traced_thread traced = subject_read_thread(why->subject.run, time->thread_id);
+        why_thread *thread = why_thread_of(why, traced.key, traced.name);
         if (!thread->procedure && !thread->library) {
             thread->procedure = time->procedure;
             thread->seconds = (double)time->own_ns / 1e9;

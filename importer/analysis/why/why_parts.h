@@ -34,8 +34,6 @@ void why_follow_waits(call_explanation *why);
 
 /* Adds the thread if it is new. The pointer lasts until the next call. */
 why_thread *why_thread_of(call_explanation *why, thread_key key, const char *name);
-/* Looks up a traced thread, and returns its name. */
-const char *why_read_thread(const call_explanation *why, int64_t thread_id, thread_key *key);
 
 static inline bool thread_keys_equal(thread_key a, thread_key b)
 {

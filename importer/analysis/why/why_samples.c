@@ -200,7 +200,7 @@ void why_load_samples(call_explanation *why)
                             .keys = memory_alloc(why->usual.count + 1, sizeof(thread_key))};
 
     for (size_t i = 0; i <= why->usual.count; i++)
-        why_read_thread(why, why_call_at(why, i)->thread_id, &reader.keys[i]);
+        reader.keys[i] = subject_read_thread(why->subject.run, why_call_at(why, i)->thread_id).key;
     read_samples(&reader);
     why->places = reader.own.places;
     ARRAY_SORT(&why->places, most_extra_first);

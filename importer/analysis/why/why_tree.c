@@ -131,9 +131,10 @@ static void add_call(tree_builder *builder, size_t index, const run_call *call)
     call_explanation *why = builder->why;
     const subject_call *outer = why_call_at(why, index);
     bool is_inside = call->start_ns >= outer->start_ns && call->end_ns <= outer->end_ns;
-    bool is_frame = !why->subject.procedure;
+    bool is_loop_frame = !why->subject.procedure;
 
-    if (is_frame ? call->thread_id != outer->thread_id : !is_inside || call->fiber != outer->fiber)
+    if (is_loop_frame ? call->thread_id != outer->thread_id
+                      : !is_inside || call->fiber != outer->fiber)
         return;
     size_t found = find_node(builder, call->stack_id, outer->stack_id);
     if (found == OUTSIDE)
@@ -141,13 +142,13 @@ static void add_call(tree_builder *builder, size_t index, const run_call *call)
 
     why_node *node = &why->nodes.items[found - FIRST_NODE];
     int64_t own_ns =
-        is_frame ? why_own_ns(&builder->callees[index], call, outer->start_ns, outer->end_ns)
-                 : call->self_ns;
+        is_loop_frame ? why_own_ns(&builder->callees[index], call, outer->start_ns, outer->end_ns)
+                      : call->self_ns;
     why_add(why, index, node->own, (double)own_ns / 1e9);
     why_claim_waits(why, index, &builder->claims[index], node, call->start_ns, call->end_ns);
     /* A call counts in the frame in which it starts. */
     if (node->procedure == call->procedure &&
-        (!is_frame || (call->start_ns >= outer->start_ns && call->start_ns < outer->end_ns)))
+        (!is_loop_frame || (call->start_ns >= outer->start_ns && call->start_ns < outer->end_ns)))
         why_add(why, index, node->calls, 1);
 }
 

@@ -54,12 +54,12 @@ static void write_header(const loaded_run *run, const export_options *options, F
 {
     double total_ns = 0;
 
-    for (size_t i = 0; i < run->profile.procedures.count; i++)
-        total_ns += (double)self_ns(&run->profile.procedures.items[i], options);
+    FOR_EACH (const profile_procedure, p, &run->profile.procedures)
+        total_ns += (double)self_ns(p, options);
     fputs("# callgrind format\nversion: 1\ncreator: nxprof " NXP_VERSION "\n", out);
     write_text_line(out, "cmd: ", run->input.run_name);
-    for (size_t i = 0; i < run->health.notes.count; i++)
-        write_text_line(out, "desc: Note: ", run->health.notes.items[i].text);
+    FOR_EACH (const health_note, note, &run->health.notes)
+        write_text_line(out, "desc: Note: ", note->text);
     if (options->time == TIME_TRACED)
         fprintf(out,
                 "positions: line\nevent: ns : Time in nanoseconds\nevents: ns\nsummary: %.0f\n",

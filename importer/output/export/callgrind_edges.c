@@ -128,11 +128,11 @@ static void add_root_calls(const run_profile *profile, edge_list *edges)
 {
     call_edge *sums = memory_alloc(profile->procedures.count + 1, sizeof *sums);
 
-    for (size_t i = 0; i < edges->count; i++) {
-        call_edge *sum = &sums[profile_index(profile, edges->items[i].callee)];
+    FOR_EACH (const call_edge, edge, edges) {
+        call_edge *sum = &sums[profile_index(profile, edge->callee)];
 
-        sum->calls += edges->items[i].calls;
-        sum->inclusive_seconds += edges->items[i].inclusive_seconds;
+        sum->calls += edge->calls;
+        sum->inclusive_seconds += edge->inclusive_seconds;
     }
     for (size_t i = 0; i < profile->procedures.count; i++) {
         const profile_procedure *p = &profile->procedures.items[i];
@@ -167,6 +167,6 @@ bool callgrind_load_edges(const loaded_run *run, const export_options *options, 
     call_tree_load(&run->input, &run->profile, (call_tree_shape){.time = options->time}, &tree);
     count_untimed(&tree, untimed_calls_of(&run->profile));
     edges_from_tree(&run->profile, &tree, options->with_open, edges);
-    call_tree_free(&tree);
+    ARRAY_FREE(&tree.nodes);
     return query_check(error);
 }

@@ -157,8 +157,8 @@ bool export_chrome(loaded_run *run, const export_options *options, FILE *out, er
     json_begin_object(&writer.json, NULL);
     json_text(&writer.json, "displayTimeUnit", "ns");
     json_begin_array(&writer.json, "traceEvents");
-    timeline_replay(run, &options->window, &sink);
-    chrome_write_waits(run, &options->window, writer.next_made_up_id, &writer.json);
+    timeline_replay(run, &options->timeline, &sink);
+    chrome_write_waits(run, &options->timeline, writer.next_made_up_id, &writer.json);
 
     bool ok = query_check(error);
     if (ok) { /* a part must not parse as the whole */

@@ -139,22 +139,22 @@ static void write_thread(wait_writer *writer, const schedule_thread *thread)
         write_flow(writer, thread->creator, thread->creator_site, thread->start_ns, thread,
                    thread->start_ns);
     }
-    for (size_t i = 0; i < thread->waits.count; i++) {
-        if (is_shown(writer, &thread->waits.items[i]))
-            write_wait(writer, thread, &thread->waits.items[i]);
+    FOR_EACH (const thread_wait, wait, &thread->waits) {
+        if (is_shown(writer, wait))
+            write_wait(writer, thread, wait);
     }
 }
 
-void chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
+void chrome_write_waits(loaded_run *run, const timeline_options *timeline, int64_t first_track_id,
                         json_writer *json)
 {
-    wait_writer writer = {json, .from_ns = seconds_to_ns(window->from_seconds),
-                          .to_ns = seconds_to_ns(window->to_seconds),
-                          .min_ns = seconds_to_ns(window->min_seconds),
+    wait_writer writer = {json, .from_ns = seconds_to_ns(timeline->from_seconds),
+                          .to_ns = seconds_to_ns(timeline->to_seconds),
+                          .min_ns = seconds_to_ns(timeline->min_seconds),
                           .next_track_id = first_track_id};
 
     schedule_load(run, false, &writer.schedule);
-    if (window->may_merge)
+    if (timeline->may_merge)
         thin(&writer, &run->health);
     for (size_t i = 0; i < writer.schedule.threads.count; i++) {
         if (writer.schedule.threads.items[i]->is_chosen)

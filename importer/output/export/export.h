@@ -9,10 +9,10 @@
 #include <stdio.h>
 
 typedef struct {
-    timeline_window window; /* for the timelines */
-    time_kind time;         /* for the others */
-    bool with_open;         /* add the self time of open frames */
-    uint64_t max_depth;     /* for folded and pprof; 0 for no limit */
+    timeline_options timeline; /* for the timelines */
+    time_kind time;            /* for the others */
+    bool with_open;            /* add the self time of open frames */
+    uint64_t max_depth;        /* for folded and pprof; 0 for no limit */
 } export_options;
 
 bool export_folded(loaded_run *run, const export_options *options, FILE *out, error_info *error);

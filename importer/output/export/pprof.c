@@ -205,9 +205,8 @@ static void write_profile(pprof_writer *writer, const loaded_run *run, const sam
 
     write_string(writer, "");
     write_sample_types(writer, run, samples->tree.time);
-    for (size_t i = 0; i < run->health.notes.count; i++)
-        protobuf_number(&writer->pending, PROFILE_COMMENT,
-                        write_string(writer, run->health.notes.items[i].text));
+    FOR_EACH (const health_note, note, &run->health.notes)
+        protobuf_number(&writer->pending, PROFILE_COMMENT, write_string(writer, note->text));
     /* pprof names the profile after the first mapping. */
     if (samples->tree.nodes.items[0].first_child)
         find_mapping(writer, samples->tree.nodes.items[samples->tree.nodes.items[0].first_child]
@@ -216,9 +215,9 @@ static void write_profile(pprof_writer *writer, const loaded_run *run, const sam
         write_procedure(writer, &profile->procedures.items[i], i + 1);
     for (size_t index = 0; (index = call_tree_next(&samples->tree, index, true));)
         write_sample(writer, profile, samples, index);
-    for (size_t i = 0; i < profile->heap.stacks.count; i++)
-        if (profile->heap.stacks.items[i].kind == MEMORY_HEAP)
-            write_heap_sample(writer, profile, &profile->heap.stacks.items[i]);
+    FOR_EACH (const heap_stack, stack, &profile->heap.stacks)
+        if (stack->kind == MEMORY_HEAP)
+            write_heap_sample(writer, profile, stack);
     compress_pending(writer, Z_FINISH);
 }
 

@@ -60,7 +60,7 @@ bool samples_load(loaded_run *run, const export_options *options, sample_set *sa
 
 void samples_free(sample_set *samples)
 {
-    call_tree_free(&samples->tree);
+    ARRAY_FREE(&samples->tree.nodes);
     for (size_t i = 0; i < COUNT_OF(samples->self_ns); i++)
         free(samples->self_ns[i]);
     *samples = (sample_set){0};

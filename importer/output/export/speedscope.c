@@ -1,9 +1,9 @@
-/* speedscope's own format, with an evented profile for each track.
+/* speedscope's own format: an evented profile for each track, or for a sampled time one profile
+ * with a weight for each stack.
  *
- * Events name frames by index. The frames come last, when it is known which are needed. */
-#include "output/export/speedscope.h"
+ * Both name frames by index. The frames come last, when it is known which are needed. */
+#include "output/export/samples.h"
 
-#include "output/export/export.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -13,12 +13,14 @@ typedef struct {
     const char *name;
 } speedscope_frame;
 
+typedef ARRAY_OF(speedscope_frame) frame_list;
+
 typedef struct {
     json_writer json;
     const run_profile *profile;
     size_t *frame_of;    /* by timeline_name_index: one more than the index */
     size_t merged_frame; /* likewise */
-    ARRAY_OF(speedscope_frame) frames;
+    frame_list frames;
     int64_t start_ns, now_ns;
 } speedscope_writer;
 
@@ -91,7 +93,7 @@ static void end_track(void *context)
     json_end_object(&writer->json);
 }
 
-void speedscope_begin(json_writer *json, const loaded_run *run)
+static void begin_file(json_writer *json, const loaded_run *run)
 {
     json_begin_object(json, NULL);
     json_text(json, "$schema", "https://www.speedscope.app/file-format-schema.json");
@@ -100,31 +102,36 @@ void speedscope_begin(json_writer *json, const loaded_run *run)
     json_begin_array(json, "profiles");
 }
 
-void speedscope_begin_frames(json_writer *json)
+static void write_frames(json_writer *json, const frame_list *frames)
 {
     json_end_array(json);
     json_begin_object(json, "shared");
     json_begin_array(json, "frames");
-}
-
-void speedscope_write_frame(json_writer *json, const char *name, const profile_procedure *procedure)
-{
-    json_new_line(json);
-    json_begin_object(json, NULL);
-    json_text(json, "name", name);
-    if (procedure)
-        json_text(json, "file", procedure->source_file);
-    if (procedure && procedure->source_line)
-        json_integer(json, "line", procedure->source_line);
-    json_end_object(json);
-}
-
-void speedscope_finish(json_writer *json)
-{
+    FOR_EACH (const speedscope_frame, frame, frames) {
+        json_new_line(json);
+        json_begin_object(json, NULL);
+        json_text(json, "name", frame->name);
+        if (frame->procedure)
+            json_text(json, "file", frame->procedure->source_file);
+        if (frame->procedure && frame->procedure->source_line)
+            json_integer(json, "line", frame->procedure->source_line);
+        json_end_object(json);
+    }
     json_end_array(json);
     json_end_object(json);
     json_end_object(json);
+}
+
+/* A file that a failure cut short is left open, so that it does not parse as the whole. */
+static bool end_file(json_writer *json, frame_list *frames, error_info *error)
+{
+    bool ok = query_check(error);
+
+    if (ok)
+        write_frames(json, frames);
     json_finish(json);
+    ARRAY_FREE(frames);
+    return ok;
 }
 
 bool export_speedscope(loaded_run *run, const export_options *options, FILE *out, error_info *error)
@@ -136,23 +143,75 @@ bool export_speedscope(loaded_run *run, const export_options *options, FILE *out
         .json.stream = out,
         .profile = &run->profile,
         .frame_of = memory_alloc(SPAN_KINDS * run->profile.procedures.count + 1, sizeof(size_t)),
-        .start_ns = seconds_to_ns(options->window.from_seconds)};
+        .start_ns = seconds_to_ns(options->timeline.from_seconds)};
     const timeline_sink sink = {&writer, begin_track, enter, leave, end_track};
 
-    speedscope_begin(&writer.json, run);
-    timeline_replay(run, &options->window, &sink);
-
-    bool ok = query_check(error);
-    if (ok) { /* a part must not parse as the whole */
-        speedscope_begin_frames(&writer.json);
-        for (size_t i = 0; i < writer.frames.count; i++)
-            speedscope_write_frame(&writer.json, writer.frames.items[i].name,
-                                   writer.frames.items[i].procedure);
-        speedscope_finish(&writer.json);
-    } else {
-        json_finish(&writer.json);
-    }
-    ARRAY_FREE(&writer.frames);
+    begin_file(&writer.json, run);
+    timeline_replay(run, &options->timeline, &sink);
     free(writer.frame_of);
+    return end_file(&writer.json, &writer.frames, error);
+}
+
+static void write_stacks(json_writer *json, const run_profile *profile, const sample_set *samples)
+{
+    const call_tree *tree = &samples->tree;
+    ARRAY_OF(size_t) path = {0};
+
+    json_begin_array(json, "samples");
+    for (size_t index = 0; (index = call_tree_next(tree, index, true));) {
+        const call_node *node = &tree->nodes.items[index];
+
+        ARRAY_RESIZE(&path, node->depth);
+        path.items[node->depth - 1] = profile_index(profile, node->procedure);
+        if (!samples->self_ns[tree->time][index])
+            continue;
+        json_new_line(json);
+        json_begin_array(json, NULL);
+        for (size_t i = 0; i < path.count; i++)
+            json_integer(json, NULL, (int64_t)path.items[i]);
+        json_end_array(json);
+    }
+    json_end_array(json);
+    ARRAY_FREE(&path);
+}
+
+static void write_profile(json_writer *json, const run_profile *profile, const sample_set *samples)
+{
+    const call_tree *tree = &samples->tree;
+    const int64_t *self_ns = samples->self_ns[tree->time];
+
+    json_begin_object(json, NULL);
+    json_text(json, "type", "sampled");
+    json_text(json, "name", tree->time == TIME_RUNNING ? "running time" : "waiting time");
+    json_text(json, "unit", "nanoseconds");
+    json_integer(json, "startValue", 0);
+    json_integer(json, "endValue", seconds_to_ns(tree->nodes.items[0].total_seconds));
+    write_stacks(json, profile, samples);
+    json_begin_array(json, "weights");
+    for (size_t index = 0; (index = call_tree_next(tree, index, true));) {
+        if (self_ns[index])
+            json_integer(json, NULL, self_ns[index]);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+bool export_speedscope_totals(loaded_run *run, const export_options *options, FILE *out,
+                              error_info *error)
+{
+    const run_profile *profile = &run->profile;
+    json_writer json = {.stream = out};
+    sample_set samples = {0};
+    frame_list frames = {0};
+    bool ok = samples_load(run, options, &samples, error);
+
+    if (ok) {
+        begin_file(&json, run);
+        write_profile(&json, profile, &samples);
+        FOR_EACH (const profile_procedure, p, &profile->procedures)
+            *ARRAY_PUSH(&frames) = (speedscope_frame){p, p->label};
+        ok = end_file(&json, &frames, error);
+    }
+    samples_free(&samples);
     return ok;
 }

@@ -28,8 +28,7 @@ typedef struct {
 
     /* Of the current trace. */
     int64_t trace_id, fiber;
-    ARRAY_OF(trace_thread) threads;
-    id_map thread_of_fiber; /* one more than an index */
+    pointer_map threads; /* trace_thread, by the fiber that it began on */
     id_map parent_of_stack;
 } timeline_walk;
 
@@ -45,9 +44,9 @@ static void load_threads(timeline_walk *walk)
 
     query_bind_integer(&query, ":trace", walk->trace_id);
     while (query_next(&query)) {
-        trace_thread *thread = ARRAY_PUSH(&walk->threads);
+        trace_thread *thread =
+            map_get_or_add(&walk->threads, (uint64_t)query_integer(&query), sizeof *thread);
 
-        *id_map_at(&walk->thread_of_fiber, (uint64_t)query_integer(&query)) = walk->threads.count;
         thread->id = query_integer(&query);
         thread->name = timeline_thread_name(thread->id, query_text(&query));
     }
@@ -67,8 +66,7 @@ static void load_stacks(timeline_walk *walk)
 
 static void forget_trace(timeline_walk *walk)
 {
-    ARRAY_FREE(&walk->threads);
-    id_map_free(&walk->thread_of_fiber);
+    map_free(&walk->threads, free);
     id_map_free(&walk->parent_of_stack);
 }
 
@@ -90,14 +88,11 @@ static void switch_track(timeline_walk *walk, const nested_call *call)
     }
     walk->fiber = call->fiber;
 
-    size_t thread = *id_map_at(&walk->thread_of_fiber, (uint64_t)call->fiber);
-    const char *fiber_name = kept_format("fiber %" PRId64, call->fiber);
-    timeline_track track = {call->trace->process_id, 0, call->trace->process_name, fiber_name};
+    const trace_thread *thread = map_get(&walk->threads, (uint64_t)call->fiber);
+    timeline_track track = {call->trace->process_id, thread ? thread->id : 0,
+                            call->trace->process_name,
+                            thread ? thread->name : kept_format("fiber %" PRId64, call->fiber)};
 
-    if (thread && thread <= walk->threads.count) {
-        track.thread_id = walk->threads.items[thread - 1].id;
-        track.name = walk->threads.items[thread - 1].name;
-    }
     walk->sink->begin_track(walk->sink->context, &track);
 }
 
@@ -179,11 +174,11 @@ static void note_limits(run_health *health, int64_t calls)
                         format_counted(calls, "call").text);
 }
 
-void timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink)
+void timeline_replay(loaded_run *run, const timeline_options *timeline, const timeline_sink *sink)
 {
-    const call_filter filter = {.from_ns = seconds_to_ns(window->from_seconds),
-                                .to_ns = seconds_to_ns(window->to_seconds),
-                                .min_ns = seconds_to_ns(window->min_seconds),
+    const call_filter filter = {.from_ns = seconds_to_ns(timeline->from_seconds),
+                                .to_ns = seconds_to_ns(timeline->to_seconds),
+                                .min_ns = seconds_to_ns(timeline->min_seconds),
                                 .by_start = true};
     timeline_walk walk = {.input = &run->input,
                           .sink = sink,
@@ -193,7 +188,7 @@ void timeline_replay(loaded_run *run, const timeline_window *window, const timel
                                       .to_ns = filter.to_ns}};
     merged_timeline merged = {0};
 
-    if (window->may_merge)
+    if (timeline->may_merge)
         merging_load(run, filter, &merged);
     if (merged.shortest_ns)
         add_merged(&walk, run, &merged);
@@ -203,5 +198,5 @@ void timeline_replay(loaded_run *run, const timeline_window *window, const timel
     nesting_free(&walk.nesting);
     note_limits(&run->health, walk.calls);
     merging_free(&merged);
-    timeline_replay_marks(&run->input, window, sink);
+    timeline_replay_marks(&run->input, timeline, sink);
 }

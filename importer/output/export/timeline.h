@@ -13,7 +13,7 @@
 typedef struct {
     double from_seconds, to_seconds, min_seconds;
     bool may_merge; /* short calls, if there are too many for a viewer */
-} timeline_window;
+} timeline_options;
 
 typedef struct {
     int64_t process_id;
@@ -55,16 +55,16 @@ typedef struct {
 
 /* Fails if the run has no start times at all. */
 bool timeline_check(const loaded_run *run, error_info *error);
-void timeline_replay(loaded_run *run, const timeline_window *window, const timeline_sink *sink);
+void timeline_replay(loaded_run *run, const timeline_options *timeline, const timeline_sink *sink);
 /* The part of that which gives the frames and the marks. */
-void timeline_replay_marks(const run_input *input, const timeline_window *window,
+void timeline_replay_marks(const run_input *input, const timeline_options *timeline,
                            const timeline_sink *sink);
 /* "render (4120)" */
 const char *timeline_thread_name(int64_t system_thread_id, const char *name);
 
 /* Adds to a Chrome trace's open array a track of waits for each thread, and a flow from each waker.
  * The tracks get the ids from `first_track_id` on. */
-void chrome_write_waits(loaded_run *run, const timeline_window *window, int64_t first_track_id,
+void chrome_write_waits(loaded_run *run, const timeline_options *timeline, int64_t first_track_id,
                         json_writer *json);
 
 #endif

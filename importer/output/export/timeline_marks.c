@@ -20,15 +20,15 @@ static void read_track(const timeline_sink *sink, run_query *query, bool is_mark
     sink->begin_track(sink->context, &track);
 }
 
-void timeline_replay_marks(const run_input *input, const timeline_window *window,
+void timeline_replay_marks(const run_input *input, const timeline_options *timeline,
                            const timeline_sink *sink)
 {
     run_query query = query_start(input, timeline_marks_sql);
     int64_t track = 0;
     double now_seconds = 0;
 
-    query_bind_number(&query, ":from", window->from_seconds);
-    query_bind_number(&query, ":to", window->to_seconds);
+    query_bind_number(&query, ":from", timeline->from_seconds);
+    query_bind_number(&query, ":to", timeline->to_seconds);
     while (query_next(&query)) {
         timeline_call call = {.is_mark = query_integer(&query)};
         int64_t next_track = 2 * query_integer(&query) + call.is_mark;
@@ -36,13 +36,13 @@ void timeline_replay_marks(const run_input *input, const timeline_window *window
         if (track && track != next_track && sink->end_track)
             sink->end_track(sink->context);
         if (track != next_track)
-            now_seconds = window->from_seconds;
+            now_seconds = timeline->from_seconds;
         read_track(sink, &query, call.is_mark, track != next_track);
         track = next_track;
         call.text = query_text(&query);
         now_seconds = fmax(now_seconds, query_number(&query));
         sink->enter(sink->context, &call, seconds_to_ns(now_seconds));
-        now_seconds = fmax(now_seconds, fmin(query_number(&query), window->to_seconds));
+        now_seconds = fmax(now_seconds, fmin(query_number(&query), timeline->to_seconds));
         sink->leave(sink->context, &call, seconds_to_ns(now_seconds));
     }
     if (track && sink->end_track)

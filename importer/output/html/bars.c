@@ -100,12 +100,8 @@ static void write_series(json_writer *json, const char *key, bar_series *series,
     json_integer(json, "each", series->each);
     json_begin_array(json, "bars");
     FOR_EACH (const call_bar, bar, &series->bars) {
-        json_integer(json, NULL, bar->place.start_ns - start_ns);
-        json_integer(json, NULL, bar->duration_ns);
-        json_integer(json, NULL, bar->excluded_ns);
-        json_integer(json, NULL, bar->thread_id);
-        json_integer(json, NULL, bar->depth);
-        json_integer(json, NULL, bar->place.number);
+        JSON_INTEGERS(json, bar->place.start_ns - start_ns, bar->duration_ns, bar->excluded_ns,
+                      bar->thread_id, bar->depth, bar->place.number);
         start_ns = bar->place.start_ns;
     }
     json_end_array(json);

@@ -4,7 +4,6 @@
 
 #include "analysis/profile/call_tree.h"
 #include "input/quantity.h"
-#include "output/html/marks.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -176,5 +175,5 @@ void page_write_flame(report_page *page, time_kind time, const char *key)
                   format_counted((int64_t)tree.moved_up, "call path").text);
     write_frames(page, &tree);
     page_end_section(page);
-    call_tree_free(&tree);
+    ARRAY_FREE(&tree.nodes);
 }

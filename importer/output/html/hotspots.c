@@ -169,7 +169,7 @@ static char *encode_procedure(const run_profile *profile, const profile_procedur
     return buffer_take(&json.out);
 }
 
-/* Adds to the item of each of the profile's procedures. */
+/* Each query gives a procedure, which `read` finds, and 0 for the traits that it does not know. */
 static void load_traits(const loaded_run *run, const char *sql, procedure_reader *read,
                         procedure_traits *traits)
 {
@@ -182,16 +182,7 @@ static void load_traits(const loaded_run *run, const char *sql, procedure_reader
         procedure_traits *known = &traits[profile_index(&run->profile, p)];
         known->threads = threads > known->threads ? threads : known->threads;
         known->is_recursive |= query_integer(&query) != 0;
-    }
-}
-
-static void load_window_traits(const loaded_run *run, procedure_traits *traits)
-{
-    for (run_query query = query_start(&run->input, window_traits_sql); query_next(&query);) {
-        const profile_procedure *p = profile_read_key(&run->profile, &query);
-
-        if (p)
-            traits[profile_index(&run->profile, p)].lacks_calls = true;
+        known->lacks_calls |= query_integer(&query) != 0;
     }
 }
 
@@ -269,7 +260,7 @@ void page_write_hotspots(report_page *page)
     load_traits(run, procedure_traits_sql, profile_read_key, traits);
     load_traits(run, sampled_traits_sql, profile_read_code, traits);
     if (run->input.windowed)
-        load_window_traits(run, traits);
+        load_traits(run, window_traits_sql, profile_read_key, traits);
     make_brief_names(&run->profile, traits);
     json_begin_object(&page->json, "hotspots");
     write_procedures(page, traits);

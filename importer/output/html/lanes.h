@@ -34,7 +34,7 @@ size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber);
 void lanes_add_note(lane_table *table, int64_t thread_id);
 void lanes_free(lane_table *table);
 
-/* The same as lanes_look_up, and quick for a run of calls on one lane. */
+/* The same as lanes_look_up, and quick for calls in a row on one lane. */
 static inline size_t lanes_find(lane_table *table, int64_t thread_id, int64_t fiber)
 {
     if (table->latest.thread_id != thread_id || table->latest.fiber != fiber) {

@@ -37,8 +37,8 @@ static void offer(zoom_levels *levels, const slow_stretch *call)
 
 static void make_grid(zoom_levels *levels)
 {
-    for (size_t i = 0; i < levels->close_ups.count; i++) {
-        while (levels->close_ups.items[i].end_ns >> levels->cell_shift >= GRID_CELLS)
+    FOR_EACH (const close_up, level, &levels->close_ups) {
+        while (level->end_ns >> levels->cell_shift >= GRID_CELLS)
             levels->cell_shift++;
     }
     ARRAY_RESIZE(&levels->cells, GRID_CELLS);
@@ -114,8 +114,8 @@ void levels_finish(zoom_levels *levels)
 
 void levels_free(zoom_levels *levels)
 {
-    for (size_t i = 0; i < levels->close_ups.count; i++)
-        spans_free(&levels->close_ups.items[i].spans);
+    FOR_EACH (close_up, level, &levels->close_ups)
+        spans_free(&level->spans);
     spans_free(&levels->whole);
     ARRAY_FREE(&levels->close_ups);
     ARRAY_FREE(&levels->cells);

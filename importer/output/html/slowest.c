@@ -1,8 +1,6 @@
 /* Writes the slowest single calls. */
 #include "output/html/page.h"
 
-#include "output/html/marks.h"
-
 #include "slowest.sql.h"
 
 static void write_call(report_page *page, run_query *query)

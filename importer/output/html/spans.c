@@ -1,7 +1,7 @@
 /* Spans are kept in the order that calls end, so thinning them again is the same as adding them. */
 #include "output/html/spans.h"
 
-#include "output/html/marks.h"
+#include "output/html/page.h"
 
 static const int64_t COARSEST_NS = INT64_C(1) << 60;
 
@@ -10,19 +10,20 @@ static bool is_short(const span *item, int64_t resolution_ns)
     return item->longest_ns < resolution_ns && !(item->flags & (MARK_OPEN | MARK_INHERITED));
 }
 
-static void join(span *run, const span *next)
+static void join(span *group, const span *next)
 {
-    bool mixed = run->procedure != next->procedure || ((run->flags | next->flags) & MARK_MERGED);
+    bool mixed =
+        group->procedure != next->procedure || ((group->flags | next->flags) & MARK_MERGED);
 
-    if (next->longest_ns > run->longest_ns) {
-        run->longest_ns = next->longest_ns;
-        run->procedure = next->procedure;
+    if (next->longest_ns > group->longest_ns) {
+        group->longest_ns = next->longest_ns;
+        group->procedure = next->procedure;
     }
-    run->end_ns = next->end_ns;
-    run->calls += next->calls;
-    run->excluded_ns = 0;
-    run->flags =
-        (mixed ? MARK_MERGED : 0) | ((run->flags | next->flags) & (MARK_UNWOUND | MARK_INDIRECT));
+    group->end_ns = next->end_ns;
+    group->calls += next->calls;
+    group->excluded_ns = 0;
+    group->flags =
+        (mixed ? MARK_MERGED : 0) | ((group->flags | next->flags) & (MARK_UNWOUND | MARK_INDIRECT));
 }
 
 /* Puts `next` after `count` spans, where there is room for one more. Returns the new count. */
@@ -88,12 +89,8 @@ void spans_write(const span_set *set, size_t lane, json_writer *json, const char
         const span *item = &set->lanes.items[lane].items[i];
 
         json_begin_array(json, NULL);
-        json_integer(json, NULL, item->start_ns);
-        json_integer(json, NULL, item->end_ns - item->start_ns);
-        json_integer(json, NULL, item->depth);
-        json_integer(json, NULL, item->procedure);
-        json_integer(json, NULL, (int64_t)item->calls);
-        json_integer(json, NULL, item->flags);
+        JSON_INTEGERS(json, item->start_ns, item->end_ns - item->start_ns, item->depth,
+                      item->procedure, (int64_t)item->calls, item->flags);
         if (item->excluded_ns)
             json_integer(json, NULL, item->excluded_ns);
         json_end_array(json);

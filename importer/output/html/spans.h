@@ -1,6 +1,6 @@
 /* Thins any number of calls down to a bounded number of spans for the timeline.
  *
- * A call shorter than the resolution loses its callees and joins its short neighbours in one run.
+ * A call shorter than the resolution loses its callees and joins its short neighbours in one span.
  * The resolution starts at nothing and doubles whenever the spans outgrow their budget, so a small
  * capture keeps every call. Starts as {.budget = N}. */
 #ifndef HTML_SPANS_H
@@ -11,7 +11,7 @@
 
 #include <stdint.h>
 
-/* One call, or a run of short ones with the same caller. */
+/* One call, or several short ones with the same caller. */
 typedef struct {
     int64_t start_ns, end_ns;
     int64_t longest_ns;  /* of its calls */

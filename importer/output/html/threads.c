@@ -92,10 +92,8 @@ static void write_waker(state_writer *writer, const schedule_thread *waker, int6
     if (!waker || place_of(writer, waker) < 0 || time_ns < writer->from_ns ||
         time_ns > writer->to_ns)
         return;
-    json_integer(json, NULL, place_of(writer, waker));
-    json_integer(json, NULL, time_ns);
-    json_integer(json, NULL,
-                 page_place_of(writer->page, writer->schedule.sites.items[site].procedure));
+    JSON_INTEGERS(json, place_of(writer, waker), time_ns,
+                  page_place_of(writer->page, writer->schedule.sites.items[site].procedure));
 }
 
 static void write_span(state_writer *writer, const state_span *span)
@@ -103,11 +101,9 @@ static void write_span(state_writer *writer, const state_span *span)
     json_writer *json = &writer->page->json;
 
     json_begin_array(json, NULL);
-    json_integer(json, NULL, span->stretch.start_ns);
-    json_integer(json, NULL, span->stretch.end_ns - span->stretch.start_ns);
-    json_integer(json, NULL, span->stretch.state);
-    json_integer(json, NULL, page_place_of(writer->page, span->stretch.procedure));
-    json_integer(json, NULL, span->count);
+    JSON_INTEGERS(json, span->stretch.start_ns, span->stretch.end_ns - span->stretch.start_ns,
+                  span->stretch.state, page_place_of(writer->page, span->stretch.procedure),
+                  span->count);
     if (span->wait) {
         json_integer(json, NULL, text_of(writer, span->wait));
         write_waker(writer, span->wait->waker, span->wait->wake_ns, span->wait->waker_site);
@@ -201,9 +197,7 @@ static void write_path(state_writer *writer)
         if (passed_ns / step_ns == steps || place_of(writer, leg->thread) < 0)
             continue;
         json_begin_array(json, NULL);
-        json_integer(json, NULL, place_of(writer, leg->thread));
-        json_integer(json, NULL, leg->from_ns);
-        json_integer(json, NULL, leg->to_ns - leg->from_ns);
+        JSON_INTEGERS(json, place_of(writer, leg->thread), leg->from_ns, leg->to_ns - leg->from_ns);
         json_end_array(json);
     }
     json_end_array(json);

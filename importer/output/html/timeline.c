@@ -65,8 +65,8 @@ static void write_lane(timeline *line, size_t index)
     json_integer(json, "threadId", lane->thread_id);
     spans_write(&levels->whole, index, json, "spans");
     json_begin_array(json, "closeUps");
-    for (size_t i = 0; i < levels->close_ups.count; i++)
-        spans_write(&levels->close_ups.items[i].spans, index, json, NULL);
+    FOR_EACH (const close_up, level, &levels->close_ups)
+        spans_write(&level->spans, index, json, NULL);
     json_end_array(json);
     json_end_object(json);
 }

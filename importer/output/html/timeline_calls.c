@@ -2,7 +2,6 @@
 #include "output/html/timeline.h"
 
 #include "analysis/calls/calls.h"
-#include "output/html/marks.h"
 #include "support/worker.h"
 
 enum { BATCH_CALLS = 32768, NEAR_CALLS = 64 };

@@ -57,10 +57,9 @@ static void fill_runs(run_export *work)
     parquet_writer *table = work->table;
     byte_buffer warnings = {0};
 
-    for (size_t i = 0; i < health->notes.count; i++)
-        if (health->notes.items[i].is_warning)
-            buffer_printf(&warnings, "%s%s", warnings.size ? "\n" : "",
-                          health->notes.items[i].text);
+    FOR_EACH (const health_note, note, &health->notes)
+        if (note->is_warning)
+            buffer_printf(&warnings, "%s%s", warnings.size ? "\n" : "", note->text);
     parquet_text(table, work->key);
     parquet_text(table, work->run->input.run_name);
     parquet_text(table, work->start_utc);

@@ -26,10 +26,11 @@ static double traced_share(const run_profile *profile, const profile_procedure *
                : profile_share(profile, procedure_measured_seconds(p));
 }
 
+/* The mean of its calls, unless some were only counted. */
 static double average(const run_profile *profile, const profile_procedure *p)
 {
     (void)profile;
-    return procedure_average(p);
+    return p->is_counted ? NAN : p->average_seconds;
 }
 
 static double running_share(const run_profile *profile, const profile_procedure *p)

@@ -125,6 +125,12 @@ void json_integer(json_writer *json, const char *key, int64_t value)
     json_fixed(json, key, value, 0);
 }
 
+void json_integers(json_writer *json, const int64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        json_integer(json, NULL, values[i]);
+}
+
 void json_number(json_writer *json, const char *key, double value)
 {
     if (isfinite(value))

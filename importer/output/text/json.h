@@ -6,6 +6,7 @@
 #define TEXT_JSON_H
 
 #include "support/buffer.h"
+#include "support/memory.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -24,6 +25,10 @@ void json_end_array(json_writer *json);
 /* NULL gives null. */
 void json_text(json_writer *json, const char *key, const char *text);
 void json_integer(json_writer *json, const char *key, int64_t value);
+/* Writes several as the next items of an array. */
+#define JSON_INTEGERS(json, ...)                                                                   \
+    json_integers(json, (const int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
+void json_integers(json_writer *json, const int64_t *values, size_t count);
 /* Fifteen significant digits. NaN and infinity give null. */
 void json_number(json_writer *json, const char *key, double value);
 /* Writes value / 10^decimals exactly. */

@@ -8,8 +8,9 @@
 
 #define DROPPED_SCOPES ELLIPSIS "::"
 
-void short_name_append(byte_buffer *out, const char *name, size_t columns)
+char *short_name(const char *name, size_t columns)
 {
+    byte_buffer out = {0};
     char *text = name_shorten(name, columns, width_of);
     const char *tail = text, *last = name_last(text);
     size_t width = width_of(text), mark = 0;
@@ -22,7 +23,8 @@ void short_name_append(byte_buffer *out, const char *name, size_t columns)
         tail = next;
     }
     if (mark && width + mark <= columns)
-        buffer_append_text(out, DROPPED_SCOPES);
-    width_append_cut(out, tail, columns);
+        buffer_append_text(&out, DROPPED_SCOPES);
+    width_append_cut(&out, tail, columns);
     free(text);
+    return buffer_take(&out);
 }

@@ -104,14 +104,6 @@ static size_t name_room(const table_cell *cell, size_t width)
     return printing.short_names ? SHORT_NAME_COLUMNS : NAME_PIPED;
 }
 
-static char *shortened(const char *name, size_t room)
-{
-    byte_buffer text = {0};
-
-    short_name_append(&text, name, room);
-    return buffer_take(&text);
-}
-
 /* Rows of a tree have unequal room, so names are compared as the narrowest would show them. */
 static char **find_differences(const table_layout *layout, size_t column, size_t rows)
 {
@@ -127,7 +119,7 @@ static char **find_differences(const table_layout *layout, size_t column, size_t
         least = size_min(least, size_min(name_room(cell, width), name_room(cell, 0)));
     }
     for (size_t row = 0; row < rows; row++)
-        strings_add_owned(&forms, shortened(names[row], size_max(least, NAME_WANTED / 2)));
+        strings_add_owned(&forms, short_name(names[row], size_max(least, NAME_WANTED / 2)));
 
     char **differences = names_differences(names, (const char *const *)forms.items, rows);
     strings_free(&forms);
@@ -147,7 +139,7 @@ static void shorten_cell(table_cell *cell, size_t room, const char *difference)
         buffer_append_char(&tag, ']');
     }
 
-    char *name = shortened(cell->text, room - width_of(buffer_text(&tag)));
+    char *name = short_name(cell->text, room - width_of(buffer_text(&tag)));
     free(cell->text);
     cell->text = text_format("%s%s", name, buffer_text(&tag));
     free(name);

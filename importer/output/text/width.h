@@ -14,7 +14,7 @@ void width_append_cut(byte_buffer *out, const char *text, size_t columns);
 /* The room for a name when short ones are asked for. */
 enum { SHORT_NAME_COLUMNS = 48 };
 
-/* Appends a printable name in at most `columns`. One that fits is not changed. */
-void short_name_append(byte_buffer *out, const char *name, size_t columns);
+/* A printable name in at most `columns`, for the caller to free. One that fits is not changed. */
+char *short_name(const char *name, size_t columns);
 
 #endif

@@ -1,5 +1,5 @@
 -- One row that sums up the samples of the chosen threads, after whether any thread has some.
-SELECT count(*) > 0, sum(chosen), sum(chosen * samples), sum(chosen * waiting_samples),
+SELECT count(*) > 0, sum(chosen * samples), sum(chosen * waiting_samples),
     sum(chosen * profiler_samples), sum(chosen * partial_samples), total(chosen * running_seconds),
     total(chosen * waiting_seconds), total(chosen * profiler_seconds),
     -- The squares of the waiting samples. Format 1 takes those to be all alike.

@@ -1,4 +1,4 @@
--- The frames and the marks of the chosen threads within the window, track by track, in order of
+-- The frames and the marks of the chosen threads from :from to :to, track by track, in order of
 -- time on the run's axis. A thread's first frame has no known start, and is left out.
 SELECT is_mark, thread_id, t.process_id, system_thread_id, thread_name,
     (SELECT name FROM nxp_module m WHERE m.trace_id = t.id

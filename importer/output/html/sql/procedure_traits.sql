@@ -1,7 +1,7 @@
 -- What explains a procedure's totals: on how many of the chosen threads it ran in one repetition,
 -- and whether it was ever under way twice on one stack. That is read from the whole run, since the
 -- edges of a window cut calls in a way that looks the same.
-SELECT stable_id_hex, name, max(threads), max(is_recursive)
+SELECT stable_id_hex, name, max(threads), max(is_recursive), 0
 FROM (
     SELECT p.stable_id_hex, p.name, count(DISTINCT r.identity) AS threads,
         max(w.inclusive_ticks > w.once_ticks) AS is_recursive

@@ -110,7 +110,7 @@ class Flame {
     this.skipTrunk();
   }
 
-  /** Scrolls past a long run of full-width callers, to a little above where the time divides. */
+  /** Scrolls past a long chain of full-width callers, to a little above where the time divides. */
   skipTrunk() {
     let fork = this.root;
     while (fork.children[0]?.total > 0.95 * this.root.total) fork = fork.children[0];

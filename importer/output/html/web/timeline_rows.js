@@ -12,11 +12,11 @@ import { laneIdAt, stateOf, threadsData } from "./timeline_states.js";
 /** @import { State } from "./timeline_states.js" */
 
 /**
- * @typedef {object} Span one call, a run of short ones, a frame, a mark or a state
+ * @typedef {object} Span one call, several short ones, a frame, a mark or a state
  * @property {number} start
  * @property {number} end
  * @property {number} duration of a single call: without the profiler's time, or its fiber's suspensions
- * @property {Procedure | undefined} procedure in a run, that of the longest call
+ * @property {Procedure | undefined} procedure of several calls, that of the longest call
  * @property {string} [text] of a frame or a mark
  * @property {State} [state] of its thread
  * @property {number} calls

@@ -85,21 +85,17 @@ static void print_name(const profile_procedure *p)
     size_t width = printing_width();
     const char *label = kept_take(utf8_printable(p->label));
     const char *source = kept_take(procedure_source(p));
-    byte_buffer name = {0};
+    size_t room = printing.short_names ? SHORT_NAME_COLUMNS : width ? width : SIZE_MAX;
+    const char *name = kept_take(short_name(label, room));
 
-    short_name_append(&name, label,
-                      printing.short_names ? SHORT_NAME_COLUMNS
-                      : width              ? width
-                                           : SIZE_MAX);
-    style_printf(STYLE_BOLD, "%s", buffer_text(&name));
+    style_printf(STYLE_BOLD, "%s", name);
     if (*source) {
-        bool fits = !width || width_of(buffer_text(&name)) + 2 + width_of(source) <= width;
+        bool fits = !width || width_of(name) + 2 + width_of(source) <= width;
 
         fputs(fits ? "  " : "\n", stdout);
         style_printf(STYLE_DIM, "%s", source);
     }
     style_printf(STYLE_PLAIN, "\n");
-    buffer_free(&name);
 }
 
 static void print_traced_totals(const run_profile *profile, const profile_procedure *p)

@@ -128,7 +128,8 @@ static void print_slowest(const call_subject *subject, const call_spread *spread
                      calls_format_moment(call->start_ns, step_ns).text);
         sheet_seconds(&out, "inclusive_seconds", ns_to_seconds(call->duration_ns))->sign = sign;
         sheet_seconds(&out, "self_seconds", ns_to_seconds(call->self_ns))->sign = sign;
-        sheet_name(&out, "thread", NULL, subject_name_thread(subject->run, call->thread_id), NULL);
+        sheet_name(&out, "thread", NULL, subject_read_thread(subject->run, call->thread_id).label,
+                   NULL);
         sheet_integer(&out, "cut_off", call->is_cut);
         sheet_end_row(&out);
         kept_truncate(kept);

@@ -1,6 +1,6 @@
 /* A run that did less work looks faster. So the gate passes only on evidence: both runs are whole,
  * and measured all of what is compared. */
-#include "output/text/views/diff_gate.h"
+#include "output/text/views/diff_view.h"
 
 #include "input/quantity.h"
 

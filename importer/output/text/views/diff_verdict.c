@@ -4,11 +4,10 @@
  * By default there are two figures. Elapsed time alone would miss more work on idle processors, and
  * running time alone would miss more waiting and fault a program that got faster on more threads.
  */
-#include "output/text/views/diff_gate.h"
+#include "output/text/views/diff_view.h"
 
 #include "analysis/diff/noise.h"
 #include "input/quantity.h"
-#include "output/text/views/diff_view.h"
 #include "support/file.h"
 
 /* Single runs do not tell how runs vary. So they show a regression only this far beyond the limit.
@@ -37,7 +36,7 @@ static bool is_one_recording(const run_comparison *comparison)
 static double allowance_of(const gate_judge *judge, const compared_total *figure)
 {
     bool is_known = figure->measure == MEASURE_CALLS || measure_is_heap(figure->measure) ||
-                    !isnan(figure->run_variance) || is_one_recording(judge->comparison);
+                    !isnan(figure->single_variance) || is_one_recording(judge->comparison);
 
     return is_known ? 0 : single_run_allowance * figure->change.before;
 }
@@ -66,27 +65,20 @@ static verdict weigh(const gate_judge *judge, const compared_total *figure)
 /* Sets the error: the figure's change, and then `rest`. Returns false. */
 static bool fail(const gate_judge *judge, const compared_total *figure, const char *rest)
 {
-    byte_buffer text = {0};
-
-    diff_append_total(&text, judge->comparison, figure);
-    error_set(judge->error, "%s, %s", text.data, rest);
-    buffer_free(&text);
-    return false;
+    return error_set(judge->error, "%s, %s", diff_describe_total(judge->comparison, figure), rest);
 }
 
 static bool fail_over(const gate_judge *judge, const compared_total *figure)
 {
-    short_text rest;
-
-    snprintf(rest.text, sizeof rest.text, "which is over the limit of %g%%", judge->limit_percent);
-    return fail(judge, figure, rest.text);
+    return fail(judge, figure,
+                kept_format("which is over the limit of %g%%", judge->limit_percent));
 }
 
 static bool fail_among_repetitions(const gate_judge *judge, const compared_total *figure)
 {
     const run_comparison *comparison = judge->comparison;
     int64_t had = comparison->before->health.repetitions;
-    int64_t needed = comparison_runs_needed(figure, allowed_growth(judge, figure));
+    int64_t needed = comparison_repetitions_needed(figure, allowed_growth(judge, figure));
 
     had = comparison->after->health.repetitions < had ? comparison->after->health.repetitions : had;
     fail(judge, figure, "and the limit lies within that margin" CANNOT_JUDGE);
@@ -94,7 +86,7 @@ static bool fail_among_repetitions(const gate_judge *judge, const compared_total
         return error_hint(judge->error,
                           "it would need over %s runs of each side: raise the limit, or use a "
                           "quieter machine",
-                          format_count(NOISE_MOST_RUNS).text);
+                          format_count(NOISE_MOST_REPETITIONS).text);
     needed = needed > had ? needed : had + 1;
     return error_hint(judge->error, "it would need about %s of each side: record with --repeat %d",
                       format_counted(needed, "run").text, (int)needed);
@@ -102,7 +94,7 @@ static bool fail_among_repetitions(const gate_judge *judge, const compared_total
 
 static bool fail_open(const gate_judge *judge, const compared_total *figure)
 {
-    if (figure->run_variance > 0)
+    if (figure->single_variance > 0)
         return fail_among_repetitions(judge, figure);
     if (figure->margin >= allowance_of(judge, figure) || figure->change.before == 0 ||
         change_growth(figure->change) <= allowed_growth(judge, figure)) {
@@ -134,8 +126,8 @@ static double foreign_seconds(const loaded_run *run)
  * change in elapsed time need not be the program's. */
 static double foreign_growth(const run_comparison *comparison)
 {
-    measured_change change = comparison_per_run(comparison, foreign_seconds(comparison->before),
-                                                foreign_seconds(comparison->after));
+    measured_change change = comparison_means(comparison, foreign_seconds(comparison->before),
+                                              foreign_seconds(comparison->after));
 
     return isnan(change_growth(change)) ? 0 : change_growth(change);
 }
@@ -143,15 +135,12 @@ static double foreign_growth(const run_comparison *comparison)
 static bool pass_as_faster(const gate_judge *judge)
 {
     const compared_total *work = &judge->comparison->total;
-    byte_buffer text = {0};
 
     if (weigh(judge, work) == VERDICT_WITHIN ||
         change_growth(work->change) <= allowed_growth(judge, work))
         return true;
-    diff_append_total(&text, judge->comparison, work);
     warning_print("%s, but the gate passes, as elapsed time fell: --by gates on one figure alone",
-                  text.data);
-    buffer_free(&text);
+                  diff_describe_total(judge->comparison, work));
     return true;
 }
 
@@ -191,7 +180,7 @@ static void warn_of_waits(const gate_judge *judge)
         after += pair->after ? pair->after->waited_seconds : 0;
     }
 
-    measured_change waits = comparison_per_run(comparison, before, after);
+    measured_change waits = comparison_means(comparison, before, after);
     double fraction = change_growth(waits) / (waits.before + comparison->total.change.before);
 
     if (fraction > fmax(judge->limit_percent / 100, single_run_allowance))

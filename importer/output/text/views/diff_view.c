@@ -17,6 +17,21 @@
     "before_peak_bytes,before_leaked_bytes,after_allocations,after_bytes,after_temporary,"         \
     "after_peak_bytes,after_leaked_bytes,change,change_percent"
 
+/* In the order of the measures. The word is that of --by. */
+static const struct {
+    const char *word, *phrase;
+} measures[] = {{"self", "self time"},
+                {"inclusive", "inclusive time"},
+                {"calls", "calls"},
+                {"running", "running time"},
+                {"wall", "elapsed time"},
+                {"allocations", "allocations"},
+                {"bytes", "bytes"},
+                {"temporary", "temporary blocks"},
+                {"peak", "bytes at the peak"},
+                {"leaked", "leaked bytes"},
+                [MEASURE_BENEATH] = {"inclusive", "sampled inclusive time"}};
+
 /* Smaller changes are usually noise, and get no colour. */
 static const double notable_change = 0.05;
 
@@ -46,41 +61,26 @@ static short_text format_measure(double value, int measure)
     return measure == MEASURE_CALLS || measure_is_heap(measure) ? exact : format_seconds(value);
 }
 
-static void append_change(byte_buffer *out, const run_comparison *comparison, const char *name,
-                          const compared_total *figure)
+static const char *describe_change(const run_comparison *comparison, const char *name,
+                                   const compared_total *figure)
 {
     measured_change change = figure->change;
     short_text growth = format_growth(change);
     bool is_repeated = comparison_is_repeated(comparison);
+    const char *text = kept_format("%s%s went from %s to %s", name, is_repeated ? " per run" : "",
+                                   format_measure(change.before, figure->measure).text,
+                                   format_measure(change.after, figure->measure).text);
+    const char *margin = figure->margin > 0 && change.before > 0
+                             ? kept_format(" ±%.1f%%", 100 * figure->margin / change.before)
+                             : "";
+    const char *noise = is_repeated && change_is_noise(change, figure->margin) ? ": noise" : "";
 
-    buffer_printf(out, "%s%s went from %s to %s", name, is_repeated ? " per run" : "",
-                  format_measure(change.before, figure->measure).text,
-                  format_measure(change.after, figure->measure).text);
-    if (!*growth.text)
-        return;
-    buffer_printf(out, " (%s", growth.text);
-    if (figure->margin > 0 && change.before > 0)
-        buffer_printf(out, " ±%.1f%%", 100 * figure->margin / change.before);
-    buffer_append_text(out,
-                       is_repeated && change_is_noise(change, figure->margin) ? ": noise)" : ")");
+    return *growth.text ? kept_format("%s (%s%s%s)", text, growth.text, margin, noise) : text;
 }
 
-void diff_append_total(byte_buffer *out, const run_comparison *comparison,
-                       const compared_total *figure)
+const char *diff_describe_total(const run_comparison *comparison, const compared_total *figure)
 {
-    static const char *const names[] = {"self time",
-                                        "inclusive time",
-                                        "calls",
-                                        "running time",
-                                        "elapsed time",
-                                        "allocations",
-                                        "bytes",
-                                        "temporary blocks",
-                                        "bytes at the peak",
-                                        "leaked bytes",
-                                        [MEASURE_BENEATH] = "sampled inclusive time"};
-
-    append_change(out, comparison, names[figure->measure], figure);
+    return describe_change(comparison, measures[figure->measure].phrase, figure);
 }
 
 /* The time that goes with a measure: a comparison of calls shows self time. */
@@ -200,35 +200,24 @@ static void put_fields(sheet *out, const run_comparison *comparison, const proce
 static void write_totals(const run_comparison *comparison, const compared_total *judged,
                          json_writer *json)
 {
-    static const char *const measures[] = {"self",
-                                           "inclusive",
-                                           "calls",
-                                           "running",
-                                           "wall",
-                                           "allocations",
-                                           "bytes",
-                                           "temporary",
-                                           "peak",
-                                           "leaked",
-                                           [MEASURE_BENEATH] = "inclusive"};
     const compared_total *elapsed = &comparison->elapsed;
     measured_change processor =
-        comparison_per_run(comparison, comparison->before->extent.processor_seconds,
-                           comparison->after->extent.processor_seconds);
+        comparison_means(comparison, comparison->before->extent.processor_seconds,
+                         comparison->after->extent.processor_seconds);
 
     run_write_json(comparison->before, json, "before");
     run_write_json(comparison->after, json, "after");
-    json_text(json, "by", measures[judged->measure]);
+    json_text(json, "by", measures[judged->measure].word);
     json_number(json, "change", change_growth(judged->change));
     json_number(json, "margin", judged->margin);
-    json_text(json, "rows_by", measures[comparison->measure]);
+    json_text(json, "rows_by", measures[comparison->measure].word);
     json_text(json, "rows_from", measure_is_sampled(comparison->measure) ? "samples" : "traces");
     json_number(json, "elapsed_change", change_growth(elapsed->change));
     json_number(json, "elapsed_margin", elapsed->margin);
     json_number(json, "processor_change", change_growth(processor));
 }
 
-static short_text format_per_run(const loaded_run *run, double seconds)
+static short_text format_mean(const loaded_run *run, double seconds)
 {
     return format_seconds(seconds / (double)run->health.repetitions);
 }
@@ -236,30 +225,32 @@ static short_text format_per_run(const loaded_run *run, double seconds)
 static void print_other_times(const loaded_run *before, const loaded_run *after)
 {
     style_printf(STYLE_DIM, "apart   waiting went from %s to %s, ",
-                 format_per_run(before, before->profile.waiting_seconds).text,
-                 format_per_run(after, after->profile.waiting_seconds).text);
+                 format_mean(before, before->profile.waiting_seconds).text,
+                 format_mean(after, after->profile.waiting_seconds).text);
     if (before->extent.queued_seconds + after->extent.queued_seconds > 0)
         style_printf(STYLE_DIM, "queueing from %s to %s, ",
-                     format_per_run(before, before->extent.queued_seconds).text,
-                     format_per_run(after, after->extent.queued_seconds).text);
+                     format_mean(before, before->extent.queued_seconds).text,
+                     format_mean(after, after->extent.queued_seconds).text);
     style_printf(STYLE_DIM, "and the profiler's time from %s to %s\n",
-                 format_per_run(before, before->profile.profiler_seconds).text,
-                 format_per_run(after, after->profile.profiler_seconds).text);
+                 format_mean(before, before->profile.profiler_seconds).text,
+                 format_mean(after, after->profile.profiler_seconds).text);
 }
 
-/* Prints a line of the heading, and frees its text. */
-static void print_change(const char **label, text_style style, byte_buffer *text)
+/* Prints a line of the heading. Only the first has a label. */
+static void print_change(const char **label, text_style style, const char *text)
 {
     style_printf(STYLE_DIM, "%-8s", *label);
-    style_printf(style, "%s\n", buffer_text(text));
-    buffer_free(text);
+    style_printf(style, "%s\n", text);
     *label = "";
 }
 
-static text_style style_for_total(const compared_total *figure)
+static void print_total(const char **label, const run_comparison *comparison,
+                        const compared_total *figure)
 {
-    return change_is_noise(figure->change, figure->margin) ? STYLE_PLAIN
-                                                           : style_for_change(figure->change);
+    bool is_noise = change_is_noise(figure->change, figure->margin);
+
+    print_change(label, is_noise ? STYLE_PLAIN : style_for_change(figure->change),
+                 diff_describe_total(comparison, figure));
 }
 
 static void print_heading(const run_comparison *comparison)
@@ -269,42 +260,31 @@ static void print_heading(const run_comparison *comparison)
     bool is_inclusive =
         comparison->measure == MEASURE_INCLUSIVE || comparison->measure == MEASURE_BENEATH;
     compared_total processor = {MEASURE_RUNNING,
-                                comparison_per_run(comparison, before->extent.processor_seconds,
-                                                   after->extent.processor_seconds),
+                                comparison_means(comparison, before->extent.processor_seconds,
+                                                 after->extent.processor_seconds),
                                 NAN, NAN};
     const char *label = "change";
-    byte_buffer text = {0};
 
     style_printf(STYLE_DIM, "before  ");
     run_print_totals(before, time);
     style_printf(STYLE_DIM, "after   ");
     run_print_totals(after, time);
-    if (!isnan(comparison->elapsed.change.before + comparison->elapsed.change.after)) {
-        diff_append_total(&text, comparison, &comparison->elapsed);
-        print_change(&label, style_for_total(&comparison->elapsed), &text);
-    }
-    if (!isnan(processor.change.before + processor.change.after)) {
-        append_change(&text, comparison, "processor time", &processor);
-        print_change(&label, STYLE_PLAIN, &text);
-    }
+    if (!isnan(comparison->elapsed.change.before + comparison->elapsed.change.after))
+        print_total(&label, comparison, &comparison->elapsed);
+    if (!isnan(processor.change.before + processor.change.after))
+        print_change(&label, STYLE_PLAIN,
+                     describe_change(comparison, "processor time", &processor));
     /* Inclusive times overlap, so a sum of several would mean nothing. */
-    if (!is_inclusive || comparison->pairs.count <= 1) {
-        diff_append_total(&text, comparison, &comparison->total);
-        print_change(&label, style_for_total(&comparison->total), &text);
-    }
+    if (!is_inclusive || comparison->pairs.count <= 1)
+        print_total(&label, comparison, &comparison->total);
     if (time == TIME_RUNNING)
         print_other_times(before, after);
 }
 
 void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit)
 {
-    static const char *const titles[] = {"self", "inclusive", "self",
-                                         "running", [MEASURE_BENEATH] = "inclusive"};
     bool is_heap = measure_is_heap(comparison->measure);
-    const sheet_column columns[] = {{is_heap
-                                         ? stack_figures[measure_time(comparison->measure)].title
-                                         : titles[comparison->measure],
-                                     "change", 0},
+    const sheet_column columns[] = {{measures[time_measure(comparison)].word, "change", 0},
                                     {"", "verdict", 0},
                                     {"margin", "margin", DIM | 4},
                                     {"before", "before", 1},

@@ -1,4 +1,4 @@
-/* Prints the comparison of two runs. */
+/* What nxprof diff says of the comparison of two runs: its table, and the verdict of its gate. */
 #ifndef VIEWS_DIFF_VIEW_H
 #define VIEWS_DIFF_VIEW_H
 
@@ -8,8 +8,21 @@
 /* `limit` is 0 for all rows. */
 void diff_print(const run_comparison *comparison, bool by_wall, uint64_t limit);
 
-/* Appends one of its totals: "self time went from 1.20 s to 900 ms (-25.0%)". */
-void diff_append_total(byte_buffer *out, const run_comparison *comparison,
-                       const compared_total *figure);
+/* One of its totals: "self time went from 1.20 s to 900 ms (-25.0%)". */
+const char *diff_describe_total(const run_comparison *comparison, const compared_total *figure);
+
+typedef struct {
+    double limit_percent;
+    bool is_filtered;
+    bool judges_total, judges_elapsed; /* one or both */
+} gate_request;
+
+/* Passes if the runs show growth of `limit_percent` at most. */
+bool diff_check_gate(const run_comparison *comparison, const gate_request *gate, error_info *error);
+/* Its last step, for runs that are known to be whole. */
+bool diff_give_verdict(const run_comparison *comparison, const gate_request *gate,
+                       error_info *error);
+
+#define CANNOT_JUDGE ", so the gate cannot judge"
 
 #endif

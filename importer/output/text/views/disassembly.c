@@ -43,13 +43,9 @@ static bool is_callee(const image_name *name, const profile_procedure *callee)
 
 static void print_name(const listing *list, text_style style, const char *text, size_t length)
 {
-    char *name = text_copy_n(text, length);
-    byte_buffer fitted = {0};
+    const char *name = kept_take(text_copy_n(text, length));
 
-    short_name_append(&fitted, name, list->name_columns);
-    style_printf(style, "%s", buffer_text(&fitted));
-    buffer_free(&fitted);
-    free(name);
+    style_printf(style, "%s", kept_take(short_name(name, list->name_columns)));
 }
 
 static void print_figures(const call_edge *edge)
@@ -211,9 +207,9 @@ static void find_lines(listing *list, const annotated_image *image)
 
     if (!image->heat.count || image->debug.kind < DEBUG_INSIDE)
         return;
-    for (size_t i = 0; i < list->pieces.count; i++)
-        for (size_t j = 0; j < list->pieces.items[i].instructions.count; j++)
-            ARRAY_PUSH(&list->places)->rva = list->pieces.items[i].instructions.items[j].rva;
+    FOR_EACH (const code_function, piece, &list->pieces)
+        for (size_t j = 0; j < piece->instructions.count; j++)
+            ARRAY_PUSH(&list->places)->rva = piece->instructions.items[j].rva;
     if (symbolizer_resolve(&image->file, image->path, &image->debug, &list->places, &ignored))
         for (size_t i = 0; i < list->places.count; i++)
             list->has_lines |= list->places.items[i].file != NULL;
@@ -261,15 +257,15 @@ bool disassembly_print(const annotated_image *image, const heat_time *total,
             width > OTHER_COLUMNS + LEAST_NAME_COLUMNS ? width - OTHER_COLUMNS : LEAST_NAME_COLUMNS;
     list.shown = memory_alloc(callees->count, sizeof *list.shown);
     names_collect(&image->file, &list.names);
-    for (size_t i = 0; i < image->heat.count; i++)
-        add_piece(&list, add_piece(&list, image->heat.items[i].place.rva));
+    FOR_EACH (const heat_point, point, &image->heat)
+        add_piece(&list, add_piece(&list, point->place.rva));
     ARRAY_SORT(&list.pieces, compare_pieces);
     find_lines(&list, image);
     source_print_title(image->path, total, list.has_lines ? "   line     RVA" : "    RVA");
     print_pieces(&list);
     print_other_callees(&list);
-    for (size_t i = 0; i < list.pieces.count; i++)
-        code_free(&list.pieces.items[i]);
+    FOR_EACH (code_function, piece, &list.pieces)
+        code_free(piece);
     ARRAY_FREE(&list.pieces);
     source_places_free(&list.places);
     ARRAY_FREE(&list.names);

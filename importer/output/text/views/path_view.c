@@ -82,8 +82,8 @@ void path_print(const run_schedule *schedule, const char *subject, const critica
     tally_row all = {0}, rest = {0};
     sheet out;
 
-    for (size_t i = 0; i < tally->count; i++)
-        add_row(&all, &tally->items[i]);
+    FOR_EACH (const tally_row, row, tally)
+        add_row(&all, row);
     if (printing_for_people()) {
         print_heading(subject, path, &all);
     } else {

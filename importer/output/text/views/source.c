@@ -87,19 +87,15 @@ static void print_elsewhere(const source_listing *listing)
     source_print_title("the inlined code in those lines, by its own", &total, "   line");
     for (size_t i = 0; i < count && i < MOST_ELSEWHERE; i++) {
         const listed_line *line = &listing->elsewhere.items[i];
-        byte_buffer name = {0};
+        const char *name =
+            line->inlined_name ? kept_take(short_name(line->inlined_name, NAME_COLUMNS)) : NULL;
 
-        if (line->inlined_name) {
-            buffer_append_text(&name, " in ");
-            short_name_append(&name, line->inlined_name, NAME_COLUMNS);
-        }
         source_print_heat(&line->time, &total);
-        style_printf(STYLE_DIM, "   %s:%" PRId64 "%s", path_name(line->file), line->number,
-                     buffer_text(&name));
+        style_printf(STYLE_DIM, "   %s:%" PRId64 "%s%s", path_name(line->file), line->number,
+                     name ? " in " : "", name ? name : "");
         if (line->text)
             style_printf(STYLE_PLAIN, "  %s", line->text + strspn(line->text, " "));
         putchar('\n');
-        buffer_free(&name);
     }
     if (count > MOST_ELSEWHERE)
         printf("and %s, which v_nxp_lines has\n",

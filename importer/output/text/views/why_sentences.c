@@ -15,14 +15,11 @@ static const double notably_slower = 1.05;
 /* Calls that are more frequent are also said to be longer from this ratio on. */
 static const double notably_longer = 1.3;
 
-static short_text format_times(double calls)
+static const char *format_times(double calls)
 {
-    short_text text = {"once"};
-
-    if (fabs(calls - 1) >= 0.05)
-        snprintf(text.text, sizeof text.text, "%.40s times",
-                 format_figure(UNIT_MEAN, NULL, calls).text);
-    return text;
+    if (!(fabs(calls - 1) >= 0.05))
+        return "once";
+    return kept_format("%s times", format_figure(UNIT_MEAN, NULL, calls).text);
 }
 
 const char *why_path_text(const call_explanation *why, size_t node)
@@ -58,83 +55,76 @@ static void print_heading(const call_explanation *why)
     if (!why->usual.count)
         printf(", and there is no other %s to compare it with\n", noun);
     else if (ratio >= notably_slower && isfinite(ratio))
-        printf(", %s the usual %s\n", format_times(ratio).text,
+        printf(", %s the usual %s\n", format_times(ratio),
                format_seconds(why->seconds[USUAL]).text);
     else
         printf(", and the usual one %s\n", format_seconds(why->seconds[USUAL]).text);
 }
 
-static void describe_longer(const call_explanation *why, const why_cause *cause, const char *name,
-                            byte_buffer *out)
+static const char *describe_longer(const call_explanation *why, const why_cause *cause,
+                                   const char *name)
 {
     const profile_procedure *procedure = why->nodes.items[cause->node].procedure;
+    short_text took = format_seconds(cause->seconds[SLOW]);
+    const char *usually =
+        why->usual.count ? kept_format(", usually %s", format_seconds(cause->seconds[USUAL]).text)
+                         : "";
 
     if (!procedure)
-        buffer_append_text(out, "code outside the instrumented procedures, or the profiler, took");
-    else
-        buffer_printf(out, "%s took%s", name, why->usual.count ? " longer:" : "");
-    buffer_printf(out, " %s", format_seconds(cause->seconds[SLOW]).text);
-    if (procedure)
-        buffer_printf(out, " in its own code%s",
-                      procedure->holds_counted ? " and untimed callees" : "");
-    if (why->usual.count)
-        buffer_printf(out, ", usually %s", format_seconds(cause->seconds[USUAL]).text);
+        return kept_format("code outside the instrumented procedures, or the profiler, took %s%s",
+                           took.text, usually);
+    return kept_format("%s took%s %s in its own code%s%s", name, why->usual.count ? " longer:" : "",
+                       took.text, procedure->holds_counted ? " and untimed callees" : "", usually);
 }
 
 /* The wait's own stack also names a procedure that was only counted. */
-static void describe_waits(const call_explanation *why, const why_cause *cause, byte_buffer *out)
+static const char *describe_waits(const call_explanation *why, const why_cause *cause)
 {
     const why_node *node = &why->nodes.items[cause->inner];
     const thread_wait *wait = node->longest_wait;
     const profile_procedure *waiter = why->schedule.sites.items[wait->site].procedure;
-    const char *name = calls_short_name(waiter ? waiter : node->procedure);
-    const char *chain = wait_chain_text(&why->schedule, &cause->chain);
+    double seconds = fmin(ns_to_seconds(wait->end_ns - wait->start_ns), node->waited[SLOW]);
+    const char *text =
+        kept_format("%s waited %s %s", calls_short_name(waiter ? waiter : node->procedure),
+                    format_seconds(seconds).text, wait_chain_text(&why->schedule, &cause->chain));
 
-    buffer_printf(
-        out, "%s waited %s %s", name,
-        format_seconds(fmin(ns_to_seconds(wait->end_ns - wait->start_ns), node->waited[SLOW])).text,
-        chain);
-    if (node->waits > 1)
-        buffer_printf(out, "; the longest of %s, %s in all",
-                      format_counted(node->waits, "wait").text,
-                      format_seconds(node->waited[SLOW]).text);
+    if (node->waits <= 1)
+        return text;
+    return kept_format("%s; the longest of %s, %s in all", text,
+                       format_counted(node->waits, "wait").text,
+                       format_seconds(node->waited[SLOW]).text);
+}
+
+static const char *describe_cause(const call_explanation *why, const why_cause *cause)
+{
+    const char *name = calls_short_name(why->nodes.items[cause->node].procedure);
+    double each =
+        cause->seconds[SLOW] / cause->calls[SLOW] / (cause->seconds[USUAL] / cause->calls[USUAL]);
+
+    if (cause->kind == CAUSE_LONGER)
+        return describe_longer(why, cause, name);
+    if (cause->kind == CAUSE_WAITED)
+        return describe_waits(why, cause);
+    if (cause->kind == CAUSE_NEW)
+        return kept_format("%s was called %s, and usually is not", name,
+                           format_times(cause->calls[SLOW]));
+    return kept_format(
+        "%s was called more often: %s, usually %s%s", name, format_times(cause->calls[SLOW]),
+        format_times(cause->calls[USUAL]),
+        each >= notably_longer ? kept_format(", and each took %.1f times as long", each) : "");
 }
 
 static void print_cause(const call_explanation *why, const why_cause *cause, const char *lead)
 {
-    const why_node *nodes = why->nodes.items;
-    const char *name = calls_short_name(nodes[cause->node].procedure);
-    double each =
-        cause->seconds[SLOW] / cause->calls[SLOW] / (cause->seconds[USUAL] / cause->calls[USUAL]);
-    byte_buffer text = {0};
-
-    if (cause->kind == CAUSE_LONGER)
-        describe_longer(why, cause, name, &text);
-    else if (cause->kind == CAUSE_WAITED)
-        describe_waits(why, cause, &text);
-    else if (cause->kind == CAUSE_NEW)
-        buffer_printf(&text, "%s was called %s, and usually is not", name,
-                      format_times(cause->calls[SLOW]).text);
-    else
-        buffer_printf(&text, "%s was called more often: %s, usually %s", name,
-                      format_times(cause->calls[SLOW]).text,
-                      format_times(cause->calls[USUAL]).text);
-    if (cause->kind == CAUSE_MORE_OFTEN && each >= notably_longer)
-        buffer_printf(&text, ", and each took %.1f times as long", each);
     printf("%s: ", lead);
-    style_printf(STYLE_YELLOW, "%s", buffer_text(&text));
+    style_printf(STYLE_YELLOW, "%s", describe_cause(why, cause));
     if (why->usual.count)
         printf(" (+%s)", format_seconds(cause->extra).text);
     putchar('\n');
-    if (nodes[cause->inner].depth > !why->subject.procedure) {
+    if (why->nodes.items[cause->inner].depth > !why->subject.procedure)
         style_printf(STYLE_PLAIN, "  in %s\n", why_path_text(why, cause->inner));
-    }
-    if (cause->kind != CAUSE_WAITED && cause->chain.count) {
-        buffer_truncate(&text, 0);
-        describe_waits(why, cause, &text);
-        style_printf(STYLE_PLAIN, "  where %s\n", buffer_text(&text));
-    }
-    buffer_free(&text);
+    if (cause->kind != CAUSE_WAITED && cause->chain.count)
+        style_printf(STYLE_PLAIN, "  where %s\n", describe_waits(why, cause));
 }
 
 static bool is_slow(const call_explanation *why)
@@ -208,10 +198,10 @@ static void print_allocations(const call_explanation *why)
         (why->allocations[SLOW] <= notably_longer * why->allocations[USUAL] &&
          why->allocated_bytes[SLOW] <= notably_longer * why->allocated_bytes[USUAL]))
         return;
-    style_printf(
-        STYLE_PLAIN, "it allocated more than usual: %s and %s, usually %s and %s\n",
-        format_times(why->allocations[SLOW]).text, format_size(why->allocated_bytes[SLOW]).text,
-        format_times(why->allocations[USUAL]).text, format_size(why->allocated_bytes[USUAL]).text);
+    style_printf(STYLE_PLAIN, "it allocated more than usual: %s and %s, usually %s and %s\n",
+                 format_times(why->allocations[SLOW]), format_size(why->allocated_bytes[SLOW]).text,
+                 format_times(why->allocations[USUAL]),
+                 format_size(why->allocated_bytes[USUAL]).text);
 }
 
 void why_print_sentences(const call_explanation *why)

@@ -75,11 +75,8 @@ static double usual_of(const call_explanation *why, const double pair[2])
 static void write_pair(json_writer *json, const call_explanation *why, const char *key,
                        const double pair[2])
 {
-    short_text usual_key;
-
-    snprintf(usual_key.text, sizeof usual_key.text, "usual_%s", key);
     json_number(json, key, pair[SLOW]);
-    json_number(json, usual_key.text, usual_of(why, pair));
+    json_number(json, kept_format("usual_%s", key), usual_of(why, pair));
 }
 
 static void write_causes(json_writer *json, const call_explanation *why)
@@ -146,7 +143,7 @@ static void put_node(sheet *out, const call_explanation *why, const why_node *no
     sheet_seconds(out, "usual_inclusive_seconds", usual_of(why, node->total));
     sheet_seconds(out, "self_seconds", node->own[SLOW]);
     sheet_seconds(out, "usual_self_seconds", usual_of(why, node->own));
-    if (why_has_calls(node)) {
+    if (!p || p->has_calls) { /* the stand-in for untimed calls has none */
         sheet_number(out, "calls", UNIT_MEAN, node->calls[SLOW]);
         sheet_number(out, "usual_calls", UNIT_MEAN, usual_of(why, node->calls));
     }

@@ -1,5 +1,0 @@
--- What finds a traced thread among the samples.
-SELECT t.process_id, h.system_thread_id, h.name
-FROM nxp_thread h
-JOIN nxp_trace t ON t.id = h.trace_id
-WHERE h.id = :id;
