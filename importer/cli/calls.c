@@ -1,6 +1,5 @@
 /* nxprof calls: the command line of the spread of one procedure's calls. */
 #include "cli/calls_request.h"
-#include "output/text/views/call_text.h"
 
 enum { SLOWEST_ROWS = 5, LISTED_CALLS = 100 };
 

@@ -1,9 +1,6 @@
 /* Loads what `calls` and `why` start from, and notes the calls that they cannot see. */
 #include "cli/calls_request.h"
 
-#include "analysis/profile/names.h"
-#include "support/memory.h"
-
 static void note_unseen_calls(const calls_request *asked, run_health *health)
 {
     const profile_procedure *procedure = asked->subject.procedure;

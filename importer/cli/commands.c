@@ -3,7 +3,6 @@
 
 #include "database/database.h"
 #include "ingest/import/inputs.h"
-#include "output/text/units.h"
 #include "support/file.h"
 
 bool command_parse(running_command *command, command_spec spec, error_info *error)

@@ -1,7 +1,6 @@
 /* nxprof inspect: what the compiler put in an image, and whether the code bears it out. */
 #include "cli/commands.h"
 #include "cli/instrument.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 #include <math.h>

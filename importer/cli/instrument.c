@@ -3,7 +3,6 @@
 
 #include "cli/commands.h"
 #include "image/host_path.h"
-#include "output/text/units.h"
 #include "support/file.h"
 #include "support/list_file.h"
 #include "support/memory.h"

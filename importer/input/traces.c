@@ -1,8 +1,6 @@
 /* Loads each trace's clock and the range of its calls. */
 #include "input/traces.h"
 
-#include "support/memory.h"
-
 #include "traces.sql.h"
 
 void traces_load(const run_input *input, int64_t trace_id, run_traces *traces)

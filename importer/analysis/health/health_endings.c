@@ -5,7 +5,6 @@
 
 #include "endings.sql.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define STATUS_CONTROL_C_EXIT 0xC000013AU

@@ -4,7 +4,6 @@
 #include "support/buffer.h"
 #include "support/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void health_add_note(run_health *health, const char *kind, bool is_warning, const char *format, ...)

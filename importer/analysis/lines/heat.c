@@ -6,8 +6,6 @@
 
 #include "heap_frames.sql.h"
 
-#include <string.h>
-
 /* Indexes count from 1, and 0 is none. */
 typedef struct {
     size_t parent, point;

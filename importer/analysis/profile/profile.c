@@ -11,7 +11,6 @@
 #include "procedures.sql.h"
 #include "thread_hotspots.sql.h"
 
-#include <math.h>
 #include <string.h>
 
 int profile_order(const void *left, const void *right)

@@ -2,7 +2,6 @@
 #include "analysis/waits/groups.h"
 
 #include "nxp_hash.h"
-#include "support/memory.h"
 
 typedef struct {
     int64_t start_ns, end_ns;

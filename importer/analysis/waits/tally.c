@@ -3,7 +3,6 @@
 #include "analysis/waits/tally.h"
 
 #include "analysis/calls/calls.h"
-#include "support/memory.h"
 
 typedef struct {
     int64_t start_ns, end_ns;

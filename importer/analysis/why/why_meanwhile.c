@@ -4,8 +4,6 @@
  * none. */
 #include "analysis/why/why_parts.h"
 
-#include "support/memory.h"
-
 #include "why_marks.sql.h"
 
 enum { MARKS = 5 };

@@ -4,7 +4,6 @@
 #include "input/kept.h"
 #include "support/file.h"
 #include "support/link.h"
-#include "support/memory.h"
 #include "support/path.h"
 
 #include <string.h>

@@ -8,7 +8,6 @@
 #include "ingest/manifest/manifest.h"
 #include "input/query.h"
 #include "support/file.h"
-#include "support/memory.h"
 #include "support/path.h"
 #include "support/system.h"
 

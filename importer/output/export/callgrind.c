@@ -4,7 +4,6 @@
  * saw is written as 1, so for a sampled time the exact counts are an event of their own. */
 #include "output/export/callgrind_edges.h"
 #include "output/export/samples.h"
-#include "output/text/units.h"
 #include "support/memory.h"
 #include "support/utf8.h"
 

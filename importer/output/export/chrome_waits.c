@@ -3,7 +3,6 @@
 #include "output/export/timeline.h"
 
 #include "output/text/views/wait_text.h"
-#include "support/memory.h"
 
 enum { NS_DECIMALS = 3, MOST_WAITS = 100000 };
 

@@ -3,7 +3,6 @@
  * A message's fields may come in any order, so each string is written when it is first needed. */
 #include "output/export/protobuf.h"
 #include "output/export/samples.h"
-#include "output/text/units.h"
 #include "support/memory.h"
 #include "support/utf8.h"
 

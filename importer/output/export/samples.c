@@ -1,7 +1,6 @@
 /* Rounds each procedure's running sum, so that many small stacks add up to no large error. */
 #include "output/export/samples.h"
 
-#include "output/text/units.h"
 #include "support/memory.h"
 
 static double self_seconds(const call_node *node, time_kind time, bool with_open)

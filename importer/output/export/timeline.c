@@ -5,7 +5,6 @@
 #include "analysis/profile/untimed.h"
 #include "input/id_map.h"
 #include "output/export/merging.h"
-#include "support/memory.h"
 
 #include "timeline_stacks.sql.h"
 #include "timeline_threads.sql.h"

@@ -1,8 +1,6 @@
 /* Gives a timeline the frames of nxp_frame and the marks of nxp_mark, on tracks of their own. */
 #include "output/export/timeline.h"
 
-#include "support/memory.h"
-
 #include "timeline_marks.sql.h"
 
 /* Reads the columns that describe the track, and begins it if it `is_new`. */

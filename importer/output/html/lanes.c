@@ -1,8 +1,6 @@
 /* Chooses the threads first, so that calls can be sorted into lanes in one pass. */
 #include "output/html/lanes.h"
 
-#include "support/memory.h"
-
 #include "timeline_threads.sql.h"
 
 #include <inttypes.h>

@@ -4,7 +4,6 @@
 
 #include "analysis/lines/lines.h"
 #include "input/quantity.h"
-#include "support/memory.h"
 #include "support/path.h"
 
 #include <inttypes.h>

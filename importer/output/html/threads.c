@@ -6,7 +6,6 @@
 
 #include "nxp_hash.h"
 #include "output/text/views/wait_text.h"
-#include "support/memory.h"
 
 enum { MOST_SPANS = 12000, MOST_LEGS = 3000, MOST_TEXTS = 1500, TEXT_BYTES = 200, LENGTHS = 63 };
 

@@ -12,7 +12,6 @@
 #include "output/text/figures.h"
 #include "support/file.h"
 #include "support/memory.h"
-#include "support/path.h"
 
 #include "parquet_sampled_stacks.sql.h"
 #include "parquet_samples.sql.h"

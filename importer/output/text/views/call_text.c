@@ -2,7 +2,6 @@
 #include "output/text/views/call_text.h"
 
 #include "analysis/profile/names.h"
-#include "support/memory.h"
 
 enum { NAME_CHARACTERS = 48 };
 

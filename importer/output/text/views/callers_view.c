@@ -5,7 +5,6 @@
 #include "output/text/figures.h"
 #include "output/text/summary.h"
 #include "output/text/width.h"
-#include "support/memory.h"
 #include "support/utf8.h"
 
 #define TRACED_FIELDS                                                                              \

@@ -4,7 +4,6 @@
 #include "analysis/profile/name_index.h"
 #include "output/text/units.h"
 #include "support/file.h"
-#include "support/memory.h"
 #include "support/utf8.h"
 
 #include <string.h>

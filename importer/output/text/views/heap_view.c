@@ -5,7 +5,6 @@
 #include "analysis/profile/names.h"
 #include "output/text/figures.h"
 #include "output/text/summary.h"
-#include "support/memory.h"
 #include "support/path.h"
 
 #include <inttypes.h>

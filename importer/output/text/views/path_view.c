@@ -4,7 +4,6 @@
 #include "output/text/summary.h"
 #include "output/text/views/call_text.h"
 #include "output/text/views/wait_text.h"
-#include "support/memory.h"
 
 /* The heading names a state from this share of the path on. */
 static const double least_share = 0.005;

@@ -4,7 +4,6 @@
 #include "output/text/summary.h"
 #include "output/text/views/call_text.h"
 #include "output/text/views/wait_text.h"
-#include "support/memory.h"
 
 enum { IDLE_ROWS = 5 };
 

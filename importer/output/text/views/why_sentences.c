@@ -2,7 +2,6 @@
 #include "output/text/views/why_view.h"
 
 #include "output/text/views/wait_text.h"
-#include "support/memory.h"
 
 enum { CAUSES = 3, PATH_ENDS = 3, FEW_SAMPLES = 5 };
 
