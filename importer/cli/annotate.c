@@ -4,7 +4,6 @@
 #include "input/quantity.h"
 #include "output/text/figures.h"
 #include "output/text/style.h"
-#include "output/text/views/disassembly.h"
 #include "output/text/views/source.h"
 
 #include <stdio.h>

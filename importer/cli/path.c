@@ -1,6 +1,6 @@
 /* nxprof path: the command line of the critical path. */
 #include "cli/calls_request.h"
-#include "output/text/views/waits_view.h"
+#include "output/text/views/wait_text.h"
 
 /* Starts as {0}. */
 typedef struct {

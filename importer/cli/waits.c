@@ -1,6 +1,6 @@
 /* nxprof waits: the command line of the list of waits. */
 #include "cli/commands.h"
-#include "output/text/views/waits_view.h"
+#include "output/text/views/wait_text.h"
 
 bool command_waits(running_command *command, error_info *error)
 {

@@ -46,6 +46,13 @@
     for (type *item = (array)->items; (array)->count && item < (array)->items + (array)->count;    \
          item++)
 
+/* The same for an array of pointers to `type`, none of them NULL, where `item` is each. */
+#define FOR_EACH_POINTER(type, item, array)                                                        \
+    for (type *item = NULL, *const *item##_at = (type *const *)(array)->items;                     \
+         (array)->count && item##_at < (type *const *)(array)->items + (array)->count &&           \
+         (item = *item##_at);                                                                      \
+         item##_at++)
+
 /* How many items meet a condition on `item`, where all of those come first. It bisects. */
 #define ARRAY_COUNT_LEADING(item, array, condition)                                                \
     ({                                                                                             \

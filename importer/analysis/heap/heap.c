@@ -116,23 +116,21 @@ static void load_stacks(heap_loader *loader)
 static void charge_procedures(run_profile *profile)
 {
     const run_heap *heap = &profile->heap;
-    size_t *charged = memory_alloc(profile->procedures.count + 1, sizeof *charged);
+    const heap_stack **charged = memory_alloc(profile->procedures.count + 1, sizeof(void *));
 
-    for (size_t i = 0; i < heap->stacks.count; i++) {
-        const heap_stack *stack = &heap->stacks.items[i];
-
+    FOR_EACH (const heap_stack, stack, &heap->stacks) {
         if (stack->kind != MEMORY_HEAP)
             continue;
         heap_add(&heap_place_of(heap, stack->owner)->procedure->heap, &stack->amounts);
         for (size_t at = stack->top; at; at = heap->frames.items[at].parent) {
             profile_procedure *p = heap_place_of(heap, at)->procedure;
 
-            if (charged[profile_index(profile, p)] != i + 1)
+            if (charged[profile_index(profile, p)] != stack)
                 heap_add(&p->inclusive_heap, &stack->amounts);
-            charged[profile_index(profile, p)] = i + 1;
+            charged[profile_index(profile, p)] = stack;
         }
     }
-    free(charged);
+    free((void *)charged);
 }
 
 void heap_load(const run_input *input, run_profile *profile)

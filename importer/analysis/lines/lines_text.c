@@ -102,9 +102,7 @@ bool source_has_digest(source_text *source, const char *digest_hex)
 
 void source_files_free(source_files *files)
 {
-    for (size_t i = 0; i < files->count; i++) {
-        source_text *source = files->items[i];
-
+    FOR_EACH_POINTER (source_text, source, files) {
         ARRAY_FREE(&source->starts);
         strings_free(&source->other_digests);
         strings_free(&source->digests);

@@ -48,9 +48,7 @@ typedef ARRAY_OF(call_node *) node_list;
 static void link_in_order(call_node *nodes, node_list *order)
 {
     ARRAY_SORT(order, lightest_first);
-    for (size_t i = 0; i < order->count; i++) {
-        call_node *node = order->items[i];
-
+    FOR_EACH_POINTER (call_node, node, order) {
         node->next_sibling = nodes[node->parent].first_child;
         nodes[node->parent].first_child = (size_t)(node - nodes);
     }

@@ -50,11 +50,9 @@ void edges_load_heap(const run_profile *profile, edge_list *edges)
 {
     const run_heap *heap = &profile->heap;
     pointer_map places = {0};
-    ARRAY_OF(size_t) charged = {0}; /* by edge: the last stack that it counted, plus 1 */
+    ARRAY_OF(const heap_stack *) charged = {0}; /* by edge: the last stack that it counted */
 
-    for (size_t i = 0; i < heap->stacks.count; i++) {
-        const heap_stack *stack = &heap->stacks.items[i];
-
+    FOR_EACH (const heap_stack, stack, &heap->stacks) {
         for (size_t at = stack->top, above;
              stack->kind == MEMORY_HEAP && (above = heap->frames.items[at].parent); at = above) {
             call_edge ends = {heap_place_of(heap, above)->procedure,
@@ -62,9 +60,9 @@ void edges_load_heap(const run_profile *profile, edge_list *edges)
             call_edge *edge = find_edge(profile, edges, &places, ends);
 
             ARRAY_RESIZE(&charged, edges->count);
-            if (charged.items[edge - edges->items] != i + 1)
+            if (charged.items[edge - edges->items] != stack)
                 heap_add(&edge->heap, &stack->amounts);
-            charged.items[edge - edges->items] = i + 1;
+            charged.items[edge - edges->items] = stack;
         }
     }
     ARRAY_SORT(edges, compare_ends);

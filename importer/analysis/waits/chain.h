@@ -3,7 +3,7 @@
 #ifndef WAITS_CHAIN_H
 #define WAITS_CHAIN_H
 
-#include "analysis/waits/tally.h"
+#include "analysis/waits/path.h"
 
 enum { CHAIN_LINKS = 8 };
 

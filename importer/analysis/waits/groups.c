@@ -112,11 +112,11 @@ void groups_make(const run_schedule *schedule, wait_groups *groups)
 {
     group_maker maker = {.groups = groups};
 
-    for (size_t i = 0; i < schedule->threads.count; i++)
-        list_awaited(&maker, schedule->threads.items[i]);
-    for (size_t i = 0; i < schedule->threads.count; i++) {
-        if (schedule->threads.items[i]->is_chosen)
-            add_thread(&maker, schedule, schedule->threads.items[i]);
+    FOR_EACH_POINTER (const schedule_thread, thread, &schedule->threads)
+        list_awaited(&maker, thread);
+    FOR_EACH_POINTER (const schedule_thread, thread, &schedule->threads) {
+        if (thread->is_chosen)
+            add_thread(&maker, schedule, thread);
     }
     FOR_EACH (wait_group, group, groups)
         group->is_idle = !group->longest->is_for_lock && group->longest->kind != NXP_WAIT_JOIN &&

@@ -107,9 +107,7 @@ void path_walk_run(critical_path *path, const run_schedule *schedule)
     ARRAY_OF(path_leg) lives = {0};
     int64_t covered_ns = schedule_from_ns(schedule);
 
-    for (size_t i = 0; i < schedule->threads.count; i++) {
-        const schedule_thread *thread = schedule->threads.items[i];
-
+    FOR_EACH_POINTER (const schedule_thread, thread, &schedule->threads) {
         if (schedule->run->input.thread ? thread->is_chosen : thread->is_main)
             *ARRAY_PUSH(&lives) = (path_leg){thread, thread->start_ns,
                                              ns_min(thread->end_ns, schedule_to_ns(schedule))};

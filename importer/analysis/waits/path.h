@@ -23,4 +23,20 @@ void path_walk(critical_path *path, const schedule_thread *thread, int64_t from_
  * chosen threads, and counts the time in which several of those lived only once. */
 void path_walk_run(critical_path *path, const run_schedule *schedule);
 
+/* The time of some legs that one thread spent in one procedure, by state. */
+typedef struct {
+    const schedule_thread *thread;
+    const profile_procedure *procedure; /* NULL where none is known */
+    int64_t ns[STATE_COUNT], total_ns;
+    int64_t procedure_ns; /* its procedure's on all threads */
+} tally_row;
+
+/* The procedure with most time first, and its rows together. They add up to the legs exactly. */
+typedef ARRAY_OF(tally_row) time_tally;
+
+/* The legs come latest first, and do not overlap. On a thread without samples, its timed calls
+ * name the procedures. */
+void tally_legs(const run_schedule *schedule, const path_leg *legs, size_t count,
+                time_tally *tally);
+
 #endif

@@ -330,9 +330,9 @@ void schedule_load(const loaded_run *run, bool with_samples, run_schedule *sched
     load_creators(&loader);
     load_waits(&loader);
     load_open_waits(&loader);
-    for (size_t i = 0; i < schedule->threads.count; i++) {
-        order_waits(schedule->threads.items[i]);
-        schedule->waits += (int64_t)schedule->threads.items[i]->waits.count;
+    FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads) {
+        order_waits(thread);
+        schedule->waits += (int64_t)thread->waits.count;
     }
     map_free(&loader.rows, free);
     map_free(&loader.sites, NULL);
@@ -353,9 +353,7 @@ static void free_list(void *list)
 
 void schedule_free(run_schedule *schedule)
 {
-    for (size_t i = 0; i < schedule->threads.count; i++) {
-        schedule_thread *thread = schedule->threads.items[i];
-
+    FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads) {
         ARRAY_FREE(&thread->waits);
         ARRAY_FREE(&thread->samples);
         free(thread);

@@ -41,8 +41,8 @@ static void load_threads(sample_loader *loader)
     run_schedule *schedule = loader->schedule;
     run_query query = query_start(&schedule->run->input, schedule_sampled_threads_sql);
 
-    for (size_t i = 0; i < schedule->threads.count; i++)
-        map_set_number(&loader->processes, process_key(schedule->threads.items[i]), 1);
+    FOR_EACH_POINTER (const schedule_thread, thread, &schedule->threads)
+        map_set_number(&loader->processes, process_key(thread), 1);
     while (query_next(&query)) {
         sampled_thread *sampled = memory_alloc(1, sizeof *sampled);
         schedule_thread thread = {.start_ns = LATEST_NS, .end_ns = -LATEST_NS};
@@ -178,8 +178,8 @@ void schedule_load_samples(run_schedule *schedule)
     load_threads(&loader);
     load_frames(&loader);
     load_stretches(&loader);
-    for (size_t i = 0; i < schedule->threads.count; i++)
-        order_samples(schedule->threads.items[i]);
+    FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads)
+        order_samples(thread);
     map_free(&loader.processes, NULL);
     map_free(&loader.threads, free);
     map_free(&loader.frames, free);

@@ -1,6 +1,6 @@
 /* Sums what schedule_divide gives, and then moves nameless time to the calls that were under way.
  */
-#include "analysis/waits/tally.h"
+#include "analysis/waits/path.h"
 
 #include "analysis/calls/calls.h"
 

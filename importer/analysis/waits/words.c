@@ -66,9 +66,7 @@ void schedule_add_notes(const run_schedule *schedule, run_health *health)
 {
     int64_t unknown = 0, unknown_ns = 0, open = 0;
 
-    for (size_t i = 0; i < schedule->threads.count; i++) {
-        const schedule_thread *thread = schedule->threads.items[i];
-
+    FOR_EACH_POINTER (const schedule_thread, thread, &schedule->threads) {
         FOR_EACH (const thread_wait, wait, &thread->waits) {
             open += wait->cause == CAUSE_OPEN;
             if (wait->cause == NXP_CAUSE_UNKNOWN) {

@@ -41,7 +41,7 @@ bool record_find_program(recording *record, error_info *error)
 /* A database that cannot take the run should not come to light after it. */
 bool record_check_database(recording *record, error_info *error)
 {
-    sqlite3 *database = NULL;
+    run_input input = {0};
 
     if (!record->database && (record->run_name || record->totals_only)) {
         error_misuse(error, "%s needs --database", record->run_name ? "--run" : "--totals-only");
@@ -49,16 +49,13 @@ bool record_check_database(recording *record, error_info *error)
     }
     if (!record->database)
         return true;
-
-    bool ok = database_open_to_write(record->database, 0, &database, error);
-    run_query query = {0};
-
-    if (ok)
-        query = query_start(&(run_input){.database = database}, "SELECT input_path FROM nxp_run");
-    while (query_next(&query))
+    if (!database_open_to_write(record->database, 0, &input.database, error))
+        return false;
+    for (run_query query = query_start(&input, "SELECT input_path FROM nxp_run");
+         query_next(&query);)
         strings_add(&record->imported_folders, query_text(&query));
-    database_close(database);
-    return ok && query_check(error);
+    database_close(input.database);
+    return query_check(error);
 }
 
 bool record_choose_source(recording *record, error_info *error)

@@ -107,9 +107,7 @@ static int64_t count_shown(const wait_writer *writer)
 {
     int64_t count = 0;
 
-    for (size_t i = 0; i < writer->schedule.threads.count; i++) {
-        const schedule_thread *thread = writer->schedule.threads.items[i];
-
+    FOR_EACH_POINTER (const schedule_thread, thread, &writer->schedule.threads) {
         for (size_t j = 0; thread->is_chosen && j < thread->waits.count; j++)
             count += is_shown(writer, &thread->waits.items[j]);
     }
@@ -155,9 +153,9 @@ void chrome_write_waits(loaded_run *run, const timeline_options *timeline, int64
     schedule_load(run, false, &writer.schedule);
     if (timeline->may_merge)
         thin(&writer, &run->health);
-    for (size_t i = 0; i < writer.schedule.threads.count; i++) {
-        if (writer.schedule.threads.items[i]->is_chosen)
-            write_thread(&writer, writer.schedule.threads.items[i]);
+    FOR_EACH_POINTER (const schedule_thread, thread, &writer.schedule.threads) {
+        if (thread->is_chosen)
+            write_thread(&writer, thread);
     }
     map_free(&writer.tracks, NULL);
     schedule_free(&writer.schedule);

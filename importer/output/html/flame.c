@@ -33,8 +33,7 @@ static void keep_each_procedure(const report_page *page, const call_node *nodes,
 {
     bool *has_frame = memory_alloc(page->run->profile.procedures.count + 1, sizeof *has_frame);
 
-    for (size_t i = 0; i < order->count; i++) {
-        const call_node *node = order->items[i];
+    FOR_EACH_POINTER (const call_node, node, order) {
         int32_t place = page_place_of(page, node->procedure);
 
         if (place == NOT_LISTED || has_frame[place] || node->depth > room)

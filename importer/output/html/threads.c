@@ -56,8 +56,8 @@ static void choose_resolution(state_writer *writer)
 {
     double long_ones = 0, short_ns = 0;
 
-    for (size_t i = 0; i < writer->shown.count; i++)
-        divide(writer, writer->shown.items[i], measure);
+    FOR_EACH_POINTER (const schedule_thread, thread, &writer->shown)
+        divide(writer, thread, measure);
     for (int power = 0; power < LENGTHS; power++)
         long_ones += writer->counts[power];
     for (int power = 0; power + 2 < LENGTHS &&
@@ -210,9 +210,7 @@ static void choose_threads(state_writer *writer)
 {
     int64_t left_out = 0;
 
-    for (size_t i = 0; i < writer->schedule.threads.count; i++) {
-        schedule_thread *thread = writer->schedule.threads.items[i];
-
+    FOR_EACH_POINTER (schedule_thread, thread, &writer->schedule.threads) {
         if (!thread->is_chosen || (!writer->schedule.waits && !thread->samples.count) ||
             ns_max(thread->start_ns, writer->from_ns) >= ns_min(thread->end_ns, writer->to_ns))
             continue;
@@ -241,8 +239,8 @@ void page_write_threads(report_page *page)
     choose_resolution(&writer);
     json_begin_object(json, "threads");
     json_begin_array(json, "threads");
-    for (size_t i = 0; i < writer.shown.count; i++)
-        write_thread(&writer, writer.shown.items[i]);
+    FOR_EACH_POINTER (const schedule_thread, thread, &writer.shown)
+        write_thread(&writer, thread);
     json_end_array(json);
     json_begin_array(json, "texts");
     for (size_t i = 0; i < writer.texts.count; i++)

@@ -11,30 +11,24 @@ void note_write_members(const health_note *note, json_writer *json)
     json_text(json, "text", note->text);
 }
 
-static void append_traced_totals(byte_buffer *out, const loaded_run *run)
+static const char *describe_time(const loaded_run *run, time_kind time)
 {
     const run_profile *profile = &run->profile;
+    short_text seconds = format_seconds(profile_seconds(profile, time));
     short_text calls = format_counted(profile->calls, "call");
-
-    if (run->health.count_traces && !health_has_traced_time(&run->health))
-        buffer_printf(out, ": %s counted", calls.text);
-    else
-        buffer_printf(out, ": %s%s in %s",
-                      format_seconds(profile_seconds(profile, TIME_TRACED)).text,
-                      profile->has_samples ? " traced" : "", calls.text);
-}
-
-static void append_sampled_totals(byte_buffer *out, const loaded_run *run, time_kind time)
-{
-    const run_profile *profile = &run->profile;
     bool is_running = time == TIME_RUNNING;
 
-    buffer_printf(
-        out, ": %s %s (%s)", format_seconds(profile_seconds(profile, time)).text,
-        is_running ? "running" : "waiting",
-        format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text);
-    if (run->health.traces)
-        buffer_printf(out, " and %s", format_counted(profile->calls, "call").text);
+    if (time_is_heap(time))
+        return kept_format("%s,", heap_describe(profile->heap.totals[MEMORY_HEAP]));
+    if (time == TIME_TRACED && run->health.count_traces && !health_has_traced_time(&run->health))
+        return kept_format("%s counted", calls.text);
+    if (time == TIME_TRACED)
+        return kept_format("%s%s in %s", seconds.text, profile->has_samples ? " traced" : "",
+                           calls.text);
+    return kept_format(
+        "%s %s (%s)%s", seconds.text, is_running ? "running" : "waiting",
+        format_counted(is_running ? profile->samples : profile->waiting_samples, "sample").text,
+        run->health.traces ? kept_format(" and %s", calls.text) : "");
 }
 
 /* Returns the columns that it printed. */
@@ -43,12 +37,7 @@ static size_t print_totals(const loaded_run *run, time_kind time)
     const run_health *health = &run->health;
     byte_buffer text = {0};
 
-    if (time == TIME_TRACED)
-        append_traced_totals(&text, run);
-    else if (time_is_heap(time))
-        buffer_printf(&text, ": %s,", heap_describe(run->profile.heap.totals[MEMORY_HEAP]));
-    else
-        append_sampled_totals(&text, run, time);
+    buffer_printf(&text, ": %s", describe_time(run, time));
     if (run->input.thread)
         buffer_printf(&text, " on thread %s", run->input.thread);
     else

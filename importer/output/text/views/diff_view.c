@@ -149,7 +149,7 @@ static void put_for_people(sheet *out, const run_comparison *comparison, const p
 }
 
 /* A procedure that a run lacks has 0 of whatever that run measured. */
-static void put_side(sheet *out, const char *side, const loaded_run *run,
+static void put_side(sheet *out, const char *prefix, const loaded_run *run,
                      const profile_procedure *p)
 {
     static const char *const names[] = {"calls",
@@ -163,17 +163,15 @@ static void put_side(sheet *out, const char *side, const loaded_run *run,
     p = p ? p : &absent;
 
     heap_amounts heap = profile_known_heap(&run->profile, &p->heap);
-    short_text prefix;
 
     for (size_t i = 0; i < HEAP_FIGURES; i++)
         heap.of[i] /= (double)run->health.repetitions;
-    snprintf(prefix.text, sizeof prefix.text, "%s_", side);
-    figures_put_heap(out, prefix.text, heap);
+    figures_put_heap(out, prefix, heap);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const procedure_figure *figure = figure_named(names[i]);
         short_text name;
 
-        snprintf(name.text, sizeof name.text, "%s_%s", side, names[i]);
+        snprintf(name.text, sizeof name.text, "%s%s", prefix, names[i]);
         if (figure_is_measured(figure, run, p))
             sheet_number(out, name.text, figure->unit,
                          figure_number(figure, &run->profile, p) / (double)run->health.repetitions);
@@ -185,8 +183,8 @@ static void put_fields(sheet *out, const run_comparison *comparison, const proce
     double change = change_growth(pair->change);
 
     sheet_text(out, "status", !pair->before ? "new" : !pair->after ? "gone" : "kept");
-    put_side(out, "before", comparison->before, pair->before);
-    put_side(out, "after", comparison->after, pair->after);
+    put_side(out, "before_", comparison->before, pair->before);
+    put_side(out, "after_", comparison->after, pair->after);
     sheet_number(out, "margin", UNIT_NUMBER, pair->margin);
     if (comparison->measure != MEASURE_CALLS &&
         (is_part(comparison, pair->before) || is_part(comparison, pair->after)))

@@ -2,13 +2,12 @@
  *
  * A trace knows who called whom, but not from which instruction. So a callee's figures stand once,
  * at the first call of it, and cover them all. */
-#include "output/text/views/disassembly.h"
+#include "output/text/views/source.h"
 
 #include "image/code.h"
 #include "image/owner.h"
 #include "input/quantity.h"
 #include "output/text/style.h"
-#include "output/text/views/source.h"
 #include "output/text/width.h"
 #include "support/memory.h"
 #include "support/terminal.h"

@@ -1,9 +1,8 @@
 /* `nxprof path`. People get a row for each procedure, and programs one for each of its threads. */
-#include "output/text/views/waits_view.h"
+#include "output/text/views/wait_text.h"
 
 #include "output/text/summary.h"
 #include "output/text/views/call_text.h"
-#include "output/text/views/wait_text.h"
 
 /* The heading names a state from this share of the path on. */
 static const double least_share = 0.005;

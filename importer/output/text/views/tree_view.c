@@ -28,6 +28,7 @@ typedef struct {
     const profile_procedure *subject; /* the root that the current row is under */
     double *rest_seconds;             /* by node: its time and that of its later siblings */
     const char *inclusive_field;      /* for a figure of the heap */
+    double least_seconds;             /* of a node that is shown */
     size_t indent_room;
     bool is_narrow;      /* a level takes one column, not two */
     bool has_path_calls; /* each traced call has its stack, so a row can count its own */
@@ -35,21 +36,16 @@ typedef struct {
     sheet out;
 } tree_printer;
 
-static double tree_least_shown(const call_tree *tree, const tree_view *view)
+static bool is_small(const tree_printer *printer, size_t node)
 {
-    return tree->nodes.items[0].total_seconds * view->min_percent / 100;
+    return printer->tree->nodes.items[node].total_seconds < printer->least_seconds;
 }
 
-static bool tree_is_small(const call_tree *tree, const tree_view *view, size_t node)
+static bool shows_children(const tree_printer *printer, size_t node)
 {
-    return tree->nodes.items[node].total_seconds < tree_least_shown(tree, view);
-}
+    const call_node *parent = &printer->tree->nodes.items[node];
 
-static bool tree_shows_children(const call_tree *tree, const tree_view *view, size_t node)
-{
-    const call_node *parent = &tree->nodes.items[node];
-
-    return parent->depth != view->max_depth && !tree_is_small(tree, view, parent->first_child);
+    return parent->depth != printer->view->max_depth && !is_small(printer, parent->first_child);
 }
 
 static double *sum_rests(const call_tree *tree)
@@ -73,7 +69,7 @@ static double *sum_rests(const call_tree *tree)
 /* Small siblings share one row, if together they are not small. */
 static bool starts_a_row(const tree_printer *printer, size_t node)
 {
-    return node && printer->rest_seconds[node] >= tree_least_shown(printer->tree, printer->view);
+    return node && printer->rest_seconds[node] >= printer->least_seconds;
 }
 
 /* The lines that lead to a node. Where they would not fit, its depth stands for the outer ones. */
@@ -241,8 +237,7 @@ static void choose_indent(tree_printer *printer)
     if (width && width < others + MOST_INDENT)
         room = width < others + LEAST_INDENT ? LEAST_INDENT : width - others;
     printer->indent_room = room;
-    while ((
-        node = call_tree_next(tree, node, !node || tree_shows_children(tree, printer->view, node))))
+    while ((node = call_tree_next(tree, node, !node || shows_children(printer, node))))
         printer->is_narrow |= 2 * (tree->nodes.items[node].depth - 1) > room;
 }
 
@@ -276,6 +271,8 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
     tree_printer printer = {.profile = &run->profile,
                             .tree = tree,
                             .view = view,
+                            .least_seconds =
+                                tree->nodes.items[0].total_seconds * view->min_percent / 100,
                             .rest_seconds = sum_rests(tree),
                             .has_path_calls = has_path_calls};
     const char *fields = choose_fields(&printer);
@@ -284,8 +281,8 @@ void tree_print(loaded_run *run, const call_tree *tree, const tree_view *view)
     run_print_heading(run, tree->time);
     sheet_begin(&printer.out, "nodes", fields, columns);
     for (size_t node = 0; (node = call_tree_next(tree, node, descend));) {
-        descend = tree_shows_children(tree, view, node);
-        if (tree_is_small(tree, view, node)) {
+        descend = shows_children(&printer, node);
+        if (is_small(&printer, node)) {
             node = add_rest(&printer, node);
             descend = false;
             continue;

@@ -1,8 +1,9 @@
-/* How threads, lines and waits are named in tables and sentences. Each text is kept. */
+/* The views of waits, and how they name threads, lines and waits. Each text is kept. */
 #ifndef VIEWS_WAIT_TEXT_H
 #define VIEWS_WAIT_TEXT_H
 
 #include "analysis/waits/chain.h"
+#include "analysis/waits/groups.h"
 #include "output/text/sheet.h"
 
 /* "4120 render", or "3 threads" if it is one of so many. */
@@ -23,5 +24,11 @@ typedef struct {
 } state_words;
 
 extern const state_words state_names[STATE_COUNT];
+
+/* `nxprof waits` and `nxprof path`. Each lists `limit` rows, or all with 0. */
+void waits_print(const run_schedule *schedule, const wait_groups *groups, uint64_t limit);
+/* `subject` is what the path is of, as in "frame 12". */
+void path_print(const run_schedule *schedule, const char *subject, const critical_path *path,
+                const time_tally *tally, uint64_t limit);
 
 #endif

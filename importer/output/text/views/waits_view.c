@@ -1,9 +1,8 @@
 /* `nxprof waits`. People get the idle threads in a table of their own, and programs a flag. */
-#include "output/text/views/waits_view.h"
+#include "output/text/views/wait_text.h"
 
 #include "output/text/summary.h"
 #include "output/text/views/call_text.h"
-#include "output/text/views/wait_text.h"
 
 enum { IDLE_ROWS = 5 };
 
