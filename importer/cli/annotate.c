@@ -110,11 +110,10 @@ static bool print_annotation(annotation *work, error_info *error)
     const lines_request request = {work->subject, work->source_option, work->image.path,
                                    &work->image.debug};
     source_listing *listing = &work->listing;
-    source_files files = {0};
     edge_list callees = {0};
 
     load_callees(work, &callees);
-    lines_list(&work->run->input, work->image.heat, &request, &files, listing);
+    lines_list(&work->run->input, work->image.heat, &request,  listing);
 
     bool ok = query_check(error);
     if (ok && listing->no_source && work->source_option)
@@ -127,7 +126,6 @@ static bool print_annotation(annotation *work, error_info *error)
         add_notes(work);
         health_print(&work->run->health, NULL);
     }
-    source_files_free(&files);
     ARRAY_FREE(&callees);
     return ok;
 }

@@ -13,7 +13,6 @@
 typedef struct {
     const run_input *input;
     const lines_request *request;
-    source_files *files;
     source_listing *listing;
     const char *file; /* as it was recorded */
     int64_t first_line;
@@ -40,8 +39,8 @@ static void choose_file(lister *work, heat_span heat)
 
     work->file = procedure->source_file;
     work->first_line = procedure->source_line;
-    for (size_t i = 0; i < heat.count; i++) {
-        const source_place *place = &heat.items[i].place;
+    FOR_EACH (const heat_point, point, &heat) {
+const source_place *place = &point->place;
 
         if (!place->outer_file || (*work->file && !is_same_file(work->file, place->outer_file)))
             continue;
@@ -139,14 +138,14 @@ static found_source open_source(lister *work, const char *recorded, bool is_own)
 
     list_candidates(work, recorded, is_own, &paths);
     for (size_t i = 0; !found.text && i < paths.count * digests.count; i++) {
-        source_text *text = source_read(work->files, paths.items[i / digests.count]);
+        source_text *text = source_read( paths.items[i / digests.count]);
 
         if (source_has_digest(text, digests.items[i % digests.count]))
             found.text = text;
     }
 
     const source_text *first =
-        paths.count && !found.text ? source_read(work->files, paths.items[0]) : NULL;
+        paths.count && !found.text ? source_read( paths.items[0]) : NULL;
 
     if (first &&
         (first->problem || (!digests.count && is_older_than_build(work, first->path, is_listed))))
@@ -181,7 +180,7 @@ static void list_source(lister *work, heat_span heat)
     else if (!source)
         listing->no_source = found.doubt ? found.doubt : kept_format("cannot find %s", work->file);
     else if (source->problem)
-        listing->no_source = kept_copy(source->problem);
+        listing->no_source = source->problem;
     else if ((size_t)work->first_line > source->starts.count)
         listing->no_source = kept_format("%s has no line %" PRId64, source->path, work->first_line);
     if (listing->no_source)
@@ -190,8 +189,8 @@ static void list_source(lister *work, heat_span heat)
     int64_t first = work->first_line, last = source_body_end(source, first);
 
     /* Braces that a macro or a conditional unbalances end the body too early. */
-    for (size_t i = 0; i < heat.count; i++) {
-        const source_place *place = &heat.items[i].place;
+    FOR_EACH (const heat_point, point, &heat) {
+const source_place *place = &point->place;
 
         if (is_own_line(work, place) && place->outer_line > last &&
             place->outer_line <= source->starts.count)
@@ -199,8 +198,8 @@ static void list_source(lister *work, heat_span heat)
     }
     for (int64_t number = first; number <= last; number++)
         *ARRAY_PUSH(&listing->lines) =
-            (listed_line){number, .text = kept_take(source_line(source, number))};
-    listing->path = kept_copy(source->path);
+            (listed_line){number, .text = source_line(source, number)};
+    listing->path = source->path;
 }
 
 static int compare_text(const char *a, const char *b)
@@ -250,23 +249,23 @@ static void place_point(lister *work, const heat_point *point)
 }
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                source_files *files, source_listing *listing)
+                 source_listing *listing)
 {
-    lister work = {input, request, files, .listing = listing};
+    lister work = {input, request, .listing = listing};
 
     *listing = (source_listing){0};
     load_image(&work, heat);
     choose_file(&work, heat);
     list_source(&work, heat);
-    for (size_t i = 0; i < heat.count; i++)
-        place_point(&work, &heat.items[i]);
+    FOR_EACH (const heat_point, point, &heat)
+place_point(&work, point);
     merge_lines(&listing->lines);
     merge_lines(&listing->elsewhere);
     ARRAY_SORT(&listing->elsewhere, hottest_first);
     FOR_EACH (listed_line, line, &listing->elsewhere) {
         found_source found = open_source(&work, line->file, false);
 
-        line->text = found.text ? kept_take(source_line(found.text, line->number)) : NULL;
+        line->text = found.text ? source_line(found.text, line->number) : NULL;
     }
     if (heat.count && !listing->has_lines)
         listing->no_lines = work.note

@@ -1,11 +1,5 @@
 /* A procedure's source, with the heat of each line.
  *
- *     source_files files = {0};
- *     heat_load(input, profile, &heat);
- *     lines_list(input, heat_of(&heat, procedure), &(lines_request){procedure}, &files, &listing);
- *     lines_free(&listing);      both for each procedure
- *     source_files_free(&files);
- *
  * All text is valid UTF-8 from the user's files, and can hold control characters. */
 #ifndef ANALYSIS_LINES_H
 #define ANALYSIS_LINES_H
@@ -45,7 +39,7 @@ typedef struct {
 } source_listing;
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                source_files *files, source_listing *listing);
+                 source_listing *listing);
 void lines_free(source_listing *listing);
 
 #endif

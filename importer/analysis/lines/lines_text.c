@@ -6,6 +6,7 @@
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/utf8.h"
+#include "input/kept.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -68,19 +69,21 @@ static const char *find_end(const char *c)
     return NULL;
 }
 
-source_text *source_read(source_files *files, const char *path)
+source_text *source_read(const char *path)
 {
-    for (size_t i = 0; i < files->count; i++)
-        if (strcmp(files->items[i]->path, path) == 0)
-            return files->items[i];
+static ARRAY_OF(source_text *) files;
+
+FOR_EACH_POINTER (source_text, known, &files)
+if (strcmp(known->path, path) == 0)
+return known;
 
     source_text *source = memory_alloc(1, sizeof *source);
     error_info error = {0};
 
-    *ARRAY_PUSH(files) = source;
-    source->path = text_copy(path);
+    *ARRAY_PUSH(&files) = source;
+    source->path = kept_copy(path);
     if (!file_read(path, &source->bytes, &error))
-        source->problem = text_copy(error.message);
+        source->problem = kept_copy(error.message);
     utf8_append_file_text(&source->text, buffer_text(&source->bytes), source->bytes.size);
 
     const char *text = buffer_text(&source->text);
@@ -100,22 +103,8 @@ bool source_has_digest(source_text *source, const char *digest_hex)
     return strings_contain(&source->digests, digest_hex);
 }
 
-void source_files_free(source_files *files)
-{
-    FOR_EACH_POINTER (source_text, source, files) {
-        ARRAY_FREE(&source->starts);
-        strings_free(&source->other_digests);
-        strings_free(&source->digests);
-        buffer_free(&source->bytes);
-        buffer_free(&source->text);
-        free(source->problem);
-        free(source->path);
-        free(source);
-    }
-    ARRAY_FREE(files);
-}
 
-char *source_line(const source_text *source, int64_t number)
+const char *source_line(const source_text *source, int64_t number)
 {
     byte_buffer text = {0};
 
@@ -130,7 +119,7 @@ char *source_line(const source_text *source, int64_t number)
         else if (*c != '\r')
             buffer_append_char(&text, *c);
     }
-    return buffer_take(&text);
+    return kept_take(buffer_take(&text));
 }
 
 int64_t source_body_end(const source_text *source, int64_t first_line)

@@ -8,22 +8,20 @@
 #include <stdint.h>
 
 typedef struct {
-    char *path;
-    char *problem;                      /* why it could not be read, or NULL */
+    const char *path;
+const char *problem;                      /* why it could not be read, or NULL */
     byte_buffer bytes, text;            /* as in the file, and as UTF-8 */
     string_list digests, other_digests; /* those that it is known to have, and not to have */
     ARRAY_OF(size_t) starts;            /* of each line */
 } source_text;
 
-/* The files that have been read, so that none is read twice. Starts as {0}. */
-typedef ARRAY_OF(source_text *) source_files;
 
-source_text *source_read(source_files *files, const char *path);
+/* Reads no file twice: the text lasts until the program ends. */
+source_text *source_read( const char *path);
 bool source_has_digest(source_text *source, const char *digest_hex);
-void source_files_free(source_files *files);
 
-/* Lines count from 1. This one's text is for the caller to free, and NULL if there is none. */
-char *source_line(const source_text *source, int64_t number);
+/* Lines count from 1. This one's text is kept, and NULL if there is none. */
+const char *source_line(const source_text *source, int64_t number);
 /* The last line of the body that opens at a line of the file. */
 int64_t source_body_end(const source_text *source, int64_t first_line);
 

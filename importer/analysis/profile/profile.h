@@ -129,9 +129,8 @@ heap_amounts profile_known_heap(const run_profile *profile, const heap_amounts *
 double profile_seconds(const run_profile *profile, time_kind time);
 /* A time as a fraction of that. */
 double profile_share_of(const run_profile *profile, time_kind time, double seconds);
-/* The 95% margin of any running time, such as a stack's, to which the views give none. */
-double profile_margin(const run_profile *profile, double running_seconds);
-/* The same for any kind of time. Traced time has none. */
+/* The 95% margin of any sampled time, such as a stack's, to which the views give none. NaN for
+ * other kinds. */
 double profile_margin_of(const run_profile *profile, time_kind time, double seconds);
 /* A running time for each of so many calls. NaN without calls or samples, or unless is_per_call. */
 double profile_per_call(const run_profile *profile, double running_seconds, int64_t calls);

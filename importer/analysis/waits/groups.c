@@ -29,11 +29,6 @@ static void list_awaited(group_maker *maker, const schedule_thread *thread)
     }
 }
 
-static void free_spans(void *spans)
-{
-    ARRAY_FREE((time_spans *)spans);
-    free(spans);
-}
 
 /* How much of a time the sorted spans cover. Times rise from call to call, and `next` with them. */
 static int64_t covered_ns(const time_spans *spans, size_t *next, int64_t from_ns, int64_t to_ns)
@@ -123,7 +118,7 @@ void groups_make(const run_schedule *schedule, wait_groups *groups)
                          wait_state(group->longest) != STATE_IO &&
                          group->awaited_ns < group->total_ns - group->awaited_ns;
     ARRAY_SORT(groups, costliest_first);
-    map_free(&maker.awaited, free_spans);
+    map_free(&maker.awaited, map_release_array);
     map_free(&maker.places, NULL);
     map_free(&maker.members, NULL);
 }

@@ -345,11 +345,6 @@ bool schedule_has_waits(const run_input *input)
     return query_has_row(input, "SELECT 1 FROM v_nxp_waits WHERE run_id = :run");
 }
 
-static void free_list(void *list)
-{
-    ARRAY_FREE((thread_list *)list);
-    free(list);
-}
 
 void schedule_free(run_schedule *schedule)
 {
@@ -361,5 +356,5 @@ void schedule_free(run_schedule *schedule)
     ARRAY_FREE(&schedule->threads);
     ARRAY_FREE(&schedule->sites);
     map_free(&schedule->traced, NULL);
-    map_free(&schedule->namesakes, free_list);
+    map_free(&schedule->namesakes, map_release_array);
 }

@@ -63,14 +63,10 @@ static void end_trace(merged_timeline *merged, pointer_map *fibers)
 {
     slot_array all = map_sorted(fibers);
 
-    for (size_t i = 0; i < all.count; i++) {
-        waiting_rows *rows = all.items[i].value;
-
-        end_rows(merged, rows);
-        ARRAY_FREE(rows);
-    }
+    for (size_t i = 0; i < all.count; i++)
+end_rows(merged, all.items[i].value);
     ARRAY_FREE(&all);
-    map_free(fibers, free);
+    map_free(fibers, map_release_array);
 }
 
 /* Returns whether the slices are few enough, or else cannot be fewer. */

@@ -12,7 +12,6 @@ enum { WHOLE_BODY_LINES = 200, CONTEXT_LINES = 3, INLINED_LINES = 20 };
 
 typedef struct {
     report_page *page;
-    source_files files;
     size_t bytes;
     int64_t left_out;
     const char *no_lines; /* why the hottest own procedure without lines has none */
@@ -108,7 +107,7 @@ static void add_procedure(source_writer *writer, const run_heat *heat,
     lines_request request = {.procedure = procedure, .source = page->options.source_tree};
     source_listing listing = {0};
 
-    lines_list(&page->run->input, heat_of(heat, procedure), &request, &writer->files, &listing);
+    lines_list(&page->run->input, heat_of(heat, procedure), &request,  &listing);
     if (listing.has_lines)
         add_listing(writer, procedure, &listing);
     else if (procedure->is_own && listing.no_lines && !writer->no_lines)
@@ -148,7 +147,6 @@ void page_write_source(report_page *page)
     if (writer.bytes && page->options.no_source)
         page_note(page, "This report was made with --no-source.");
     page_end_section(page);
-    source_files_free(&writer.files);
     heat_free(&heat);
     ARRAY_FREE(&hot);
 }

@@ -58,7 +58,7 @@ static void put_fields(sheet *out, const run_profile *profile, time_kind time, c
     sheet_count(out, "samples", edge->samples);
     sheet_seconds(out, "running_seconds", edge->running_seconds);
     sheet_seconds(out, "margin_seconds",
-                  edge->caller ? profile_margin(profile, edge->running_seconds)
+                  edge->caller ? profile_margin_of(profile, TIME_RUNNING, edge->running_seconds)
                                : row->other->inclusive_margin_seconds);
     sheet_seconds(out, "waiting_seconds", edge->waiting_seconds);
 }
