@@ -92,18 +92,6 @@ static void add_notes(annotation *work)
                         "only samples show the heat of lines: " SAMPLES_HINT);
 }
 
-static void load_callees(const annotation *work, edge_list *edges)
-{
-    size_t kept = 0;
-
-    edges_load(&work->run->input, &work->run->profile, edges);
-    FOR_EACH (const call_edge, edge, edges) {
-        if (edge->caller == work->subject && (edge->calls || edge->open_frames))
-            edges->items[kept++] = *edge;
-    }
-    edges->count = kept;
-}
-
 /* The machine code is worth showing without the source, so only --source makes that a failure. */
 static bool print_annotation(annotation *work, error_info *error)
 {
@@ -112,8 +100,10 @@ static bool print_annotation(annotation *work, error_info *error)
     source_listing *listing = &work->listing;
     edge_list callees = {0};
 
-    load_callees(work, &callees);
-    lines_list(&work->run->input, work->image.heat, &request,  listing);
+    edges_load(&work->run->input, &work->run->profile, &callees);
+    ARRAY_KEEP(call_edge, edge, &callees,
+               edge->caller == work->subject && (edge->calls || edge->open_frames));
+    lines_list(&work->run->input, work->image.heat, &request, listing);
 
     bool ok = query_check(error);
     if (ok && listing->no_source && work->source_option)

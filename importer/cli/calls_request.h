@@ -1,4 +1,4 @@
-/* What `calls`, `why` and `path` have in common: their input, their subject, and their doubts. */
+/* What `calls`, `why` and `path` have in common: their input, their subject, and their notes. */
 #ifndef NXPROF_CALLS_REQUEST_H
 #define NXPROF_CALLS_REQUEST_H
 

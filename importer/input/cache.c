@@ -63,7 +63,7 @@ static uint64_t hash_file(uint64_t hash, const char *path, uint64_t pieces)
     return hash;
 }
 
-/* Another build of the tools may import otherwise, so this one counts among the contents. */
+/* Also hashes this program, since another build may import the same files differently. */
 static uint64_t hash_contents(const trace_inputs *inputs)
 {
     uint64_t hash = hash_text(schema_fingerprint(), NXP_VERSION);
@@ -81,7 +81,7 @@ static uint64_t hash_contents(const trace_inputs *inputs)
     return hash;
 }
 
-/* Where the database at `path` belongs, if it is as it was left. */
+/* The name that the database at `path` must have: its own, unless it has been changed since. */
 static const char *proper_path(const cache_lookup *lookup, const char *path)
 {
     return kept_path(lookup->folder, kept_format("%s%016" PRIx64 ".sqlite", lookup->prefix,

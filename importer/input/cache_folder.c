@@ -1,6 +1,7 @@
 /* Finds the cache and keeps it within its bound. It removes only files that it could have named. */
 #include "input/cache_folder.h"
 
+#include "input/kept.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/path.h"
@@ -18,11 +19,9 @@ typedef struct {
 
 static char *below_variable(const char *name, const char *rest)
 {
-    char *value = environment_get(name);
-    char *path = value && *value ? path_join(value, rest) : NULL;
+    const char *value = kept_take(environment_get(name));
 
-    free(value);
-    return path;
+    return value && *value ? path_join(value, rest) : NULL;
 }
 
 char *cache_folder(void)
@@ -68,8 +67,7 @@ void cache_clear_entry(const char *folder, const char *key, const char *kept)
     error_info ignored = {0};
 
     folder_list(folder, &names, &ignored);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
+    FOR_EACH_POINTER (const char, name, &names) {
         char *path = path_join(folder, name);
 
         if (is_ours(name) && text_starts_with(name, key) && !is_lock(name) &&
@@ -123,9 +121,7 @@ void cache_make_room(const char *folder, uint64_t bytes)
     uint64_t bound = cache_bound_bytes();
 
     folder_list(folder, &names, &ignored);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-
+    FOR_EACH_POINTER (const char, name, &names) {
         if (!is_ours(name))
             continue;
         if (!entries.count || !text_starts_with(name, entries.items[entries.count - 1].key))

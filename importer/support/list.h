@@ -53,6 +53,16 @@
          (item = *item##_at);                                                                      \
          item##_at++)
 
+/* Drops the items that do not meet a condition on `item`, and keeps the order of the rest. */
+#define ARRAY_KEEP(type, item, array, condition)                                                   \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        FOR_EACH (type, item, array)                                                               \
+            if (condition)                                                                         \
+                (array)->items[kept_++] = *item;                                                   \
+        (array)->count = kept_;                                                                    \
+    } while (0)
+
 /* How many items meet a condition on `item`, where all of those come first. It bisects. */
 #define ARRAY_COUNT_LEADING(item, array, condition)                                                \
     ({                                                                                             \

@@ -257,7 +257,7 @@ static __attribute__((noinline)) const run_call *next_after(call_cursor *cursor,
     return row && accept(cursor, row, 0) ? &cursor->call : next_of_any_kind(cursor);
 }
 
-/* Most calls of a pass in ticks, with nothing in the way of them. */
+/* The fast path: a timed call with no excluded time, in a pass that wants only ticks. */
 const run_call *calls_next(call_cursor *cursor)
 {
     if (cursor->phase != COMPLETED || !cursor->filter.in_ticks)

@@ -26,8 +26,7 @@ enum {
     CALL_OPEN = 128,    /* never seen to end */
     CALL_UNTIMED = 16,  /* it has no duration: inherited, open, or left at an unknown time */
     CALL_ON_FIBER = 32, /* its fiber is not the one that its thread began on */
-    CALL_IN_TICKS =
-        64, /* it is timed, none of its time is excluded, and only `row` has its times */
+    CALL_IN_TICKS = 64, /* it is timed, with no time excluded, and only `row` has its times */
 };
 
 typedef struct {

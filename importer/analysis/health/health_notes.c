@@ -16,13 +16,7 @@ void health_add_note(run_health *health, const char *kind, bool is_warning, cons
 
 void health_drop_note(run_health *health, const char *kind)
 {
-    size_t kept = 0;
-
-    for (size_t i = 0; i < health->notes.count; i++) {
-        if (strcmp(health->notes.items[i].kind, kind) != 0)
-            health->notes.items[kept++] = health->notes.items[i];
-    }
-    health->notes.count = kept;
+    ARRAY_KEEP(health_note, note, &health->notes, strcmp(note->kind, kind) != 0);
 }
 
 /* What a note is about, where that is not every figure. */

@@ -1,5 +1,8 @@
 /* A procedure's source, with the heat of each line.
  *
+ *     heat_load(input, profile, &heat);
+ *     lines_list(input, heat_of(&heat, procedure), &(lines_request){procedure}, &listing);
+ *
  * All text is valid UTF-8 from the user's files, and can hold control characters. */
 #ifndef ANALYSIS_LINES_H
 #define ANALYSIS_LINES_H
@@ -39,7 +42,7 @@ typedef struct {
 } source_listing;
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                 source_listing *listing);
+                source_listing *listing);
 void lines_free(source_listing *listing);
 
 #endif

@@ -94,17 +94,11 @@ void call_tree_invert(call_tree *tree, const run_profile *profile, const profile
     /* One level more than is shown tells which rows have hidden callers. */
     for (size_t depth = 0; walkers.count && (!max_depth || depth <= max_depth); depth++) {
         pointer_map children = {0};
-        size_t kept = 0;
 
         FOR_EACH (tree_walker, walker, &walkers)
             step(&inverted, &children, profile, &tree->nodes.items[walker->at], walker);
-        for (size_t i = 0; i < walkers.count; i++) {
-            tree_walker walker = walkers.items[i];
-
-            if (walker.at && inverted.nodes.items[walker.made].total_seconds >= least_seconds)
-                walkers.items[kept++] = walker;
-        }
-        walkers.count = kept;
+        ARRAY_KEEP(tree_walker, walker, &walkers,
+                   walker->at && inverted.nodes.items[walker->made].total_seconds >= least_seconds);
         map_free(&children, NULL);
     }
     ARRAY_FREE(&walkers);

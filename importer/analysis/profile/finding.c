@@ -1,7 +1,7 @@
-/* The procedure to mend may be far down a ranking, if it does little but call a library.
+/* The procedure to optimise may be far down a ranking, if it does little but call a library.
  *
  * In a program without hooks, all of the executable is its own code, also the C runtime's start-up.
- * That has the library time of a `main` that ends in a jump, and is never the one to mend. */
+ * That has the library time of a `main` that ends in a jump, and is never the one to blame. */
 #include "analysis/profile/finding.h"
 
 #include "analysis/profile/names.h"

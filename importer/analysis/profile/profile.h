@@ -89,8 +89,7 @@ typedef struct run_profile {
     bool is_per_call; /* samples and counts cover the same time, so one may divide the other */
     int64_t samples, waiting_samples, profiler_samples, partial_samples;
     double running_seconds, waiting_seconds, profiler_seconds;
-    double not_sampled_seconds,
-        not_sampled_waiting_seconds; /* the parts that could be any code's */
+    double not_sampled_seconds, not_sampled_waiting_seconds; /* these could be any code's */
     double waiting_sample_seconds;
     double sample_seconds; /* what the sample at a random running moment stands for */
 

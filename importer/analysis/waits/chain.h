@@ -1,5 +1,4 @@
-/* Follows one wait to its cause: what its waker did meanwhile, and so on if that was waiting too.
- */
+/* Follows a wait to its cause: what its waker did meanwhile, and on from there if that waited. */
 #ifndef WAITS_CHAIN_H
 #define WAITS_CHAIN_H
 

@@ -14,9 +14,8 @@ typedef struct {
     const thread_wait *longest;
     thread_set waiters, wakers;
     int64_t count, total_ns, longest_ns;
-    int64_t
-        awaited_ns; /* the part in which the waiter was a main thread, or was itself waited for */
-    bool is_idle;   /* it waits for work, and for most of that time nobody needed it */
+    int64_t awaited_ns; /* the part in which the waiter was a main thread, or was waited for */
+    bool is_idle;       /* it waits for work, and for most of that time nobody needed it */
 } wait_group;
 
 /* The longest total first, and the idle ones last. They borrow the schedule. */

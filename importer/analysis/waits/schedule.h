@@ -31,8 +31,7 @@ typedef struct {
     const profile_procedure *procedure; /* NULL if the stack has none, or was lost */
     const char *file;                   /* NULL without debug information */
     int64_t line;
-    bool is_in_lock; /* beneath it a library was taking a mutex, which winpthreads builds on events
-                      */
+    bool is_in_lock; /* it was taking a mutex of winpthreads, which waits on an event */
 } code_site;
 
 /* The cause of a wait that was never seen to end. */

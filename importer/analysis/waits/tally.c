@@ -1,5 +1,4 @@
-/* Sums what schedule_divide gives, and then moves nameless time to the calls that were under way.
- */
+/* Sums what schedule_divide gives. Time with no procedure then goes to the calls under way. */
 #include "analysis/waits/path.h"
 
 #include "analysis/calls/calls.h"
@@ -98,21 +97,15 @@ DEFINE_ORDER(longest_first, tally_row, COMPARE(b->procedure_ns, a->procedure_ns)
 static void order_rows(time_tally *tally)
 {
     id_map sums = {0};
-    size_t kept = 0;
 
-    for (size_t i = 0; i < tally->count; i++) {
-        tally_row row = tally->items[i];
-
+    FOR_EACH (tally_row, row, tally) {
         for (size_t state = 0; state < STATE_COUNT; state++)
-            row.total_ns += row.ns[state];
-        *id_map_at(&sums, (uintptr_t)row.procedure) += (size_t)row.total_ns;
-        if (row.total_ns)
-            tally->items[kept++] = row;
+            row->total_ns += row->ns[state];
+        *id_map_at(&sums, (uintptr_t)row->procedure) += (size_t)row->total_ns;
     }
-    tally->count = kept;
-    for (size_t i = 0; i < kept; i++)
-        tally->items[i].procedure_ns =
-            (int64_t)*id_map_at(&sums, (uintptr_t)tally->items[i].procedure);
+    ARRAY_KEEP(tally_row, row, tally, row->total_ns);
+    FOR_EACH (tally_row, row, tally)
+        row->procedure_ns = (int64_t)*id_map_at(&sums, (uintptr_t)row->procedure);
     ARRAY_SORT(tally, longest_first);
     id_map_free(&sums);
 }

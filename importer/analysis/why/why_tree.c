@@ -101,8 +101,7 @@ static size_t *node_slot(tree_builder *builder, int64_t stack_id, int64_t base_i
     return id_map_at(&builder->nodes, id_pair((uint64_t)stack_id, (uint64_t)base_id));
 }
 
-/* Walks up to a stack that is known, and then down again. A parent's id is lower than its child's.
- */
+/* Walks up to a known stack, and then down again. A parent's id is lower than its child's. */
 static size_t find_node(tree_builder *builder, int64_t stack_id, int64_t base_id)
 {
     size_t found = 0;

@@ -135,8 +135,7 @@ static void warn_of_deletions(const folder_mirror *mirror)
 {
     size_t root_size = strlen(mirror->folders.items[0]);
 
-    for (size_t i = 0; i < mirror->linked.count; i++) {
-        const char *path = mirror->linked.items[i];
+    FOR_EACH_POINTER (const char, path, &mirror->linked) {
         const char *real = kept_path(mirror->real_folders.items[0], path + root_size + 1);
 
         if (!link_exists(path) && !file_exists(path) && file_exists(real))

@@ -38,7 +38,7 @@ bool record_find_program(recording *record, error_info *error)
                      file_is_folder(typed) ? "it is a folder" : "there is no such program");
 }
 
-/* A database that cannot take the run should not come to light after it. */
+/* Opens the database now, so that a bad one fails before the program runs. */
 bool record_check_database(recording *record, error_info *error)
 {
     run_input input = {0};
@@ -111,7 +111,7 @@ bool record_make_folder(recording *record, error_info *error)
     bool ok = (HOST_IS_WINDOWS || check_name(parent, stem, error)) && folder_make(parent, error) &&
               folder_make_numbered(parent, stem, &record->folder, error);
 
-    /* Traces in the place of ones that the user has removed would join their run. */
+    /* Skips a name that the database knows from a removed folder: the traces would join its run. */
     while (ok && was_imported(record)) {
         char *taken = record->folder;
 

@@ -103,7 +103,6 @@ static void edges_from_tree(const run_profile *profile, const call_tree *tree, b
                             .edges = edges,
                             .callees =
                                 memory_alloc(profile->procedures.count + 1, sizeof(callee_state))};
-    size_t kept = 0;
 
     for (size_t last = 0, index; (index = call_tree_next(tree, last, true)); last = index) {
         for (; last != nodes[index].parent; last = nodes[last].parent)
@@ -114,11 +113,9 @@ static void edges_from_tree(const run_profile *profile, const call_tree *tree, b
     }
     if (!builder.is_sampled)
         add_reentries(&builder);
-    FOR_EACH (const call_edge, edge, edges) {
-        if (edge->caller != &callgrind_outside || callee_of(&builder, edge->callee)->has_callers)
-            edges->items[kept++] = *edge;
-    }
-    edges->count = kept;
+    ARRAY_KEEP(call_edge, edge, edges,
+               edge->caller != &callgrind_outside ||
+                   callee_of(&builder, edge->callee)->has_callers);
     map_free(&builder.places, NULL);
     free(builder.callees);
 }

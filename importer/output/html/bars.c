@@ -1,5 +1,4 @@
-/* People ask for the calls of what runs once a frame or a job, so the longest calls get room first.
- */
+/* The longest calls get room first, since people look at what runs once a frame or a job. */
 #include "output/html/bars.h"
 
 enum { QUICK_PASS_CALLS = 5000000 };

@@ -35,30 +35,30 @@ static void end_edge(report_page *page, const call_edge *edge)
     json_end_array(&page->json);
 }
 
-static void write_lists(report_page *page, const call_edge *edges, size_t count)
+static void write_lists(report_page *page, const edge_list *edges)
 {
     json_writer *json = &page->json;
 
     json_text(json, "indirectRemark", untimed_remark(&page->run->profile));
     json_begin_array(json, "edges");
-    for (size_t i = 0; i < count; i++) {
-        if (!is_traced(&edges[i]))
+    FOR_EACH (const call_edge, edge, edges) {
+        if (!is_traced(edge))
             continue;
-        begin_edge(page, &edges[i]);
-        json_integer(json, NULL, edges[i].calls);
-        page_time(json, NULL, edge_seconds(&edges[i]));
-        end_edge(page, &edges[i]);
+        begin_edge(page, edge);
+        json_integer(json, NULL, edge->calls);
+        page_time(json, NULL, edge_seconds(edge));
+        end_edge(page, edge);
     }
     json_end_array(json);
     json_begin_array(json, "sampledEdges");
-    for (size_t i = 0; i < count; i++) {
-        if (!is_sampled(&edges[i]))
+    FOR_EACH (const call_edge, edge, edges) {
+        if (!is_sampled(edge))
             continue;
-        begin_edge(page, &edges[i]);
-        page_time(json, NULL, edges[i].running_seconds);
-        page_time(json, NULL, edges[i].waiting_seconds);
-        json_integer(json, NULL, edges[i].zone_calls);
-        end_edge(page, &edges[i]);
+        begin_edge(page, edge);
+        page_time(json, NULL, edge->running_seconds);
+        page_time(json, NULL, edge->waiting_seconds);
+        json_integer(json, NULL, edge->zone_calls);
+        end_edge(page, edge);
     }
     json_end_array(json);
 }
@@ -72,10 +72,11 @@ void page_write_edges(report_page *page)
     ARRAY_SORT(&edges, heaviest_edge_first);
     for (int tuples = 0; kept < edges.count && tuples < PAGE_EDGES; kept++)
         tuples += is_traced(&edges.items[kept]) + is_sampled(&edges.items[kept]);
-    write_lists(page, edges.items, kept);
     if (kept < edges.count)
         page_note(page, "Callers and callees leave out the %s with the least time.",
                   format_counted((int64_t)(edges.count - kept), "pair").text);
+    edges.count = kept;
+    write_lists(page, &edges);
     if (page->run->input.thread)
         page_note(page, "Callers and callees cover all threads. Percentiles are not kept for "
                         "single threads.");

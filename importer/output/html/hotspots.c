@@ -55,31 +55,24 @@ static const char *stands_for(const run_profile *profile, const profile_procedur
 
 static void make_brief_names(const run_profile *profile, procedure_traits *traits)
 {
-    const profile_procedure *procedures = profile->procedures.items;
-    string_list names = {0}, bare = {0};
+    ARRAY_OF(const char *) names = {0}, bare = {0};
 
-    for (size_t i = 0; i < profile->procedures.count; i++) {
-        char *name = is_demangled(&procedures[i]) ? name_bare(procedures[i].name) : NULL;
-
-        strings_add(&names, procedures[i].name);
-        strings_add(&bare, name && *name ? name : procedures[i].name);
-        free(name);
+    FOR_EACH (const profile_procedure, p, &profile->procedures) {
+        *ARRAY_PUSH(&names) = p->name;
+        *ARRAY_PUSH(&bare) = is_demangled(p) ? kept_take(name_bare(p->name)) : p->name;
     }
 
-    char **differences = names_differences((const char *const *)names.items,
-                                           (const char *const *)bare.items, names.count);
+    char **differences = names_differences(names.items, bare.items, names.count);
     for (size_t i = 0; i < names.count; i++) {
-        const char *words = differences[i];
+        const char *words = differences[i] ? kept_format(" [%s]", kept_take(differences[i])) : "";
 
         if (strcmp(names.items[i], bare.items[i]) != 0)
             traits[i].brief =
-                kept_format("%s%s%s%s%s", bare.items[i], words ? " [" : "", words ? words : "",
-                            words ? "]" : "", procedures[i].remark);
-        free(differences[i]);
+                kept_format("%s%s%s", bare.items[i], words, profile->procedures.items[i].remark);
     }
     free(differences);
-    strings_free(&names);
-    strings_free(&bare);
+    ARRAY_FREE(&names);
+    ARRAY_FREE(&bare);
 }
 
 static void write_flag(json_writer *json, const char *key, bool is_set)

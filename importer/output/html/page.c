@@ -54,12 +54,9 @@ const char *page_read_thread(const report_page *page, run_query *query)
 {
     int64_t process = query_integer(query);
     int64_t thread = query_integer(query);
-    char *name = cut_text(query_text(query), PAGE_LABEL_BYTES);
-    byte_buffer label = {0};
+    const char *name = kept_take(cut_text(query_text(query), PAGE_LABEL_BYTES));
+    const char *label = kept_format("thread %" PRId64 "%s%s", thread, *name ? " " : "", name);
 
-    if (page->run->health.processes > 1)
-        buffer_printf(&label, "process %" PRId64 ", ", process);
-    buffer_printf(&label, "thread %" PRId64 "%s%s", thread, *name ? " " : "", name);
-    free(name);
-    return kept_take(buffer_take(&label));
+    return page->run->health.processes > 1 ? kept_format("process %" PRId64 ", %s", process, label)
+                                           : label;
 }

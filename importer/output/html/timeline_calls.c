@@ -98,8 +98,7 @@ static void add_batch(void *context)
     for (size_t first = 0; first < batch->count; first += NEAR_CALLS) {
         size_t count = batch->count - first < NEAR_CALLS ? batch->count - first : NEAR_CALLS;
 
-        /* Apart from the drawing, whose branches would keep the multiplications from overlapping.
-         */
+        /* A loop of its own, or the drawing's branches would stall the multiplications. */
         for (size_t i = 0; i < count; i++)
             to_nanoseconds(&batch->calls[first + i], &calls[i]);
         for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,4 @@
-/* The details of `nxprof why`: callee by callee, and thread by thread. CSV has the callees alone.
- */
+/* The details of `nxprof why`: callee by callee, and thread by thread. CSV has only callees. */
 #include "output/text/views/why_view.h"
 
 #include "output/text/summary.h"
