@@ -2,7 +2,9 @@
 
 import re
 import shlex
+import shutil
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -108,3 +110,23 @@ def test_a_capture_without_calls(command, tmp_path):
 def test_an_unknown_thread_lists_the_others(editor):
     message = nxprof("report", editor, "--thread", "render", status=1).stderr
     assert "1001 'ui', 1002 'worker 1'" in message
+
+
+@pytest.mark.parametrize("table, words", [
+    ("nxp_issue_total", ["report", "--to", "1s"]), ("nxp_duration_bucket", ["report"]),
+    ("nxp_thread_stack_total", ["tree", "--thread", "*"]), ("nxp_block", ["calls", "main"]),
+    ("nxp_block", ["why", "main"]), ("nxp_wait", ["waits"]), ("nxp_wait", ["path"]),
+    ("nxp_sample_edge", ["callers", "main", "--run", "sampled"])])
+def test_a_damaged_table_is_named_as_damage_and_no_figure_is_shown(table, words, tmp_path):
+    path = shutil.copy(ROOT / "tests/fixtures/schema3.sqlite", tmp_path)
+    assert nxprof(words[0], path, *words[1:]).stdout
+    with closing(sqlite3.connect(path)) as database:
+        (size,) = database.execute("PRAGMA page_size").fetchone()
+        pages = database.execute("SELECT rootpage FROM sqlite_master WHERE tbl_name = ?",
+                                 [table]).fetchall()
+    with open(path, "r+b") as file:
+        for (page,) in pages:
+            file.seek((page - 1) * size)
+            file.write(b"\xff" * size)
+    result = nxprof(words[0], path, *words[1:], status=1)
+    assert "is damaged" in result.stderr and result.stdout == ""
