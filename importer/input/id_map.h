@@ -41,8 +41,8 @@ static inline void *map_get_or_add(pointer_map *map, uint64_t key, size_t size)
 /* For map_free, where each value is an ARRAY_OF any type. */
 static inline void map_release_array(void *array)
 {
-free(*(void **)array);
-free(array);
+    free(*(void **)array);
+    free(array);
 }
 
 static inline void id_map_free(id_map *map)

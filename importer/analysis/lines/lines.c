@@ -40,7 +40,7 @@ static void choose_file(lister *work, heat_span heat)
     work->file = procedure->source_file;
     work->first_line = procedure->source_line;
     FOR_EACH (const heat_point, point, &heat) {
-const source_place *place = &point->place;
+        const source_place *place = &point->place;
 
         if (!place->outer_file || (*work->file && !is_same_file(work->file, place->outer_file)))
             continue;
@@ -138,14 +138,13 @@ static found_source open_source(lister *work, const char *recorded, bool is_own)
 
     list_candidates(work, recorded, is_own, &paths);
     for (size_t i = 0; !found.text && i < paths.count * digests.count; i++) {
-        source_text *text = source_read( paths.items[i / digests.count]);
+        source_text *text = source_read(paths.items[i / digests.count]);
 
         if (source_has_digest(text, digests.items[i % digests.count]))
             found.text = text;
     }
 
-    const source_text *first =
-        paths.count && !found.text ? source_read( paths.items[0]) : NULL;
+    const source_text *first = paths.count && !found.text ? source_read(paths.items[0]) : NULL;
 
     if (first &&
         (first->problem || (!digests.count && is_older_than_build(work, first->path, is_listed))))
@@ -190,15 +189,14 @@ static void list_source(lister *work, heat_span heat)
 
     /* Braces that a macro or a conditional unbalances end the body too early. */
     FOR_EACH (const heat_point, point, &heat) {
-const source_place *place = &point->place;
+        const source_place *place = &point->place;
 
         if (is_own_line(work, place) && place->outer_line > last &&
             place->outer_line <= source->starts.count)
             last = place->outer_line;
     }
     for (int64_t number = first; number <= last; number++)
-        *ARRAY_PUSH(&listing->lines) =
-            (listed_line){number, .text = source_line(source, number)};
+        *ARRAY_PUSH(&listing->lines) = (listed_line){number, .text = source_line(source, number)};
     listing->path = source->path;
 }
 
@@ -249,7 +247,7 @@ static void place_point(lister *work, const heat_point *point)
 }
 
 void lines_list(const run_input *input, heat_span heat, const lines_request *request,
-                 source_listing *listing)
+                source_listing *listing)
 {
     lister work = {input, request, .listing = listing};
 
@@ -258,7 +256,7 @@ void lines_list(const run_input *input, heat_span heat, const lines_request *req
     choose_file(&work, heat);
     list_source(&work, heat);
     FOR_EACH (const heat_point, point, &heat)
-place_point(&work, point);
+        place_point(&work, point);
     merge_lines(&listing->lines);
     merge_lines(&listing->elsewhere);
     ARRAY_SORT(&listing->elsewhere, hottest_first);

@@ -3,10 +3,10 @@
 #include "analysis/lines/lines_text.h"
 
 #include "image/source_file.h"
+#include "input/kept.h"
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/utf8.h"
-#include "input/kept.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -71,11 +71,11 @@ static const char *find_end(const char *c)
 
 source_text *source_read(const char *path)
 {
-static ARRAY_OF(source_text *) files;
+    static ARRAY_OF(source_text *) files;
 
-FOR_EACH_POINTER (source_text, known, &files)
-if (strcmp(known->path, path) == 0)
-return known;
+    FOR_EACH_POINTER (source_text, known, &files)
+        if (strcmp(known->path, path) == 0)
+            return known;
 
     source_text *source = memory_alloc(1, sizeof *source);
     error_info error = {0};
@@ -102,7 +102,6 @@ bool source_has_digest(source_text *source, const char *digest_hex)
                     digest_hex);
     return strings_contain(&source->digests, digest_hex);
 }
-
 
 const char *source_line(const source_text *source, int64_t number)
 {

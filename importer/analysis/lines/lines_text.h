@@ -9,15 +9,14 @@
 
 typedef struct {
     const char *path;
-const char *problem;                      /* why it could not be read, or NULL */
+    const char *problem;                /* why it could not be read, or NULL */
     byte_buffer bytes, text;            /* as in the file, and as UTF-8 */
     string_list digests, other_digests; /* those that it is known to have, and not to have */
     ARRAY_OF(size_t) starts;            /* of each line */
 } source_text;
 
-
 /* Reads no file twice: the text lasts until the program ends. */
-source_text *source_read( const char *path);
+source_text *source_read(const char *path);
 bool source_has_digest(source_text *source, const char *digest_hex);
 
 /* Lines count from 1. This one's text is kept, and NULL if there is none. */

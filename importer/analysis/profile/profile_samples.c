@@ -157,13 +157,14 @@ void profile_load_samples(const run_input *input, run_profile *profile)
     charge_waits(input, profile);
 }
 
-
 double profile_margin_of(const run_profile *profile, time_kind time, double seconds)
 {
     if (time == TIME_RUNNING)
-        return margin_deviations * sqrt(seconds * profile->sample_seconds) + profile->not_sampled_seconds;
+        return margin_deviations * sqrt(seconds * profile->sample_seconds) +
+               profile->not_sampled_seconds;
     if (time == TIME_WAITING)
-        return margin_deviations * sqrt(seconds * profile->waiting_sample_seconds) + profile->not_sampled_waiting_seconds;
+        return margin_deviations * sqrt(seconds * profile->waiting_sample_seconds) +
+               profile->not_sampled_waiting_seconds;
     return NAN;
 }
 

@@ -29,7 +29,6 @@ static void list_awaited(group_maker *maker, const schedule_thread *thread)
     }
 }
 
-
 /* How much of a time the sorted spans cover. Times rise from call to call, and `next` with them. */
 static int64_t covered_ns(const time_spans *spans, size_t *next, int64_t from_ns, int64_t to_ns)
 {

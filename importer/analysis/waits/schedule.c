@@ -345,7 +345,6 @@ bool schedule_has_waits(const run_input *input)
     return query_has_row(input, "SELECT 1 FROM v_nxp_waits WHERE run_id = :run");
 }
 
-
 void schedule_free(run_schedule *schedule)
 {
     FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads) {

@@ -64,7 +64,7 @@ static void end_trace(merged_timeline *merged, pointer_map *fibers)
     slot_array all = map_sorted(fibers);
 
     for (size_t i = 0; i < all.count; i++)
-end_rows(merged, all.items[i].value);
+        end_rows(merged, all.items[i].value);
     ARRAY_FREE(&all);
     map_free(fibers, map_release_array);
 }

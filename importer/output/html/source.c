@@ -107,7 +107,7 @@ static void add_procedure(source_writer *writer, const run_heat *heat,
     lines_request request = {.procedure = procedure, .source = page->options.source_tree};
     source_listing listing = {0};
 
-    lines_list(&page->run->input, heat_of(heat, procedure), &request,  &listing);
+    lines_list(&page->run->input, heat_of(heat, procedure), &request, &listing);
     if (listing.has_lines)
         add_listing(writer, procedure, &listing);
     else if (procedure->is_own && listing.no_lines && !writer->no_lines)

@@ -123,8 +123,9 @@ static void put_fields(tree_printer *printer, size_t index)
     sheet_count(out, "samples", node->samples);
     sheet_seconds(out, "running_seconds", node->running_seconds);
     sheet_seconds(out, "inclusive_running_seconds", node->inclusive_running_seconds);
-    sheet_seconds(out, "inclusive_margin_seconds",
-                  profile_margin_of(printer->profile, TIME_RUNNING, node->inclusive_running_seconds));
+    sheet_seconds(
+        out, "inclusive_margin_seconds",
+        profile_margin_of(printer->profile, TIME_RUNNING, node->inclusive_running_seconds));
     sheet_seconds(out, "waiting_seconds", node->waiting_seconds);
     sheet_seconds(out, "inclusive_waiting_seconds", node->inclusive_waiting_seconds);
 }
