@@ -94,7 +94,9 @@ static void fill_procedures(run_export *work)
     const run_profile *profile = &work->run->profile;
     const profile_procedure *untimed = untimed_calls_of(profile);
 
-    FOR_EACH (const profile_procedure, p, &profile->procedures) {
+    for (size_t i = 0; i < profile->procedures.count; i++) {
+        const profile_procedure *p = &profile->procedures.items[i];
+
         if (p == untimed)
             continue;
         start_row(work, p);

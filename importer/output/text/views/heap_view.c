@@ -19,10 +19,11 @@ enum { OTHER_KIND_ROWS = 5 };
 static void put_place(sheet *out, const heap_line *line)
 {
     const heap_place *place = line->place;
-    const char *through = kept_take(line->called ? name_bare(line->called->name) : NULL);
+    const char *through = line->called ? line->called->name : NULL;
 
     figures_put_name(out, NULL, place->procedure, NULL);
-    sheet_text(out, "through", printing_for_people() || !through ? through : line->called->name);
+    sheet_text(out, "through",
+               through && printing_for_people() ? kept_take(name_bare(through)) : through);
     if (place->line) {
         sheet_printf(out, "source", UNIT_TEXT, "%s:%" PRId64, path_name(place->file), place->line);
         sheet_text(out, "source_file", place->file);
