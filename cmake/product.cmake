@@ -1,5 +1,11 @@
 # What every product target shares: the warnings, and a place in the staged prefix.
 
+# The folder, beside portable files, that holds this host's own.
+set(NXP_HOST posix)
+if(WIN32)
+  set(NXP_HOST win32)
+endif()
+
 function(nxp_strict target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"

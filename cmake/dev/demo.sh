@@ -34,10 +34,7 @@ dev_demo() {
     case $* in
     '') ;;
     lua) name=lua ;;
-    *)
-        usage >&2
-        exit 2
-        ;;
+    *) misuse ;;
     esac
     need "${build_packages[@]}" "${wine_packages[@]}"
     [[ $name != lua ]] || fetch_source lua5.4

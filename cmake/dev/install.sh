@@ -1,10 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 
 dev_install() {
-    if (($# != 1)); then
-        usage >&2
-        exit 2
-    fi
+    (($# == 1)) || misuse
     local prefix
     prefix=$(cd "$caller_dir" && realpath -m -- "$1")
     build

@@ -63,10 +63,7 @@ assemble() {
 }
 
 dev_package() {
-    if (($# != 0)); then
-        usage >&2
-        exit 2
-    fi
+    (($# == 0)) || misuse
     need "${build_packages[@]}" libz-mingw-w64-dev zip git
     fetch_source utf8proc
     fetch_source zydis

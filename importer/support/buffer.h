@@ -1,4 +1,4 @@
-/* A growable run of bytes or text. It starts as {0}, and `data`, once set, ends with a NUL. */
+/* Growable bytes or text. It starts as {0}, and `data`, once set, ends with a NUL. */
 #ifndef SUPPORT_BUFFER_H
 #define SUPPORT_BUFFER_H
 

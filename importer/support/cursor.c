@@ -28,6 +28,18 @@ uint64_t cursor_u64(byte_cursor *cursor)
     return little_endian(cursor, 8);
 }
 
+uint64_t cursor_varint(byte_cursor *cursor)
+{
+    uint64_t number = 0;
+    uint8_t byte = 0x80;
+
+    for (unsigned shift = 0; byte & 0x80 && shift < 64; shift += 7) {
+        byte = cursor_u8(cursor);
+        number |= (uint64_t)(byte & 0x7F) << shift;
+    }
+    return number;
+}
+
 bool cursor_read(byte_cursor *cursor, void *out, size_t size)
 {
     const uint8_t *bytes = cursor_bytes(cursor, size);

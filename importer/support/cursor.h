@@ -46,6 +46,8 @@ static inline uint8_t cursor_u8(byte_cursor *cursor)
 uint16_t cursor_u16(byte_cursor *cursor);
 uint32_t cursor_u32(byte_cursor *cursor);
 uint64_t cursor_u64(byte_cursor *cursor);
+/* LEB128: seven bits a byte, lowest first. */
+uint64_t cursor_varint(byte_cursor *cursor);
 /* Copies `size` bytes, or zeroes `out`. */
 bool cursor_read(byte_cursor *cursor, void *out, size_t size);
 /* Steps over a NUL-terminated string and returns it. */

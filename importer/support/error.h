@@ -23,6 +23,9 @@ typedef struct {
     char hint[1024];
 } error_info;
 
+/* For a caller that does not need the reason. */
+#define IGNORE_ERROR (&(error_info){0})
+
 /* These all return false, for `return error_set(error, ...)`. */
 bool error_set(error_info *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A wrong command line: exit code 2. */

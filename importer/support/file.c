@@ -1,6 +1,7 @@
 /* Whole-file reads, all-or-nothing writes and folder trees, on top of the platform's calls. */
 #include "support/file.h"
 
+#include "support/link.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/platform.h"
@@ -11,18 +12,32 @@
 
 bool file_exists(const char *path)
 {
-    file_info info;
-    error_info ignored;
-
-    return file_stat(path, &info, &ignored);
+    return file_stat(path, &(file_info){0}, IGNORE_ERROR);
 }
 
 bool file_is_folder(const char *path)
 {
     file_info info;
-    error_info ignored;
 
-    return file_stat(path, &info, &ignored) && info.is_folder;
+    return file_stat(path, &info, IGNORE_ERROR) && info.is_folder;
+}
+
+bool file_is_regular(const char *path)
+{
+    file_info info;
+
+    return file_stat(path, &info, IGNORE_ERROR) && info.is_regular;
+}
+
+size_t file_read_start(const char *path, void *bytes, size_t size)
+{
+    FILE *file = NULL;
+
+    if (!file_is_regular(path) || !file_open(path, "rb", &file, IGNORE_ERROR))
+        return 0;
+    size = fread(bytes, 1, size, file);
+    fclose(file);
+    return size;
 }
 
 bool file_read(const char *path, byte_buffer *contents, error_info *error)
@@ -67,13 +82,11 @@ char *file_unique_path(const char *folder, const char *prefix)
 
 bool file_output_open(file_output *output, const char *path, error_info *error)
 {
-    file_info info;
-    error_info ignored;
-    bool exists = file_stat(path, &info, &ignored);
-    char *target = exists && platform_is_link(path) ? path_resolve(path) : NULL;
+    bool exists = file_exists(path);
+    char *target = exists && link_exists(path) ? path_resolve(path) : NULL;
 
     *output = (file_output){.path = target ? target : text_copy(path)};
-    if (!exists || info.is_regular) {
+    if (!exists || file_is_regular(path)) {
         char *folder = path_folder(output->path);
 
         output->temporary = file_unique_path(folder, ".nxprof-partial");
@@ -190,12 +203,11 @@ bool folder_make_numbered(const char *parent, const char *prefix, char **path, e
 bool folder_remove(const char *path)
 {
     string_list names = {0};
-    error_info ignored;
 
     if (!path)
         return true;
-    if (!platform_is_link(path) && file_is_folder(path))
-        platform_list_folder(path, &names, &ignored);
+    if (!link_exists(path) && file_is_folder(path))
+        platform_list_folder(path, &names, IGNORE_ERROR);
     for (size_t i = 0; i < names.count; i++) {
         char *child = path_join(path, names.items[i]);
 

@@ -19,6 +19,7 @@ typedef struct {
 bool file_stat(const char *path, file_info *info, error_info *error);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
 /* Whether both exist and are one file. */
 bool file_is_same(const char *a, const char *b);
 
@@ -27,6 +28,8 @@ bool file_open(const char *path, const char *mode, FILE **file, error_info *erro
 bool file_seek(FILE *file, uint64_t offset);
 /* Appends the whole file to `contents`. */
 bool file_read(const char *path, byte_buffer *contents, error_info *error);
+/* Reads up to `size` bytes of a regular file, and returns how many. Any failure gives 0. */
+size_t file_read_start(const char *path, void *bytes, size_t size);
 /* Replaces the file in one step, or leaves it as it was. */
 bool file_write(const char *path, const void *bytes, size_t size, error_info *error);
 

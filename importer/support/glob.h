@@ -1,4 +1,4 @@
-/* Wildcard matching of a whole text: `*` is any run, folders included, and `?` one character.
+/* Wildcard matching of a whole text: `*` is any text, folders included, and `?` one character.
  *
  * Every other character stands for itself, so `operator[]` needs no escaping. */
 #ifndef SUPPORT_GLOB_H

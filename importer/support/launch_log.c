@@ -6,15 +6,12 @@
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/system.h"
-#include "support/utf8.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-static bool enabled(void)
-{
-    return environment_is_on("NEXUS_PROFILE_TRACE");
-}
+#define SWITCH "NEXUS_PROFILE_TRACE"
 
 /* Where the first word that suggests a secret starts, or NULL. */
 static const char *secret_name(const char *text)
@@ -78,32 +75,38 @@ static void append_list(byte_buffer *line, const char *key, const string_list *l
     buffer_append_char(line, ']');
 }
 
-static void append_launch(byte_buffer *line, const process_options *options)
+/* `reason` is why it did not start, or NULL. */
+static void print_launch(const char *what, const process_options *options, const char *reason)
 {
     char *folder = path_absolute(options->folder ? options->folder : ".");
+    byte_buffer line = {0};
 
-    buffer_printf(line, " epoch_ms=%" PRId64, clock_epoch_ms());
-    append_list(line, "arguments", options->arguments);
-    append_list(line, "variables", options->variables);
-    buffer_append_text(line, " folder=");
-    append_quoted(line, folder, NULL);
+    buffer_printf(&line, " epoch_ms=%" PRId64, clock_epoch_ms());
+    append_list(&line, "arguments", options->arguments);
+    append_list(&line, "variables", options->variables);
+    buffer_append_text(&line, " folder=");
+    append_quoted(&line, folder, NULL);
+    if (reason) {
+        buffer_append_text(&line, " reason=");
+        append_quoted(&line, reason, NULL);
+    }
+    note_print("process %s%s", what, line.data);
+    buffer_free(&line);
     free(folder);
 }
 
 void launch_log_started(const process_options *options, uint32_t id)
 {
-    byte_buffer line = {0};
+    char what[32];
 
-    if (!enabled())
-        return;
-    append_launch(&line, options);
-    note_print("process started: pid=%" PRIu32 "%s", id, line.data);
-    buffer_free(&line);
+    snprintf(what, sizeof what, "started: pid=%" PRIu32, id);
+    if (environment_is_on(SWITCH))
+        print_launch(what, options, NULL);
 }
 
 void launch_log_ended(const process_result *result, uint64_t elapsed_ms)
 {
-    if (enabled())
+    if (environment_is_on(SWITCH))
         note_print("process ended: pid=%" PRIu32 " elapsed_ms=%" PRIu64 " %s=%d", result->id,
                    elapsed_ms, result->signal ? "signal" : "exit_code",
                    result->signal ? result->signal : result->exit_code);
@@ -111,13 +114,6 @@ void launch_log_ended(const process_result *result, uint64_t elapsed_ms)
 
 void launch_log_failed(const process_options *options, const char *reason)
 {
-    byte_buffer line = {0};
-
-    if (!enabled())
-        return;
-    append_launch(&line, options);
-    buffer_append_text(&line, " reason=");
-    append_quoted(&line, reason, NULL);
-    note_print("process not started:%s", line.data);
-    buffer_free(&line);
+    if (environment_is_on(SWITCH))
+        print_launch("not started:", options, reason);
 }

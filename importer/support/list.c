@@ -73,6 +73,21 @@ void strings_sort(string_list *list)
     ARRAY_SORT(list, compare_strings);
 }
 
+void strings_sort_unique(string_list *list)
+{
+    size_t kept = 0;
+
+    strings_sort(list);
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept && strcmp(list->items[kept - 1], list->items[i]) == 0)
+            free(list->items[i]);
+        else
+            list->items[kept++] = list->items[i];
+    }
+    if (kept)
+        list->items[list->count = kept] = NULL;
+}
+
 void strings_free(string_list *list)
 {
     for (size_t i = 0; i < list->count; i++)

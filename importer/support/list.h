@@ -127,6 +127,8 @@ void strings_split(string_list *list, const char *text, char separator);
 bool strings_contain(const string_list *list, const char *text);
 /* Sorts by bytes. */
 void strings_sort(string_list *list);
+/* The same, and drops repeats. */
+void strings_sort_unique(string_list *list);
 void strings_free(string_list *list);
 
 #endif

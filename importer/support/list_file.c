@@ -13,8 +13,7 @@ static void append_tidied(byte_buffer *out, const char *text, const char *end)
     static const struct {
         const char *from;
         char to;
-    } changes[] = {
-        {"\r\n", '\n'}, {"\r", '\n'}, {"\t", ' '}, {"\xC2\xA0", ' '}, {"\xEF\xBB\xBF", ' '}};
+    } changes[] = {{"\r\n", '\n'}, {"\r", '\n'}, {"\t", ' '}, {"\xC2\xA0", ' '}, {UTF8_MARK, ' '}};
 
     while (text < end) {
         size_t i = 0;

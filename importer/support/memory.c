@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static _Noreturn void out_of_memory(void)
 {
@@ -47,6 +48,14 @@ char *text_copy_n(const char *text, size_t size)
     return copy;
 }
 
+void text_replace(char **owned, const char *text)
+{
+    char *copy = text_copy(text);
+
+    free(*owned);
+    *owned = copy;
+}
+
 char *text_format(const char *format, ...)
 {
     va_list arguments;
@@ -76,22 +85,14 @@ bool text_ends_with(const char *text, const char *suffix)
     return size >= suffix_size && strcmp(text + size - suffix_size, suffix) == 0;
 }
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 bool text_starts_with_nocase(const char *text, const char *prefix)
 {
-    for (; *prefix; text++, prefix++)
-        if (lower(*text) != lower(*prefix))
-            return false;
-    return true;
+    return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool text_equal_nocase(const char *a, const char *b)
 {
-    return strlen(a) == strlen(b) && text_starts_with_nocase(a, b);
+    return strcasecmp(a, b) == 0;
 }
 
 bool text_ends_with_nocase(const char *text, const char *suffix)

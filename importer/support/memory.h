@@ -18,6 +18,8 @@ void *memory_resize(void *memory, size_t count, size_t item_size) __attribute__(
 char *text_copy(const char *text) __attribute__((returns_nonnull));
 /* Copies `size` bytes and adds a terminator. */
 char *text_copy_n(const char *text, size_t size) __attribute__((returns_nonnull));
+/* Frees what `*owned` was, and makes it a copy of `text`. */
+void text_replace(char **owned, const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 
 bool text_starts_with(const char *text, const char *prefix);

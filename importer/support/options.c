@@ -2,7 +2,6 @@
 #include "support/options.h"
 
 #include "support/buffer.h"
-#include "support/memory.h"
 
 #include <errno.h>
 #include <math.h>
@@ -64,6 +63,49 @@ static const char *store_value(const option_spec *option, const char *value)
     return NULL;
 }
 
+static void print_options(const option_spec *option)
+{
+    enum { LABEL_WIDTH = 24 };
+
+    for (; option && (option->name || option->more); option++) {
+        string_list names = {0};
+        byte_buffer label = {0};
+
+        print_options(option->more);
+        if (!option->name)
+            continue;
+        strings_split(&names, option->name, '|');
+        for (size_t i = 0; i < names.count; i++)
+            buffer_printf(&label, "%s%s%s", i ? ", " : "", names.items[i][1] ? "--" : "-",
+                          names.items[i]);
+        if (option->value_name)
+            buffer_printf(&label, " %s", option->value_name);
+        if (label.size > LABEL_WIDTH)
+            buffer_printf(&label, "\n  %*s", LABEL_WIDTH, "");
+        printf("  %-*s  %s\n", LABEL_WIDTH, buffer_text(&label), option->help);
+        buffer_free(&label);
+        strings_free(&names);
+    }
+}
+
+static void print_help(const command_spec *command)
+{
+    const char *operands = command->operands ? command->operands : "";
+    string_list examples = {0};
+
+    printf("usage: %s [OPTIONS]%s%s\n\n%s\n\noptions:\n", command->name, *operands ? " " : "",
+           operands, command->summary);
+    print_options(command->options);
+    print_options(help_option);
+    if (command->example) {
+        strings_split(&examples, command->example, '\n');
+        printf("\nexample%s:\n", examples.count > 1 ? "s" : "");
+    }
+    for (size_t i = 0; i < examples.count; i++)
+        printf("  %s\n", examples.items[i]);
+    strings_free(&examples);
+}
+
 /* Leaves `*index` on the last word used. */
 static bool parse_option(const command_spec *command, int argc, char **argv, int *index,
                          error_info *error)
@@ -75,7 +117,7 @@ static bool parse_option(const command_spec *command, int argc, char **argv, int
     const option_spec *option = find_option(command->options, name, size);
 
     if (!option && find_option(help_option, name, size)) {
-        options_print_help(command);
+        print_help(command);
         return error_exit(error, EXIT_OK);
     }
     if (!option)
@@ -122,47 +164,4 @@ bool options_parse(const command_spec *command, int argc, char **argv, string_li
 {
     return parse_words(command, argc, argv, operands, error) ||
            error_hint(error, "see `%s --help`", command->name);
-}
-
-static void print_options(const option_spec *option)
-{
-    enum { LABEL_WIDTH = 24 };
-
-    for (; option && (option->name || option->more); option++) {
-        string_list names = {0};
-        byte_buffer label = {0};
-
-        print_options(option->more);
-        if (!option->name)
-            continue;
-        strings_split(&names, option->name, '|');
-        for (size_t i = 0; i < names.count; i++)
-            buffer_printf(&label, "%s%s%s", i ? ", " : "", names.items[i][1] ? "--" : "-",
-                          names.items[i]);
-        if (option->value_name)
-            buffer_printf(&label, " %s", option->value_name);
-        if (label.size > LABEL_WIDTH)
-            buffer_printf(&label, "\n  %*s", LABEL_WIDTH, "");
-        printf("  %-*s  %s\n", LABEL_WIDTH, buffer_text(&label), option->help);
-        buffer_free(&label);
-        strings_free(&names);
-    }
-}
-
-void options_print_help(const command_spec *command)
-{
-    const char *operands = command->operands ? command->operands : "";
-    string_list examples = {0};
-
-    printf("usage: %s [OPTIONS]%s%s\n\n%s\n\noptions:\n", command->name, *operands ? " " : "",
-           operands, command->summary);
-    print_options(command->options);
-    print_options(help_option);
-    if (command->example) {
-        strings_split(&examples, command->example, '\n');
-        printf("\nexample%s:\n", examples.count > 1 ? "s" : "");
-    }
-    for (size_t i = 0; i < examples.count; i++)
-        printf("  %s\n", examples.items[i]);
-    strings_free(&examples);
 }

@@ -43,6 +43,5 @@ typedef struct {
  * For --help it prints the help and returns false with a silent error whose exit code is 0. */
 bool options_parse(const command_spec *command, int argc, char **argv, string_list *operands,
                    error_info *error);
-void options_print_help(const command_spec *command);
 
 #endif

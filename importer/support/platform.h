@@ -8,7 +8,6 @@
 
 char *platform_full_path(const char *path);
 bool platform_is_program(const char *path);
-bool platform_is_link(const char *path);
 char *platform_temporary_folder(void);
 /* FOLDER/PREFIX-random, for the platforms to call. */
 char *file_unique_path(const char *folder, const char *prefix);
@@ -29,19 +28,5 @@ void process_changed_environment(const string_list *changes, string_list *settin
 /* Runs `program`, a path, to its end. Calls launch_log_started once it has a process id. */
 bool platform_run(const char *program, const process_options *options, process_result *result,
                   error_info *error);
-
-/* The first function of each kind returns NULL on failure. */
-typedef struct platform_thread platform_thread;
-platform_thread *platform_thread_start(void (*run)(void *context), void *context);
-/* Waits for its end, and frees it. */
-void platform_thread_join(platform_thread *thread);
-
-/* Each raise lets one await pass, which then sees all that came before the raise. */
-typedef struct platform_signal platform_signal;
-platform_signal *platform_signal_new(void);
-void platform_signal_raise(platform_signal *signal);
-void platform_signal_await(platform_signal *signal);
-/* Accepts what platform_signal_new returned. */
-void platform_signal_free(platform_signal *signal);
 
 #endif

@@ -52,9 +52,19 @@ void utf8_append_repaired(byte_buffer *out, const char *text, size_t size)
     }
 }
 
+char *utf8_repaired(const char *text, size_t most_bytes)
+{
+    byte_buffer out = {0};
+
+    if (!text)
+        return NULL;
+    utf8_append_repaired(&out, text, strnlen(text, most_bytes));
+    return buffer_take(&out);
+}
+
 void utf8_append_file_text(byte_buffer *out, const char *bytes, size_t size)
 {
-    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
+    if (size >= 3 && memcmp(bytes, UTF8_MARK, 3) == 0)
         utf8_append_repaired(out, bytes + 3, size - 3);
     else if (size >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0)
         utf8_append_converted(out, bytes + 2, size - 2, ENCODING_UTF16_LE);

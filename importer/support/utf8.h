@@ -6,7 +6,8 @@
 
 #include <stdint.h>
 
-enum { UTF8_INVALID = 0x110000, UTF8_REPLACEMENT = 0xfffd };
+enum { UTF8_INVALID = 0x110000, UTF8_REPLACEMENT = 0xfffd, UTF8_WHOLE = INT32_MAX };
+#define UTF8_MARK "\xef\xbb\xbf"
 #define UTF8_REPLACEMENT_TEXT "\xef\xbf\xbd"
 
 typedef enum { ENCODING_UTF16_LE, ENCODING_UTF16_BE, ENCODING_WINDOWS_1252 } text_encoding;
@@ -21,6 +22,8 @@ size_t utf8_columns(uint32_t code_point);
 void utf8_append(byte_buffer *out, uint32_t code_point);
 /* Each bad byte becomes U+FFFD. */
 void utf8_append_repaired(byte_buffer *out, const char *text, size_t size);
+/* The same for the start of a string, as a string to free. NULL stays NULL. */
+char *utf8_repaired(const char *text, size_t most_bytes);
 void utf8_append_converted(byte_buffer *out, const void *bytes, size_t size, text_encoding from);
 /* A text file: UTF-8, or UTF-16 if its byte order mark says so. A mark is dropped, and what cannot
  * be read becomes U+FFFD. */

@@ -1,31 +1,42 @@
-/* The two threads take turns with `job` and `context`, and each passes the turn by a signal. */
+/* The two threads take turns with `job` and `context`, and each passes the turn by a semaphore.
+ * On Windows these calls are mingw-w64's. */
 #include "support/worker.h"
 
 #include "support/memory.h"
-#include "support/platform.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
 
 struct worker {
-    platform_thread *thread;
-    platform_signal *given, *done;
+    pthread_t thread;
+    sem_t given, done;
     void (*job)(void *context); /* NULL ends the thread */
     void *context;
     bool is_busy;
 };
 
-static void serve(void *context)
+static void await(sem_t *turn)
+{
+    while (sem_wait(turn) != 0 && errno == EINTR)
+        continue;
+}
+
+static void *serve(void *context)
 {
     worker *helper = context;
 
-    for (platform_signal_await(helper->given); helper->job; platform_signal_await(helper->given)) {
+    for (await(&helper->given); helper->job; await(&helper->given)) {
         helper->job(helper->context);
-        platform_signal_raise(helper->done);
+        sem_post(&helper->done);
     }
+    return NULL;
 }
 
 static void discard(worker *helper)
 {
-    platform_signal_free(helper->given);
-    platform_signal_free(helper->done);
+    sem_destroy(&helper->given);
+    sem_destroy(&helper->done);
     free(helper);
 }
 
@@ -33,9 +44,8 @@ worker *worker_start(void)
 {
     worker *helper = memory_alloc(1, sizeof *helper);
 
-    helper->given = platform_signal_new();
-    helper->done = platform_signal_new();
-    if (helper->given && helper->done && (helper->thread = platform_thread_start(serve, helper)))
+    if (sem_init(&helper->given, 0, 0) == 0 && sem_init(&helper->done, 0, 0) == 0 &&
+        pthread_create(&helper->thread, NULL, serve, helper) == 0)
         return helper;
     discard(helper);
     return NULL;
@@ -51,14 +61,14 @@ void worker_give(worker *helper, void (*job)(void *context), void *context)
     helper->job = job;
     helper->context = context;
     helper->is_busy = true;
-    platform_signal_raise(helper->given);
+    sem_post(&helper->given);
 }
 
 void worker_wait(worker *helper)
 {
     if (!helper || !helper->is_busy)
         return;
-    platform_signal_await(helper->done);
+    await(&helper->done);
     helper->is_busy = false;
 }
 
@@ -67,6 +77,6 @@ void worker_stop(worker *helper)
     if (!helper)
         return;
     worker_give(helper, NULL, NULL);
-    platform_thread_join(helper->thread);
+    pthread_join(helper->thread, NULL);
     discard(helper);
 }

@@ -16,7 +16,7 @@ UTF8PROC = ROOT / "build/sources/utf8proc"
 SUPPORT = ROOT / "importer/support"
 WIN64 = ["clang-19", "--target=x86_64-w64-mingw32", "-w", "-D__USE_MINGW_ANSI_STDIO=1",
          "-DUTF8PROC_STATIC", f"-I{UTF8PROC}", f"-I{SUPPORT.parent}",
-         f"-include{SUPPORT}/win32/console.h"]
+         f"-include{SUPPORT}/win32/console.h", "-pthread", "-static"]
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@
 #include "support/buffer.h"
 #include "support/memory.h"
 #include "support/names/demangle.h"
-#include "support/names/rust_names.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -9,4 +9,9 @@ char *name_for_display(const char *symbol);
 /* A display name without its return type and parameters: "int a::f<int>(int)" gives "a::f<int>". */
 char *name_without_signature(const char *name);
 
+/* Rust's legacy symbols are Itanium ones, whose parts have escapes and end in a hash. This makes
+ * "_$LT$a..B$GT$::f::h0123456789abcdef" into "<a::B>::f", as the v0 scheme spells it. Gives NULL if
+ * the symbol is not Rust's. */
+char *rust_name_tidy(const char *symbol, const char *demangled);
+
 #endif

@@ -1,5 +1,5 @@
 /* Undoes the escapes of Rust's legacy scheme, which LLVM's demangler leaves in. */
-#include "support/names/rust_names.h"
+#include "support/names/display.h"
 
 #include "support/buffer.h"
 #include "support/memory.h"

@@ -1,10 +1,10 @@
 /* Files, folders and paths on POSIX. */
 #include "support/file.h"
 
+#include "support/link.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/platform.h"
-#include "support/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -124,7 +124,12 @@ bool platform_is_program(const char *path)
     return access(path, X_OK) == 0 && stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-bool platform_is_link(const char *path)
+bool link_make(const char *target, const char *path, error_info *error)
+{
+    return symlink(target, path) == 0 || error_errno(error, "cannot link %s to %s", path, target);
+}
+
+bool link_exists(const char *path)
 {
     struct stat status;
 

@@ -1,6 +1,7 @@
 /* Files, folders and paths on Windows, through the wide functions only. */
 #include "support/file.h"
 
+#include "support/link.h"
 #include "support/memory.h"
 #include "support/path.h"
 #include "support/platform.h"
@@ -29,16 +30,24 @@ static HANDLE open_handle(const char *path, DWORD access, DWORD disposition)
     return file;
 }
 
+static DWORD attributes_of(const char *path)
+{
+    wchar_t *wide = wide_path(path);
+    DWORD attributes = GetFileAttributesW(wide);
+
+    free(wide);
+    return attributes == INVALID_FILE_ATTRIBUTES ? 0 : attributes;
+}
+
 /* After a failure on `path`: pauses and returns true, if it is one that passes. Virus scanners and
  * indexers briefly hold each new file open, and a file whose deletion is pending denies access. */
 static bool should_retry(const char *path, int *retries)
 {
     DWORD code = GetLastError();
-    file_info info;
     bool may_pass = (code == ERROR_ACCESS_DENIED || code == ERROR_SHARING_VIOLATION ||
                      code == ERROR_DELETE_PENDING) &&
                     (*retries)++ < MOST_RETRIES &&
-                    !(file_stat(path, &info, &(error_info){0}) && info.is_folder);
+                    !(attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
 
     if (may_pass)
         Sleep(RETRY_MS);
@@ -229,18 +238,13 @@ bool path_of_executable(char **path, error_info *error)
 bool platform_is_program(const char *path)
 {
     file_info info;
-    error_info ignored;
 
-    return file_stat(path, &info, &ignored) && info.is_regular;
+    return file_stat(path, &info, IGNORE_ERROR) && info.is_regular;
 }
 
-bool platform_is_link(const char *path)
+bool link_exists(const char *path)
 {
-    wchar_t *wide = wide_path(path);
-    DWORD attributes = GetFileAttributesW(wide);
-
-    free(wide);
-    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
+    return attributes_of(path) & FILE_ATTRIBUTE_REPARSE_POINT;
 }
 
 char *platform_temporary_folder(void)

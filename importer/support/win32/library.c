@@ -10,12 +10,11 @@
 static char *find_library(const char *name)
 {
     string_list folders = {0};
-    error_info ignored;
     char *found = NULL, *own_folder = NULL;
 
     if (path_name(name) != name)
         return text_copy(name);
-    if (path_executable_folder(&own_folder, &ignored))
+    if (path_executable_folder(&own_folder, IGNORE_ERROR))
         strings_add_owned(&folders, own_folder);
     path_search_folders(&folders);
     for (size_t i = 0; i < folders.count && !found; i++) {

@@ -1,9 +1,9 @@
+/* Makes links on Windows. */
 #include "support/link.h"
 
 #include "support/buffer.h"
 #include "support/file.h"
 #include "support/memory.h"
-#include "support/platform.h"
 #include "support/win32/wide.h"
 
 #include <string.h>
@@ -62,9 +62,4 @@ bool link_make(const char *target, const char *path, error_info *error)
     free(wide);
     free(wide_target);
     return ok;
-}
-
-bool link_exists(const char *path)
-{
-    return platform_is_link(path);
 }

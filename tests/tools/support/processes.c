@@ -6,6 +6,7 @@
 #include "support/path.h"
 #include "support/process.h"
 #include "support/system.h"
+#include "support/worker.h"
 
 #include <string.h>
 
@@ -197,6 +198,26 @@ static void libraries_load_or_say_why(void **state UNUSED)
     free(path);
 }
 
+static void count_one(void *count)
+{
+    ++*(int *)count;
+}
+
+static void a_worker_does_every_job_in_turn(void **state UNUSED)
+{
+    worker *helper = worker_start();
+    int count = 0;
+
+    assert_non_null(helper);
+    for (int i = 0; i < 1000; i++)
+        worker_give(helper, count_one, &count);
+    worker_wait(helper);
+    assert_int_equal(count, 1000);
+    worker_give(helper, count_one, &count);
+    worker_stop(helper);
+    assert_int_equal(count, 1001);
+}
+
 int test_processes(void)
 {
     const struct CMUnitTest processes[] = {
@@ -208,6 +229,7 @@ int test_processes(void)
         cmocka_unit_test(launch_lines_withhold_secrets),
         cmocka_unit_test(a_failed_launch_says_why),
         cmocka_unit_test(libraries_load_or_say_why),
+        cmocka_unit_test(a_worker_does_every_job_in_turn),
     };
 
     return cmocka_run_group_tests(processes, NULL, NULL);

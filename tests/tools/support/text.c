@@ -43,6 +43,11 @@ static void string_lists_end_with_null(void **state UNUSED)
     assert_string_equal(list.items[0], "");
     assert_string_equal(list.items[2], "b");
     assert_null(list.items[3]);
+    strings_split(&list, "a,b,b", ',');
+    strings_sort_unique(&list);
+    assert_int_equal(list.count, 3);
+    assert_string_equal(list.items[2], "b");
+    assert_null(list.items[3]);
     strings_free(&list);
 }
 
