@@ -81,10 +81,9 @@ target_include_directories(nxprof-bitcode SYSTEM PRIVATE "${c_headers}")
 nxp_compiler_part(nxprof-bitcode)
 nxp_stage(nxprof-bitcode lib/nxprof)
 
-add_library(nxp_driver STATIC
-  driver/bitcode_route.c driver/build.c driver/compose.c driver/flags.c driver/launch.c
-  driver/link.c driver/mend.c driver/plan.c driver/request.c
-  driver/response.c driver/scratch.c driver/toolchain.c)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
+list(FILTER driver_sources EXCLUDE REGEX "/(main|scanner)\\.c$")
+add_library(nxp_driver STATIC ${driver_sources})
 target_link_libraries(nxp_driver PRIVATE nxp_target)
 nxp_compiler_part(nxp_driver)
 target_compile_definitions(nxp_driver PRIVATE "NXP_PLUGIN_HOMES=\"${plugin_homes}\"")

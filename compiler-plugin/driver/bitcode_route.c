@@ -1,9 +1,8 @@
 /* Runs Clang's jobs in its place, and turns each compile into three: Clang optimises, the bitcode
  * tool instruments, and Clang generates code without optimising again. */
-#include "driver/bitcode_route.h"
+#include "driver/build.h"
 
 #include "driver/launch.h"
-#include "driver/link.h"
 #include "driver/scratch.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -51,12 +50,6 @@ static quoting_style quoting_of(const string_list *job)
                                                                                 : QUOTING_POSIX;
 }
 
-static void replace(string_list *job, size_t index, const char *word)
-{
-    free(job->items[index]);
-    job->items[index] = text_copy(word);
-}
-
 static bool run_and_free(const route *state, string_list *job)
 {
     bool ok = launch((process_options){.arguments = job}, quoting_of(job), state->error);
@@ -71,9 +64,9 @@ static bool optimise(const route *state, const string_list *job, const char *mod
 
     strings_add_all(&step, job);
     /* A split LTO unit would be two modules in one file, which LLVM-C cannot read. */
-    replace(&step, find_action(job),
-            job_find(job, "-fsplit-lto-unit") ? "-emit-llvm" : "-emit-llvm-bc");
-    replace(&step, job_find(job, "-o") + 1, module);
+    text_replace(&step.items[find_action(job)],
+                 job_find(job, "-fsplit-lto-unit") ? "-emit-llvm" : "-emit-llvm-bc");
+    text_replace(&step.items[job_find(job, "-o") + 1], module);
     return run_and_free(state, &step);
 }
 
@@ -85,8 +78,8 @@ static bool instrument(const route *state, const char *module, const char *instr
     byte_buffer text = {0};
     bool ok = true;
 
-    strings_add_owned(
-        &step, toolchain_own_file(state->tools, "lib/nxprof/nxprof-bitcode" HOST_EXE_SUFFIX));
+    strings_add_owned(&step,
+                      path_join(state->tools->prefix, "lib/nxprof/nxprof-bitcode" HOST_EXE_SUFFIX));
     strings_addf(&step, "--llvm=%s", state->tools->llvm_library);
     strings_addf(&step, "--llvm-version=%u", state->tools->version);
     if (rules_path) {
@@ -126,8 +119,8 @@ static bool generate(const route *state, const string_list *job, const char *ins
     string_list step = {0};
 
     strings_add_all(&step, job);
-    replace(&step, language + 1, "ir");
-    replace(&step, language + 2, instrumented);
+    text_replace(&step.items[language + 1], "ir");
+    text_replace(&step.items[language + 2], instrumented);
     rename_reports(&step);
     strings_add(&step, "-disable-llvm-passes");
     return run_and_free(state, &step);
@@ -148,7 +141,6 @@ static bool compile(const route *state, const string_list *job)
 static bool run_job(const route *state, const string_list *job, bool is_link)
 {
     const char *output = job_output(job);
-    file_info info;
     bool ok;
 
     if (is_link)
@@ -157,8 +149,7 @@ static bool run_job(const route *state, const string_list *job, bool is_link)
              ? compile(state, job)
              : launch((process_options){.arguments = job}, quoting_of(job), state->error);
     /* As Clang does, leave no output of an earlier build that could pass for this one's. */
-    if (!ok && output && strcmp(output, "-") != 0 && file_stat(output, &info, &(error_info){0}) &&
-        info.is_regular)
+    if (!ok && output && strcmp(output, "-") != 0 && file_is_regular(output))
         file_remove(output);
     return ok;
 }

@@ -1,11 +1,8 @@
 /* A compile by the plugin route is one run of Clang. Anything else first asks for its plan. */
 #include "driver/build.h"
 
-#include "driver/bitcode_route.h"
 #include "driver/compose.h"
 #include "driver/launch.h"
-#include "driver/link.h"
-#include "driver/mend.h"
 #include "nxp_hash.h"
 #include "pass/target.h"
 #include "support/file.h"
@@ -82,20 +79,6 @@ static bool mark_preprocessed_output(const request *command, const string_list *
     return fclose(out) == 0 || error_errno(error, "cannot write %s", path);
 }
 
-static bool make_plan(build_plan *plan, const request *command, const toolchain *tools,
-                      const string_list *extra, error_info *error)
-{
-    string_list arguments = {0};
-    bool ok;
-
-    plan_free(plan);
-    compose_command(&arguments, command, tools, extra);
-    ok = plan_make(plan, &arguments, command->quoting, error) &&
-         (plan->jobs.count == 0 || target_check(plan->target, error));
-    strings_free(&arguments);
-    return ok;
-}
-
 /* Clang's driver writes the entry for -MJ, but not while it only shows its plan. So it runs once
  * more without its jobs, and the option that says so is taken out of the entry. */
 static bool write_compile_entry(const request *command, const toolchain *tools, string_list *extra,
@@ -126,13 +109,14 @@ static bool run_planned(const request *command, const toolchain *tools, string_l
     build_plan plan = {0};
 
     if (!mend_add_options(extra, command, tools, error) ||
-        !make_plan(&plan, command, tools, extra, error))
+        !plan_make(&plan, command, tools, extra, error) ||
+        (plan.jobs.count > 0 && !target_check(plan.target, error)))
         goto done;
     links = plan_link_job(&plan) != NULL;
     if (links && !link_add_options(extra, command, tools, &plan, error))
         goto done;
     if (tools->route == ROUTE_BITCODE && !only_shows && bitcode_route_is_needed(&plan))
-        ok = (!links || make_plan(&plan, command, tools, extra, error)) &&
+        ok = (!links || plan_make(&plan, command, tools, extra, error)) &&
              bitcode_route_run(&plan, command, tools, error) &&
              (!command->compile_entry || write_compile_entry(command, tools, extra, error));
     else

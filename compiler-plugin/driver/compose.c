@@ -2,6 +2,7 @@
 #include "driver/compose.h"
 
 #include "support/memory.h"
+#include "support/path.h"
 #include "support/rules.h"
 #include "support/system.h"
 
@@ -37,7 +38,7 @@ void compose_command(string_list *out, const request *command, const toolchain *
         }
         /* <nxprof.h> has to be found without -profile too. */
         strings_add(out, command->mode == MODE_CL ? "-imsvc" : "-idirafter");
-        strings_add_owned(out, toolchain_own_file(tools, "include"));
+        strings_add_owned(out, path_join(tools->prefix, "include"));
         if (extra)
             strings_add_all(out, extra);
         strings_add(out, "--end-no-unused-arguments");

@@ -1,5 +1,5 @@
 /* Checks each -profile flag and list file here, so that a mistake is reported once and early. */
-#include "driver/flags.h"
+#include "driver/request.h"
 
 #include "support/list_file.h"
 #include "support/memory.h"
@@ -56,8 +56,7 @@ static bool set_route(request *command, const char *name, error_info *error)
 
 bool flags_set_clang(request *command, const char *program, error_info *error)
 {
-    free(command->clang);
-    command->clang = text_copy(program);
+    text_replace(&command->clang, program);
     return *program || error_misuse(error, FLAG_CLANG " needs the name of a program");
 }
 

@@ -1,12 +1,12 @@
 /* The runtime is an archive that only a hook's name pulls in. So a link without it fails on that
  * name, and a link with nothing instrumented silently succeeds. Both deserve better words. */
-#include "driver/link.h"
+#include "driver/build.h"
 
 #include "driver/compose.h"
 #include "driver/launch.h"
 #include "nxp_image.h"
+#include "nxp_pe.h"
 #include "pass/target.h"
-#include "support/cursor.h"
 #include "support/file.h"
 #include "support/glob.h"
 #include "support/memory.h"
@@ -125,42 +125,29 @@ bool link_run(const string_list *arguments, quoting_style style, const request *
     return ok;
 }
 
-static bool lacks_table(byte_cursor headers)
+/* The start of a file. */
+typedef struct {
+    nxp_pe pe;
+    size_t size;
+    uint8_t bytes[8192];
+} image_start;
+
+static const void *at_offset(const nxp_pe *pe, uint64_t offset, uint64_t size)
 {
-    enum { PE_POINTER = 0x3C, PE_SIGNATURE = 0x4550, SECTION_SIZE = 40 };
-    unsigned sections, optional_size;
+    const image_start *start = (const image_start *)pe;
 
-    cursor_seek(&headers, PE_POINTER);
-    cursor_seek(&headers, cursor_u32(&headers));
-    if (cursor_u32(&headers) != PE_SIGNATURE)
-        return false;
-    cursor_u16(&headers);
-    sections = cursor_u16(&headers);
-    cursor_bytes(&headers, 12);
-    optional_size = cursor_u16(&headers);
-    cursor_bytes(&headers, 2 + optional_size);
-    for (unsigned i = 0; i < sections; i++) {
-        const uint8_t *section = cursor_bytes(&headers, SECTION_SIZE);
-
-        if (!section || memcmp(section, NXP_IMAGE_SECTION, sizeof NXP_IMAGE_SECTION) == 0)
-            return false;
-    }
-    return true;
+    return offset + size <= start->size ? start->bytes + offset : NULL;
 }
 
 void link_check_image(const char *path)
 {
-    uint8_t headers[8192];
-    error_info ignored = {0};
-    file_info info;
-    FILE *file;
-    size_t size;
+    image_start start = {0};
 
-    if (!file_stat(path, &info, &ignored) || !info.is_regular ||
-        !file_open(path, "rb", &file, &ignored))
+    start.size = file_read_start(path, start.bytes, sizeof start.bytes);
+    if (nxp_pe_read_headers(&start.pe, at_offset) != NXP_PE_OK)
         return;
-    size = fread(headers, 1, sizeof headers, file);
-    fclose(file);
-    if (lacks_table(cursor_make(headers, size)))
-        warning_print("%s will record nothing: none of its code was compiled with -profile", path);
+    for (unsigned i = 0; i < start.pe.header->section_count; i++)
+        if (memcmp(start.pe.sections[i].name, NXP_IMAGE_SECTION, sizeof NXP_IMAGE_SECTION) == 0)
+            return;
+    warning_print("%s will record nothing: none of its code was compiled with -profile", path);
 }

@@ -1,7 +1,6 @@
 /* nxcc, nxc++ and nxcl: Clang, with -profile. Built once for each, with its DRIVER_NAME and
  * DRIVER_MODE. */
 #include "driver/build.h"
-#include "driver/flags.h"
 #include "driver/scratch.h"
 #include "support/system.h"
 

@@ -1,9 +1,14 @@
-/* Field offsets are those of Microsoft's "PE Format" page. The archive has GNU's one index. */
-#include "driver/mend.h"
+/* Keeps LLD from dropping the unwind data of a stripped libstdc++.a.
+ *
+ * GCC puts that of each inline function and template in a COMDAT section, `.pdata$NAME`. Stripping
+ * removes the symbols of those sections, as Debian's packages do, and LLD discards a COMDAT section
+ * that has none. An exception that passes through such a function then crashes the program.
+ *
+ * Field offsets are those of Microsoft's "PE Format" page. The archive has GNU's one index. */
+#include "driver/build.h"
 
-#include "driver/compose.h"
-#include "driver/plan.h"
 #include "driver/scratch.h"
+#include "nxp_pe.h"
 #include "support/cursor.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -18,10 +23,8 @@ enum {
     MEMBER_HEADER_SIZE = 60,
     MEMBER_SIZE_OFFSET = 48,
     MEMBER_SIZE_DIGITS = 10,
-    MACHINE_AMD64 = 0x8664,
     SYMBOL_COUNT_OFFSET = 12,
     FILE_HEADER_SIZE = 20,
-    SECTION_SIZE = 40,
     SECTION_COMDAT = 0x1000,
     SYMBOL_SIZE = 18,
     CLASS_STATIC = 3,
@@ -43,25 +46,23 @@ typedef struct {
 #pragma pack(pop)
 
 /* Appends the symbol that the section needs, if it is a COMDAT of .pdata. */
-static void add_symbol(byte_buffer *added, byte_cursor header, byte_cursor strings, uint16_t number)
+static void add_symbol(byte_buffer *added, const nxp_pe_section *header, byte_cursor strings,
+                       uint16_t number)
 {
     section_symbol symbol = {.section = number,
                              .storage_class = CLASS_STATIC,
                              .auxiliary_count = 1,
+                             .length = header->stored_size,
+                             .relocations = header->relocation_count,
                              .selection = SELECT_ANY};
-    char reference[9] = "";
+    char reference[sizeof header->name + 1] = "";
 
-    cursor_read(&header, reference, sizeof reference - 1);
+    memcpy(reference, header->name, sizeof header->name);
     symbol.name_offset = reference[0] == '/' ? (uint32_t)strtoul(reference + 1, NULL, 10) : 0;
-    cursor_seek(&header, 16);
-    symbol.length = cursor_u32(&header);
-    cursor_seek(&header, 32);
-    symbol.relocations = cursor_u16(&header);
-    cursor_u16(&header);
     cursor_seek(&strings, symbol.name_offset);
 
     const char *name = cursor_string(&strings);
-    if (cursor_u32(&header) & SECTION_COMDAT && symbol.name_offset && name &&
+    if (header->flags & SECTION_COMDAT && symbol.name_offset && name &&
         text_starts_with(name, ".pdata$"))
         buffer_append(added, &symbol, sizeof symbol);
 }
@@ -69,12 +70,13 @@ static void add_symbol(byte_buffer *added, byte_cursor header, byte_cursor strin
 /* Appends the member, with the symbols that it lacks if it is an object. */
 static void mend_member(byte_buffer *out, byte_cursor member)
 {
-    bool is_object = cursor_u16(&member) == MACHINE_AMD64;
+    bool is_object = cursor_u16(&member) == NXP_PE_AMD64;
     uint16_t section_count = cursor_u16(&member);
     cursor_u32(&member);
     uint32_t symbols_offset = cursor_u32(&member), symbol_count = cursor_u32(&member);
     cursor_seek(&member, FILE_HEADER_SIZE + (uint64_t)cursor_u16(&member));
-    byte_cursor sections = cursor_slice(&member, (uint64_t)section_count * SECTION_SIZE);
+    const nxp_pe_section *sections =
+        (const void *)cursor_bytes(&member, section_count * sizeof *sections);
     cursor_seek(&member, symbols_offset);
     byte_cursor symbols = cursor_slice(&member, (uint64_t)symbol_count * SYMBOL_SIZE);
     byte_cursor strings = cursor_slice(&member, cursor_left(&member));
@@ -95,12 +97,9 @@ static void mend_member(byte_buffer *out, byte_cursor member)
 
     size_t start = out->size;
     buffer_append(out, member.data, member.size - strings.size);
-    for (unsigned number = 1; number <= section_count; number++) {
-        byte_cursor header = cursor_slice(&sections, SECTION_SIZE);
-
+    for (unsigned number = 1; number <= section_count; number++)
         if (!has_symbol[number])
-            add_symbol(out, header, strings, (uint16_t)number);
-    }
+            add_symbol(out, &sections[number - 1], strings, (uint16_t)number);
     symbol_count = (uint32_t)((out->size - start - symbols_offset) / SYMBOL_SIZE);
     memcpy(out->data + start + SYMBOL_COUNT_OFFSET, &symbol_count, sizeof symbol_count);
     buffer_append(out, strings.data, strings.size);
@@ -115,9 +114,7 @@ typedef ARRAY_OF(member_move) move_list;
 
 static int compare_move(const void *key, const void *item)
 {
-    size_t offset = *(const size_t *)key, from = ((const member_move *)item)->from;
-
-    return offset < from ? -1 : offset > from;
+    return COMPARE(*(const size_t *)key, ((const member_move *)item)->from);
 }
 
 /* The first member has a count, and then the offset of each symbol's member. All are big-endian. */
@@ -212,7 +209,6 @@ static bool may_link_statically(const request *command)
 bool mend_add_options(string_list *extra, const request *command, const toolchain *tools,
                       error_info *error)
 {
-    string_list arguments = {0};
     build_plan plan = {0};
     byte_buffer archive = {0}, mended = {0};
     char *path = NULL, *copy = NULL;
@@ -221,8 +217,7 @@ bool mend_add_options(string_list *extra, const request *command, const toolchai
 
     if (!may_link_statically(command))
         return true;
-    compose_command(&arguments, command, tools, extra);
-    if (!plan_make(&plan, &arguments, command->quoting, error))
+    if (!plan_make(&plan, command, tools, extra, error))
         goto done;
     path = plan_link_job(&plan) ? find_library(plan_link_job(&plan)) : NULL;
     ok = !path || file_read(path, &archive, error);
@@ -238,6 +233,5 @@ done:
     buffer_free(&mended);
     buffer_free(&archive);
     plan_free(&plan);
-    strings_free(&arguments);
     return ok;
 }

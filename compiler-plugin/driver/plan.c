@@ -1,6 +1,7 @@
 /* Asks Clang for its jobs, so that we never have to understand its options ourselves. */
 #include "driver/plan.h"
 
+#include "driver/compose.h"
 #include "driver/launch.h"
 #include "driver/scratch.h"
 #include "support/memory.h"
@@ -58,33 +59,37 @@ static void read_plan(build_plan *plan, const char *at)
     }
 }
 
-bool plan_make(build_plan *plan, const string_list *command, quoting_style style, error_info *error)
+bool plan_make(build_plan *plan, const request *command, const toolchain *tools,
+               const string_list *extra, error_info *error)
 {
     const char *folder = scratch_folder(error);
-    string_list asking = {0}, variables = {0};
+    string_list words = {0}, asking = {0}, variables = {0};
     byte_buffer text = {0}, unwanted = {0};
     bool ok;
 
     if (!folder)
         return false;
-    strings_add(&asking, command->items[0]);
+    plan_free(plan);
+    compose_command(&words, command, tools, extra);
+    strings_add(&asking, tools->clang);
     strings_add(&asking, "-###");
-    for (size_t i = 1; i < command->count; i++)
-        strings_add(&asking, command->items[i]);
+    for (size_t i = 1; i < words.count; i++)
+        strings_add(&asking, words.items[i]);
     strings_addf(&variables, "TMPDIR=%s", folder);
     strings_addf(&variables, "TMP=%s", folder);
     ok = launch((process_options){&asking, &variables, .output = &unwanted, .errors = &text,
                                   .no_input = true},
-                style, error);
+                command->quoting, error);
     read_plan(plan, buffer_text(&text));
     if (!ok)
         fputs(buffer_text(&plan->diagnostics), stderr);
     else if (plan->jobs.count > 0 && !plan->target)
-        ok = error_set(error, "%s -### does not name its target", command->items[0]);
+        ok = error_set(error, "%s -### does not name its target", tools->clang);
     buffer_free(&unwanted);
     buffer_free(&text);
     strings_free(&variables);
     strings_free(&asking);
+    strings_free(&words);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_PLAN_H
 #define DRIVER_PLAN_H
 
-#include "driver/response.h"
+#include "driver/toolchain.h"
 
 /* Starts as {0}. The jobs' temporary files are in the scratch folder. */
 typedef struct {
@@ -11,9 +11,9 @@ typedef struct {
     byte_buffer diagnostics; /* what Clang's driver had to say */
 } build_plan;
 
-/* If Clang refuses the command, its diagnostics are printed. */
-bool plan_make(build_plan *plan, const string_list *command, quoting_style style,
-               error_info *error);
+/* Of the command that compose_command makes. If Clang refuses it, its diagnostics are printed. */
+bool plan_make(build_plan *plan, const request *command, const toolchain *tools,
+               const string_list *extra, error_info *error);
 /* The job that links, or NULL. */
 const string_list *plan_link_job(const build_plan *plan);
 /* The index of the last argument that is `word`, or 0. */

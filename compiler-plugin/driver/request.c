@@ -3,7 +3,6 @@
  * A response file goes to Clang untouched unless it holds a flag of ours. */
 #include "driver/request.h"
 
-#include "driver/flags.h"
 #include "driver/scratch.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -41,12 +40,6 @@ static bool takes_value(const char *option)
     return false;
 }
 
-static void note_compile_entry(request *command, const char *path)
-{
-    free(command->compile_entry);
-    command->compile_entry = text_copy(path);
-}
-
 static void note_option(parser *state, const char *word)
 {
     request *command = state->command;
@@ -63,7 +56,7 @@ static void note_option(parser *state, const char *word)
     else if (!is_cl && strcmp(option, "-MJ") == 0)
         state->expect = EXPECT_COMPILE_ENTRY;
     else if (!is_cl && text_starts_with(option, "-MJ"))
-        note_compile_entry(command, option + strlen("-MJ"));
+        text_replace(&command->compile_entry, option + strlen("-MJ"));
     else if (takes_value(option) || (!is_cl && strcmp(option, "-MT") == 0))
         state->expect = EXPECT_VALUE;
     strings_add_owned(&command->options, option);
@@ -102,19 +95,18 @@ static bool take_response_file(parser *state, const char *word, char **kept)
 {
     bool was_linking = state->expect == EXPECT_LINKER_ARGUMENTS, changed = false, ok;
     byte_buffer text = {0}, rest = {0};
-    file_info info = {0};
 
     if (state->depth == DEEPEST_NESTING)
         return error_misuse(state->error, "the response file %s includes itself", word + 1);
     state->depth++;
-    ok = file_stat(word + 1, &info, state->error) && response_read(word + 1, &text, state->error) &&
+    ok = response_read(word + 1, &text, state->error) &&
          take_text(state, buffer_text(&text), &rest, &changed);
     state->depth--;
     if (!was_linking && state->expect == EXPECT_LINKER_ARGUMENTS)
         state->expect = EXPECT_ANYTHING;
     /* A pipe cannot be read again. */
     if (ok)
-        *kept = changed || !info.is_regular
+        *kept = changed || !file_is_regular(word + 1)
                     ? scratch_response(&rest, state->command->quoting, state->error)
                     : text_copy(word);
     buffer_free(&text);
@@ -143,7 +135,7 @@ static bool take_word(parser *state, const char *word, char **kept)
     if (expect == EXPECT_ANYTHING)
         note_option(state, word);
     if (expect == EXPECT_COMPILE_ENTRY)
-        note_compile_entry(command, word);
+        text_replace(&command->compile_entry, word);
     *kept = text_copy(word);
     return true;
 }

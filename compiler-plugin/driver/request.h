@@ -31,4 +31,14 @@ bool request_chooses(const request *command, const char *option, const char *opp
 bool request_stops_before_link(const request *command);
 void request_free(request *command);
 
+/* flags.c: the -profile flags. */
+extern const char flags_help[];
+
+/* Its value may be the next argument, so that a build tool can put us before its compiler. */
+#define FLAG_CLANG "-profile-clang"
+
+bool flags_is_ours(const char *word);
+bool flags_apply(request *command, const char *word, error_info *error);
+bool flags_set_clang(request *command, const char *program, error_info *error);
+
 #endif

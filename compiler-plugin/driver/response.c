@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char blanks[] = " \t\r\n", utf8_mark[] = "\xEF\xBB\xBF";
+static const char blanks[] = " \t\r\n";
 
 /* A backslash escapes any character, inside either kind of quotes too. */
 static const char *read_posix(const char *at, byte_buffer *word)
@@ -85,22 +85,10 @@ bool response_read(const char *path, byte_buffer *text, error_info *error)
     const char *start = buffer_text(&bytes);
 
     if (text_starts_with(start, "\xFF\xFE") || text_starts_with(start, "\xFE\xFF") ||
-        text_starts_with(start, utf8_mark))
+        text_starts_with(start, UTF8_MARK))
         utf8_append_file_text(text, start, bytes.size);
     else
         buffer_append(text, start, bytes.size);
     buffer_free(&bytes);
-    return ok;
-}
-
-/* Without a byte order mark, link.exe takes the file for ANSI, and LLVM's tools for UTF-8. */
-bool response_write(const char *path, const byte_buffer *text, quoting_style style,
-                    error_info *error)
-{
-    char *whole = text_format("%s%s\n", style == QUOTING_MICROSOFT_LINKER ? utf8_mark : "",
-                              buffer_text(text));
-    bool ok = file_write(path, whole, strlen(whole), error);
-
-    free(whole);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Response files, read and written as Clang does. */
+/* Response files, read and quoted as Clang does. */
 #ifndef DRIVER_RESPONSE_H
 #define DRIVER_RESPONSE_H
 
@@ -16,7 +16,5 @@ const char *response_next_word(const char *text, quoting_style style, byte_buffe
 void response_append_word(byte_buffer *text, quoting_style style, const char *word);
 /* Appends the file as UTF-8. Without a byte order mark its bytes stay as they are. */
 bool response_read(const char *path, byte_buffer *text, error_info *error);
-bool response_write(const char *path, const byte_buffer *text, quoting_style style,
-                    error_info *error);
 
 #endif

@@ -3,6 +3,9 @@
 
 #include "support/file.h"
 #include "support/memory.h"
+#include "support/utf8.h"
+
+#include <string.h>
 
 static char *folder;
 static unsigned names_given;
@@ -19,11 +22,15 @@ char *scratch_path(const char *extension, error_info *error)
 
 char *scratch_response(const byte_buffer *text, quoting_style style, error_info *error)
 {
+    /* Without a byte order mark, link.exe takes the file for ANSI, and LLVM's tools for UTF-8. */
+    char *whole = text_format("%s%s\n", style == QUOTING_MICROSOFT_LINKER ? UTF8_MARK : "",
+                              buffer_text(text));
     char *path = scratch_path(".rsp", error), *argument = NULL;
 
-    if (path && response_write(path, text, style, error))
+    if (path && file_write(path, whole, strlen(whole), error))
         argument = text_format("@%s", path);
     free(path);
+    free(whole);
     return argument;
 }
 

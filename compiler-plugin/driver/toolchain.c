@@ -42,13 +42,12 @@ static unsigned version_from_layout(const char *clang, char **folder)
     const char *name = path_name(real ? real : "");
     char *resources = NULL;
     string_list versions = {0};
-    error_info ignored = {0};
     unsigned version = 0;
 
     if (is_clangs_name(name)) {
         *folder = path_folder(real);
         resources = path_join(*folder, "../lib/clang");
-        if (folder_list(resources, &versions, &ignored) && versions.count == 1)
+        if (folder_list(resources, &versions, IGNORE_ERROR) && versions.count == 1)
             version = (unsigned)strtoul(versions.items[0], NULL, 10);
     }
     strings_free(&versions);
@@ -111,7 +110,7 @@ static bool ask_version(toolchain *tools, error_info *error)
     strings_add(&command, tools->clang);
     strings_add(&command, "--version");
     launch((process_options){&command, .output = &text, .errors = &text, .no_input = true},
-           QUOTING_POSIX, &(error_info){0});
+           QUOTING_POSIX, IGNORE_ERROR);
     if ((found = strstr(buffer_text(&text), version_label)))
         tools->version = (unsigned)strtoul(found + strlen(version_label), NULL, 10);
     free(tools->clang_folder);
@@ -148,7 +147,7 @@ static bool loads_plugin(const toolchain *tools, const char *plugin)
     strings_split(&command, "--driver-mode=gcc --target=x86_64-w64-mingw32 -S -o - -x c -", ' ');
     strings_addf(&command, "-fpass-plugin=%s", plugin);
     ok = launch((process_options){&command, .output = &text, .errors = &text, .no_input = true},
-                QUOTING_POSIX, &(error_info){0});
+                QUOTING_POSIX, IGNORE_ERROR);
     buffer_free(&text);
     strings_free(&command);
     return ok;
@@ -164,25 +163,16 @@ static bool is_home_of_plugins(const toolchain *tools)
     return found;
 }
 
-/* Any other build of the same version gets a trial. */
-static bool find_plugin(toolchain *tools)
+/* NULL unless it fits. With `may_try`, any other build of the same version gets a trial. */
+static char *find_plugin(const toolchain *tools, const char *kind, bool may_try)
 {
-    char *plugin = text_format("%s/lib/nxprof/nxprof-llvm%u.so", tools->prefix, tools->version);
+    char *plugin = text_format("%s/lib/nxprof/nxprof-%s%u.so", tools->prefix, kind, tools->version);
 
-    if (file_exists(plugin) && (is_home_of_plugins(tools) || loads_plugin(tools, plugin)))
-        tools->plugin = text_copy(plugin);
+    if (file_exists(plugin) &&
+        (is_home_of_plugins(tools) || (may_try && loads_plugin(tools, plugin))))
+        return plugin;
     free(plugin);
-    return tools->plugin != NULL;
-}
-
-/* It depends on the layout of Clang's syntax tree, which no trial could check. */
-static void find_front_end(toolchain *tools)
-{
-    char *plugin = text_format("%s/lib/nxprof/nxprof-clang%u.so", tools->prefix, tools->version);
-
-    if (file_exists(plugin) && is_home_of_plugins(tools))
-        tools->front_end = text_copy(plugin);
-    free(plugin);
+    return NULL;
 }
 
 static bool find_llvm_library(toolchain *tools, error_info *error)
@@ -219,8 +209,9 @@ bool toolchain_choose_route(toolchain *tools, const request *command, error_info
 {
     if (!find_version(tools, error))
         return false;
-    find_front_end(tools);
-    if (command->route != ROUTE_BITCODE && find_plugin(tools)) {
+    /* This one depends on the layout of Clang's syntax tree, which no trial could check. */
+    tools->front_end = find_plugin(tools, "clang", false);
+    if (command->route != ROUTE_BITCODE && (tools->plugin = find_plugin(tools, "llvm", true))) {
         tools->route = ROUTE_PLUGIN;
         return true;
     }
@@ -231,11 +222,6 @@ bool toolchain_choose_route(toolchain *tools, const request *command, error_info
     }
     tools->route = ROUTE_BITCODE;
     return find_llvm_library(tools, error);
-}
-
-char *toolchain_own_file(const toolchain *tools, const char *name)
-{
-    return path_join(tools->prefix, name);
 }
 
 char *toolchain_runtime(const toolchain *tools, bool is_msvc)

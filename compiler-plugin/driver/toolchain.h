@@ -20,8 +20,7 @@ typedef struct {
 bool toolchain_find_clang(toolchain *tools, const request *command, error_info *error);
 /* Sets the rest. It starts no process for a Clang that a plugin was built for. */
 bool toolchain_choose_route(toolchain *tools, const request *command, error_info *error);
-/* These are for the caller to free. */
-char *toolchain_own_file(const toolchain *tools, const char *name);
+/* For the caller to free. */
 char *toolchain_runtime(const toolchain *tools, bool is_msvc);
 void toolchain_free(toolchain *tools);
 

@@ -33,7 +33,9 @@ typedef struct nxp_pe_range {
 
 typedef struct nxp_pe_section {
     char name[8];
-    uint32_t size, rva, stored_size, offset, unused[3], flags;
+    uint32_t size, rva, stored_size, offset, unused[2];
+    uint16_t relocation_count, line_count;
+    uint32_t flags;
 } nxp_pe_section;
 
 typedef struct nxp_pe_function {
