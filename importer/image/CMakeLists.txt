@@ -2,11 +2,7 @@
 # "image/NAME.h".
 include("${PROJECT_SOURCE_DIR}/cmake/zydis.cmake")
 
-if(WIN32)
-  file(GLOB sources CONFIGURE_DEPENDS *.c rewrite/*.c win32/*.c)
-else()
-  file(GLOB sources CONFIGURE_DEPENDS *.c rewrite/*.c posix/*.c)
-endif()
+file(GLOB sources CONFIGURE_DEPENDS *.c rewrite/*.c ${NXP_HOST}/*.c)
 add_library(nxp_image STATIC ${sources})
 nxp_strict(nxp_image)
 target_include_directories(nxp_image PUBLIC ..)

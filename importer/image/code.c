@@ -272,23 +272,18 @@ static int compare_instructions(const void *a, const void *b)
     return COMPARE(((const code_instruction *)a)->rva, ((const code_instruction *)b)->rva);
 }
 
-static code_instruction *find(const code_function *function, uint32_t rva)
+code_instruction *code_at(const code_function *function, uint32_t rva)
 {
     code_instruction key = {.rva = rva};
 
     return ARRAY_FIND(&function->instructions, &key, compare_instructions);
 }
 
-const code_instruction *code_at(const code_function *function, uint32_t rva)
-{
-    return find(function, rva);
-}
-
 static void mark_targets(code_function *function)
 {
     for (size_t i = 0; i < function->instructions.count; i++) {
         const code_instruction *jump = &function->instructions.items[i];
-        code_instruction *target = jump->target_rva ? find(function, jump->target_rva) : NULL;
+        code_instruction *target = jump->target_rva ? code_at(function, jump->target_rva) : NULL;
 
         if (target && jump->flow != FLOW_CALL)
             target->is_target = true;

@@ -54,7 +54,7 @@ bool code_decode_range(const pe_image *image, pe_function range, code_function *
 void code_free(code_function *function);
 
 /* The instruction that starts at `rva`, or NULL. */
-const code_instruction *code_at(const code_function *function, uint32_t rva);
+code_instruction *code_at(const code_function *function, uint32_t rva);
 /* Decodes the one instruction at `rva`. */
 bool code_decode_one(const pe_image *image, uint32_t rva, code_instruction *instruction);
 /* Appends it in Intel syntax, with RVAs for addresses. */

@@ -2,9 +2,7 @@
  * and takes only the one of this very build. */
 #include "image/debug_file.h"
 
-#include "image/dwarf_files.h"
 #include "image/host_path.h"
-#include "image/pdb.h"
 #include "image/search.h"
 #include "nxp_image.h"
 #include "support/file.h"
@@ -15,11 +13,9 @@
 
 #define GDB_FOLDER "/usr/lib/debug"
 
-enum { CHUNK_BYTES = 1 << 16 };
-
 static uint32_t crc32_of(FILE *file)
 {
-    uint8_t *chunk = memory_alloc(CHUNK_BYTES, 1);
+    uint8_t chunk[1 << 16];
     uint32_t table[256], crc = UINT32_MAX;
 
     for (uint32_t i = 0; i < COUNT_OF(table); i++) {
@@ -27,13 +23,9 @@ static uint32_t crc32_of(FILE *file)
         for (int bit = 0; bit < 8; bit++)
             table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xEDB88320U : 0);
     }
-    while (!feof(file) && !ferror(file)) {
-        size_t size = fread(chunk, 1, CHUNK_BYTES, file);
-
+    for (size_t size; (size = fread(chunk, 1, sizeof chunk, file)) > 0;)
         for (size_t i = 0; i < size; i++)
             crc = crc >> 8 ^ table[(crc ^ chunk[i]) & 0xff];
-    }
-    free(chunk);
     return ~crc;
 }
 
@@ -49,7 +41,6 @@ static void append_guid(byte_buffer *text, const uint8_t *guid, bool is_upper)
 static void add_pdb_places(string_list *places, const pe_codeview *codeview, const char *image_path,
                            const string_list *folders)
 {
-    const char *type = path_extension(image_path);
     string_list beside = {0}, roots = {0};
     byte_buffer key = {0};
 
@@ -60,7 +51,7 @@ static void add_pdb_places(string_list *places, const pe_codeview *codeview, con
     search_add_symbol_path(&roots);
     append_guid(&key, codeview->guid, true);
     buffer_printf(&key, "%X", (unsigned)codeview->age);
-    search_add_symbol_places(places, &roots, codeview->pdb_path, type + (*type == '.'), key.data);
+    search_add_symbol_places(places, &roots, codeview->pdb_path, image_path, key.data);
     buffer_free(&key);
     strings_free(&roots);
     strings_free(&beside);
@@ -91,19 +82,15 @@ static void add_link_places(string_list *places, const char *name, const char *i
 static debug_kind check_place(const char *path, const pe_codeview *codeview, uint32_t crc,
                               source_checksums *checksums)
 {
-    static const debug_kind kinds[] = {[PDB_MATCHES] = DEBUG_PDB,
-                                       [PDB_OTHER_BUILD] = DEBUG_MISMATCH,
-                                       [PDB_DAMAGED] = DEBUG_UNREADABLE};
-    error_info ignored = {0};
     file_info info;
     FILE *file = NULL;
 
-    if (!file_stat(path, &info, &ignored) || !info.is_regular)
+    if (!file_stat(path, &info, IGNORE_ERROR) || !info.is_regular)
         return DEBUG_MISSING;
-    if (!file_open(path, "rb", &file, &ignored))
+    if (!file_open(path, "rb", &file, IGNORE_ERROR))
         return DEBUG_UNREADABLE;
 
-    debug_kind kind = codeview ? kinds[pdb_read(file, info.size, codeview, checksums)]
+    debug_kind kind = codeview                ? pdb_read(file, info.size, codeview, checksums)
                       : crc32_of(file) == crc ? DEBUG_LINKED
                                               : DEBUG_MISMATCH;
 
@@ -151,12 +138,11 @@ static char *find_by_build_id(const uint8_t *guid, const string_list *folders)
 static void add_linked_checksums(debug_file *debug)
 {
     byte_buffer bytes = {0};
-    error_info ignored = {0};
     pe_image linked = {0};
 
     /* Such a file has no function table, so it fails as an image once its sections are known. */
-    if (file_read(debug->path, &bytes, &ignored))
-        pe_parse(buffer_text(&bytes), bytes.size, &linked, &ignored);
+    if (file_read(debug->path, &bytes, IGNORE_ERROR))
+        pe_parse(buffer_text(&bytes), bytes.size, &linked, IGNORE_ERROR);
     dwarf_add_checksums(&linked, &debug->checksums);
     pe_close(&linked);
     buffer_free(&bytes);
@@ -165,8 +151,7 @@ static void add_linked_checksums(debug_file *debug)
 static debug_file find_from(const pe_image *image, const char *image_path,
                             const string_list *folders)
 {
-    const pe_section *link = pe_section_named(image, ".gnu_debuglink");
-    byte_cursor link_bytes = link ? link->bytes : cursor_make(NULL, 0);
+    byte_cursor link_bytes = pe_section_bytes(image, ".gnu_debuglink");
     const char *link_name = cursor_string(&link_bytes);
     debug_file found = {.kind = pe_section_named(image, ".debug_info") ? DEBUG_INSIDE : DEBUG_NONE};
     string_list places = {0};
@@ -190,7 +175,7 @@ static debug_file find_from(const pe_image *image, const char *image_path,
     if (found.kind == DEBUG_LINKED)
         add_linked_checksums(&found);
     dwarf_add_checksums(image, &found.checksums);
-    checksums_sort(&found.checksums);
+    strings_sort_unique(&found.checksums);
     strings_free(&places);
     return found;
 }
@@ -199,8 +184,7 @@ debug_file debug_file_find(const pe_image *image, const char *image_path,
                            const string_list *folders)
 {
     debug_file found = find_from(image, image_path, folders);
-    const pe_section *hooked = pe_section_named(image, NXP_HOOKED_SECTION);
-    byte_cursor origin = hooked ? hooked->bytes : cursor_make(NULL, 0);
+    byte_cursor origin = pe_section_bytes(image, NXP_HOOKED_SECTION);
     const char *original_path =
         cursor_seek(&origin, sizeof(uint64_t)) ? cursor_string(&origin) : NULL;
 
@@ -212,7 +196,7 @@ debug_file debug_file_find(const pe_image *image, const char *image_path,
 
 void debug_file_free(debug_file *file)
 {
-    checksums_free(&file->checksums);
+    strings_free(&file->checksums);
     free(file->path);
     free(file->name);
     *file = (debug_file){0};

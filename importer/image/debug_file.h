@@ -5,6 +5,8 @@
 #include "image/digest.h"
 #include "image/pe.h"
 
+#include <stdio.h>
+
 typedef enum {
     DEBUG_NONE,       /* the image has none, and names no file */
     DEBUG_MISSING,    /* the file that it names is nowhere */
@@ -26,5 +28,11 @@ typedef struct {
 debug_file debug_file_find(const pe_image *image, const char *image_path,
                            const string_list *folders);
 void debug_file_free(debug_file *file);
+
+/* The two formats, whose bytes are untrusted. Only a PDB that matches, and so gives DEBUG_PDB, adds
+ * to `checksums`, which starts empty. From damaged DWARF the second takes what it can. */
+debug_kind pdb_read(FILE *file, uint64_t size, const pe_codeview *wanted,
+                    source_checksums *checksums);
+void dwarf_add_checksums(const pe_image *image, source_checksums *checksums);
 
 #endif

@@ -10,11 +10,9 @@
 char *demangle_symbol(const char *symbol)
 {
     char *name = strlen(symbol) <= DEMANGLE_MAX_BYTES ? name_for_display(symbol) : NULL;
-    const char *shown = name && strlen(name) <= DEMANGLE_MAX_BYTES ? name : symbol;
-    size_t size = strlen(shown);
-    byte_buffer repaired = {0};
+    char *shown = utf8_repaired(name && strlen(name) <= DEMANGLE_MAX_BYTES ? name : symbol,
+                                DEMANGLE_MAX_BYTES);
 
-    utf8_append_repaired(&repaired, shown, size < DEMANGLE_MAX_BYTES ? size : DEMANGLE_MAX_BYTES);
     free(name);
-    return buffer_take(&repaired);
+    return shown;
 }

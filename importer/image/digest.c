@@ -167,61 +167,27 @@ void checksums_add(source_checksums *list, const char *path, const uint8_t *dige
     if (!path || !digest || !is_known_size(size))
         return;
     /* Every unit lists the headers again, so repeats go before the list grows. */
-    if (list->count && list->count == list->capacity) {
-        size_t full = list->count;
-
-        checksums_sort(list);
-        if (list->count > full / 2) {
-            size_t kept = list->count;
-
-            ARRAY_RESIZE(list, 2 * full);
-            list->count = kept;
-        }
+    if (list->count + 1 == list->capacity) {
+        strings_sort_unique(list);
+        if (list->count > list->capacity / 2)
+            list->items = memory_resize(list->items, list->capacity *= 2, sizeof(char *));
     }
-    *ARRAY_PUSH(list) = (source_checksum){text_copy(path_name(path)), spell(digest, size)};
+    strings_addf(list, "%s/%s", path_name(path), spell(digest, size).hex);
 }
 
-static int compare_names(const void *a, const void *b)
+static int compare_start(const void *start, const void *item)
 {
-    return strcmp(((const source_checksum *)a)->name, ((const source_checksum *)b)->name);
-}
-
-static int compare_checksums(const void *a, const void *b)
-{
-    const source_checksum *first = a, *second = b;
-    int order = compare_names(a, b);
-
-    return order ? order : strcmp(first->digest.hex, second->digest.hex);
-}
-
-void checksums_sort(source_checksums *list)
-{
-    size_t kept = 0;
-
-    ARRAY_SORT(list, compare_checksums);
-    for (size_t i = 0; i < list->count; i++) {
-        if (kept && compare_checksums(&list->items[kept - 1], &list->items[i]) == 0)
-            free(list->items[i].name);
-        else
-            list->items[kept++] = list->items[i];
-    }
-    list->count = kept;
+    return strncmp(start, *(char *const *)item, strlen(start));
 }
 
 void checksums_find(const source_checksums *list, const char *path, string_list *digests)
 {
-    const source_checksum key = {.name = (char *)path_name(path)};
-    const source_checksum *item = ARRAY_FIND(list, &key, compare_names);
+    char *start = text_format("%s/", path_name(path));
+    char **item = ARRAY_FIND(list, start, compare_start);
 
-    while (item && item > list->items && compare_names(item - 1, &key) == 0)
+    while (item && item > list->items && text_starts_with(item[-1], start))
         item--;
-    for (; item && item < list->items + list->count && compare_names(item, &key) == 0; item++)
-        strings_add(digests, item->digest.hex);
-}
-
-void checksums_free(source_checksums *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i].name);
-    ARRAY_FREE(list);
+    for (; item && *item && text_starts_with(*item, start); item++)
+        strings_add(digests, *item + strlen(start));
+    free(start);
 }

@@ -1,5 +1,6 @@
-/* Reads only the header of each line table, as section 6.2.4 of DWARF 5 lays it out. */
-#include "image/dwarf_files.h"
+/* Reads the checksums of source files from an image's DWARF. Only version 5 has them, in the header
+ * of each line table: see its section 6.2.4. */
+#include "image/debug_file.h"
 
 enum { CONTENT_PATH = 1, CONTENT_MD5 = 5 };
 enum {
@@ -15,22 +16,9 @@ enum {
     FORM_LINE_STRP = 0x1F,
 };
 
-static uint64_t read_leb(byte_cursor *cursor)
-{
-    uint64_t number = 0;
-    uint8_t byte = 0x80;
-
-    for (unsigned shift = 0; byte & 0x80 && shift < 64; shift += 7) {
-        byte = cursor_u8(cursor);
-        number |= (uint64_t)(byte & 0x7F) << shift;
-    }
-    return number;
-}
-
 static const char *string_in(const pe_image *image, const char *section_name, uint32_t offset)
 {
-    const pe_section *section = pe_section_named(image, section_name);
-    byte_cursor bytes = section ? section->bytes : cursor_make(NULL, 0);
+    byte_cursor bytes = pe_section_bytes(image, section_name);
 
     cursor_seek(&bytes, offset);
     return cursor_string(&bytes);
@@ -48,9 +36,9 @@ static const char *read_value(const pe_image *image, byte_cursor *header, uint64
         return string_in(image, form == FORM_STRP ? ".debug_str" : ".debug_line_str",
                          cursor_u32(header));
     if (form == FORM_UDATA)
-        read_leb(header);
+        cursor_varint(header);
     else if (form == FORM_BLOCK)
-        cursor_bytes(header, read_leb(header));
+        cursor_bytes(header, cursor_varint(header));
     else if (form < sizeof sizes && sizes[form])
         cursor_bytes(header, sizes[form]);
     else
@@ -65,13 +53,13 @@ static void read_list(const pe_image *image, byte_cursor *header, source_checksu
     const byte_cursor formats = *header;
 
     for (unsigned i = 0; i < 2U * fields; i++)
-        read_leb(header);
-    for (uint64_t count = read_leb(header); count > 0 && fields && !header->failed; count--) {
+        cursor_varint(header);
+    for (uint64_t count = cursor_varint(header); count > 0 && fields && !header->failed; count--) {
         byte_cursor format = formats, md5 = {.failed = true};
         const char *path = NULL;
 
         for (unsigned i = 0; i < fields; i++) {
-            uint64_t content = read_leb(&format), form = read_leb(&format);
+            uint64_t content = cursor_varint(&format), form = cursor_varint(&format);
 
             if (content == CONTENT_MD5 && form == FORM_DATA16)
                 md5 = *header;
@@ -86,8 +74,7 @@ static void read_list(const pe_image *image, byte_cursor *header, source_checksu
 
 void dwarf_add_checksums(const pe_image *image, source_checksums *checksums)
 {
-    const pe_section *section = pe_section_named(image, ".debug_line");
-    byte_cursor tables = section ? section->bytes : cursor_make(NULL, 0);
+    byte_cursor tables = pe_section_bytes(image, ".debug_line");
 
     while (cursor_left(&tables)) {
         byte_cursor header = cursor_slice(&tables, cursor_u32(&tables));

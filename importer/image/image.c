@@ -101,10 +101,7 @@ static int compare_entries(const void *a, const void *b)
 static uint32_t leave_zone(const image_file *image, uint32_t entry_rva)
 {
     image_procedure key = {.entry_rva = entry_rva};
-    const image_procedure *zone =
-        image->zones.count == 0
-            ? NULL
-            : bsearch(&key, image->zones.items, image->zones.count, sizeof key, compare_entries);
+    const image_procedure *zone = ARRAY_FIND(&image->zones, &key, compare_entries);
 
     return zone ? zone->code_rva : entry_rva;
 }
@@ -181,8 +178,7 @@ static bool read_table(image_file *image, error_info *error)
     const pe_image *pe = &image->pe;
     const pe_section *section = pe_section_named(pe, NXP_IMAGE_SECTION);
     byte_cursor table = section ? section->bytes : cursor_make(NULL, 0);
-    const pe_section *hooked = pe_section_named(pe, NXP_HOOKED_SECTION);
-    byte_cursor origin = hooked ? hooked->bytes : cursor_make(NULL, 0);
+    byte_cursor origin = pe_section_bytes(pe, NXP_HOOKED_SECTION);
     pe_codeview codeview;
 
     image->original_hash = cursor_u64(&origin);

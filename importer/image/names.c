@@ -142,17 +142,7 @@ const image_name *names_find(const image_file *image, const image_names *names, 
 
 size_t names_after(const image_names *names, uint32_t rva)
 {
-    size_t low = 0, high = names->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (names->items[middle].rva <= rva)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return nxp_pe_rank(names->items, names->count, sizeof *names->items, rva);
 }
 
 char *names_symbol(const image_name *name)

@@ -7,7 +7,7 @@
 typedef enum { NAME_PROCEDURE, NAME_IMPORT, NAME_EXPORT, NAME_SYMBOL } name_source; /* best first */
 
 typedef struct {
-    uint32_t rva; /* for an import, of its slot in the address table */
+    uint32_t rva; /* first, for nxp_pe_rank; for an import, of its slot in the address table */
     name_source source;
     const char *text; /* borrowed from the image, and not always terminated */
     int length;

@@ -3,7 +3,6 @@
 #include "image/owner.h"
 
 #include "image/code.h"
-#include "support/memory.h"
 
 #include <string.h>
 

@@ -1,11 +1,10 @@
-/* LLVM's symbolizer takes any PDB that has the right name, and answers for a damaged one as for
- * code without lines. So both are checked here.
+/* Checks a PDB against its image, and reads the checksums of its source files. LLVM's symbolizer
+ * takes any PDB that has the right name, and answers for a damaged one as for code without lines.
  *
  * The layout is that of LLVM's pages "The PDB File Format". */
-#include "image/pdb.h"
+#include "image/debug_file.h"
 
 #include "support/file.h"
-#include "support/memory.h"
 
 #include <string.h>
 
@@ -191,7 +190,7 @@ static bool read_modules(const msf_file *msf, uint32_t list_size, uint32_t names
 }
 
 /* Tools that edit a PDB raise the age in its first stream. The image's is that of the DBI one. */
-static pdb_status read_streams(const msf_file *msf, const pe_codeview *wanted,
+static debug_kind read_streams(const msf_file *msf, const pe_codeview *wanted,
                                source_checksums *checksums)
 {
     byte_buffer bytes = {0};
@@ -219,20 +218,21 @@ static pdb_status read_streams(const msf_file *msf, const pe_codeview *wanted,
     buffer_free(&bytes);
     if (has_guid &&
         (memcmp(guid, wanted->guid, sizeof guid) != 0 || (has_dbi && age != wanted->age)))
-        return PDB_OTHER_BUILD;
+        return DEBUG_MISMATCH;
     return has_guid && has_dbi && has_types && read_modules(msf, list_size, names_stream, checksums)
-               ? PDB_MATCHES
-               : PDB_DAMAGED;
+               ? DEBUG_PDB
+               : DEBUG_UNREADABLE;
 }
 
-pdb_status pdb_read(FILE *file, uint64_t size, const pe_codeview *wanted,
+debug_kind pdb_read(FILE *file, uint64_t size, const pe_codeview *wanted,
                     source_checksums *checksums)
 {
     msf_file msf = {.file = file, .size = size};
-    pdb_status status = read_directory(&msf) ? read_streams(&msf, wanted, checksums) : PDB_DAMAGED;
+    debug_kind status =
+        read_directory(&msf) ? read_streams(&msf, wanted, checksums) : DEBUG_UNREADABLE;
 
-    if (status != PDB_MATCHES)
-        checksums_free(checksums);
+    if (status != DEBUG_PDB)
+        strings_free(checksums);
     ARRAY_FREE(&msf.streams);
     buffer_free(&msf.directory);
     return status;

@@ -115,6 +115,13 @@ const pe_section *pe_section_named(const pe_image *image, const char *name)
     return NULL;
 }
 
+byte_cursor pe_section_bytes(const pe_image *image, const char *name)
+{
+    const pe_section *section = pe_section_named(image, name);
+
+    return section ? section->bytes : cursor_make(NULL, 0);
+}
+
 static int compare_section(const void *key, const void *item)
 {
     uint32_t rva = *(const uint32_t *)key;

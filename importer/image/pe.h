@@ -38,6 +38,8 @@ bool pe_parse(const void *bytes, size_t size, pe_image *image, error_info *error
 void pe_close(pe_image *image);
 
 const pe_section *pe_section_named(const pe_image *image, const char *name);
+/* No bytes if there is no such section. */
+byte_cursor pe_section_bytes(const pe_image *image, const char *name);
 const pe_section *pe_section_at(const pe_image *image, uint32_t rva);
 /* The bytes from `rva` to the end of its section, or a failed cursor. */
 byte_cursor pe_bytes_at(const pe_image *image, uint32_t rva);

@@ -68,12 +68,11 @@ static void add_store_folders(string_list *folders, const char *root, const char
     search_add_places(&homes, &roots, name);
     for (size_t i = 0; i < homes.count; i++) {
         string_list keys = {0};
-        error_info ignored = {0};
 
         if (key)
             strings_add(&keys, key);
         else
-            folder_list(homes.items[i], &keys, &ignored);
+            folder_list(homes.items[i], &keys, IGNORE_ERROR);
         for (size_t k = 0; k < keys.count; k++)
             strings_add_owned(folders, path_join(homes.items[i], keys.items[k]));
         strings_free(&keys);
@@ -83,8 +82,9 @@ static void add_store_folders(string_list *folders, const char *root, const char
 }
 
 void search_add_symbol_places(string_list *places, const string_list *folders, const char *recorded,
-                              const char *type, const char *key)
+                              const char *image, const char *key)
 {
+    const char *extension = path_extension(image), *type = extension + (*extension == '.');
     string_list below = {0};
 
     for (size_t i = 0; i < folders->count; i++) {
@@ -99,9 +99,7 @@ void search_add_symbol_places(string_list *places, const string_list *folders, c
 
 void search_add_image_places(string_list *places, const string_list *folders, const char *recorded)
 {
-    const char *type = path_extension(recorded);
-
-    search_add_symbol_places(places, folders, recorded, type + (*type == '.'), NULL);
+    search_add_symbol_places(places, folders, recorded, recorded, NULL);
 }
 
 search_status search_image(const string_list *places, uint64_t build_id, image_file *image,
@@ -110,12 +108,11 @@ search_status search_image(const string_list *places, uint64_t build_id, image_f
     *path = NULL;
     for (size_t i = 0; i < places->count; i++) {
         const char *place = places->items[i];
-        error_info ignored = {0};
 
         if (!file_exists(place) || file_is_folder(place))
             continue;
 
-        bool matches = image_open(place, image, &ignored) && image->build_id == build_id;
+        bool matches = image_open(place, image, IGNORE_ERROR) && image->build_id == build_id;
 
         if (matches || !*path) {
             free(*path);

@@ -11,10 +11,10 @@ void search_add_places(string_list *places, const string_list *folders, const ch
 
 /* Adds the folders of this machine that _NT_SYMBOL_PATH and _NT_ALT_SYMBOL_PATH name. */
 void search_add_symbol_path(string_list *folders);
-/* Adds the places that Microsoft's debuggers try below each folder. `type` is the image's extension
- * without its dot, and `key` is the file's folder in a symbol store, or NULL for all of them. */
+/* Adds the places that Microsoft's debuggers try below each folder. One is named after the
+ * extension of `image`. `key` is the file's folder in a symbol store, or NULL for all of them. */
 void search_add_symbol_places(string_list *places, const string_list *folders, const char *recorded,
-                              const char *type, const char *key);
+                              const char *image, const char *key);
 /* The same, for an image. */
 void search_add_image_places(string_list *places, const string_list *folders, const char *recorded);
 

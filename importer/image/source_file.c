@@ -13,9 +13,8 @@ enum { LARGEST_SOURCE = 1 << 28 };
 static void add_if_source(string_list *paths, const char *path)
 {
     file_info info;
-    error_info ignored;
 
-    if (file_stat(path, &info, &ignored) && info.is_regular && info.size <= LARGEST_SOURCE)
+    if (file_stat(path, &info, IGNORE_ERROR) && info.is_regular && info.size <= LARGEST_SOURCE)
         strings_add(paths, path);
 }
 

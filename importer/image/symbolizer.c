@@ -14,23 +14,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { COPY_BYTES = 1 << 20 };
-
 static bool copy_file(const char *from, const char *to, error_info *error)
 {
-    char *chunk = memory_alloc(COPY_BYTES, 1);
+    char chunk[1 << 16];
     file_output output = {0};
     FILE *input = NULL;
     bool ok = file_open(from, "rb", &input, error) && file_output_open(&output, to, error);
 
     while (ok && !feof(input) && !ferror(input))
-        fwrite(chunk, 1, fread(chunk, 1, COPY_BYTES, input), output.stream);
+        fwrite(chunk, 1, fread(chunk, 1, sizeof chunk, input), output.stream);
     ok = ok && (!ferror(input) || error_errno(error, "cannot read %s", from)) &&
          file_output_commit(&output, error);
     file_output_discard(&output);
     if (input)
         fclose(input);
-    free(chunk);
     return ok;
 }
 
@@ -102,15 +99,6 @@ static uint32_t take_position(char *location)
     return number;
 }
 
-static char *repaired(const char *text)
-{
-    byte_buffer out = {0};
-    size_t size = strlen(text);
-
-    utf8_append_repaired(&out, text, size < DEMANGLE_MAX_BYTES ? size : DEMANGLE_MAX_BYTES);
-    return buffer_take(&out);
-}
-
 /* Whether the next line ends in ":LINE:COLUMN", as no name does. */
 static bool is_at_location(const char *text)
 {
@@ -128,37 +116,37 @@ static bool is_at_location(const char *text)
     return true;
 }
 
+typedef struct {
+    const char *name, *file;
+    uint32_t line;
+} answered_frame;
+
 /* An answer is a name and a location for each inlined call, innermost first, and an empty line.
  * Where there is no location, the name is only the nearest symbol's, and a PDB leaves it empty. */
 static bool read_place(char **text, source_place *place)
 {
-    const char *names[2] = {0}, *files[2] = {0}; /* the innermost and the outermost */
-    uint32_t lines[2] = {0};
-    size_t frames = 0;
+    answered_frame inner = {0}, outer = {0};
     char *name, *location;
 
-    for (; (name = take_line(text)) && (*name || is_at_location(*text)) &&
-           (location = take_line(text));
-         frames++) {
-        lines[1] = take_position(location);
-        names[1] = name;
-        files[1] = location;
-        if (frames == 0) {
-            lines[0] = lines[1];
-            names[0] = name;
-            files[0] = location;
-        }
+    while ((name = take_line(text)) && (*name || is_at_location(*text)) &&
+           (location = take_line(text))) {
+        outer = (answered_frame){name, location, take_position(location)};
+        if (!inner.name)
+            inner = outer;
     }
-    if (!name || *name || frames == 0)
+    if (!name || *name || !inner.name)
         return false;
-    if (place->file || strcmp(files[1], "??") == 0 || !*files[1])
+    if (place->file || strcmp(outer.file, "??") == 0 || !*outer.file)
         return true;
-    place->function = *names[1] && strcmp(names[1], "??") != 0 ? repaired(names[1]) : NULL;
-    place->inlined_name = frames > 1 ? demangle_symbol(names[0]) : NULL;
-    place->file = repaired(strcmp(files[0], "??") ? files[0] : files[1]);
-    place->line = lines[0];
-    place->outer_file = repaired(files[1]);
-    place->outer_line = lines[1];
+    place->function = *outer.name && strcmp(outer.name, "??") != 0
+                          ? utf8_repaired(outer.name, DEMANGLE_MAX_BYTES)
+                          : NULL;
+    place->inlined_name = inner.name != outer.name ? demangle_symbol(inner.name) : NULL;
+    place->file =
+        utf8_repaired(strcmp(inner.file, "??") ? inner.file : outer.file, DEMANGLE_MAX_BYTES);
+    place->line = inner.line;
+    place->outer_file = utf8_repaired(outer.file, DEMANGLE_MAX_BYTES);
+    place->outer_line = outer.line;
     return true;
 }
 

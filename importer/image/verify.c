@@ -35,12 +35,9 @@ static void problem(verifier *check, uint32_t rva, const char *format, ...) PRIN
 static void problem(verifier *check, uint32_t rva, const char *format, ...)
 {
     byte_buffer text = {0};
-    va_list arguments;
 
     buffer_printf(&text, "%s, at 0x%" PRIx32 ": ", check->procedure->name, rva);
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    BUFFER_FORMAT(&text, format);
     strings_add_owned(&check->report->problems, buffer_take(&text));
 }
 

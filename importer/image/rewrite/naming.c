@@ -12,14 +12,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static char *repaired(const char *text, size_t size)
-{
-    byte_buffer out = {0};
-
-    utf8_append_repaired(&out, text, size);
-    return buffer_take(&out);
-}
-
 /* An assembler gives lines to data too. */
 static bool is_compiled(const char *source_file)
 {
@@ -77,7 +69,7 @@ bool naming_name_parts(code_survey *survey, const char *path, const debug_file *
         const nxp_pe_unwind *info = nxp_pe_unwind_of(&survey->pe->tables, part->entry);
 
         if (name && name->rva == part->start_rva)
-            part->symbol = repaired(name->text, (size_t)name->length);
+            part->symbol = utf8_repaired(name->text, (size_t)name->length);
         if (debug->kind >= DEBUG_INSIDE && !(info && info->flags & NXP_PE_CHAINED))
             ARRAY_PUSH(&places)->rva = part->start_rva;
     }
@@ -135,7 +127,7 @@ void naming_add_procedures(hooked_copy *copy, const code_survey *survey, const c
 
         *ARRAY_PUSH(&copy->procedures) = (copy_procedure){
             .head = head,
-            .name = repaired(name, strlen(name)),
+            .name = utf8_repaired(name, strlen(name)),
             .stable_id = nxp_hash(nxp_hash(0, symbol, strlen(symbol)), place, strlen(place))};
         free(name);
     }

@@ -112,20 +112,6 @@ static void read_words(code_survey *survey, const pe_section *section)
     }
 }
 
-static uint32_t read_leb128(byte_cursor *bytes)
-{
-    uint32_t number = 0;
-
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        uint8_t byte = cursor_u8(bytes);
-
-        number |= (uint32_t)((byte & 0x7FULL) << shift);
-        if (byte < 0x80)
-            break;
-    }
-    return number;
-}
-
 /* The Itanium ABI's table of calls and their landing pads, which GCC, Clang and Rust write. */
 static void read_landing_pads(code_survey *survey, byte_cursor data, uint32_t start, size_t *budget)
 {
@@ -134,17 +120,17 @@ static void read_landing_pads(code_survey *survey, byte_cursor data, uint32_t st
     if (cursor_u8(&data) != OMITTED)
         return;
     if (cursor_u8(&data) != OMITTED)
-        read_leb128(&data);
+        cursor_varint(&data);
 
     bool is_leb128 = cursor_u8(&data) == LEB128;
-    byte_cursor calls = cursor_slice(&data, read_leb128(&data));
+    byte_cursor calls = cursor_slice(&data, cursor_varint(&data));
 
     for (; cursor_left(&calls) && *budget; --*budget) {
         uint32_t pad = 0;
 
         for (int field = 0; field < 3; field++)
-            pad = is_leb128 ? read_leb128(&calls) : cursor_u32(&calls);
-        read_leb128(&calls);
+            pad = is_leb128 ? (uint32_t)cursor_varint(&calls) : cursor_u32(&calls);
+        cursor_varint(&calls);
         if (pad)
             survey_set(survey, start + pad, MARK_PINNED);
     }
