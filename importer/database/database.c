@@ -1,6 +1,6 @@
 /* Opens, checks and creates profile databases.
  *
- * Nothing is written to a file until it is known to be empty or ours.  */
+ * Nothing is written to a file until it is known to be empty or ours. */
 #include "database/database.h"
 
 #include "database/schema.h"
@@ -15,34 +15,21 @@ enum { LOG_VERSION_AT = 18 };
 
 static const char temporary_name[] = "the temporary database";
 
-static bool read_header(const char *path, char (*start)[LOG_VERSION_AT + 1])
-{
-    static const char magic[] = "SQLite format 3";
-    error_info ignored = {0};
-    file_info info;
-    FILE *file = NULL;
-
-    if (!file_stat(path, &info, &ignored) || !info.is_regular ||
-        !file_open(path, "rb", &file, &ignored))
-        return false;
-    bool same = fread(*start, 1, sizeof *start, file) >= sizeof magic &&
-                memcmp(*start, magic, sizeof magic) == 0;
-    fclose(file);
-    return same;
-}
-
 bool database_is_sqlite(const char *path)
 {
-    char start[LOG_VERSION_AT + 1];
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic];
 
-    return read_header(path, &start);
+    return file_read_start(path, start, sizeof start) == sizeof start &&
+           memcmp(start, magic, sizeof magic) == 0;
 }
 
 static bool uses_log(const char *path)
 {
     char start[LOG_VERSION_AT + 1] = {0};
 
-    return read_header(path, &start) && start[LOG_VERSION_AT] == 2;
+    return database_is_sqlite(path) && file_read_start(path, start, sizeof start) &&
+           start[LOG_VERSION_AT] == 2;
 }
 
 static bool has_beside(const char *path, const char *suffix)
@@ -198,15 +185,14 @@ static bool close_unless(bool ok, sqlite3 **database)
  * cannot even read it. */
 static bool recover(const char *path)
 {
-    error_info ignored = {0};
     sqlite3 *database = NULL;
     bool logged = uses_log(path), readable = true;
     int version = 0;
 
     if ((logged || has_beside(path, "-journal")) &&
-        open_file(path, SQLITE_OPEN_READWRITE, &database, &ignored)) {
+        open_file(path, SQLITE_OPEN_READWRITE, &database, IGNORE_ERROR)) {
         sqlite3_busy_timeout(database, 0);
-        if (!check_identity(database, false, &version, &ignored))
+        if (!check_identity(database, false, &version, IGNORE_ERROR))
             readable = sqlite3_errcode(database) != SQLITE_CANTOPEN &&
                        sqlite3_errcode(database) != SQLITE_READONLY;
         else if (logged && version == DATABASE_SCHEMA_VERSION)
@@ -218,11 +204,10 @@ static bool recover(const char *path)
 
 bool database_open(const char *path, sqlite3 **database, error_info *error)
 {
-    file_info info;
     int version = 0;
 
     *database = NULL;
-    if (!file_stat(path, &info, error))
+    if (!file_stat(path, &(file_info){0}, error))
         return false;
 
     bool frozen = !recover(path) && !has_beside(path, "-wal");
@@ -236,12 +221,6 @@ bool database_open(const char *path, sqlite3 **database, error_info *error)
         database);
 }
 
-static bool bring_up_to_date(sqlite3 *database, int version, error_info *error)
-{
-    return version == DATABASE_SCHEMA_VERSION ||
-           (version == 0 ? schema_create(database, error) : schema_upgrade(database, error));
-}
-
 bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database, error_info *error)
 {
     int version = 0;
@@ -249,7 +228,7 @@ bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database
     *database = NULL;
     /* SQLite would take a one-byte file for an empty database. */
     file_info info = {0};
-    if (path && file_exists(path) && file_stat(path, &info, error) && info.size == 1)
+    if (path && file_stat(path, &info, IGNORE_ERROR) && info.size == 1)
         return error_set(error, "%s is not an SQLite database", path);
 
     bool ok = open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, database, error) &&
@@ -259,7 +238,7 @@ bool database_open_to_write(const char *path, unsigned hints, sqlite3 **database
                database_execute(*database, "PRAGMA page_size = 32768", error)) &&
               database_execute(*database, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE", error) &&
               check_identity(*database, true, &version, error) &&
-              bring_up_to_date(*database, version, error) &&
+              schema_upgrade(*database, version, error) &&
               database_execute(*database, "COMMIT", error);
     return close_unless(ok, database);
 }
@@ -277,6 +256,6 @@ bool database_copy(sqlite3 *original, sqlite3 **copy, error_info *error)
     sqlite3_backup_finish(backup);
     return close_unless((status == SQLITE_DONE || database_fail_with(*copy, status, error)) &&
                             check_identity(*copy, false, &version, error) &&
-                            bring_up_to_date(*copy, version, error),
+                            schema_upgrade(*copy, version, error),
                         copy);
 }

@@ -48,4 +48,10 @@ bool database_read_number(sqlite3 *database, const char *sql, int *number, error
 /* Runs statements that return no rows. */
 bool database_execute(sqlite3 *database, const char *sql, error_info *error);
 
+/* NULL stays NULL. */
+static inline const char *column_text(sqlite3_stmt *row, int column)
+{
+    return (const char *)sqlite3_column_text(row, column);
+}
+
 #endif

@@ -1,12 +1,14 @@
-/* SQLite starts a log afresh only if all of it was copied when a transaction begins. So once the
+/* Copies an import's write-ahead log into the database on a second thread, so that the import does
+ * not wait for the disk after each commit.
+ *
+ * SQLite starts a log afresh only if all of it was copied when a transaction begins. So once the
  * log is long, the import does wait. A copy that fails loses nothing, and the next one makes it up.
  *
  * In most releases of SQLite, a copy that begins while another connection starts the log afresh can
  * lose commits and corrupt the file: sqlite.org/wal.html#walresetbug. With those the import's own
  * connection makes the copies, between its transactions. */
-#include "database/log_copier.h"
+#include "database/sharing.h"
 
-#include "database/database.h"
 #include "support/memory.h"
 #include "support/worker.h"
 
@@ -66,7 +68,7 @@ log_copier *log_copier_start(sqlite3 *database)
 
     sqlite3_wal_autocheckpoint(database, USUAL_LOG_PAGES);
     if (!sqlite3_threadsafe() || has_reset_race(sqlite3_libversion_number()) ||
-        !database_read_number(database, "PRAGMA page_size", &page_bytes, &(error_info){0}))
+        !database_read_number(database, "PRAGMA page_size", &page_bytes, IGNORE_ERROR))
         return NULL;
 
     log_copier *copier = memory_alloc(1, sizeof *copier);

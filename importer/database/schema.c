@@ -13,6 +13,7 @@
 #include "wait_tables.sql.h"
 #include "wait_views.sql.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const parts[] = {tables_sql, sample_tables_sql, wait_tables_sql, heap_tables_sql,
@@ -36,28 +37,6 @@ static bool create_parts(sqlite3 *database, error_info *error)
         if (!database_execute(database, parts[i], error))
             return false;
     return true;
-}
-
-static bool set_identity(sqlite3 *database, error_info *error)
-{
-    char *identity = text_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                 DATABASE_APPLICATION_ID, DATABASE_SCHEMA_VERSION);
-    bool ok = database_execute(database, identity, error);
-
-    free(identity);
-    return ok;
-}
-
-bool schema_create(sqlite3 *database, error_info *error)
-{
-    return create_parts(database, error) && set_identity(database, error);
-}
-
-static const char *text_at(sqlite3_stmt *row, int column)
-{
-    const char *text = (const char *)sqlite3_column_text(row, column);
-
-    return text ? text : "";
 }
 
 /* NULL after a failure, and then it has no rows. */
@@ -106,10 +85,10 @@ static void add_columns(schema_change *change, const char *table)
         if (i < sqlite3_column_count(stored))
             continue;
         if (change->temporary)
-            buffer_printf(&defaults, ", %s AS %s", text_at(column, 2), text_at(column, 0));
+            buffer_printf(&defaults, ", %s AS %s", column_text(column, 2), column_text(column, 0));
         else
             buffer_printf(&change->script, "ALTER TABLE %s ADD COLUMN %s %s DEFAULT %s;\n", table,
-                          text_at(column, 0), text_at(column, 1), text_at(column, 2));
+                          column_text(column, 0), column_text(column, 1), column_text(column, 2));
     }
     if (defaults.size)
         buffer_printf(&change->script, "CREATE TEMP VIEW %s AS SELECT *%s FROM main.%s;\n", table,
@@ -174,7 +153,8 @@ static bool apply_change(schema_change *change, error_info *error)
                   " WHERE sql IS NOT NULL ORDER BY rowid",
                   NULL);
     while (row && sqlite3_step(row) == SQLITE_ROW)
-        plan_object(change, &(schema_object){text_at(row, 0), text_at(row, 1), text_at(row, 2)});
+        plan_object(change, &(schema_object){column_text(row, 0), column_text(row, 1),
+                                             column_text(row, 2)});
     sqlite3_finalize(row);
     ok = ok && database_execute(change->database, buffer_text(&change->script), error);
     buffer_free(&change->script);
@@ -182,10 +162,17 @@ static bool apply_change(schema_change *change, error_info *error)
     return ok;
 }
 
-bool schema_upgrade(sqlite3 *database, error_info *error)
+bool schema_upgrade(sqlite3 *database, int version, error_info *error)
 {
-    return apply_change(&(schema_change){.database = database}, error) &&
-           set_identity(database, error);
+    char identity[80];
+
+    if (version == DATABASE_SCHEMA_VERSION)
+        return true;
+    snprintf(identity, sizeof identity, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             DATABASE_APPLICATION_ID, DATABASE_SCHEMA_VERSION);
+    return (version == 0 ? create_parts(database, error)
+                         : apply_change(&(schema_change){.database = database}, error)) &&
+           database_execute(database, identity, error);
 }
 
 bool schema_disguise(sqlite3 *database, error_info *error)

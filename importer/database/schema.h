@@ -9,9 +9,8 @@
 
 #include <stdint.h>
 
-/* These two write, within the caller's transaction. */
-bool schema_create(sqlite3 *database, error_info *error);
-bool schema_upgrade(sqlite3 *database, error_info *error);
+/* Writes, within the caller's transaction. An empty database has version 0. */
+bool schema_upgrade(sqlite3 *database, int version, error_info *error);
 
 /* Leaves the file alone: temporary tables and views make an earlier version read as today's. */
 bool schema_disguise(sqlite3 *database, error_info *error);

@@ -10,12 +10,11 @@ enum { POLL_MS = 50 };
 static bool try_lock(database_turn *turn, error_info *error)
 {
     file_info before = {0}, after = {0};
-    error_info ignored = {0};
-    bool existed = file_stat(turn->path, &before, &ignored);
+    bool existed = file_stat(turn->path, &before, IGNORE_ERROR);
 
     if (!file_lock_acquire(turn->path, false, &turn->lock, error))
         return false;
-    if (!existed || !file_stat(turn->path, &after, &ignored) || before.index != after.index) {
+    if (!existed || !file_stat(turn->path, &after, IGNORE_ERROR) || before.index != after.index) {
         file_lock_release(turn->lock);
         turn->lock = NULL;
     }

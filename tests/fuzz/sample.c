@@ -2,6 +2,7 @@
  *
  * Each input goes in twice, whole and then in two halves with many commits. No input may upset the
  * database, the two must agree, and every sample must be in the totals of names. */
+#include "ingest/import/file.h"
 #include "ingest/samples/samples.h"
 
 #include <string.h>
@@ -42,22 +43,19 @@ static int64_t import(uint8_t *bytes, size_t size, const char *run, uint64_t com
 {
     FILE *stream = fmemopen(bytes, size, "rb");
     import_progress progress = {0};
-    sample_file file;
-    sample_outcome outcome;
-    sample_request request = {{run, "input", "file"}, &file, &store, &progress, commit_bytes};
+    file_import file = {{run, "input", "file"}, &store, &progress, .commit_bytes = commit_bytes};
 
     require(stream, "fmemopen failed");
     error.message[0] = 0;
 
-    bool ok = samples_open(&file, stream, size, &error) && samples_import(&request, &outcome);
-    int64_t run_id = ok ? store_find_run(&store, &request.names) : 0;
+    bool ok = scanner_open(&file.scanner, stream, size, true, &error) && import_samples(&file);
+    int64_t run_id = ok ? store_find_run(&store, &file.names) : 0;
 
     require(ok || error.message[0], "a failure has no message");
     require(!ok || samples_join(&store, run_id, NULL), error.message);
     require(!store.database_failed, error.message);
     store_reset(&store);
-    samples_close(&file);
-    fclose(stream);
+    scanner_close(&file.scanner);
     return run_id;
 }
 

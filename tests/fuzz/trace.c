@@ -2,7 +2,7 @@
  *
  * Each input goes in twice, whole and then in two halves with a commit after every kilobyte. No
  * input may upset the database, and the two must agree. */
-#include "ingest/import/trace.h"
+#include "ingest/import/file.h"
 #include "ingest/read/format2.h"
 
 #include <string.h>
@@ -47,28 +47,21 @@ static void mend_checksums(uint8_t *bytes, size_t size)
 /* Returns the trace's id, or 0 if it was refused. */
 static int64_t import(uint8_t *bytes, size_t size, const char *run, uint64_t commit_bytes)
 {
-    FILE *file = fmemopen(bytes, size, "rb");
+    FILE *stream = fmemopen(bytes, size, "rb");
     import_progress progress = {0};
-    trace_scanner scanner;
-    trace_outcome outcome;
-    trace_request request = {.names = {run, "input", "file"},
-                             .scanner = &scanner,
-                             .store = &store,
-                             .progress = &progress,
-                             .commit_bytes = commit_bytes,
-                             .cache_bytes = commit_bytes * 8};
+    file_import file = {
+        {run, "input", "file"}, &store, &progress, commit_bytes, .cache_bytes = commit_bytes * 8};
 
-    require(file, "fmemopen failed");
+    require(stream, "fmemopen failed");
     error.message[0] = 0;
 
-    bool ok = scanner_open(&scanner, file, size, &error) && import_trace(&request, &outcome);
+    bool ok = scanner_open(&file.scanner, stream, size, false, &error) && import_trace(&file);
     int64_t trace_id = ok ? store.trace_id : 0;
 
     require(!store.database_failed, error.message);
     require(ok || error.message[0], "a failure has no message");
     store_reset(&store);
-    scanner_close(&scanner);
-    fclose(file);
+    scanner_close(&file.scanner);
     return trace_id;
 }
 

@@ -3,19 +3,12 @@
 
 #include "nxp_trace.h"
 
-void block_put(byte_buffer *out, uint64_t number)
-{
-    uint8_t bytes[10];
-
-    buffer_append(out, bytes, (size_t)(nxp_put_varint(bytes, number) - bytes));
-}
-
 void block_note_fiber(packed_block *block, uint64_t depth, int64_t stack_id, uint32_t procedure)
 {
-    block_put(&block->notes, depth);
+    buffer_append_varint(&block->notes, depth);
     if (depth > 0) {
-        block_put(&block->notes, (uint64_t)stack_id);
-        block_put(&block->notes, procedure);
+        buffer_append_varint(&block->notes, (uint64_t)stack_id);
+        buffer_append_varint(&block->notes, procedure);
     }
 }
 
@@ -28,7 +21,7 @@ void block_note_pop(packed_block *block, uint32_t caller, int64_t parent_distanc
                                elapsed, elapsed - span->ticks,     span->self_ticks};
 
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        block_put(&block->notes, fields[i]);
+        buffer_append_varint(&block->notes, fields[i]);
     block->earliest = span->start_time < block->earliest ? span->start_time : block->earliest;
     block->latest = end > block->latest ? end : block->latest;
 }
@@ -40,7 +33,7 @@ void block_encode(const packed_block *block, byte_buffer *out)
 
     buffer_truncate(out, 0);
     for (size_t i = 0; i < COUNT_OF(header); i++)
-        block_put(out, header[i]);
+        buffer_append_varint(out, header[i]);
     buffer_append(out, buffer_text(&block->notes), block->notes.size);
     buffer_append(out, block->events, block->event_bytes);
 

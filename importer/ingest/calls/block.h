@@ -36,8 +36,6 @@ typedef struct {
     byte_buffer notes, procedures;
 } packed_block;
 
-void block_put(byte_buffer *out, uint64_t number);
-
 /* The first two kinds of note. `depth` counts the frames. */
 void block_note_fiber(packed_block *block, uint64_t depth, int64_t stack_id, uint32_t procedure);
 void block_note_pop(packed_block *block, uint32_t caller, int64_t parent_distance,

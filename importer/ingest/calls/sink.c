@@ -7,24 +7,17 @@
 
 static void add_row(call_sink *sink, const call_row *call)
 {
-    /* Any failure rolls the whole transaction back. Saying so spares a journal per statement. */
-    static const batch_shape shapes[] = {
-        {BATCH_CALL, "INSERT OR ROLLBACK INTO nxp_call", "(NULL," VALUES ")", ""},
-        {BATCH_MOVED_CALL, "INSERT OR ROLLBACK INTO nxp_call_row", "(NULL," VALUES ")", ""}};
-    const int64_t *columns = (const int64_t *)call;
+    static const batch_shape shapes[] = {{"nxp_call", .row = "(NULL," VALUES ")"},
+                                         {"nxp_call_row", .row = "(NULL," VALUES ")"}};
 
-    if (sink->next_id++ > sink->first_id || !sink->rows_moved) {
-        store_add_row(sink->store, &shapes[sink->rows_moved], columns, CALL_COLUMNS);
+    store_add_row(sink->store, &shapes[sink->rows_moved], (const int64_t *)call, CALL_COLUMNS);
+    if (sink->next_id++ > sink->first_id || !sink->rows_moved)
         return;
-    }
-
     /* Packed calls may have taken the ids after the last row. SQLite counts on from this one. */
-    sql_value values[CALL_COLUMNS + 1] = {SQL_INT(sink->first_id)};
-
-    for (size_t i = 0; i < CALL_COLUMNS; i++)
-        values[i + 1] = columns[i] == STORE_NULL ? SQL_NULL : SQL_INT(columns[i]);
-    store_run(sink->store, "INSERT INTO nxp_call_row VALUES (?," VALUES ")", values,
-              COUNT_OF(values));
+    store_flush(sink->store);
+    store_run(sink->store,
+              "UPDATE nxp_call_row SET id = ? WHERE id = (SELECT max(id) FROM nxp_call_row)",
+              SQL_VALUES(SQL_INT(sink->first_id)));
 }
 
 static void add_block(call_sink *sink, const packed_block *block)

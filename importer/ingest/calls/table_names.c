@@ -3,9 +3,7 @@
 
 static char *copy_text(sqlite3_stmt *row, int column)
 {
-    const char *text = (const char *)sqlite3_column_text(row, column);
-
-    return text_copy(text ? text : "");
+    return text_copy(column_text(row, column) ? column_text(row, column) : "");
 }
 
 static void add_trace(table_plan *plan, sqlite3_stmt *row)

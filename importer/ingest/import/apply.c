@@ -1,22 +1,11 @@
 /* What each kind of record does. */
-#include "ingest/import/apply.h"
+#include "ingest/import/file.h"
 
 #include "ingest/read/limits.h"
-#include "ingest/replay/marks.h"
 #include "ingest/replay/payloads.h"
-#include "ingest/store/clock.h"
-#include "ingest/store/process.h"
-#include "ingest/store/waits.h"
 #include "nxp_image.h"
 
 #include <inttypes.h>
-
-void apply_damage(trace_replay *replay, uint64_t from, uint64_t to)
-{
-    issues_add(replay->issues, ISSUE_DAMAGED_BLOCK, ISSUE_NOWHERE,
-               "the %" PRIu64 " bytes from byte %" PRIu64 " fail their checksum", to - from, from);
-    replay_lose_events(replay, NULL, OPEN_DAMAGE);
-}
 
 static void add_duplicate(trace_replay *replay, const char *what, uint32_t id)
 {
@@ -162,7 +151,7 @@ static void apply_decoded(trace_replay *replay, unsigned format, unsigned kind,
         payloads_settle(replay, record->settled.time);
         break;
     case NXP_RECORD_OPEN_WAIT:
-        waits_add_open(replay, &record->open_wait);
+        store_open_wait(store, &record->open_wait);
         break;
     case NXP_RECORD_END:
         store_end(store, &record->end, format != FORMAT2);

@@ -4,13 +4,10 @@
  * and changes nothing. */
 #include "ingest/import/import.h"
 
-#include "database/log_copier.h"
 #include "database/sharing.h"
 #include "ingest/calls/table.h"
+#include "ingest/import/file.h"
 #include "ingest/import/inputs.h"
-#include "ingest/import/snapshot_order.h"
-#include "ingest/import/trace.h"
-#include "ingest/import/warnings.h"
 #include "ingest/samples/samples.h"
 #include "support/file.h"
 #include "support/utf8.h"
@@ -27,105 +24,54 @@ typedef struct {
     trace_inputs inputs;
     char *run_name, *input_path; /* as they are stored */
     import_progress progress;
-    trace_store *store;
+    trace_store store;
     call_storage storage;
     database_turn turn;
     log_copier *copier;
 } run_import;
 
-static char *storable(const char *text)
+static void describe_trace(const run_import *run, const file_import *file, const char *path)
 {
-    byte_buffer repaired = {0};
-
-    utf8_append_repaired(&repaired, text, strlen(text));
-    return buffer_take(&repaired);
-}
-
-static void describe(const run_import *run, trace_store *store, const char *path,
-                     const trace_outcome *outcome)
-{
-    if (outcome->storage == CALLS_NONE && run->storage != CALLS_NONE)
+    if (file->storage == CALLS_NONE && run->storage != CALLS_NONE)
         warning_print("%s was first imported with -totals-only, so it has no rows of nxp_call; "
                       "import it under another -run to get them",
                       path);
-    else if (outcome->storage != run->storage && run->storage != CALLS_NONE)
+    else if (file->storage != run->storage && run->storage != CALLS_NONE)
         note_print("%s was first imported with -calls %s, and keeps that", path,
-                   outcome->storage == CALLS_PACKED ? "packed" : "rows");
-    if (!run->request->quiet && outcome->match != TRACE_PART)
-        warnings_print(store, path);
+                   file->storage == CALLS_PACKED ? "packed" : "rows");
+    if (!run->request->quiet && file->match != TRACE_PART)
+        warn_of_trace(file->store, path);
 }
 
-static bool import_scanned(run_import *run, const char *path, trace_scanner *scanner,
-                           error_info *error)
+static bool import_opened(run_import *run, file_import *file, const char *path)
 {
     import_result *result = run->result;
-    trace_store *store = run->store;
-    char *file_name = storable(path);
-    trace_request request = {
-        .names = {run->run_name, run->input_path, file_name},
-        .scanner = scanner,
-        .store = store,
-        .progress = &run->progress,
-        .storage = run->storage,
-        .commit_bytes = run->request->commit_bytes,
-        .cache_bytes = run->request->cache_bytes,
-    };
-    trace_outcome outcome;
+    trace_store *store = &run->store;
+    bool is_samples = file->scanner.is_samples;
 
-    store->database = result->database;
-    store->error = error;
-    snapshots_make_way(store, &request.names, scanner);
+    if (!is_samples)
+        snapshots_make_way(file);
 
-    bool ok = import_trace(&request, &outcome);
+    bool ok = is_samples ? import_samples(file) : import_trace(file);
 
     progress_clear(&run->progress);
-    result->calls += outcome.calls;
-    if (ok) {
-        *(outcome.changed ? &result->imported : &result->skipped) += 1;
-        describe(run, store, path, &outcome);
-    }
+    *(is_samples ? &result->samples : &result->calls) += file->added;
+    result->sample_files += is_samples && ok && file->changed;
+    if (ok)
+        *(file->changed ? &result->imported : &result->skipped) += 1;
+    if (ok && !is_samples)
+        describe_trace(run, file, path);
     if (!store->failed)
-        result->run_id = store_find_run(store, &request.names);
+        result->run_id = store_find_run(store, &file->names);
     ok = ok && !store->failed;
     result->database_failed = store->database_failed;
     store_reset(store);
-    free(file_name);
-    return ok;
-}
-
-static bool import_samples(run_import *run, const char *path, sample_file *file, error_info *error)
-{
-    import_result *result = run->result;
-    trace_store *store = run->store;
-    char *file_name = storable(path);
-    sample_request request = {{run->run_name, run->input_path, file_name},
-                              file,
-                              store,
-                              &run->progress,
-                              run->request->commit_bytes};
-    sample_outcome outcome;
-
-    store->database = result->database;
-    store->error = error;
-
-    bool ok = samples_import(&request, &outcome);
-
-    progress_clear(&run->progress);
-    result->samples += outcome.samples;
-    result->sample_files += ok && outcome.changed;
-    if (ok)
-        *(outcome.changed ? &result->imported : &result->skipped) += 1;
-    if (!store->failed)
-        result->run_id = store_find_run(store, &request.names);
-    result->database_failed = store->database_failed;
-    store_reset(store);
-    free(file_name);
     return ok;
 }
 
 static void add_recordings(run_import *run)
 {
-    trace_store *store = run->store;
+    trace_store *store = &run->store;
     sql_value run_id = SQL_INT(run->result->run_id);
 
     if (!run->inputs.recordings.count)
@@ -133,8 +79,8 @@ static void add_recordings(run_import *run)
     store_begin(store);
     for (size_t i = 0; i < run->inputs.recordings.count; i++) {
         const input_recording *recording = &run->inputs.recordings.items[i];
-        char *program = storable(recording->identity.program),
-             *parent = storable(recording->parent);
+        char *program = utf8_repaired(recording->identity.program, UTF8_WHOLE),
+             *parent = utf8_repaired(recording->parent, UTF8_WHOLE);
 
         store_run(store, "INSERT OR IGNORE INTO nxp_recording VALUES (?, printf('%016X', ?), ?, ?)",
                   SQL_VALUES(run_id, SQL_INT(recording->identity.id), SQL_TEXT(program),
@@ -149,17 +95,16 @@ static void add_recordings(run_import *run)
 }
 
 /* Also after a file has failed, since the others are in the run. */
-static bool finish_run(run_import *run, error_info *error)
+static bool finish_run(run_import *run)
 {
     import_result *result = run->result;
-    trace_store *store = run->store;
+    trace_store *store = &run->store;
 
     if (!result->run_id || result->database_failed)
         return true;
-    store->error = error;
     add_recordings(run);
     if (samples_join(store, result->run_id, run->request->symbol_folders) && !run->request->quiet)
-        samples_warn(store, result->run_id);
+        warn_of_samples(store, result->run_id);
     result->database_failed = store->failed;
     store_reset(store);
     return !result->database_failed;
@@ -176,40 +121,52 @@ static bool open_database(run_import *run, error_info *error)
     if (result->database)
         return true;
     /* With no other reader, there is nobody to make way for. */
-    run->store->shared = !path || run->request->scratch;
+    run->store.shared = !path || run->request->scratch;
     result->database_failed =
         !database_open_to_write(path, hints, &result->database, error) ||
-        (!run->store->shared && !database_take_turn(result->database, &run->turn, error)) ||
+        (!run->store.shared && !database_take_turn(result->database, &run->turn, error)) ||
         (call_table_register(result->database) != SQLITE_OK &&
          !database_fail(result->database, error));
-    if (!result->database_failed && !run->store->shared)
+    run->store.database = result->database;
+    if (!result->database_failed && !run->store.shared)
         run->copier = log_copier_start(result->database);
     return !result->database_failed;
 }
 
+/* By its extension, or else by how it starts. */
+static bool is_sample_file(const char *path)
+{
+    char start[sizeof(nxp_envelope) + sizeof NXP_SAMPLE_MAGIC] = "";
+
+    file_read_start(path, start, sizeof start - 1);
+    return text_ends_with_nocase(path, NXP_SAMPLE_EXTENSION) ||
+           strcmp(start + sizeof(nxp_envelope), NXP_SAMPLE_MAGIC) == 0;
+}
+
 static bool import_file(run_import *run, const char *path, error_info *error)
 {
-    trace_scanner scanner = {0};
-    sample_file samples = {0};
     file_info info;
-    FILE *file = NULL;
+    FILE *stream = NULL;
 
     if (!file_stat(path, &info, error))
         return false;
     if (!info.is_regular)
         return error_set(error, "%s is not a regular file", path);
-    if (!file_open(path, "rb", &file, error))
+    if (!file_open(path, "rb", &stream, error))
         return false;
 
-    bool ok = samples_is_file(path)
-                  ? samples_open(&samples, file, info.size, error) && open_database(run, error) &&
-                        import_samples(run, path, &samples, error)
-                  : scanner_open(&scanner, file, info.size, error) && open_database(run, error) &&
-                        import_scanned(run, path, &scanner, error);
+    char *file_name = utf8_repaired(path, UTF8_WHOLE);
+    file_import file = {{run->run_name, run->input_path, file_name},
+                        &run->store,
+                        &run->progress,
+                        run->request->commit_bytes,
+                        run->request->cache_bytes,
+                        .storage = run->storage};
+    bool ok = scanner_open(&file.scanner, stream, info.size, is_sample_file(path), error) &&
+              open_database(run, error) && import_opened(run, &file, path);
 
-    samples_close(&samples);
-    scanner_close(&scanner);
-    fclose(file);
+    scanner_close(&file.scanner);
+    free(file_name);
     if (!ok && database_is_sqlite(path))
         error_hint(error, "it is a database: name the database first, then the traces");
     return ok || (!run->result->database_failed && error_prefix(error, "%s", path));
@@ -247,14 +204,13 @@ static bool import_files(run_import *run, error_info *error)
 
 bool import_path(const import_request *request, import_result *result, error_info *error)
 {
-    run_import run = {.request = request, .result = result};
+    run_import run = {.request = request, .result = result, .store.error = error};
     bool ok = false;
 
     *result = (import_result){0};
     run.storage = request->totals_only ? CALLS_NONE
                   : request->packed    ? CALLS_PACKED
                                        : CALLS_AS_ROWS;
-    run.store = memory_alloc(1, sizeof *run.store);
 
     bool found = inputs_find(request->input, &run.inputs, error);
 
@@ -265,17 +221,17 @@ bool import_path(const import_request *request, import_result *result, error_inf
     if (request->latest_only)
         inputs_keep_latest(&run.inputs);
     snapshots_sort(&run.inputs.files);
-    run.input_path = storable(run.inputs.path);
-    run.run_name = storable(request->run_name ? request->run_name : run.inputs.path);
+    run.input_path = utf8_repaired(run.inputs.path, UTF8_WHOLE);
+    run.run_name =
+        utf8_repaired(request->run_name ? request->run_name : run.inputs.path, UTF8_WHOLE);
     ok = import_files(&run, error);
-    ok = finish_run(&run, error) && ok;
+    ok = finish_run(&run) && ok;
 done:
-    store_close(run.store);
+    store_close(&run.store);
     log_copier_stop(run.copier);
-    if (run.turn.lock && run.store->shared)
+    if (run.turn.lock && run.store.shared)
         database_unshare(result->database);
     database_end_turn(&run.turn);
-    free(run.store);
     free(run.run_name);
     free(run.input_path);
     inputs_free(&run.inputs);
@@ -285,16 +241,10 @@ done:
 bool import_names(sqlite3 *database, int64_t run_id, const string_list *symbol_folders,
                   error_info *error)
 {
-    trace_store *store = memory_alloc(1, sizeof *store);
+    trace_store store = {database, error, .shared = true};
+    bool ok = samples_join(&store, run_id, symbol_folders);
 
-    store->database = database;
-    store->error = error;
-    store->shared = true;
-
-    bool ok = samples_join(store, run_id, symbol_folders);
-
-    store_reset(store);
-    store_close(store);
-    free(store);
+    store_reset(&store);
+    store_close(&store);
     return ok;
 }

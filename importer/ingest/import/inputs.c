@@ -117,26 +117,25 @@ static int latest_first(const void *a, const void *b)
     return order ? order : strcmp(first->path, second->path);
 }
 
-static void drop_files(trace_inputs *inputs, const bool *is_dropped)
+/* Leaves NULL in the places of its files. */
+static void drop_recording(trace_inputs *inputs, input_recording *recording)
 {
-    string_list kept = {0};
-
-    for (size_t i = 0; i < inputs->files.count; i++) {
-        error_info ignored = {0};
+    for (size_t i = recording->first_file; i < recording->end_file; i++) {
+        char **path = &inputs->files.items[i];
         file_info info;
 
-        if (!is_dropped[i])
-            strings_add(&kept, inputs->files.items[i]);
-        else if (file_stat(inputs->files.items[i], &info, &ignored) && info.size <= inputs->bytes)
+        if (*path && file_stat(*path, &info, IGNORE_ERROR) && info.size <= inputs->bytes)
             inputs->bytes -= info.size;
+        free(*path);
+        *path = NULL;
     }
-    strings_free(&inputs->files);
-    inputs->files = kept;
+    inputs->earlier_recordings++;
+    free_recording(recording);
 }
 
 void inputs_keep_latest(trace_inputs *inputs)
 {
-    bool *is_dropped = memory_alloc(inputs->files.count, sizeof *is_dropped);
+    string_list files = {0};
     size_t kept = 0;
 
     ARRAY_SORT(&inputs->recordings, latest_first);
@@ -145,18 +144,17 @@ void inputs_keep_latest(trace_inputs *inputs)
         const input_recording *latest = kept ? &inputs->recordings.items[kept - 1] : NULL;
 
         if (!latest || compare_series(latest, recording) != 0 ||
-            latest->identity.id == recording->identity.id) {
+            latest->identity.id == recording->identity.id)
             inputs->recordings.items[kept++] = *recording;
-            continue;
-        }
-        for (size_t k = recording->first_file; k < recording->end_file; k++)
-            is_dropped[k] = true;
-        inputs->earlier_recordings++;
-        free_recording(recording);
+        else
+            drop_recording(inputs, recording);
     }
     inputs->recordings.count = kept;
-    drop_files(inputs, is_dropped);
-    free(is_dropped);
+    for (size_t i = 0; i < inputs->files.count; i++)
+        if (inputs->files.items[i])
+            strings_add_owned(&files, inputs->files.items[i]);
+    ARRAY_FREE(&inputs->files);
+    inputs->files = files;
 }
 
 void inputs_free(trace_inputs *inputs)

@@ -1,5 +1,5 @@
 /* Redraws one line in place, with no escape codes. */
-#include "ingest/import/progress.h"
+#include "ingest/import/file.h"
 
 #include "support/system.h"
 #include "support/terminal.h"

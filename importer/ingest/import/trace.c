@@ -3,11 +3,9 @@
  * A commit holds the rows, the totals and the checkpoint for the same prefix of the file, so where
  * the commits fall never shows in the data. What is said about the file's tail is taken back when
  * the import continues. */
-#include "ingest/import/trace.h"
+#include "ingest/import/file.h"
 
-#include "ingest/import/apply.h"
 #include "ingest/import/import.h"
-#include "ingest/store/clock.h"
 
 #include <inttypes.h>
 
@@ -23,8 +21,7 @@ enum {
 };
 
 typedef struct {
-    const trace_request *request;
-    trace_outcome *outcome;
+    file_import *file;
     trace_scanner *scanner;
     trace_store *store;
     trace_checkpoint checkpoint;
@@ -44,7 +41,7 @@ static uint64_t calls_so_far(const trace_replay *replay)
 
 static void open_replay(trace_import *import, bool continued)
 {
-    uint64_t cache_bytes = import->request->cache_bytes;
+    uint64_t cache_bytes = import->file->cache_bytes;
 
     replay_close(import->replay);
     import->replay = replay_open(&import->issues, &import->scanner->header, &import->sink,
@@ -86,14 +83,13 @@ static void commit(trace_import *import, bool at_end)
     store_checkpoint(import->store, checkpoint);
     store_commit(import->store);
     if (!import->store->failed)
-        import->outcome->calls += calls_so_far(import->replay) - import->earlier_calls;
+        import->file->added += calls_so_far(import->replay) - import->earlier_calls;
 }
 
 static void commit_if_due(trace_import *import)
 {
     const trace_checkpoint *checkpoint = &import->checkpoint;
-    uint64_t bytes =
-        import->request->commit_bytes ? import->request->commit_bytes : IMPORT_COMMIT_BYTES;
+    uint64_t bytes = import->file->commit_bytes ? import->file->commit_bytes : IMPORT_COMMIT_BYTES;
     uint64_t rows = import->sink.add_call ? import->replay->call_number - import->earlier_rows : 0;
     bool is_cheap = import->replay->ledger.bytes < SMALL_LEDGER_BYTES;
     bool cache_is_full = import->replay->ledger.bytes > import->cache_limit;
@@ -101,10 +97,10 @@ static void commit_if_due(trace_import *import)
     if (import->sink.add_block && is_cheap && bytes > CHEAP_COMMIT_PACKED_BYTES)
         bytes = CHEAP_COMMIT_PACKED_BYTES;
     /* Each commit writes the whole state, which a heap's live blocks can make large. */
-    if (!import->request->commit_bytes && bytes < BYTES_PER_STATE_BYTE * checkpoint->state.size)
+    if (!import->file->commit_bytes && bytes < BYTES_PER_STATE_BYTE * checkpoint->state.size)
         bytes = BYTES_PER_STATE_BYTE * checkpoint->state.size;
     /* Events that are not settled are in the state too, so it waits a while for there to be few. */
-    if (!import->request->commit_bytes && import->settled_offset &&
+    if (!import->file->commit_bytes && import->settled_offset &&
         import->settled_offset != import->scanner->offset)
         bytes += bytes / 2;
     if (!cache_is_full && import->scanner->offset - checkpoint->offset < bytes &&
@@ -116,6 +112,13 @@ static void commit_if_due(trace_import *import)
     if (cache_is_full)
         open_replay(import, true);
     mark_transaction(import);
+}
+
+static void skip_damage(trace_replay *replay, uint64_t from, uint64_t to)
+{
+    issues_add(replay->issues, ISSUE_DAMAGED_BLOCK, ISSUE_NOWHERE,
+               "the %" PRIu64 " bytes from byte %" PRIu64 " fail their checksum", to - from, from);
+    replay_lose_events(replay, NULL, OPEN_DAMAGE);
 }
 
 static scan_status read_records(trace_import *import)
@@ -133,13 +136,13 @@ static scan_status read_records(trace_import *import)
             apply_record(import->replay, scanner->header.format, &scanned, &record,
                          &import->checkpoint);
         else if (status == SCAN_DAMAGE)
-            apply_damage(import->replay, scanned.offset, scanner->offset);
+            skip_damage(import->replay, scanned.offset, scanner->offset);
         else
             break;
         if (status == SCAN_RECORD && scanned.kind == NXP_RECORD_SETTLED)
             import->settled_offset = scanner->offset;
-        import->outcome->changed = true;
-        progress_advance(import->request->progress, scanner->offset - scanned.offset,
+        import->file->changed = true;
+        progress_advance(import->file->progress, scanner->offset - scanned.offset,
                          calls_so_far(import->replay) - calls);
         if (import->checkpoint.finished)
             break;
@@ -165,49 +168,43 @@ static void describe_tail(trace_import *import, scan_status status)
 
 static void start(trace_import *import)
 {
-    const trace_request *request = import->request;
-    bool continued = import->outcome->match == TRACE_KNOWN;
+    bool continued = import->file->match == TRACE_KNOWN;
 
     store_begin(import->store);
     if (continued) {
         import->scanner->offset = import->checkpoint.offset;
-        store_rename_trace(import->store, &request->names);
-        store_reopen_frames(import->store);
+        store_continue_trace(import->store, &import->file->names);
     } else {
-        store_new_trace(import->store, &request->names, &import->scanner->header,
+        store_new_trace(import->store, &import->file->names, &import->scanner->header,
                         import->checkpoint.storage);
     }
-    import->outcome->changed = !continued || import->checkpoint.interrupted;
+    import->file->changed = !continued || import->checkpoint.interrupted;
     issues_open(&import->issues, import->store);
     open_replay(import, continued);
     mark_transaction(import);
 }
 
-bool import_trace(const trace_request *request, trace_outcome *outcome)
+bool import_trace(file_import *file)
 {
-    trace_source *source = &request->scanner->source;
-    trace_import import = {
-        .request = request,
-        .outcome = outcome,
-        .scanner = request->scanner,
-        .store = request->store,
-        .checkpoint = {.storage = request->storage},
-    };
+    trace_store *store = file->store;
+    trace_source *source = &file->scanner.source;
+    trace_import import = {file, &file->scanner, store, .checkpoint.storage = file->storage};
     scan_status status = SCAN_END;
 
-    *outcome = (trace_outcome){.match = store_find_trace(import.store, &request->names,
-                                                         import.scanner, &import.checkpoint)};
-    outcome->storage = import.checkpoint.storage;
-    progress_skip(request->progress, import.checkpoint.offset);
-    if (!import.checkpoint.finished && outcome->match != TRACE_PART && !import.store->failed) {
+    file->match = store_match_file(store, &file->names, import.scanner, &store->trace_id);
+    if (file->match == TRACE_KNOWN)
+        store_read_checkpoint(store, &import.checkpoint);
+    file->storage = import.checkpoint.storage;
+    progress_skip(file->progress, import.checkpoint.offset);
+    if (!import.checkpoint.finished && file->match != TRACE_PART && !store->failed) {
         start(&import);
         status = read_records(&import);
-        import.store->failed |= source->failed;
+        store->failed |= source->failed;
         describe_tail(&import, status);
         commit(&import, true);
     }
     replay_close(import.replay);
     sink_free(&import.sink);
     buffer_free(&import.checkpoint.state);
-    return !import.store->failed && !source->failed && status != SCAN_REFUSED;
+    return !store->failed && !source->failed && status != SCAN_REFUSED;
 }

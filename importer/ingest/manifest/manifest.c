@@ -2,7 +2,6 @@
  * killed leaves the manifest as it was. */
 #include "ingest/manifest/manifest.h"
 
-#include "ingest/manifest/file.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/system.h"
@@ -27,15 +26,14 @@ static bool open_file(const char *path, int flags, sqlite3 **manifest)
 }
 
 /* Starts a transaction. Like the traces, the file need not outlast a crash of the machine. */
-static trace_store *begin_change(const char *folder, int flags, error_info *error)
+static trace_store begin_change(const char *folder, int flags, error_info *error)
 {
-    trace_store *store = memory_alloc(1, sizeof *store);
+    trace_store store = {.error = error};
     char *path = path_join(folder, MANIFEST_NAME);
 
-    store->error = error;
-    if (!open_file(path, SQLITE_OPEN_READWRITE | flags, &store->database))
-        store_refuse(store, "cannot write %s: %s", path, sqlite3_errmsg(store->database));
-    store_script(store, "PRAGMA synchronous = OFF; BEGIN");
+    if (!open_file(path, SQLITE_OPEN_READWRITE | flags, &store.database))
+        store_refuse(&store, "cannot write %s: %s", path, sqlite3_errmsg(store.database));
+    store_script(&store, "PRAGMA synchronous = OFF; BEGIN");
     free(path);
     return store;
 }
@@ -43,32 +41,19 @@ static trace_store *begin_change(const char *folder, int flags, error_info *erro
 static bool end_change(trace_store *store)
 {
     store_commit(store);
-
-    bool ok = !store->failed;
-
     store_close(store);
     database_close(store->database);
-    free(store);
-    return ok;
+    return !store->failed;
 }
 
 bool manifest_create(const char *folder, const char *program, error_info *error)
 {
-    trace_store *store = begin_change(folder, SQLITE_OPEN_CREATE, error);
+    trace_store store = begin_change(folder, SQLITE_OPEN_CREATE, error);
 
-    store_script(store, manifest_tables_sql);
-    store_run(store, "INSERT INTO recording VALUES (random(), lower(?), ?)",
+    store_script(&store, manifest_tables_sql);
+    store_run(&store, "INSERT INTO recording VALUES (random(), lower(?), ?)",
               SQL_VALUES(SQL_TEXT(path_name(program)), SQL_INT(clock_epoch_ms())));
-    return end_change(store);
-}
-
-static void copy_rows(trace_store *from, const char *query, int64_t run_id, trace_store *to,
-                      const char *insert)
-{
-    sqlite3_stmt *row = store_query(from, query, SQL_VALUES(SQL_INT(run_id)));
-
-    for (bool more = row; more; more = store_next(from, row))
-        store_run_row(to, insert, row, NULL, 0);
+    return end_change(&store);
 }
 
 bool manifest_keep_names(const char *folder, sqlite3 *database, int64_t run_id, error_info *error)
@@ -86,16 +71,13 @@ bool manifest_keep_names(const char *folder, sqlite3 *database, int64_t run_id, 
         {"SELECT build_id_hex, source_file, digest_hex FROM nxp_source_digest"
          " WHERE build_id_hex IN (SELECT build_id_hex" RUN_MODULES ")",
          "INSERT INTO source VALUES (?, ?, ?)"}};
-    trace_store *from = memory_alloc(1, sizeof *from), *to = begin_change(folder, 0, error);
+    trace_store from = {database, .error = error}, to = begin_change(folder, 0, error);
 
-    from->database = database;
-    from->error = error;
     for (size_t i = 0; i < COUNT_OF(copies); i++)
-        copy_rows(from, copies[i][0], run_id, to, copies[i][1]);
-    to->failed |= from->failed;
-    store_close(from);
-    free(from);
-    return end_change(to);
+        FOR_EACH_ROW (row, &from, copies[i][0], SQL_VALUES(SQL_INT(run_id)))
+            store_run_row(&to, copies[i][1], row, NULL, 0);
+    to.failed |= !store_close(&from);
+    return end_change(&to);
 }
 
 void manifest_remove(const char *folder)
@@ -106,9 +88,14 @@ void manifest_remove(const char *folder)
     free(path);
 }
 
+static bool refuse(const char *path, error_info *error)
+{
+    error_set(error, "%s cannot be read, or is damaged", path);
+    return error_hint(error, "restore it, or remove it to take names from the images");
+}
+
 bool manifest_open(const char *path, sqlite3 **manifest, error_info *error)
 {
-    error_info cause = {0};
     file_info info;
     int version = 0;
 
@@ -117,35 +104,28 @@ bool manifest_open(const char *path, sqlite3 **manifest, error_info *error)
         return false;
     /* Rolling back a killed change takes a connection that may write. */
     if (!info.is_regular || !open_file(path, SQLITE_OPEN_READWRITE, manifest) ||
-        !database_read_number(*manifest, "PRAGMA user_version", &version, &cause) || !version)
-        return manifest_fail(path, error);
+        !database_read_number(*manifest, "PRAGMA user_version", &version, IGNORE_ERROR) || !version)
+        return refuse(path, error);
     return version == MANIFEST_VERSION ||
            error_set(error, "%s is format %d, and this build reads format %d", path, version,
                      MANIFEST_VERSION);
 }
 
-bool manifest_fail(const char *path, error_info *error)
-{
-    error_set(error, "%s cannot be read, or is damaged", path);
-    return error_hint(error, "restore it, or remove it to take names from the images");
-}
-
 bool manifest_read_identity(const char *path, recording_identity *identity, error_info *error)
 {
-    sqlite3 *manifest = NULL;
-    sqlite3_stmt *row = NULL;
-    bool ok =
-        manifest_open(path, &manifest, error) &&
-        ((sqlite3_prepare_v2(manifest, "SELECT ifnull(program, ''), id, started_ms FROM recording",
-                             -1, &row, NULL) == SQLITE_OK &&
-          sqlite3_step(row) == SQLITE_ROW) ||
-         manifest_fail(path, error));
+    trace_store kept = {.error = error};
+    bool is_open = manifest_open(path, &kept.database, error);
+    sqlite3_stmt *row =
+        is_open ? store_query(&kept, "SELECT ifnull(program, ''), id, started_ms FROM recording",
+                              NULL, 0)
+                : NULL;
+    bool ok = is_open && (row || refuse(path, error));
 
     if (ok)
         *identity =
-            (recording_identity){text_copy((const char *)sqlite3_column_text(row, 0)),
-                                 sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
-    sqlite3_finalize(row);
-    database_close(manifest);
+            (recording_identity){text_copy(column_text(row, 0)), sqlite3_column_int64(row, 1),
+                                 sqlite3_column_int64(row, 2)};
+    store_close(&kept);
+    database_close(kept.database);
     return ok;
 }

@@ -21,6 +21,8 @@ bool manifest_create(const char *folder, const char *program, error_info *error)
 bool manifest_keep_names(const char *folder, sqlite3 *database, int64_t run_id, error_info *error);
 void manifest_remove(const char *folder);
 
+/* To read it. Close it either way. */
+bool manifest_open(const char *path, sqlite3 **manifest, error_info *error);
 /* The caller frees the program's name. */
 bool manifest_read_identity(const char *path, recording_identity *identity, error_info *error);
 /* Gives the run's addresses what the manifests beside its files have for them, within the store's

@@ -4,7 +4,6 @@
  * lacks is left for the images. */
 #include "ingest/manifest/manifest.h"
 
-#include "ingest/manifest/file.h"
 #include "ingest/replay/map.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -24,28 +23,23 @@ typedef struct {
 static char *find_manifest(const char *file_name)
 {
     char *folder = path_folder(file_name), *parent = path_folder(folder);
-    char *path = path_join(folder, MANIFEST_NAME);
+    char *own = path_join(folder, MANIFEST_NAME), *above = path_join(parent, MANIFEST_NAME);
+    char *found = file_exists(own) ? text_copy(own) : file_exists(above) ? text_copy(above) : NULL;
 
-    if (!file_exists(path)) {
-        free(path);
-        path = path_join(parent, MANIFEST_NAME);
-    }
+    free(above);
+    free(own);
     free(parent);
     free(folder);
-    if (file_exists(path))
-        return path;
-    free(path);
-    return NULL;
+    return found;
 }
 
 static void close_source(name_source *source)
 {
     store_close(&source->kept);
     database_close(source->kept.database);
-    map_free(&source->symbols, free);
+    map_free(&source->symbols, NULL);
     free(source->path);
     source->kept = (trace_store){.error = &source->failure};
-    source->symbols = (pointer_map){0};
     source->path = NULL;
 }
 
@@ -54,41 +48,31 @@ static void open_source(name_source *source, char *path)
 {
     close_source(source);
     source->path = path;
-    if (!manifest_open(path, &source->kept.database, &source->failure)) {
-        source->kept.failed = true;
-        return;
-    }
+    source->kept.failed = !manifest_open(path, &source->kept.database, &source->failure);
     store_script(&source->kept, "BEGIN");
-
-    sqlite3_stmt *row = store_query(
-        &source->kept, "SELECT build_id_hex, source_file, digest_hex FROM source", NULL, 0);
-
-    for (bool more = row; more; more = store_next(&source->kept, row))
+    FOR_EACH_ROW (row, &source->kept, "SELECT build_id_hex, source_file, digest_hex FROM source",
+                  NULL, 0)
         store_run_row(source->store, "INSERT OR IGNORE INTO nxp_source_digest VALUES (?, ?, ?)",
                       row, NULL, 0);
 }
 
 static int64_t copy_symbol(name_source *source, int64_t kept_id)
 {
-    int64_t *id = map_get(&source->symbols, (uint64_t)kept_id);
-    sqlite3_stmt *row =
-        id ? NULL
-           : store_query(&source->kept,
-                         "SELECT ifnull(rva, 0), name, linkage_name, stable_id_hex, unit_name,"
-                         " source_file, ifnull(source_line, 0) FROM symbol WHERE id = ?",
-                         SQL_VALUES(SQL_INT(kept_id)));
+    int64_t id = map_get_id(&source->symbols, (uint64_t)kept_id);
 
-    if (row) {
+    if (id)
+        return id;
+    FOR_EACH_ROW (row, &source->kept,
+                  "SELECT ifnull(rva, 0), name, linkage_name, stable_id_hex, unit_name,"
+                  " source_file, ifnull(source_line, 0) FROM symbol WHERE id = ?",
+                  SQL_VALUES(SQL_INT(kept_id))) {
         store_run_row(source->store,
                       "INSERT INTO nxp_sample_symbol (rva, name, linkage_name, stable_id_hex,"
                       " unit_name, source_file, source_line) VALUES (?, ?, ?, ?, ?, ?, ?)",
                       row, NULL, 0);
-        sqlite3_reset(row);
-        id = memory_alloc(1, sizeof *id);
-        *id = sqlite3_last_insert_rowid(source->store->database);
-        map_set(&source->symbols, (uint64_t)kept_id, id);
+        id = sqlite3_last_insert_rowid(source->store->database);
     }
-    return id ? *id : 0;
+    return map_set_id(&source->symbols, (uint64_t)kept_id, id);
 }
 
 static void name_address(name_source *source, const char *build_id, sqlite3_stmt *address)
@@ -115,13 +99,13 @@ static void name_address(name_source *source, const char *build_id, sqlite3_stmt
 /* `module` has the id, the file's id, the build's id and the name. */
 static void name_module(name_source *source, sqlite3_stmt *module)
 {
-    const char *build_id = (const char *)sqlite3_column_text(module, 2);
+    const char *build_id = column_text(module, 2);
     sql_value id = SQL_INT(sqlite3_column_int64(module, 0));
     sqlite3_stmt *row =
         store_query(&source->kept,
-                    "SELECT found_path, lines_status, lines_note FROM module WHERE build_id_hex = "
-                    "? AND name = ?",
-                    SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(sqlite3_column_text(module, 3))));
+                    "SELECT found_path, lines_status, lines_note FROM module"
+                    " WHERE build_id_hex = ? AND name = ?",
+                    SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(column_text(module, 3))));
 
     if (!row)
         return;
@@ -130,28 +114,25 @@ static void name_module(name_source *source, sqlite3_stmt *module)
                   " lines_status = ?, lines_note = ? WHERE id = ? AND image_status IS NOT 'found'",
                   row, SQL_VALUES(id));
     sqlite3_reset(row);
-    row = store_query(source->store,
-                      "SELECT id, rva FROM nxp_sample_address"
-                      " WHERE file_id = ? AND module_id = ? AND symbol_id IS NULL",
-                      SQL_VALUES(SQL_INT(sqlite3_column_int64(module, 1)), id));
-    for (bool more = row; more; more = store_next(source->store, row))
-        name_address(source, build_id, row);
+    FOR_EACH_ROW (address, source->store,
+                  "SELECT id, rva FROM nxp_sample_address"
+                  " WHERE file_id = ? AND module_id = ? AND symbol_id IS NULL",
+                  SQL_VALUES(SQL_INT(sqlite3_column_int64(module, 1)), id))
+        name_address(source, build_id, address);
 }
 
 bool manifest_apply_names(trace_store *store, int64_t run_id)
 {
-    name_source *source = memory_alloc(1, sizeof *source);
-    sqlite3_stmt *module = store_query(
-        store,
+    name_source *source = &(name_source){.store = store};
+
+    FOR_EACH_ROW (
+        module, store,
         "SELECT m.id, f.id, m.build_id_hex, m.name, f.file_name FROM nxp_sample_file f"
         " CROSS JOIN nxp_sample_module m ON m.file_id = f.id WHERE f.run_id = ? AND EXISTS"
         " (SELECT 1 FROM nxp_sample_address WHERE file_id = f.id AND module_id = m.id"
         " AND symbol_id IS NULL) ORDER BY f.file_name",
-        SQL_VALUES(SQL_INT(run_id)));
-
-    source->store = store;
-    for (bool more = module; more; more = store_next(store, module)) {
-        char *path = find_manifest((const char *)sqlite3_column_text(module, 4));
+        SQL_VALUES(SQL_INT(run_id))) {
+        char *path = find_manifest(column_text(module, 4));
 
         if (!path)
             continue;
@@ -162,9 +143,5 @@ bool manifest_apply_names(trace_store *store, int64_t run_id)
         name_module(source, module);
     }
     close_source(source);
-
-    bool changed = source->changed;
-
-    free(source);
-    return changed;
+    return source->changed;
 }

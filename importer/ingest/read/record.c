@@ -7,11 +7,6 @@
 
 #include <string.h>
 
-typedef struct {
-    size_t fixed_bytes; /* 0 for a kind that the format does not have */
-    unsigned strings;
-} record_shape;
-
 static const record_shape format3_shapes[] = {
     [NXP_RECORD_MODULE] = {sizeof(nxp_module_record), 1},
     [NXP_RECORD_UNLOAD] = {sizeof(nxp_unload_record), 0},

@@ -9,6 +9,11 @@
 /* Where a procedure's strings are. Any other record has at most one, the first. */
 enum { TEXT_NAME, TEXT_LINKAGE_NAME, TEXT_UNIT, TEXT_SOURCE_FILE, TEXT_COUNT };
 
+typedef struct {
+    size_t fixed_bytes; /* 0 for a kind that the format does not have */
+    unsigned strings;
+} record_shape;
+
 /* Starts as {0}, and can be decoded into again and again. */
 typedef struct {
     union {

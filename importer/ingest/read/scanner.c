@@ -1,4 +1,4 @@
-/* Finds the records of a trace.
+/* Finds the records of a trace. Those of a sample file are wrapped as in format 3.
  *
  * Format 3 has a marker and a checksum, so the scan recovers at the next record that has both.
  * Format 2 has neither: a bad size ends it, and a torn record is known only by its zeros. */
@@ -6,6 +6,7 @@
 
 #include "ingest/read/format2.h"
 #include "ingest/read/limits.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -149,80 +150,102 @@ static scan_status next_format2(trace_scanner *scanner, scanned_record *record)
     return take(scanner, envelope.size, 0, record);
 }
 
+static bool is_format2(const trace_scanner *scanner)
+{
+    return !scanner->is_samples && scanner->header.format == FORMAT2;
+}
+
 scan_status scanner_next(trace_scanner *scanner, scanned_record *record)
 {
     scan_status status = SCAN_END;
 
     record->offset = scanner->offset;
     if (scanner->offset < scanner->source.size)
-        status = scanner->header.format == FORMAT2 ? next_format2(scanner, record)
-                                                   : next_format3(scanner, record);
+        status =
+            is_format2(scanner) ? next_format2(scanner, record) : next_format3(scanner, record);
     return scanner->source.failed ? SCAN_FAILED : status;
 }
 
 void scanner_close(trace_scanner *scanner)
 {
     source_close(&scanner->source);
+    free(scanner->program);
 }
 
-static bool check_version(const nxp_header_record *header, error_info *error)
+/* Both kinds of header begin with their magic and format, and have the byte order in one place. */
+static bool check_version(const trace_scanner *scanner, error_info *error)
 {
+    const nxp_header_record *header = &scanner->header;
+    bool is_trace = !scanner->is_samples;
+
     if (header->byte_order != NXP_TRACE_BYTE_ORDER)
         return error_set(error, "its header is damaged, or it is not little-endian");
-    if (header->format != FORMAT2 && header->format != NXP_TRACE_FORMAT)
+    if (!is_trace && (header->format < 1 || header->format > NXP_SAMPLE_FORMAT))
+        error_set(error, "it is sample format %d, and this build reads formats 1 to %d",
+                  header->format, NXP_SAMPLE_FORMAT);
+    else if (is_trace && header->format != FORMAT2 && header->format != NXP_TRACE_FORMAT)
         error_set(error, "it is format %d, and this build reads formats 2 and 3", header->format);
-    else if (header->abi != NXP_TRACE_ABI)
+    else if (is_trace && header->abi != NXP_TRACE_ABI)
         error_set(error, "it has ABI version %d, and this build reads version 1", header->abi);
     else
         return true;
-    return error_hint(error, "use the importer that came with that runtime");
+    return error_hint(error, "use the importer that came with that %s",
+                      is_trace ? "runtime" : "nxctl");
 }
 
-static bool header_is_cut(trace_source *source)
+static bool header_is_cut(const trace_scanner *scanner)
 {
-    return !source->failed &&
-           error_set(source->error, "it ends inside its header, so it holds no calls");
+    return !scanner->source.failed &&
+           error_set(scanner->source.error, "it ends inside its header, so it holds no %s",
+                     scanner->is_samples ? "samples" : "calls");
 }
 
 static bool read_header(trace_scanner *scanner, error_info *error)
 {
     trace_source *source = &scanner->source;
-    nxp_header_record *header = &scanner->header;
+    bool is_samples = scanner->is_samples;
+    const char *magic = is_samples ? NXP_SAMPLE_MAGIC : NXP_TRACE_MAGIC;
     nxp_envelope envelope = {0};
     const uint8_t *bytes = NULL;
+    scanned_record record;
 
     if (source->zeros_from == 0)
         return error_set(error, source->size ? "it holds only zeros" : "it is empty");
     if (read_envelope(source, 0, &envelope))
-        bytes = source_bytes(source, sizeof envelope, sizeof header->magic);
-    if (!bytes || envelope.kind != NXP_RECORD_HEADER ||
-        memcmp(bytes, NXP_TRACE_MAGIC, sizeof header->magic) != 0)
-        return !source->failed && error_set(error, "it is not a trace: it has no NXPF header");
+        bytes = source_bytes(source, sizeof envelope, strlen(magic));
+    if (!bytes || envelope.kind != NXP_RECORD_HEADER || memcmp(bytes, magic, strlen(magic)) != 0)
+        return !source->failed && error_set(error, "it is not a %s: it has no %s header",
+                                            is_samples ? "sample file" : "trace", magic);
     if (!(bytes = source_bytes(source, sizeof envelope, FORMAT2_HEADER_BYTES)))
-        return header_is_cut(source);
-    memcpy(header, bytes, FORMAT2_HEADER_BYTES);
-    if (!check_version(header, error))
+        return header_is_cut(scanner);
+    memcpy(&scanner->header, bytes, FORMAT2_HEADER_BYTES);
+    if (!check_version(scanner, error))
         return false;
 
-    bool old = header->format == FORMAT2;
-    size_t known = old ? FORMAT2_HEADER_BYTES : sizeof *header;
+    bool old = is_format2(scanner);
+    size_t known = is_samples ? sizeof scanner->samples
+                   : old      ? FORMAT2_HEADER_BYTES
+                              : sizeof scanner->header;
+    size_t trailer = old ? 0 : sizeof(nxp_checksum);
 
     if (envelope.size > source->size)
-        return header_is_cut(source);
-    if (envelope.size < sizeof envelope + known + (old ? 0 : sizeof(nxp_checksum)) ||
-        envelope.size > NXP_RECORD_MAX_SIZE || (!old && !checksum_holds(source, 0, envelope.size)))
+        return header_is_cut(scanner);
+    if (envelope.size < sizeof envelope + known + trailer || envelope.size > NXP_RECORD_MAX_SIZE ||
+        (!old && !checksum_holds(source, 0, envelope.size)) ||
+        take(scanner, envelope.size, trailer, &record) != SCAN_RECORD)
         return !source->failed && error_set(error, "its header is damaged");
-    if (header->clock_frequency == 0)
-        return error_set(error, "its header gives a clock frequency of 0");
-    if (!(bytes = source_bytes(source, sizeof envelope, known)))
-        return false;
-    memcpy(header, bytes, known);
-    scanner->offset = envelope.size;
-    return true;
+    cursor_read(&record.payload, &scanner->header, known);
+
+    const char *program = cursor_string(&record.payload);
+
+    scanner->program = text_copy(program ? program : "");
+    return (is_samples ? scanner->samples.qpc_frequency : scanner->header.clock_frequency) ||
+           error_set(error, "its header gives a clock frequency of 0");
 }
 
-bool scanner_open(trace_scanner *scanner, FILE *file, uint64_t size, error_info *error)
+bool scanner_open(trace_scanner *scanner, FILE *file, uint64_t size, bool is_samples,
+                  error_info *error)
 {
-    *scanner = (trace_scanner){0};
+    *scanner = (trace_scanner){.is_samples = is_samples};
     return source_open(&scanner->source, file, size, error) && read_header(scanner, error);
 }

@@ -1,17 +1,22 @@
-/* Splits a trace of format 2 or 3 into whole records, and steps over damage where it can. */
+/* Splits a trace or a sample file into whole records, and steps over damage where it can. */
 #ifndef READ_SCANNER_H
 #define READ_SCANNER_H
 
 #include "ingest/read/source.h"
-#include "nxp_trace.h"
+#include "nxp_sample.h"
 #include "support/cursor.h"
 
 typedef struct {
     trace_source source;
-    nxp_header_record header; /* format 2 leaves the fields after start_time 0 */
-    uint64_t offset;          /* of the next record; set it to continue an earlier scan */
-    uint64_t next_good;       /* the record that the latest search found */
-    uint64_t wasted_bytes;    /* checksummed in vain by searches */
+    bool is_samples;
+    union {
+        nxp_header_record header; /* of a trace; format 2 leaves the fields after start_time 0 */
+        nxp_sample_header samples;
+    };
+    char *program;         /* the path that follows the header of samples */
+    uint64_t offset;       /* of the next record; set it to continue an earlier scan */
+    uint64_t next_good;    /* the record that the latest search found */
+    uint64_t wasted_bytes; /* checksummed in vain by searches */
 } trace_scanner;
 
 typedef enum {
@@ -31,9 +36,10 @@ typedef struct {
     byte_cursor payload; /* valid until the source is next read */
 } scanned_record;
 
-/* Reads and checks the header. Borrows `file`, and keeps `error` for later failures, whose messages
+/* Reads and checks the header. Takes `file`, and keeps `error` for later failures, whose messages
  * need the file's name put before them. Close the scanner either way. */
-bool scanner_open(trace_scanner *scanner, FILE *file, uint64_t size, error_info *error);
+bool scanner_open(trace_scanner *scanner, FILE *file, uint64_t size, bool is_samples,
+                  error_info *error);
 void scanner_close(trace_scanner *scanner);
 
 /* Always sets the record's offset. */

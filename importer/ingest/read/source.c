@@ -13,10 +13,10 @@ static size_t at_most(uint64_t size, size_t most)
 
 static bool fill(trace_source *source, uint64_t offset, size_t size)
 {
-    buffer_truncate(&source->window, 0);
-    source->window_offset = offset;
+    buffer_truncate(&source->cached, 0);
+    source->cached_offset = offset;
     if (file_seek(source->file, offset) &&
-        fread(buffer_extend(&source->window, size), 1, size, source->file) == size)
+        fread(buffer_extend(&source->cached, size), 1, size, source->file) == size)
         return true;
     source->failed = true;
     return feof(source->file) ? error_set(source->error, "it shrank while it was being read")
@@ -27,11 +27,11 @@ const uint8_t *source_bytes(trace_source *source, uint64_t offset, size_t size)
 {
     if (source->failed || offset > source->size || size > source->size - offset)
         return NULL;
-    if ((offset < source->window_offset ||
-         offset + size > source->window_offset + source->window.size) &&
+    if ((offset < source->cached_offset ||
+         offset + size > source->cached_offset + source->cached.size) &&
         !fill(source, offset, at_most(source->size - offset, size + READ_AHEAD_BYTES)))
         return NULL;
-    return (const uint8_t *)buffer_text(&source->window) + (offset - source->window_offset);
+    return (const uint8_t *)buffer_text(&source->cached) + (offset - source->cached_offset);
 }
 
 static void find_zeros(trace_source *source)
@@ -58,7 +58,9 @@ bool source_open(trace_source *source, FILE *file, uint64_t size, error_info *er
 
 void source_close(trace_source *source)
 {
-    buffer_free(&source->window);
+    if (source->file)
+        fclose(source->file);
+    buffer_free(&source->cached);
 }
 
 trace_source source_peek(const char *path, error_info *ignored)
@@ -70,13 +72,6 @@ trace_source source_peek(const char *path, error_info *ignored)
         file_open(path, "rb", &source.file, ignored))
         source.size = info.size;
     return source;
-}
-
-void source_end_peek(trace_source *source)
-{
-    if (source->file)
-        fclose(source->file);
-    source_close(source);
 }
 
 uint64_t source_fingerprint(trace_source *source, uint64_t size)

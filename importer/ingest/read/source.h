@@ -1,4 +1,4 @@
-/* A window on a trace file's bytes. The size is fixed at the start, since a live trace grows. */
+/* Reads any part of a recorded file. The size is fixed at the start, since a live one grows. */
 #ifndef READ_SOURCE_H
 #define READ_SOURCE_H
 
@@ -8,21 +8,21 @@
 #include <stdio.h>
 
 typedef struct {
-    FILE *file; /* borrowed */
+    FILE *file;
     uint64_t size;
     uint64_t zeros_from; /* every byte from here to the end is 0 */
-    uint64_t window_offset;
-    byte_buffer window;
+    uint64_t cached_offset;
+    byte_buffer cached;
     error_info *error; /* where a failure to read is described */
     bool failed;
 } trace_source;
 
+/* Takes the file. Close the source either way. */
 bool source_open(trace_source *source, FILE *file, uint64_t size, error_info *error);
 void source_close(trace_source *source);
 
 /* For a look at a few bytes of another file. One that cannot be read gives a source of no bytes. */
 trace_source source_peek(const char *path, error_info *ignored);
-void source_end_peek(trace_source *source);
 
 /* Valid until the next call. NULL if they are not all in the file, or it cannot be read. */
 const uint8_t *source_bytes(trace_source *source, uint64_t offset, size_t size);

@@ -42,7 +42,7 @@ static inline void call_list_procedure(trace_replay *replay, ledger_procedure *p
     if (replay->sink->add_block &&
         __builtin_expect(procedure->block_number != replay->block_number, 0)) {
         procedure->block_number = replay->block_number;
-        block_put(&replay->block.procedures, procedure->source_id);
+        buffer_append_varint(&replay->block.procedures, procedure->source_id);
     }
 }
 

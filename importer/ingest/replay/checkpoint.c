@@ -4,9 +4,8 @@
  * and code that still reads this one. */
 #include "ingest/read/limits.h"
 #include "ingest/replay/payloads.h"
-#include "ingest/store/namesakes.h"
 
-/* Layout 2 added the ends of frames, the fibers' last times and inherited frames. The payload
+/* Layout 2 added the ends of loop frames, the fibers' last times and inherited frames. The payload
  * readers' states follow, if any has one. */
 enum { STATE_LAYOUT = 2 };
 
@@ -150,8 +149,7 @@ void replay_save(trace_replay *replay, byte_buffer *state)
     pass_word(&stream, fibers.count);
     for (size_t i = 0; i < fibers.count; i++)
         save_fiber(&stream, fibers.items[i].value);
-    if (readers.size > 0)
-        buffer_append(state, readers.data, readers.size);
+    buffer_append(state, readers.data, readers.size);
     buffer_free(&readers);
     ARRAY_FREE(&threads);
     ARRAY_FREE(&fibers);

@@ -2,8 +2,6 @@
  * so the tables cannot disagree. */
 #include "ingest/replay/ledger.h"
 
-typedef enum { BY_STACK, BY_THREAD_STACK, BY_PROCEDURE, BY_THREAD, BY_EDGE, GROUPINGS } grouping;
-
 /* Returns false if the tally has no place in that table. */
 static bool group_key(grouping by, const thread_tally *tally, uint64_t *key)
 {
@@ -31,29 +29,6 @@ static bool group_key(grouping by, const thread_tally *tally, uint64_t *key)
     }
 }
 
-static void store_group(trace_store *store, grouping by, const thread_tally *member,
-                        const call_totals *totals)
-{
-    const stack_key *stack = &member->node->key;
-
-    switch (by) {
-    case BY_STACK:
-        store_stack_total(store, stack, totals);
-        break;
-    case BY_THREAD_STACK:
-        store_thread_stack_total(store, member->thread_id, stack->id, totals);
-        break;
-    case BY_PROCEDURE:
-        store_procedure_total(store, stack->procedure, totals);
-        break;
-    case BY_THREAD:
-        store_thread_total(store, member->thread_id, stack->procedure, totals);
-        break;
-    default:
-        store_edge_total(store, member->node->caller, stack, totals);
-    }
-}
-
 static void flush_groups(trace_store *store, grouping by, const slot_array *tallies)
 {
     slot_array members = {0};
@@ -69,7 +44,8 @@ static void flush_groups(trace_store *store, grouping by, const slot_array *tall
 
         totals_merge(&totals, &member->totals);
         if (i + 1 == members.count || members.items[i + 1].key != members.items[i].key) {
-            store_group(store, by, member, &totals);
+            store_totals(store, by, member->thread_id, member->node->caller, &member->node->key,
+                         &totals);
             totals = CALL_TOTALS_EMPTY;
         }
     }

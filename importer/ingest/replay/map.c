@@ -54,9 +54,7 @@ void map_set(pointer_map *map, uint64_t key, void *value)
 
 static int compare_keys(const void *a, const void *b)
 {
-    uint64_t left = ((const map_slot *)a)->key, right = ((const map_slot *)b)->key;
-
-    return (left > right) - (left < right);
+    return COMPARE(((const map_slot *)a)->key, ((const map_slot *)b)->key);
 }
 
 void slots_sort(slot_array *slots)

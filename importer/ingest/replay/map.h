@@ -53,6 +53,18 @@ static inline void map_set_number(pointer_map *map, uint64_t key, uint64_t numbe
     map_set(map, key, (void *)(uintptr_t)number); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* The same, for the ids of rows. */
+static inline int64_t map_get_id(const pointer_map *map, uint64_t key)
+{
+    return (int64_t)map_get_number(map, key);
+}
+
+static inline int64_t map_set_id(pointer_map *map, uint64_t key, int64_t id)
+{
+    map_set_number(map, key, (uint64_t)id);
+    return id;
+}
+
 /* The entries in order of key, so that no result depends on the table's history. Free the array. */
 slot_array map_sorted(const pointer_map *map);
 void slots_sort(slot_array *slots);

@@ -35,7 +35,6 @@ typedef struct {
 
 /* Ends with NULL. */
 extern const payload_reader *const payload_readers[];
-extern const payload_reader marks_reader;
 
 /* Returns false if `saved`, which can be NULL, is damaged. */
 bool payloads_open(trace_replay *replay, byte_cursor *saved);

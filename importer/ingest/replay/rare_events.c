@@ -66,7 +66,7 @@ static bool is_new_call(const block_state *block, uint64_t start_time)
 
     bool counted = replay_was_counted(block->thread, start_time, block->time);
 
-    block_put(&block->replay->block.notes, counted);
+    buffer_append_varint(&block->replay->block.notes, counted);
     return !counted;
 }
 

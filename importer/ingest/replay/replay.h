@@ -7,7 +7,6 @@
 #include "ingest/calls/sink.h"
 #include "ingest/replay/fiber.h"
 #include "ingest/store/records.h"
-#include "ingest/store/snapshots.h"
 #include "nxp_payload.h"
 
 struct replay_thread {

@@ -72,16 +72,15 @@ static sample_code *find_code(sample_join *join, const code_facts *facts)
 
     code = memory_alloc(1, sizeof *code);
     code->own = facts->own || facts->stable_id;
-    store_run(join->store,
-              "INSERT INTO nxp_sample_code (run_id, kind, name, linkage_name, module_name,"
-              " stable_id_hex, calls, unit_name, source_file, source_line, own)"
-              " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(join->run_id),
-                         SQL_TEXT(facts->stable_id ? "procedure" : facts->kind), SQL_TEXT(name),
-                         SQL_TEXT(facts->linkage_name), SQL_TEXT(facts->module_name),
-                         SQL_TEXT(facts->stable_id), facts->calls, SQL_TEXT(facts->unit),
-                         SQL_TEXT(facts->source_file), facts->source_line, SQL_INT(code->own)));
-    code->id = sqlite3_last_insert_rowid(join->store->database);
+    code->id = store_insert(
+        join->store,
+        "INSERT INTO nxp_sample_code (run_id, kind, name, linkage_name, module_name,"
+        " stable_id_hex, calls, unit_name, source_file, source_line, own)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_VALUES(SQL_INT(join->run_id), SQL_TEXT(facts->stable_id ? "procedure" : facts->kind),
+                   SQL_TEXT(name), SQL_TEXT(facts->linkage_name), SQL_TEXT(facts->module_name),
+                   SQL_TEXT(facts->stable_id), facts->calls, SQL_TEXT(facts->unit),
+                   SQL_TEXT(facts->source_file), facts->source_line, SQL_INT(code->own)));
     map_set(&join->codes, key, code);
     free(name);
     return code;
@@ -114,10 +113,7 @@ sample_code *join_unknown_callers(sample_join *join)
 
 static void add_called_procedures(sample_join *join)
 {
-    sqlite3_stmt *row =
-        store_query(join->store, called_procedures_sql, SQL_VALUES(SQL_INT(join->run_id)));
-
-    for (bool more = row; more; more = store_next(join->store, row)) {
+    FOR_EACH_ROW (row, join->store, called_procedures_sql, SQL_VALUES(SQL_INT(join->run_id))) {
         code_facts facts = nameless("procedure", column_text(row, 6));
 
         read_names(row, 0, &facts);
@@ -128,11 +124,9 @@ static void add_called_procedures(sample_join *join)
 
 static void load_ranges(sample_join *join, const char *build_id, traced_ranges *ranges)
 {
-    sqlite3_stmt *row = store_query(join->store, traced_procedures_sql,
-                                    SQL_VALUES(SQL_INT(join->run_id), SQL_TEXT(build_id)));
-
     ranges->count = 0;
-    for (bool more = row; more; more = store_next(join->store, row))
+    FOR_EACH_ROW (row, join->store, traced_procedures_sql,
+                  SQL_VALUES(SQL_INT(join->run_id), SQL_TEXT(build_id)))
         *ARRAY_PUSH(ranges) =
             (traced_range){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                            sqlite3_column_int64(row, 2), NULL};
@@ -149,20 +143,17 @@ static int compare_range(const void *key, const void *item)
 /* A procedure that has no row by now completed no call. */
 static sample_code *traced_code(sample_join *join, traced_range *range, const char *module_name)
 {
-    sqlite3_stmt *row =
-        range->code ? NULL
-                    : store_query(join->store,
-                                  "SELECT name, linkage_name, stable_id_hex, unit_name,"
-                                  " source_file, source_line FROM nxp_procedure WHERE id = ?",
-                                  SQL_VALUES(SQL_INT(range->procedure_id)));
-
-    if (row) {
+    if (range->code)
+        return range->code;
+    FOR_EACH_ROW (row, join->store,
+                  "SELECT name, linkage_name, stable_id_hex, unit_name,"
+                  " source_file, source_line FROM nxp_procedure WHERE id = ?",
+                  SQL_VALUES(SQL_INT(range->procedure_id))) {
         code_facts facts = nameless("procedure", module_name);
 
         read_names(row, 0, &facts);
         facts.calls = SQL_INT(0);
         range->code = find_code(join, &facts);
-        sqlite3_reset(row);
     }
     return range->code;
 }
@@ -225,17 +216,12 @@ void join_codes(sample_join *join)
     char *build_id = NULL;
 
     add_called_procedures(join);
-
-    sqlite3_stmt *row =
-        store_query(join->store, coded_addresses_sql, SQL_VALUES(SQL_INT(join->run_id)));
-
-    for (bool more = row; more && !join->store->failed; more = store_next(join->store, row)) {
+    FOR_EACH_ROW (row, join->store, coded_addresses_sql, SQL_VALUES(SQL_INT(join->run_id))) {
         const char *build = column_text(row, BUILD_ID);
         int64_t address_id = sqlite3_column_int64(row, ADDRESS_ID);
 
         if (build && (!build_id || strcmp(build, build_id) != 0)) {
-            free(build_id);
-            build_id = text_copy(build);
+            text_replace(&build_id, build);
             load_ranges(join, build_id, &ranges);
         }
 
@@ -247,7 +233,6 @@ void join_codes(sample_join *join)
             store_run(join->store, "UPDATE nxp_sample_address SET code_id = ? WHERE id = ?",
                       SQL_VALUES(SQL_INT(coded->code->id), SQL_INT(address_id)));
     }
-    sqlite3_reset(row);
     ARRAY_FREE(&ranges);
     free(build_id);
 }

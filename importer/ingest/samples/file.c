@@ -2,11 +2,12 @@
  *
  * A commit holds the rows, the totals and the offset for the same prefix of the file, so where the
  * commits fall never shows. What is said about the tail is taken back when the import continues. */
-#include "ingest/samples/samples.h"
+#include "ingest/import/file.h"
 
 #include "ingest/samples/join.h"
 #include "ingest/samples/records.h"
-#include "ingest/store/same_file.h"
+#include "support/path.h"
+#include "support/utf8.h"
 
 #include "add_sample_file.sql.h"
 #include "save_sample_file.sql.h"
@@ -14,68 +15,60 @@
 enum { COMMIT_BYTES = 16 << 20 };
 
 typedef struct {
-    const sample_request *request;
-    sample_outcome *outcome;
+    file_import *file;
     trace_scanner *scanner;
     trace_store *store;
     sample_records records;
     uint64_t committed_offset;
     int64_t earlier_sample_id; /* the last before this transaction */
-} file_import;
+} samples_import;
 
 /* Looks for an earlier import of the file, to continue from. */
-static trace_match find_earlier(file_import *import)
+static void find_earlier(samples_import *import)
 {
-    const nxp_sample_header *header = &import->request->file->header;
-    const offered_file file = {&import->request->names, &import->scanner->source,
-                               header->process_id, header->session_id};
-    trace_match match = store_match_file(import->store, SAME_FILE_SQL("nxp_sample_file"), &file,
-                                         &import->records.file_id);
-    sqlite3_stmt *row = store_query(
-        import->store,
-        "SELECT source_offset, next_sequence, complete FROM nxp_sample_file WHERE id = ?",
-        SQL_VALUES(SQL_INT(import->records.file_id)));
-
-    if (row) {
+    import->file->match = store_match_file(import->store, &import->file->names, import->scanner,
+                                           &import->records.file_id);
+    FOR_EACH_ROW (row, import->store,
+                  "SELECT source_offset, next_sequence, complete FROM nxp_sample_file WHERE id = ?",
+                  SQL_VALUES(SQL_INT(import->records.file_id))) {
         import->scanner->offset = import->committed_offset = (uint64_t)sqlite3_column_int64(row, 0);
         import->records.next_sequence = (uint64_t)sqlite3_column_int64(row, 1);
         import->records.ended = sqlite3_column_int(row, 2);
-        sqlite3_reset(row);
     }
-    return match;
 }
 
-static void add_file(file_import *import)
+static void add_file(samples_import *import)
 {
-    const sample_request *request = import->request;
-    const nxp_sample_header *header = &request->file->header;
-    int64_t run_id = store_add_run(import->store, &request->names);
+    const trace_names *names = &import->file->names;
+    const nxp_sample_header *header = &import->scanner->samples;
+    int64_t run_id = store_add_run(import->store, names);
+    char *program = utf8_repaired(import->scanner->program, SAMPLE_TEXT_BYTES);
 
-    store_run(import->store, add_sample_file_sql,
-              SQL_VALUES(SQL_INT(run_id), SQL_TEXT(request->names.file_name),
-                         SQL_INT(header->process_id), SQL_NUMBER(header->created),
-                         SQL_INT(header->parent_process_id), SQL_TEXT(request->file->process_name),
-                         SQL_INT((header->flags & NXP_SAMPLED_LAUNCHED) != 0),
-                         SQL_INT((header->flags & NXP_SAMPLED_FROM_START) != 0),
-                         SQL_INT(header->session_id), SQL_INT(header->format), SQL_INT(header->hz),
-                         SQL_NUMBER(header->qpc_frequency), SQL_NUMBER(header->start_time),
-                         SQL_NUMBER(header->start_utc), SQL_NUMBER(header->window_start),
-                         SQL_INT(store_repetition_of(request->names.file_name)),
-                         SQL_INT(header->flags & NXP_SAMPLED_BY_KERNEL)));
-    import->records.file_id = sqlite3_last_insert_rowid(import->store->database);
-    import->outcome->changed = true;
+    import->records.file_id = store_insert(
+        import->store, add_sample_file_sql,
+        SQL_VALUES(
+            SQL_INT(run_id), SQL_TEXT(names->file_name), SQL_INT(header->process_id),
+            SQL_NUMBER(header->created), SQL_INT(header->parent_process_id),
+            SQL_TEXT(path_name(program)), SQL_INT((header->flags & NXP_SAMPLED_LAUNCHED) != 0),
+            SQL_INT((header->flags & NXP_SAMPLED_FROM_START) != 0), SQL_INT(header->session_id),
+            SQL_INT(header->format), SQL_INT(header->hz), SQL_NUMBER(header->qpc_frequency),
+            SQL_NUMBER(header->start_time), SQL_NUMBER(header->start_utc),
+            SQL_NUMBER(header->window_start), SQL_INT(store_repeat_number(names->file_name)),
+            SQL_INT(header->flags & NXP_SAMPLED_BY_KERNEL)));
+    free(program);
+    import->file->changed = true;
 }
 
 /* It goes by the name of the longest copy, as a trace does. */
-static void continue_file(file_import *import)
+static void continue_file(samples_import *import)
 {
     store_run(
         import->store, "UPDATE nxp_sample_file SET file_name = ? WHERE id = ?",
-        SQL_VALUES(SQL_TEXT(import->request->names.file_name), SQL_INT(import->records.file_id)));
+        SQL_VALUES(SQL_TEXT(import->file->names.file_name), SQL_INT(import->records.file_id)));
     sample_records_resume(&import->records);
 }
 
-static void begin(file_import *import)
+static void begin(samples_import *import)
 {
     store_begin(import->store);
     import->earlier_sample_id =
@@ -83,7 +76,7 @@ static void begin(file_import *import)
 }
 
 /* `tail` is SCAN_RECORD in the middle of the file. */
-static void commit(file_import *import, scan_status tail)
+static void commit(samples_import *import, scan_status tail)
 {
     trace_source *source = &import->scanner->source;
     sample_records *records = &import->records;
@@ -106,15 +99,14 @@ static void commit(file_import *import, scan_status tail)
                          SQL_INT(records->file_id)));
     store_commit(import->store);
     if (!import->store->failed)
-        import->outcome->samples += tally->samples;
+        import->file->added += tally->samples;
     records->tally = (sample_tally){0};
     import->committed_offset = offset;
 }
 
-static scan_status read_records(file_import *import)
+static scan_status read_records(samples_import *import)
 {
-    const sample_request *request = import->request;
-    uint64_t commit_bytes = request->commit_bytes ? request->commit_bytes : COMMIT_BYTES;
+    uint64_t commit_bytes = import->file->commit_bytes ? import->file->commit_bytes : COMMIT_BYTES;
     sample_records *records = &import->records;
     scanned_record record;
 
@@ -126,8 +118,8 @@ static scan_status read_records(file_import *import)
             return status;
         if (status == SCAN_DAMAGE || !sample_records_apply(records, &record))
             records->tally.damaged_bytes += bytes;
-        import->outcome->changed = true;
-        progress_advance(request->progress, bytes, 0);
+        import->file->changed = true;
+        progress_advance(import->file->progress, bytes, 0);
         if (!records->ended && import->scanner->offset - import->committed_offset >= commit_bytes) {
             commit(import, SCAN_RECORD);
             begin(import);
@@ -136,18 +128,15 @@ static scan_status read_records(file_import *import)
     return SCAN_END;
 }
 
-bool samples_import(const sample_request *request, sample_outcome *outcome)
+bool import_samples(file_import *file)
 {
-    file_import import = {request, outcome, &request->file->scanner, request->store,
-                          .records = {request->store, .format = request->file->header.format}};
+    samples_import import = {file, &file->scanner, file->store,
+                             .records = {file->store, .format = file->scanner.samples.format}};
     scan_status status = SCAN_END;
 
-    *outcome = (sample_outcome){0};
-
-    trace_match match = find_earlier(&import);
-
-    progress_skip(request->progress, import.scanner->offset);
-    if (!import.records.ended && match != TRACE_PART && !import.store->failed) {
+    find_earlier(&import);
+    progress_skip(file->progress, import.scanner->offset);
+    if (!import.records.ended && file->match != TRACE_PART && !import.store->failed) {
         begin(&import);
         if (import.records.file_id)
             continue_file(&import);
@@ -156,7 +145,6 @@ bool samples_import(const sample_request *request, sample_outcome *outcome)
         status = read_records(&import);
         commit(&import, status);
     }
-    outcome->file_id = import.records.file_id;
     sample_records_free(&import.records);
     return !import.store->failed && !import.scanner->source.failed && status != SCAN_REFUSED;
 }

@@ -10,7 +10,6 @@
 #include "image/owner.h"
 #include "image/search.h"
 #include "image/symbolizer.h"
-#include "ingest/samples/sources.h"
 #include "ingest/store/traces.h"
 #include "support/path.h"
 #include "support/utf8.h"
@@ -23,6 +22,9 @@
 #define BUILD_MODULES                                                                              \
     "SELECT m.id FROM nxp_sample_module m CROSS JOIN nxp_sample_file f ON f.id = m.file_id"        \
     " WHERE f.run_id = ?1 AND m.build_id_hex = ?2 AND m.name = ?3"
+#define BUILD_ADDRESSES                                                                            \
+    " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"                                    \
+    " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES ")"
 #define BUILD_VALUES(build) SQL_INT((build)->run_id), SQL_TEXT((build)->id), SQL_TEXT((build)->name)
 
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
 typedef struct {
     trace_store *store;
     int64_t run_id;
-    char *id, *name, *recorded_path, *sample_path;
+    const char *id, *name, *recorded_path, *sample_path;
     bool is_system, is_unread;
     string_list nearby; /* the folders of the sample file and its recording, and the current one */
     char *path;
@@ -44,16 +46,6 @@ typedef struct {
     ARRAY_OF(image_address) addresses; /* ascending */
     source_places places;
 } image_build;
-
-static char *storable(const char *text)
-{
-    byte_buffer repaired = {0};
-
-    if (!text)
-        return NULL;
-    utf8_append_repaired(&repaired, text, strlen(text));
-    return buffer_take(&repaired);
-}
 
 static size_t add_place(image_build *build, uint32_t rva)
 {
@@ -78,16 +70,11 @@ static void add_address(image_build *build, image_address address, uint32_t rva)
 
 static void load_addresses(image_build *build)
 {
-    sqlite3_stmt *row = store_query(
-        build->store,
-        "SELECT a.id, a.rva, a.symbol_id NOT NULL"
-        " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
-        " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES ")"
-        " ORDER BY a.rva",
-        SQL_VALUES(BUILD_VALUES(build)));
     code_owner owner = {0};
 
-    for (bool more = row; more; more = store_next(build->store, row)) {
+    FOR_EACH_ROW (row, build->store,
+                  "SELECT a.id, a.rva, a.symbol_id NOT NULL" BUILD_ADDRESSES " ORDER BY a.rva",
+                  SQL_VALUES(BUILD_VALUES(build))) {
         uint32_t rva = (uint32_t)sqlite3_column_int64(row, 1);
 
         if (rva >= owner.end_rva && !owner_find(&build->image, &build->names, rva, &owner))
@@ -203,24 +190,26 @@ static int64_t store_symbol(image_build *build, const code_owner *owner, const s
     const image_procedure *traced = procedure && !procedure->skipped ? procedure : NULL;
     char *raw = owner->name ? names_symbol(owner->name) : NULL;
     const char *symbol = raw ? raw : entry->function;
-    char *texts[] = {procedure ? storable(procedure->name)
+    char *texts[] = {procedure ? utf8_repaired(procedure->name, UTF8_WHOLE)
                      : symbol  ? demangle_symbol(symbol)
                                : NULL,
-                     storable(raw), storable(traced ? traced->unit : NULL),
-                     storable(traced ? traced->source_file : entry->outer_file)};
+                     utf8_repaired(raw, UTF8_WHOLE),
+                     utf8_repaired(traced ? traced->unit : NULL, UTF8_WHOLE),
+                     utf8_repaired(traced ? traced->source_file : entry->outer_file, UTF8_WHOLE)};
+    int64_t id = store_insert(
+        build->store,
+        "INSERT INTO nxp_sample_symbol (rva, name, linkage_name, unit_name, source_file,"
+        " source_line, stable_id_hex) VALUES (?1, ?2, ?3, ?4, ?5, ?6,"
+        " CASE WHEN ?7 NOT NULL THEN printf('%016X', ?7) END)",
+        SQL_VALUES(SQL_INT(owner->function_rva), SQL_TEXT(texts[0]), SQL_TEXT(texts[1]),
+                   SQL_TEXT(texts[2]), SQL_TEXT(texts[3]),
+                   SQL_INT(traced ? traced->line : entry->outer_line),
+                   traced ? SQL_INT(traced->stable_id) : SQL_NULL));
 
-    store_run(build->store,
-              "INSERT INTO nxp_sample_symbol (rva, name, linkage_name, unit_name, source_file,"
-              " source_line, stable_id_hex) VALUES (?1, ?2, ?3, ?4, ?5, ?6,"
-              " CASE WHEN ?7 NOT NULL THEN printf('%016X', ?7) END)",
-              SQL_VALUES(SQL_INT(owner->function_rva), SQL_TEXT(texts[0]), SQL_TEXT(texts[1]),
-                         SQL_TEXT(texts[2]), SQL_TEXT(texts[3]),
-                         SQL_INT(traced ? traced->line : entry->outer_line),
-                         traced ? SQL_INT(traced->stable_id) : SQL_NULL));
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
     free(raw);
-    return sqlite3_last_insert_rowid(build->store->database);
+    return id;
 }
 
 /* Without lines, an address keeps what it has: the debug file may have gone since. */
@@ -231,10 +220,8 @@ static void store_addresses(image_build *build, bool has_lines)
 
     if (has_lines)
         store_run(build->store,
-                  "DELETE FROM nxp_sample_symbol WHERE id IN (SELECT a.symbol_id"
-                  " FROM nxp_sample_module m CROSS JOIN nxp_sample_address a"
-                  " ON a.file_id = m.file_id AND a.module_id = m.id WHERE m.id IN (" BUILD_MODULES
-                  "))",
+                  "DELETE FROM nxp_sample_symbol WHERE id IN (SELECT a.symbol_id" BUILD_ADDRESSES
+                  ")",
                   SQL_VALUES(BUILD_VALUES(build)));
     for (size_t i = 0; i < build->addresses.count; i++) {
         const image_address *address = &build->addresses.items[i];
@@ -306,7 +293,8 @@ static bool read_build(image_build *build, const string_list *folders)
         note = text_format("cannot find %s", build->recorded_path);
     }
 
-    char *stored_path = storable(build->path), *stored_note = storable(note);
+    char *stored_path = utf8_repaired(build->path, UTF8_WHOLE),
+         *stored_note = utf8_repaired(note, UTF8_WHOLE);
 
     /* A load whose addresses all have their symbols has lost nothing with its image. */
     if (status == SEARCH_FOUND || !build->is_system)
@@ -333,33 +321,27 @@ static void free_build(image_build *build)
     image_close(&build->image);
     strings_free(&build->nearby);
     free(build->path);
-    free(build->sample_path);
-    free(build->recorded_path);
-    free(build->name);
-    free(build->id);
 }
 
 bool join_images(trace_store *store, int64_t run_id, const string_list *symbol_folders)
 {
     const string_list none = {0}, *folders = symbol_folders ? symbol_folders : &none;
-    ARRAY_OF(image_build) builds = {0};
-    sqlite3_stmt *row = store_query(store, unread_images_sql,
-                                    SQL_VALUES(SQL_INT(run_id), SQL_INT(folders->count > 0)));
     bool changed = false;
 
-    for (bool more = row; more; more = store_next(store, row))
-        *ARRAY_PUSH(&builds) = (image_build){store,
-                                             run_id,
-                                             .id = text_copy(column_text(row, 0)),
-                                             .name = text_copy(column_text(row, 1)),
-                                             .recorded_path = text_copy(column_text(row, 3)),
-                                             .sample_path = text_copy(column_text(row, 4)),
-                                             .is_system = sqlite3_column_int(row, 2),
-                                             .is_unread = sqlite3_column_int(row, 5)};
-    for (size_t i = 0; i < builds.count; i++) {
-        changed |= !store->failed && read_build(&builds.items[i], folders);
-        free_build(&builds.items[i]);
+    FOR_EACH_ROW (row, store, unread_images_sql,
+                  SQL_VALUES(SQL_INT(run_id), SQL_INT(folders->count > 0))) {
+        image_build build = {store,
+                             run_id,
+                             .id = column_text(row, 0),
+                             .name = column_text(row, 1),
+                             .is_system = sqlite3_column_int(row, 2),
+                             .recorded_path = column_text(row, 3),
+                             .sample_path = column_text(row, 4),
+                             .is_unread = sqlite3_column_int(row, 5)};
+
+        /* It changes only the rows of this build, which the query has left behind. */
+        changed |= !store->failed && read_build(&build, folders);
+        free_build(&build);
     }
-    ARRAY_FREE(&builds);
     return changed;
 }

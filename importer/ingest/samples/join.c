@@ -3,8 +3,8 @@
 
 #include "ingest/manifest/manifest.h"
 #include "ingest/samples/samples.h"
-#include "ingest/samples/thread_names.h"
 
+#include "paired_threads.sql.h"
 #include "place_sample_files.sql.h"
 
 #define RUN_CODES "(SELECT id FROM nxp_sample_code WHERE run_id = ?1)"
@@ -28,14 +28,25 @@ static void forget_names(trace_store *store, int64_t run_id)
 
 static void place_files(trace_store *store, int64_t run_id, int64_t imported_bytes)
 {
-    sqlite3_stmt *row = store_query(store, place_sample_files_sql, SQL_VALUES(SQL_INT(run_id)));
-
-    for (bool more = row; more; more = store_next(store, row))
+    FOR_EACH_ROW (row, store, place_sample_files_sql, SQL_VALUES(SQL_INT(run_id)))
         store_run(store,
-                  "UPDATE nxp_sample_file SET offset_seconds = ifnull(?, 0), named_bytes = ? WHERE "
-                  "id = ?",
+                  "UPDATE nxp_sample_file SET offset_seconds = ifnull(?, 0), named_bytes = ?"
+                  " WHERE id = ?",
                   SQL_VALUES(SQL_REAL(sqlite3_column_double(row, 1)), SQL_INT(imported_bytes),
                              SQL_INT(sqlite3_column_int64(row, 0))));
+}
+
+/* Gives a thread one name, whether the trace or the samples recorded it. */
+static void name_threads(trace_store *store, int64_t run_id)
+{
+    FOR_EACH_ROW (row, store, paired_threads_sql, SQL_VALUES(SQL_INT(run_id))) {
+        sql_value name = SQL_TEXT(column_text(row, 2));
+
+        store_run(store, "UPDATE nxp_thread SET name = ? WHERE id = ? AND name = ''",
+                  SQL_VALUES(name, SQL_INT(sqlite3_column_int64(row, 0))));
+        store_run(store, "UPDATE nxp_sample_thread SET name = ? WHERE id = ?",
+                  SQL_VALUES(name, SQL_INT(sqlite3_column_int64(row, 1))));
+    }
 }
 
 void join_free(sample_join *join)
@@ -85,7 +96,7 @@ bool samples_join(trace_store *store, int64_t run_id, const string_list *symbol_
     if (join_images(store, run_id, symbol_folders) || stale) {
         make_names(store, run_id);
         place_files(store, run_id, imported_bytes);
-        join_thread_names(store, run_id);
+        name_threads(store, run_id);
     }
     store_commit(store);
     return !store->failed;

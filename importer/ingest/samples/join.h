@@ -2,16 +2,27 @@
 #ifndef SAMPLES_JOIN_H
 #define SAMPLES_JOIN_H
 
+#include "image/debug_file.h"
 #include "ingest/replay/map.h"
 #include "ingest/store/store.h"
+
+typedef struct {
+    int64_t samples, waiting_samples;
+    double running, waiting, squared; /* seconds, and the sum of the running samples' squares */
+} sampled_time;
+
+/* Of the thread whose id it has. */
+typedef struct {
+    int64_t thread_id;
+    sampled_time self, inclusive, library;
+} sampled_totals;
 
 typedef struct {
     int64_t id;
     bool own;
     double squared_seconds; /* of its running samples as the top frame */
-    /* For the walk over the stacks, and for the thread at hand. */
-    uint32_t on_path;
-    struct code_total *total;
+    uint32_t on_path;       /* how often it is on the stack that a walk of the tree is at */
+    sampled_totals total;
 } sample_code;
 
 typedef struct {
@@ -25,7 +36,7 @@ typedef struct sample_stack {
     sample_code *code, *owner;
     uint32_t depth;
     bool first_of_code, first_of_edge; /* no stack beneath it has the same */
-    struct stack_total *total;         /* for the thread at hand */
+    sampled_totals total;
 } sample_stack;
 
 /* Set the first two fields, and zero the rest. */
@@ -42,6 +53,9 @@ typedef struct {
 
 /* Reads the images that have addresses without a symbol. Returns whether any address changed. */
 bool join_images(trace_store *store, int64_t run_id, const string_list *symbol_folders);
+/* Fills nxp_source_digest for one of them. Sorts `files`, which are valid UTF-8. */
+void sources_store(trace_store *store, const char *build_id, string_list *files,
+                   const char *image_path, const debug_file *debug);
 void join_codes(sample_join *join);
 /* The root of stacks whose callers are not known. */
 sample_code *join_unknown_callers(sample_join *join);
@@ -53,12 +67,6 @@ void join_free(sample_join *join);
 
 /* Adds the samples after the given one to nxp_sample_frame_total. */
 void join_add_frame_totals(trace_store *store, int64_t earlier_sample_id);
-
-/* NULL stays NULL. */
-static inline const char *column_text(sqlite3_stmt *row, int column)
-{
-    return (const char *)sqlite3_column_text(row, column);
-}
 
 static inline uint64_t join_pair(int64_t first, int64_t second)
 {

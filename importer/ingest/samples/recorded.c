@@ -2,9 +2,8 @@
  * the recording's manifest give them their names and lines.
  *
  * A trace knows only its instrumented images, so frames in others are left out. */
-#include "ingest/samples/recorded.h"
-
-#include "ingest/samples/frames.h"
+#include "ingest/replay/payloads.h"
+#include "ingest/samples/records.h"
 #include "nxp_waits.h"
 
 #include "add_recorded_file.sql.h"
@@ -34,15 +33,14 @@ static uint64_t frame_key(uint32_t caller, uint32_t module, uint32_t rva)
 static void resume(stack_importer *self)
 {
     trace_store *store = self->records.store;
-    sqlite3_stmt *row = store_query(
-        store,
+
+    FOR_EACH_ROW (
+        row, store,
         "SELECT f.source_frame_id, ifnull(p.source_frame_id, f.orphaned * ?2), m.source_module_id,"
         " a.rva + 1 FROM nxp_sample_frame f LEFT JOIN nxp_sample_frame p ON p.id = f.parent_id"
         " JOIN nxp_sample_address a ON a.id = f.address_id"
         " JOIN nxp_sample_module m ON m.id = a.module_id WHERE f.file_id = ?1",
-        SQL_VALUES(SQL_INT(self->records.file_id), SQL_INT(LOST_CALLER)));
-
-    for (bool more = row; more; more = store_next(store, row))
+        SQL_VALUES(SQL_INT(self->records.file_id), SQL_INT(LOST_CALLER)))
         map_set_number(&self->numbers,
                        frame_key((uint32_t)sqlite3_column_int64(row, 1),
                                  (uint32_t)sqlite3_column_int64(row, 2),
@@ -62,8 +60,7 @@ static void find_file(stack_importer *self)
         resume(self);
         return;
     }
-    store_run(store, add_recorded_file_sql, SQL_VALUES(trace));
-    self->records.file_id = sqlite3_last_insert_rowid(store->database);
+    self->records.file_id = store_insert(store, add_recorded_file_sql, SQL_VALUES(trace));
 }
 
 static void load_new_modules(stack_importer *self)
@@ -71,13 +68,11 @@ static void load_new_modules(stack_importer *self)
     trace_store *store = self->records.store;
     /* The last one's procedures may not all have been there. */
     int64_t first = self->modules.count ? self->modules.items[--self->modules.count].number : 0;
-    sqlite3_stmt *row = store_query(store, recorded_modules_sql,
-                                    SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(first)));
 
-    for (bool more = row; more; more = store_next(store, row))
+    FOR_EACH_ROW (row, store, recorded_modules_sql,
+                  SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(first)))
         *ARRAY_PUSH(&self->modules) =
-            (loaded_module){(uint32_t)sqlite3_column_int64(row, 0),
-                            strtoull((const char *)sqlite3_column_text(row, 1), NULL, 16),
+            (loaded_module){(uint32_t)sqlite3_column_int64(row, 0), column_hex(row, 1),
                             (uint64_t)sqlite3_column_int64(row, 2)};
     self->procedures = self->replay->procedures;
 }
@@ -94,15 +89,18 @@ static const loaded_module *find_module(stack_importer *self, uint64_t address)
             continue;
         if (map_get(&records->modules, module->number))
             return module;
-        store_run(records->store,
-                  "INSERT INTO nxp_sample_module (file_id, source_module_id, name, image_path,"
-                  " build_id_hex, load_address_hex, is_program, is_instrumented, is_system)"
-                  " SELECT ?, source_module_id, name, image_path, build_id_hex, load_address_hex,"
-                  " name LIKE '%.exe', 1, 0 FROM nxp_module"
-                  " WHERE trace_id = ? AND source_module_id = ?",
-                  SQL_VALUES(SQL_INT(records->file_id), SQL_INT(records->store->trace_id),
-                             SQL_INT(module->number)));
-        sample_row_keep(records, &records->modules, module->number);
+
+        int64_t id = store_insert(
+            records->store,
+            "INSERT INTO nxp_sample_module (file_id, source_module_id, name, image_path,"
+            " build_id_hex, load_address_hex, is_program, is_instrumented, is_system)"
+            " SELECT ?, source_module_id, name, image_path, build_id_hex, load_address_hex,"
+            " name LIKE '%.exe', 1, 0 FROM nxp_module"
+            " WHERE trace_id = ? AND source_module_id = ?",
+            SQL_VALUES(SQL_INT(records->file_id), SQL_INT(records->store->trace_id),
+                       SQL_INT(module->number)));
+
+        map_set_id(&records->modules, module->number, id);
         return module;
     }
     return NULL;
@@ -149,7 +147,7 @@ static void define_stack(void *context, uint32_t kind, uint32_t key, byte_cursor
     if (top && top != LOST_CALLER)
         store_run(store, "INSERT OR IGNORE INTO nxp_recorded_stack VALUES (?, ?, ?)",
                   SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(key),
-                             SQL_INT(sample_row_id(&self->records.frames, top))));
+                             SQL_INT(sample_frames_find(&self->records, top)->id)));
     ARRAY_FREE(&addresses);
 }
 

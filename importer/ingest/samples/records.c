@@ -1,25 +1,36 @@
 /* Turns each record of a sample file into rows, or into a sum for the file's own row. */
 #include "ingest/samples/records.h"
 
-#include "ingest/samples/frames.h"
+#include "ingest/read/record.h"
 #include "support/glob.h"
 #include "support/path.h"
 #include "support/utf8.h"
 
-#include <string.h>
+typedef union {
+    nxp_sample_module module;
+    nxp_thread_record thread;
+    nxp_sample_name export;
+    nxp_frames_record frames;
+    nxp_samples_record samples;
+    nxp_pause_record pause;
+    nxp_missed_record missed;
+    nxp_writer_time_record writer_time;
+    nxp_sample_end end;
+} record_fields;
 
-/* More than any name, and than all but the rarest paths. Many rows can repeat one text. */
-enum { LONGEST_TEXT = 4096 };
-
-char *sample_text(byte_cursor *in)
-{
-    const char *text = cursor_string(in);
-    size_t size = text ? strlen(text) : 0;
-    byte_buffer repaired = {0};
-
-    utf8_append_repaired(&repaired, text ? text : "", size < LONGEST_TEXT ? size : LONGEST_TEXT);
-    return buffer_take(&repaired);
-}
+/* The other kinds say nothing that the tables keep. */
+static const record_shape shapes[] = {
+    [NXP_SAMPLE_MODULE] = {sizeof(nxp_sample_module), 1},
+    [NXP_SAMPLE_THREAD] = {sizeof(nxp_thread_record), 1},
+    [NXP_SAMPLE_THREAD_NAME] = {sizeof(nxp_thread_name_record), 1},
+    [NXP_SAMPLE_NAME] = {sizeof(nxp_sample_name), 1},
+    [NXP_SAMPLE_FRAMES] = {sizeof(nxp_frames_record), 0},
+    [NXP_SAMPLE_SAMPLES] = {sizeof(nxp_samples_record), 0},
+    [NXP_SAMPLE_PAUSE] = {sizeof(nxp_pause_record), 0},
+    [NXP_SAMPLE_MISSED] = {sizeof(nxp_missed_record), 0},
+    [NXP_SAMPLE_END] = {sizeof(nxp_sample_end), 0},
+    [NXP_SAMPLE_WRITER_TIME] = {sizeof(nxp_writer_time_record), 0},
+};
 
 static void add_saturating(uint64_t *sum, uint64_t more)
 {
@@ -47,83 +58,84 @@ static bool is_system_library(const char *path)
     return false;
 }
 
-static bool apply_module(sample_records *records, byte_cursor *in)
+static bool add_module(sample_records *records, const nxp_sample_module *module, const char *path)
 {
-    nxp_sample_module module;
+    bool is_own = module->flags & (NXP_MODULE_PROGRAM | NXP_MODULE_INSTRUMENTED);
 
-    cursor_read(in, &module, sizeof module);
+    if (!module->module || map_get(&records->modules, module->module))
+        return false;
 
-    char *path = sample_text(in);
-    bool sound = !in->failed && module.module && !map_get(&records->modules, module.module);
-    bool is_own = module.flags & (NXP_MODULE_PROGRAM | NXP_MODULE_INSTRUMENTED);
+    int64_t id = store_insert(
+        records->store,
+        "INSERT INTO nxp_sample_module (file_id, source_module_id, name, image_path,"
+        " build_id_hex, load_address_hex, is_program, is_instrumented, is_system)"
+        " VALUES (?, ?, ?, ?, printf('%016X', ?), printf('%016X', ?), ?, ?, ?)",
+        SQL_VALUES(SQL_INT(records->file_id), SQL_INT(module->module), SQL_TEXT(path_name(path)),
+                   SQL_TEXT(path), SQL_INT(module->build_id), SQL_INT(module->load_address),
+                   SQL_INT((module->flags & NXP_MODULE_PROGRAM) != 0),
+                   SQL_INT((module->flags & NXP_MODULE_INSTRUMENTED) != 0),
+                   SQL_INT(!is_own && is_system_library(path))));
 
-    if (sound) {
-        store_run(records->store,
-                  "INSERT INTO nxp_sample_module (file_id, source_module_id, name, image_path,"
-                  " build_id_hex, load_address_hex, is_program, is_instrumented, is_system)"
-                  " VALUES (?, ?, ?, ?, printf('%016X', ?), printf('%016X', ?), ?, ?, ?)",
-                  SQL_VALUES(SQL_INT(records->file_id), SQL_INT(module.module),
-                             SQL_TEXT(path_name(path)), SQL_TEXT(path), SQL_INT(module.build_id),
-                             SQL_INT(module.load_address),
-                             SQL_INT((module.flags & NXP_MODULE_PROGRAM) != 0),
-                             SQL_INT((module.flags & NXP_MODULE_INSTRUMENTED) != 0),
-                             SQL_INT(!is_own && is_system_library(path))));
-        sample_row_keep(records, &records->modules, module.module);
-    }
-    free(path);
-    return sound;
+    map_set_id(&records->modules, module->module, id);
+    return true;
 }
 
-static bool apply_export(sample_records *records, byte_cursor *in)
+static bool add_export(sample_records *records, const nxp_sample_name *export, const char *symbol)
 {
-    nxp_sample_name export;
+    if (!*symbol || !export->name || map_get(&records->exports, export->name))
+        return false;
 
-    cursor_read(in, &export, sizeof export);
+    int64_t id =
+        store_insert(records->store,
+                     "INSERT INTO nxp_sample_export (file_id, source_name_id, rva, linkage_name)"
+                     " VALUES (?, ?, ?, ?)",
+                     SQL_VALUES(SQL_INT(records->file_id), SQL_INT(export->name),
+                                SQL_INT(export->rva), SQL_TEXT(symbol)));
 
-    char *symbol = sample_text(in);
-    bool sound = !in->failed && *symbol && export.name && !map_get(&records->exports, export.name);
-
-    if (sound) {
-        store_run(records->store,
-                  "INSERT INTO nxp_sample_export (file_id, source_name_id, rva, linkage_name)"
-                  " VALUES (?, ?, ?, ?)",
-                  SQL_VALUES(SQL_INT(records->file_id), SQL_INT(export.name), SQL_INT(export.rva),
-                             SQL_TEXT(symbol)));
-        sample_row_keep(records, &records->exports, export.name);
-    }
-    free(symbol);
-    return sound;
+    map_set_id(&records->exports, export->name, id);
+    return true;
 }
 
 static int64_t find_thread(sample_records *records, uint32_t number)
 {
-    int64_t id = sample_row_id(&records->threads, number);
+    int64_t id = map_get_id(&records->threads, number);
 
     if (id)
         return id;
-    store_run(records->store,
-              "INSERT INTO nxp_sample_thread (file_id, source_thread_id, name) VALUES (?, ?, '')",
-              SQL_VALUES(SQL_INT(records->file_id), SQL_INT(number)));
-    return sample_row_keep(records, &records->threads, number);
+    id = store_insert(
+        records->store,
+        "INSERT INTO nxp_sample_thread (file_id, source_thread_id, name) VALUES (?, ?, '')",
+        SQL_VALUES(SQL_INT(records->file_id), SQL_INT(number)));
+    return map_set_id(&records->threads, number, id);
 }
 
-/* A definition, or with only the thread's number before it a new name. */
-static bool apply_thread(sample_records *records, byte_cursor *in, bool defines)
+/* A new name comes with only the thread's number, and then the other fields are 0. */
+static void name_thread(sample_records *records, const nxp_thread_record *thread, const char *name)
 {
-    nxp_thread_record thread = {0};
+    store_run(records->store,
+              "UPDATE nxp_sample_thread SET name = ?,"
+              " system_thread_id = ifnull(nullif(?, 0), system_thread_id) WHERE id = ?",
+              SQL_VALUES(SQL_TEXT(name), SQL_INT(thread->system_id),
+                         SQL_INT(find_thread(records, thread->thread))));
+}
 
-    cursor_read(in, &thread, defines ? sizeof thread : sizeof(nxp_thread_name_record));
+static bool add_frames(sample_records *records, nxp_frames_record head, byte_cursor *in)
+{
+    nxp_sampled_frame frame;
+    bool sound = true;
 
-    char *name = sample_text(in);
+    if (head.count > cursor_left(in) / sizeof frame)
+        return false;
+    for (uint32_t i = 0; i < head.count; i++) {
+        uint32_t number = head.first + i;
 
-    if (!in->failed)
-        store_run(records->store,
-                  "UPDATE nxp_sample_thread SET system_thread_id = ifnull(?, system_thread_id),"
-                  " name = ? WHERE id = ?",
-                  SQL_VALUES(thread.system_id ? SQL_INT(thread.system_id) : SQL_NULL,
-                             SQL_TEXT(name), SQL_INT(find_thread(records, thread.thread))));
-    free(name);
-    return !in->failed;
+        cursor_read(in, &frame, sizeof frame);
+        if (number == 0 || map_get(&records->frames, number))
+            sound = false;
+        else
+            sample_frames_add(records, number, &frame);
+    }
+    return sound;
 }
 
 /* `sequence` is the number of samples that the sampler has written so far. */
@@ -138,7 +150,7 @@ static void catch_up(sample_records *records, uint64_t sequence)
 static void store_sample(sample_records *records, const nxp_sample *sample)
 {
     int64_t thread_id = find_thread(records, sample->thread);
-    const sample_row *frame = sample_frames_find(records, sample->stack);
+    const sample_frame *frame = sample_frames_find(records, sample->stack);
     bool is_queued = sample->state == NXP_STATE_QUEUED; /* no sample finds a thread so */
     bool is_on_processor = sample->state == NXP_STATE_RUNNING ||
                            sample->state == NXP_STATE_PROFILER || records->format == 1;
@@ -158,16 +170,15 @@ static void store_sample(sample_records *records, const nxp_sample *sample)
     note_time(records, sample->time);
 }
 
-static bool apply_samples(sample_records *records, byte_cursor *in)
+static bool add_samples(sample_records *records, nxp_samples_record head, byte_cursor *in)
 {
-    nxp_samples_record head;
     nxp_sample sample = {0};
     size_t size = records->format == 1 ? offsetof(nxp_sample, spread) : sizeof sample;
     bool sound = true;
 
     /* A record that comes again would count twice. */
-    if (!cursor_read(in, &head, sizeof head) || head.count > cursor_left(in) / size ||
-        head.sequence < records->next_sequence || head.sequence > INT64_MAX - head.count)
+    if (head.count > cursor_left(in) / size || head.sequence < records->next_sequence ||
+        head.sequence > INT64_MAX - head.count)
         return false;
     catch_up(records, head.sequence);
     records->next_sequence += head.count;
@@ -183,42 +194,7 @@ static bool apply_samples(sample_records *records, byte_cursor *in)
     return sound;
 }
 
-static bool apply_pause(sample_records *records, byte_cursor *in)
-{
-    nxp_pause_record pause;
-
-    if (!cursor_read(in, &pause, sizeof pause) || pause.end < pause.start)
-        return false;
-    add_saturating(&records->tally.paused_ticks, pause.end - pause.start);
-    note_time(records, pause.end);
-    return true;
-}
-
-static bool apply_missed(sample_records *records, byte_cursor *in)
-{
-    sample_tally *tally = &records->tally;
-    nxp_missed_record missed;
-
-    if (!cursor_read(in, &missed, sizeof missed))
-        return false;
-    add_saturating(missed.reason == NXP_MISSED_STARVED     ? &tally->starved_ticks
-                   : missed.reason == NXP_MISSED_NO_STACKS ? &tally->stackless_ticks
-                                                           : &tally->missed_ticks,
-                   missed.ticks);
-    return true;
-}
-
-static bool apply_writer_time(sample_records *records, byte_cursor *in)
-{
-    nxp_writer_time_record time;
-
-    if (!cursor_read(in, &time, sizeof time))
-        return false;
-    add_saturating(&records->tally.writer_ticks, time.ticks);
-    return true;
-}
-
-static bool apply_end(sample_records *records, byte_cursor *in)
+static void end_file(sample_records *records, nxp_sample_end end)
 {
     static const char *const reasons[] = {
         [NXP_SAMPLE_END_EXIT] = "exit",
@@ -227,10 +203,7 @@ static bool apply_end(sample_records *records, byte_cursor *in)
         [NXP_SAMPLE_END_SNAPSHOT] = "snapshot",
         [NXP_SAMPLE_END_FAILED] = "failed",
     };
-    nxp_sample_end end;
 
-    if (!cursor_read(in, &end, sizeof end))
-        return false;
     catch_up(records, end.samples);
     note_time(records, end.time);
     store_run(records->store,
@@ -239,34 +212,61 @@ static bool apply_end(sample_records *records, byte_cursor *in)
                          end.reason == NXP_SAMPLE_END_EXIT ? SQL_INT(end.exit_code) : SQL_NULL,
                          SQL_INT(records->file_id)));
     records->ended = true;
+}
+
+static bool apply_decoded(sample_records *records, unsigned kind, const record_fields *fields,
+                          const char *text, byte_cursor *rest)
+{
+    sample_tally *tally = &records->tally;
+
+    switch (kind) {
+    case NXP_SAMPLE_MODULE:
+        return add_module(records, &fields->module, text);
+    case NXP_SAMPLE_NAME:
+        return add_export(records, &fields->export, text);
+    case NXP_SAMPLE_FRAMES:
+        return add_frames(records, fields->frames, rest);
+    case NXP_SAMPLE_SAMPLES:
+        return add_samples(records, fields->samples, rest);
+    case NXP_SAMPLE_THREAD:
+    case NXP_SAMPLE_THREAD_NAME:
+        name_thread(records, &fields->thread, text);
+        break;
+    case NXP_SAMPLE_PAUSE:
+        if (fields->pause.end < fields->pause.start)
+            return false;
+        add_saturating(&tally->paused_ticks, fields->pause.end - fields->pause.start);
+        note_time(records, fields->pause.end);
+        break;
+    case NXP_SAMPLE_MISSED:
+        add_saturating(fields->missed.reason == NXP_MISSED_STARVED     ? &tally->starved_ticks
+                       : fields->missed.reason == NXP_MISSED_NO_STACKS ? &tally->stackless_ticks
+                                                                       : &tally->missed_ticks,
+                       fields->missed.ticks);
+        break;
+    case NXP_SAMPLE_WRITER_TIME:
+        add_saturating(&tally->writer_ticks, fields->writer_time.ticks);
+        break;
+    case NXP_SAMPLE_END:
+        end_file(records, fields->end);
+        break;
+    default:
+        break;
+    }
     return true;
 }
 
 bool sample_records_apply(sample_records *records, const scanned_record *record)
 {
+    record_shape shape = record->kind < COUNT_OF(shapes) ? shapes[record->kind] : (record_shape){0};
+    record_fields fields = {0};
     byte_cursor in = record->payload;
 
-    switch (record->kind) {
-    case NXP_SAMPLE_MODULE:
-        return apply_module(records, &in);
-    case NXP_SAMPLE_THREAD:
-    case NXP_SAMPLE_THREAD_NAME:
-        return apply_thread(records, &in, record->kind == NXP_SAMPLE_THREAD);
-    case NXP_SAMPLE_NAME:
-        return apply_export(records, &in);
-    case NXP_SAMPLE_FRAMES:
-        return sample_frames_apply(records, &in);
-    case NXP_SAMPLE_SAMPLES:
-        return apply_samples(records, &in);
-    case NXP_SAMPLE_PAUSE:
-        return apply_pause(records, &in);
-    case NXP_SAMPLE_MISSED:
-        return apply_missed(records, &in);
-    case NXP_SAMPLE_WRITER_TIME:
-        return apply_writer_time(records, &in);
-    case NXP_SAMPLE_END:
-        return apply_end(records, &in);
-    default:
-        return true; /* it says nothing that the tables keep */
-    }
+    cursor_read(&in, &fields, shape.fixed_bytes);
+
+    char *text = utf8_repaired(shape.strings ? cursor_string(&in) : "", SAMPLE_TEXT_BYTES);
+    bool sound = text && !in.failed && apply_decoded(records, record->kind, &fields, text, &in);
+
+    free(text);
+    return sound;
 }

@@ -7,6 +7,9 @@
 #include "ingest/store/store.h"
 #include "nxp_sample.h"
 
+/* More than any name, and than all but the rarest paths. Many rows can repeat one text. */
+enum { SAMPLE_TEXT_BYTES = 4096 };
+
 /* What goes into the file's row at the next commit. The sums are since the last one. */
 typedef struct {
     uint64_t samples, missed_samples, damaged_bytes;
@@ -19,8 +22,9 @@ typedef struct {
     trace_store *store;
     unsigned format;
     int64_t file_id;
-    pointer_map modules, threads, exports, frames; /* by their numbers in the file */
-    pointer_map addresses;                         /* by a hash */
+    pointer_map modules, threads, exports; /* the ids of rows, by their numbers in the file */
+    pointer_map addresses;                 /* the same, by a hash */
+    pointer_map frames;                    /* sample_frame, by number */
     uint64_t next_sequence;
     sample_tally tally;
     bool ended;
@@ -32,8 +36,17 @@ void sample_records_resume(sample_records *records);
 bool sample_records_apply(sample_records *records, const scanned_record *record);
 void sample_records_free(sample_records *records);
 
-/* Steps over a string, and returns it as valid UTF-8 of a bounded length, for the caller to free.
- */
-char *sample_text(byte_cursor *in);
+/* A frame's row of nxp_sample_frame. */
+typedef struct {
+    int64_t id;
+    uint32_t depth;
+    bool profiler, orphaned;
+} sample_frame;
+
+/* Defines the frame of that number. */
+const sample_frame *sample_frames_add(sample_records *records, uint32_t number,
+                                      const nxp_sampled_frame *frame);
+/* The frame of that number, or a stand-in if its definition was lost. */
+const sample_frame *sample_frames_find(sample_records *records, uint32_t number);
 
 #endif

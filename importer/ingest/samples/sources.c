@@ -1,12 +1,10 @@
 /* Notes how to know each source file of a build again: by the checksum in its debug information,
  * or else by a hash of the file as it is now, if it is no newer than the image. */
-#include "ingest/samples/sources.h"
+#include "ingest/samples/join.h"
 
 #include "image/source_file.h"
 #include "support/file.h"
 #include "support/path.h"
-
-#include <string.h>
 
 /* The debug information's digests are found by the file's name alone, so there can be several. */
 static void narrow_digests(string_list *digests, const byte_buffer *bytes)
@@ -27,17 +25,17 @@ static void find_digests(const char *recorded, const char *image_path, const deb
     char *home = path_folder(image_path);
     string_list paths = {0};
     byte_buffer bytes = {0};
-    error_info ignored = {0};
     file_info source, image;
 
     checksums_find(&debug->checksums, recorded, digests);
     if (digests->count != 1)
         source_file_candidates(recorded, (const char *[]){".", home, NULL}, &paths);
-    if (paths.count && file_read(paths.items[0], &bytes, &ignored)) {
+    if (paths.count && file_read(paths.items[0], &bytes, IGNORE_ERROR)) {
         if (digests->count)
             narrow_digests(digests, &bytes);
-        else if (file_stat(paths.items[0], &source, &ignored) &&
-                 file_stat(image_path, &image, &ignored) && source.modified_ns <= image.modified_ns)
+        else if (file_stat(paths.items[0], &source, IGNORE_ERROR) &&
+                 file_stat(image_path, &image, IGNORE_ERROR) &&
+                 source.modified_ns <= image.modified_ns)
             strings_add(digests, digest_of(DIGEST_MD5, buffer_text(&bytes), bytes.size).hex);
     }
     /* An empty digest says that the file was changed since the build, or is not here. */
@@ -51,13 +49,12 @@ static void find_digests(const char *recorded, const char *image_path, const deb
 void sources_store(trace_store *store, const char *build_id, string_list *files,
                    const char *image_path, const debug_file *debug)
 {
-    strings_sort(files);
+    strings_sort_unique(files);
     for (size_t i = 0; i < files->count; i++) {
         const char *file = files->items[i];
         string_list digests = {0};
 
-        if ((i && strcmp(file, files->items[i - 1]) == 0) ||
-            store_integer(store,
+        if (store_integer(store,
                           "SELECT 1 FROM nxp_source_digest WHERE build_id_hex = ?"
                           " AND source_file = ? AND digest_hex <> ''",
                           SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(file))))

@@ -27,14 +27,12 @@ static loaded_frame *find_frame(const loaded_frames *frames, int64_t id)
 
 static void load_frames(trace_store *store, int64_t file_id, loaded_frames *frames)
 {
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT id, parent_id, address_id, profiler, NOT orphaned AND"
-                                    " (SELECT trace_id FROM nxp_sample_file WHERE id = ?1)"
-                                    " FROM nxp_sample_frame WHERE file_id = ?1 ORDER BY id",
-                                    SQL_VALUES(SQL_INT(file_id)));
-
     frames->count = 0;
-    for (bool more = row; more; more = store_next(store, row)) {
+    FOR_EACH_ROW (row, store,
+                  "SELECT id, parent_id, address_id, profiler, NOT orphaned AND"
+                  " (SELECT trace_id FROM nxp_sample_file WHERE id = ?1)"
+                  " FROM nxp_sample_frame WHERE file_id = ?1 ORDER BY id",
+                  SQL_VALUES(SQL_INT(file_id))) {
         const loaded_frame *parent = find_frame(frames, sqlite3_column_int64(row, 1));
         loaded_frame frame = {sqlite3_column_int64(row, 0),
                               sqlite3_column_int64(row, 2),
@@ -45,14 +43,13 @@ static void load_frames(trace_store *store, int64_t file_id, loaded_frames *fram
 
         *ARRAY_PUSH(frames) = frame;
     }
-    row = store_query(store,
-                      "SELECT x.frame_id FROM nxp_sample_thread h JOIN nxp_sample_frame_total x"
-                      " ON x.sample_thread_id = h.id"
-                      " WHERE h.file_id = ?1 AND x.samples > x.partial_samples"
-                      " UNION ALL SELECT f.id FROM nxp_sample_frame f JOIN nxp_sample_address a"
-                      " ON a.id = f.address_id WHERE f.file_id = ?1 AND a.naming >= ?2",
-                      SQL_VALUES(SQL_INT(file_id), SQL_INT(NXP_NAMING_NOT_SAMPLED)));
-    for (bool more = row; more; more = store_next(store, row)) {
+    FOR_EACH_ROW (row, store,
+                  "SELECT x.frame_id FROM nxp_sample_thread h JOIN nxp_sample_frame_total x"
+                  " ON x.sample_thread_id = h.id"
+                  " WHERE h.file_id = ?1 AND x.samples > x.partial_samples"
+                  " UNION ALL SELECT f.id FROM nxp_sample_frame f JOIN nxp_sample_address a"
+                  " ON a.id = f.address_id WHERE f.file_id = ?1 AND a.naming >= ?2",
+                  SQL_VALUES(SQL_INT(file_id), SQL_INT(NXP_NAMING_NOT_SAMPLED))) {
         const loaded_frame *frame = find_frame(frames, sqlite3_column_int64(row, 0));
 
         if (frame)
@@ -79,13 +76,13 @@ static sample_stack *find_stack(sample_join *join, sample_stack *parent, sample_
     if (stack)
         return stack;
     stack = add_stack(join, parent, code);
-    store_run(join->store,
-              "INSERT INTO nxp_sample_stack (run_id, parent_id, code_id, owner_code_id, depth)"
-              " VALUES (?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(join->run_id), parent ? SQL_INT(parent->id) : SQL_NULL,
-                         SQL_INT(code->id), stack->owner ? SQL_INT(stack->owner->id) : SQL_NULL,
-                         SQL_INT(stack->depth)));
-    stack->id = sqlite3_last_insert_rowid(join->store->database);
+    stack->id = store_insert(
+        join->store,
+        "INSERT INTO nxp_sample_stack (run_id, parent_id, code_id, owner_code_id, depth)"
+        " VALUES (?, ?, ?, ?, ?)",
+        SQL_VALUES(SQL_INT(join->run_id), parent ? SQL_INT(parent->id) : SQL_NULL,
+                   SQL_INT(code->id), stack->owner ? SQL_INT(stack->owner->id) : SQL_NULL,
+                   SQL_INT(stack->depth)));
     map_set(&join->stacks, key, stack);
     return stack;
 }
@@ -156,11 +153,9 @@ void join_stacks(sample_join *join)
 {
     trace_store *store = join->store;
     loaded_frames frames = {0};
-    sqlite3_stmt *file =
-        store_query(store, "SELECT id FROM nxp_sample_file WHERE run_id = ? ORDER BY id",
-                    SQL_VALUES(SQL_INT(join->run_id)));
 
-    for (bool more = file; more; more = store_next(store, file)) {
+    FOR_EACH_ROW (file, store, "SELECT id FROM nxp_sample_file WHERE run_id = ? ORDER BY id",
+                  SQL_VALUES(SQL_INT(join->run_id))) {
         load_frames(store, sqlite3_column_int64(file, 0), &frames);
         for (size_t i = 0; i < frames.count && !store->failed; i++)
             place_frame(join, &frames, i);
@@ -173,20 +168,18 @@ void join_load(sample_join *join)
 {
     trace_store *store = join->store;
     sql_value run = SQL_INT(join->run_id);
-    sqlite3_stmt *row =
-        store_query(store, "SELECT id, own FROM nxp_sample_code WHERE run_id = ?", SQL_VALUES(run));
 
-    for (bool more = row; more; more = store_next(store, row)) {
+    FOR_EACH_ROW (row, store, "SELECT id, own FROM nxp_sample_code WHERE run_id = ?",
+                  SQL_VALUES(run)) {
         sample_code *code = memory_alloc(1, sizeof *code);
 
         *code = (sample_code){sqlite3_column_int64(row, 0), .own = sqlite3_column_int(row, 1)};
         map_set(&join->codes, (uint64_t)code->id, code);
     }
-    row = store_query(store,
-                      "SELECT id, parent_id, code_id FROM nxp_sample_stack WHERE run_id = ?"
-                      " ORDER BY id",
-                      SQL_VALUES(run));
-    for (bool more = row; more; more = store_next(store, row)) {
+    FOR_EACH_ROW (row, store,
+                  "SELECT id, parent_id, code_id FROM nxp_sample_stack WHERE run_id = ?"
+                  " ORDER BY id",
+                  SQL_VALUES(run)) {
         sample_code *code = map_get(&join->codes, (uint64_t)sqlite3_column_int64(row, 2));
         sample_stack *parent = map_get(&join->stacks, (uint64_t)sqlite3_column_int64(row, 1));
 
@@ -197,11 +190,10 @@ void join_load(sample_join *join)
             map_set(&join->stacks, (uint64_t)stack->id, stack);
         }
     }
-    row = store_query(store,
-                      "SELECT f.id, f.stack_id FROM nxp_sample_frame_total x"
-                      " CROSS JOIN nxp_sample_frame f ON f.id = x.frame_id",
-                      NULL, 0);
-    for (bool more = row; more; more = store_next(store, row))
+    FOR_EACH_ROW (row, store,
+                  "SELECT f.id, f.stack_id FROM nxp_sample_frame_total x"
+                  " CROSS JOIN nxp_sample_frame f ON f.id = x.frame_id",
+                  NULL, 0)
         map_set(&join->frame_stack, (uint64_t)sqlite3_column_int64(row, 0),
                 map_get(&join->stacks, (uint64_t)sqlite3_column_int64(row, 1)));
     mark_firsts(join->first_root);

@@ -9,25 +9,10 @@
 #include <math.h>
 
 typedef struct {
-    int64_t samples, waiting_samples;
-    double running, waiting, squared; /* seconds, and the sum of the running samples' squares */
-} sampled_time;
-
-typedef struct stack_total {
-    sample_stack *stack;
-    sampled_time self, inclusive;
-} stack_total;
-
-typedef struct code_total {
-    sample_code *code;
-    sampled_time self, inclusive, library;
-} code_total;
-
-typedef struct {
     sample_join *join;
     int64_t thread_id;
-    ARRAY_OF(stack_total *) stacks;
-    ARRAY_OF(code_total *) codes;
+    ARRAY_OF(sample_stack *) stacks; /* those that have its totals, as do the codes */
+    ARRAY_OF(sample_code *) codes;
 } thread_totals;
 
 static double margin_of(double squared_seconds)
@@ -45,36 +30,34 @@ static void add_time(sampled_time *sum, const sampled_time *more)
 }
 
 /* Makes the totals of its callers too. */
-static stack_total *total_of_stack(thread_totals *thread, sample_stack *stack)
+static sampled_totals *total_of_stack(thread_totals *thread, sample_stack *stack)
 {
-    for (sample_stack *at = stack; at && !at->total; at = at->parent) {
-        at->total = memory_alloc(1, sizeof *at->total);
-        at->total->stack = at;
-        *ARRAY_PUSH(&thread->stacks) = at->total;
+    for (sample_stack *at = stack; at && at->total.thread_id != thread->thread_id;
+         at = at->parent) {
+        at->total = (sampled_totals){.thread_id = thread->thread_id};
+        *ARRAY_PUSH(&thread->stacks) = at;
     }
-    return stack->total;
+    return &stack->total;
 }
 
-static code_total *total_of_code(thread_totals *thread, sample_code *code)
+static sampled_totals *total_of_code(thread_totals *thread, sample_code *code)
 {
-    if (!code->total) {
-        code->total = memory_alloc(1, sizeof *code->total);
-        code->total->code = code;
-        *ARRAY_PUSH(&thread->codes) = code->total;
+    if (code->total.thread_id != thread->thread_id) {
+        code->total = (sampled_totals){.thread_id = thread->thread_id};
+        *ARRAY_PUSH(&thread->codes) = code;
     }
-    return code->total;
+    return &code->total;
 }
 
 static void load_thread(thread_totals *thread, double frequency)
 {
     trace_store *store = thread->join->store;
-    sqlite3_stmt *row = store_query(store,
-                                    "SELECT frame_id, state, samples, ticks, squared_ticks"
-                                    " FROM nxp_sample_frame_total"
-                                    " WHERE sample_thread_id = ? AND state < 2",
-                                    SQL_VALUES(SQL_INT(thread->thread_id)));
 
-    for (bool more = row; more; more = store_next(store, row)) {
+    FOR_EACH_ROW (row, store,
+                  "SELECT frame_id, state, samples, ticks, squared_ticks"
+                  " FROM nxp_sample_frame_total"
+                  " WHERE sample_thread_id = ? AND state < 2",
+                  SQL_VALUES(SQL_INT(thread->thread_id))) {
         sample_stack *stack =
             map_get(&thread->join->frame_stack, (uint64_t)sqlite3_column_int64(row, 0));
         int64_t samples = sqlite3_column_int64(row, 2);
@@ -92,21 +75,20 @@ static void load_thread(thread_totals *thread, double frequency)
 
 static int callees_first(const void *a, const void *b)
 {
-    return COMPARE((*(stack_total *const *)b)->stack->id, (*(stack_total *const *)a)->stack->id);
+    return COMPARE((*(sample_stack *const *)b)->id, (*(sample_stack *const *)a)->id);
 }
 
 /* Its callees have been settled. */
-static void settle_stack(thread_totals *thread, stack_total *total)
+static void settle_stack(thread_totals *thread, sample_stack *stack)
 {
-    const sample_stack *stack = total->stack;
-    const sampled_time *self = &total->self, *all = &total->inclusive;
-    code_total *code = total_of_code(thread, stack->code);
+    sampled_time *self = &stack->total.self, *all = &stack->total.inclusive;
+    sampled_totals *code = total_of_code(thread, stack->code);
     trace_store *store = thread->join->store;
 
-    add_time(&total->inclusive, self);
+    add_time(all, self);
     add_time(&code->self, self);
     if (stack->parent)
-        add_time(&stack->parent->total->inclusive, all);
+        add_time(&stack->parent->total.inclusive, all);
     if (stack->first_of_code)
         add_time(&code->inclusive, all);
     if (stack->owner && stack->owner != stack->code)
@@ -127,16 +109,17 @@ static void settle_stack(thread_totals *thread, stack_total *total)
                              SQL_REAL(all->running), SQL_REAL(all->waiting)));
 }
 
-static void store_code_total(thread_totals *thread, const code_total *total)
+static void store_code_total(thread_totals *thread, sample_code *code)
 {
+    const sampled_totals *total = &code->total;
     const sampled_time *self = &total->self, *all = &total->inclusive;
 
-    total->code->squared_seconds += self->squared;
+    code->squared_seconds += self->squared;
     store_run(thread->join->store,
               "INSERT INTO nxp_sample_code_total VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(total->code->id), SQL_INT(thread->thread_id),
-                         SQL_INT(self->samples), SQL_REAL(self->running), SQL_REAL(self->waiting),
-                         SQL_INT(all->samples), SQL_REAL(all->running), SQL_REAL(all->waiting),
+              SQL_VALUES(SQL_INT(code->id), SQL_INT(thread->thread_id), SQL_INT(self->samples),
+                         SQL_REAL(self->running), SQL_REAL(self->waiting), SQL_INT(all->samples),
+                         SQL_REAL(all->running), SQL_REAL(all->waiting),
                          SQL_REAL(total->library.running), SQL_REAL(total->library.waiting),
                          SQL_REAL(margin_of(self->squared)), SQL_REAL(margin_of(all->squared))));
 }
@@ -149,15 +132,8 @@ static void add_thread(sample_join *join, int64_t thread_id, double frequency)
     ARRAY_SORT(&thread.stacks, callees_first);
     for (size_t i = 0; i < thread.stacks.count; i++)
         settle_stack(&thread, thread.stacks.items[i]);
-    for (size_t i = 0; i < thread.stacks.count; i++) {
-        thread.stacks.items[i]->stack->total = NULL;
-        free(thread.stacks.items[i]);
-    }
-    for (size_t i = 0; i < thread.codes.count; i++) {
+    for (size_t i = 0; i < thread.codes.count; i++)
         store_code_total(&thread, thread.codes.items[i]);
-        thread.codes.items[i]->code->total = NULL;
-        free(thread.codes.items[i]);
-    }
     ARRAY_FREE(&thread.stacks);
     ARRAY_FREE(&thread.codes);
 }
@@ -165,13 +141,11 @@ static void add_thread(sample_join *join, int64_t thread_id, double frequency)
 void join_totals(sample_join *join)
 {
     trace_store *store = join->store;
-    sqlite3_stmt *row = store_query(
-        store,
-        "SELECT h.id, f.qpc_frequency FROM nxp_sample_file f"
-        " JOIN nxp_sample_thread h ON h.file_id = f.id WHERE f.run_id = ? ORDER BY h.id",
-        SQL_VALUES(SQL_INT(join->run_id)));
 
-    for (bool more = row; more; more = store_next(store, row))
+    FOR_EACH_ROW (row, store,
+                  "SELECT h.id, f.qpc_frequency FROM nxp_sample_file f"
+                  " JOIN nxp_sample_thread h ON h.file_id = f.id WHERE f.run_id = ? ORDER BY h.id",
+                  SQL_VALUES(SQL_INT(join->run_id)))
         add_thread(join, sqlite3_column_int64(row, 0), sqlite3_column_double(row, 1));
 
     slot_array codes = map_sorted(&join->codes);

@@ -19,11 +19,9 @@ const char *const samples_window_tables[] = {
 bool samples_window(sqlite3 *database, int64_t run_id, double from_seconds, double to_seconds,
                     error_info *error)
 {
-    trace_store *store = memory_alloc(1, sizeof *store);
+    trace_store *store = &(trace_store){database, .error = error};
     sample_join join = {store, run_id, .first_root = NULL};
 
-    store->database = database;
-    store->error = error;
     if (store_integer(store, "SELECT 1 FROM nxp_sample_stack WHERE run_id = ?",
                       SQL_VALUES(SQL_INT(run_id)))) {
         store_run(store, window_samples_sql,
@@ -42,11 +40,6 @@ bool samples_window(sqlite3 *database, int64_t run_id, double from_seconds, doub
                   " WHERE g.trace_id AND a.code_id)",
                   NULL, 0);
     }
-
-    bool ok = !store->failed;
-
     join_free(&join);
-    store_close(store);
-    free(store);
-    return ok;
+    return store_close(store);
 }

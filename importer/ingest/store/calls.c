@@ -6,8 +6,7 @@
 
 void store_slow_call(trace_store *store, const slow_call_row *call)
 {
-    static const batch_shape shape = {BATCH_SLOW_CALL, "INSERT OR ROLLBACK INTO nxp_slow_call",
-                                      "(?,?,?,?,?,?,?,?,?,?)", ""};
+    static const batch_shape shape = {"nxp_slow_call", .row = "(?,?,?,?,?,?,?,?,?,?)"};
 
     ADD_ROW(store, &shape, call);
 }
@@ -26,16 +25,9 @@ void store_open_frame(trace_store *store, const open_frame_row *frame)
 {
     /* The names are in the order of open_reason. */
     static const batch_shape shape = {
-        BATCH_OPEN_FRAME, "INSERT OR ROLLBACK INTO nxp_open_frame",
-        "(NULL,?,?,?,?,?,?,?,?,?,?,CASE ? WHEN 0 THEN 'trace_end' WHEN 1 THEN 'stack_end'"
-        " WHEN 2 THEN 'lost_events' WHEN 3 THEN 'discontinuity' WHEN 4 THEN 'damage' END,?,?,?)",
-        ""};
+        "nxp_open_frame",
+        .row = "(NULL,?,?,?,?,?,?,?,?,?,?,CASE ? WHEN 0 THEN 'trace_end' WHEN 1 THEN 'stack_end'"
+               " WHEN 2 THEN 'lost_events' WHEN 3 THEN 'discontinuity' ELSE 'damage' END,?,?,?)"};
 
     ADD_ROW(store, &shape, frame);
-}
-
-void store_reopen_frames(trace_store *store)
-{
-    store_run(store, "DELETE FROM nxp_open_frame WHERE trace_id = ? AND reason = 'trace_end'",
-              SQL_VALUES(SQL_INT(store->trace_id)));
 }

@@ -50,7 +50,5 @@ void store_slow_call(trace_store *store, const slow_call_row *call);
 void store_trim_slow_calls(trace_store *store, uint32_t procedure);
 
 void store_open_frame(trace_store *store, const open_frame_row *frame);
-/* Takes back the frames that were open only because the file ended. */
-void store_reopen_frames(trace_store *store);
 
 #endif

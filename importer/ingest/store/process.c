@@ -1,5 +1,5 @@
 /* Fills nxp_trace's columns on the process. */
-#include "ingest/store/process.h"
+#include "ingest/store/traces.h"
 
 /* Windows reuses process ids, so the time of creation must agree too. */
 #define SAME_PROCESS                                                                               \

@@ -1,7 +1,6 @@
 /* Modules, procedures, threads, gaps and the like, one row at a time. */
 #include "ingest/store/records.h"
 
-#include "support/memory.h"
 #include "support/path.h"
 
 bool store_module(trace_store *store, const trace_record *record)
@@ -16,6 +15,12 @@ bool store_module(trace_store *store, const trace_record *record)
                                 SQL_INT(module->flags), SQL_INT(module->build_id),
                                 SQL_INT(module->load_address), SQL_NUMBER(module->time),
                                 SQL_TEXT(record->text[0]), SQL_TEXT(path_name(record->text[0]))));
+}
+
+bool store_text(trace_store *store, uint32_t id, const char *text)
+{
+    return store_run(store, "INSERT OR IGNORE INTO nxp_text VALUES (NULL, ?, ?, ?)",
+                     SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(id), SQL_TEXT(text)));
 }
 
 void store_unload(trace_store *store, const nxp_unload_record *unload)
@@ -38,8 +43,7 @@ static sql_value relative_address(trace_store *store, const nxp_procedure_record
         store,
         "SELECT load_address_hex FROM nxp_module WHERE trace_id = ? AND source_module_id = ?",
         SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(procedure->module)));
-    const char *base = query ? (const char *)sqlite3_column_text(query, 0) : NULL;
-    sql_value rva = base ? distance(strtoull(base, NULL, 16), procedure->code_start) : SQL_NULL;
+    sql_value rva = query ? distance(column_hex(query, 0), procedure->code_start) : SQL_NULL;
 
     sqlite3_reset(query);
     return rva;
@@ -89,7 +93,7 @@ char *store_procedure_name(trace_store *store, uint32_t source_id)
     sqlite3_stmt *row = store_query(
         store, "SELECT name FROM nxp_procedure WHERE trace_id = ? AND source_procedure_id = ?",
         SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id)));
-    char *name = text_copy(row ? (const char *)sqlite3_column_text(row, 0) : "");
+    char *name = text_copy(row ? column_text(row, 0) : "");
 
     sqlite3_reset(row);
     return name;
@@ -105,11 +109,10 @@ int64_t store_system_thread_id(trace_store *store, uint32_t source_id)
 
 int64_t store_new_thread(trace_store *store, uint32_t source_id)
 {
-    store_run(store,
-              "INSERT INTO nxp_thread (trace_id, source_thread_id, flags, name)"
-              " VALUES (?, ?, 0, '')",
-              SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id)));
-    return sqlite3_last_insert_rowid(store->database);
+    return store_insert(store,
+                        "INSERT INTO nxp_thread (trace_id, source_thread_id, flags, name)"
+                        " VALUES (?, ?, 0, '')",
+                        SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(source_id)));
 }
 
 void store_thread_definition(trace_store *store, int64_t thread_id, const trace_record *record)

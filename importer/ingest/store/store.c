@@ -109,6 +109,12 @@ void store_run_row(trace_store *store, const char *sql, sqlite3_stmt *row, const
         store_next(store, statement);
 }
 
+int64_t store_insert(trace_store *store, const char *sql, const sql_value *values, size_t count)
+{
+    store_run(store, sql, values, count);
+    return sqlite3_last_insert_rowid(store->database);
+}
+
 int64_t store_integer(trace_store *store, const char *sql, const sql_value *values, size_t count)
 {
     sqlite3_stmt *query = store_query(store, sql, values, count);
@@ -127,11 +133,21 @@ void store_script(trace_store *store, const char *sql)
 static sqlite3_stmt *prepare_rows(trace_store *store, const batch_shape *shape, size_t rows)
 {
     byte_buffer sql = {0};
+    string_list sums = {0};
 
-    buffer_append_text(&sql, shape->head);
+    /* Any failure rolls the whole transaction back. Saying so spares a journal per statement. */
+    buffer_printf(&sql, "INSERT OR ROLLBACK INTO %s", shape->table);
     for (size_t i = 0; i < rows; i++)
         buffer_printf(&sql, "%s%s", i ? "," : " VALUES ", shape->row);
-    buffer_printf(&sql, " %s", shape->tail);
+    if (shape->key) {
+        buffer_printf(&sql, " ON CONFLICT (%s) DO UPDATE SET %s", shape->key,
+                      shape->other ? shape->other : "");
+        strings_split(&sums, shape->sums, ' ');
+    }
+    for (size_t i = 0; i < sums.count; i++)
+        buffer_printf(&sql, "%s%s = %s + excluded.%s", i || shape->other ? ", " : "", sums.items[i],
+                      sums.items[i], sums.items[i]);
+    strings_free(&sums);
 
     sqlite3_stmt *statement = prepare(store, buffer_text(&sql));
 
@@ -161,11 +177,17 @@ static void insert_rows(trace_store *store, row_batch *batch, size_t first, size
 void store_add_row(trace_store *store, const batch_shape *shape, const int64_t *values,
                    size_t columns)
 {
-    row_batch *batch = &store->batches[shape->kind];
+    size_t at = 0;
 
-    assert(columns <= BATCH_MAX_COLUMNS);
-    batch->shape = shape;
-    batch->columns = columns;
+    while (at < store->batches.count && store->batches.items[at].shape != shape)
+        at++;
+    if (at == store->batches.count) {
+        assert(columns <= BATCH_MAX_COLUMNS);
+        *ARRAY_PUSH(&store->batches) = (row_batch){shape, .columns = columns};
+    }
+
+    row_batch *batch = &store->batches.items[at];
+
     memcpy(batch->values + batch->rows * columns, values, columns * sizeof *values);
     if (++batch->rows == BATCH_ROWS) {
         insert_rows(store, batch, 0, BATCH_ROWS);
@@ -175,7 +197,9 @@ void store_add_row(trace_store *store, const batch_shape *shape, const int64_t *
 
 void store_flush(trace_store *store)
 {
-    for (row_batch *batch = store->batches; batch < store->batches + BATCH_COUNT; batch++) {
+    for (size_t i = 0; i < store->batches.count; i++) {
+        row_batch *batch = &store->batches.items[i];
+
         for (size_t row = 0; row < batch->rows; row++)
             insert_rows(store, batch, row, 1);
         batch->rows = 0;
@@ -197,21 +221,23 @@ void store_commit(trace_store *store)
 
 void store_reset(trace_store *store)
 {
-    for (size_t i = 0; i < BATCH_COUNT; i++)
-        store->batches[i].rows = 0;
+    for (size_t i = 0; i < store->batches.count; i++)
+        store->batches.items[i].rows = 0;
     if (!sqlite3_get_autocommit(store->database))
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
     store->trace_id = 0;
     store->failed = store->database_failed = false;
 }
 
-void store_close(trace_store *store)
+bool store_close(trace_store *store)
 {
     for (size_t i = 0; i < store->statements.count; i++)
         sqlite3_finalize(store->statements.items[i].statement);
     ARRAY_FREE(&store->statements);
-    for (size_t i = 0; i < BATCH_COUNT; i++) {
-        sqlite3_finalize(store->batches[i].many);
-        sqlite3_finalize(store->batches[i].one);
+    for (size_t i = 0; i < store->batches.count; i++) {
+        sqlite3_finalize(store->batches.items[i].many);
+        sqlite3_finalize(store->batches.items[i].one);
     }
+    ARRAY_FREE(&store->batches);
+    return !store->failed;
 }

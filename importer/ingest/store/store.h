@@ -11,29 +11,14 @@
 
 #include <stdint.h>
 
-typedef enum {
-    BATCH_CALL,
-    BATCH_MOVED_CALL,
-    BATCH_STACK,
-    BATCH_THREAD_STACK,
-    BATCH_PROCEDURE,
-    BATCH_THREAD_PROCEDURE,
-    BATCH_EDGE,
-    BATCH_BUCKET,
-    BATCH_SLOW_CALL,
-    BATCH_OPEN_FRAME,
-    BATCH_FRAME,
-    BATCH_MARK,
-    BATCH_WAIT,
-    BATCH_COUNT
-} batch_kind;
-
 enum { BATCH_ROWS = 64, BATCH_MAX_COLUMNS = 15 };
 
-/* How to insert many rows of numbers: `head`, then `row` for each, then `tail`. */
+/* How to insert many rows of numbers. */
 typedef struct {
-    batch_kind kind;
-    const char *head, *row, *tail;
+    const char *table, *row; /* the second is what follows VALUES for one */
+    /* For totals: a row whose `key` is there already adds to that row's `sums`, which are columns
+     * with spaces between, and makes the `other` assignments. */
+    const char *key, *sums, *other;
 } batch_shape;
 
 typedef struct {
@@ -57,7 +42,7 @@ typedef struct {
     bool database_failed; /* the fault is not the trace's, so other files would fare no better */
     bool shared;          /* readers have been let in beside the writing */
     ARRAY_OF(cached_statement) statements;
-    row_batch batches[BATCH_COUNT];
+    ARRAY_OF(row_batch) batches;
 } trace_store;
 
 typedef struct {
@@ -89,16 +74,26 @@ static inline int64_t store_number(uint64_t number)
 
 /* Returns the number of rows that it changed. */
 int store_run(trace_store *store, const char *sql, const sql_value *values, size_t count);
-/* The same, with the columns of another statement's row as the first values. */
+/* Returns the id of the row that it inserted. */
+int64_t store_insert(trace_store *store, const char *sql, const sql_value *values, size_t count);
+/* As store_run, with the columns of another statement's row as the first values. */
 void store_run_row(trace_store *store, const char *sql, sqlite3_stmt *row, const sql_value *values,
                    size_t count);
-/* Returns the statement on its first row, or NULL. Step it until store_next is false, or reset it.
- */
+/* Returns the statement on its first row, or NULL. Reset it, or step it to its end. */
 sqlite3_stmt *store_query(trace_store *store, const char *sql, const sql_value *values,
                           size_t count);
 bool store_next(trace_store *store, sqlite3_stmt *query);
+/* Takes store_query's arguments. A loop that is left early must reset the row. */
+#define FOR_EACH_ROW(row, store, ...)                                                              \
+    for (sqlite3_stmt * (row) = store_query(store, __VA_ARGS__); (row);                            \
+         (row) = store_next(store, row) ? (row) : NULL)
 /* The first value of the first row, or 0. */
 int64_t store_integer(trace_store *store, const char *sql, const sql_value *values, size_t count);
+
+static inline uint64_t column_hex(sqlite3_stmt *row, int column)
+{
+    return column_text(row, column) ? strtoull(column_text(row, column), NULL, 16) : 0;
+}
 
 /* Runs any number of statements, and caches none. */
 void store_script(trace_store *store, const char *sql);
@@ -122,6 +117,7 @@ void store_commit(trace_store *store);
 void store_refuse(trace_store *store, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Rolls back what was not committed, and readies the store for another trace. */
 void store_reset(trace_store *store);
-void store_close(trace_store *store);
+/* Returns false if it had failed. */
+bool store_close(trace_store *store);
 
 #endif

@@ -40,14 +40,12 @@ static inline bool stack_is_indirect(const stack_key *stack)
 
 void totals_merge(call_totals *into, const call_totals *more);
 
-void store_stack_total(trace_store *store, const stack_key *stack, const call_totals *totals);
-void store_thread_stack_total(trace_store *store, int64_t thread_id, int64_t stack_id,
-                              const call_totals *totals);
-void store_procedure_total(trace_store *store, uint32_t procedure, const call_totals *totals);
-void store_thread_total(trace_store *store, int64_t thread_id, uint32_t procedure,
-                        const call_totals *totals);
-void store_edge_total(trace_store *store, uint32_t caller, const stack_key *callee,
-                      const call_totals *totals);
+/* The tables of totals, each by what it groups calls by. */
+typedef enum { BY_STACK, BY_THREAD_STACK, BY_PROCEDURE, BY_THREAD, BY_EDGE, GROUPINGS } grouping;
+
+/* Of the three that tell whose totals these are, each table takes what it groups by. */
+void store_totals(trace_store *store, grouping by, int64_t thread_id, uint32_t caller,
+                  const stack_key *stack, const call_totals *totals);
 void store_bucket(trace_store *store, uint32_t procedure, uint64_t low_ticks, uint64_t high_ticks,
                   uint64_t calls);
 

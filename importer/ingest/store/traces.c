@@ -2,8 +2,6 @@
 #include "ingest/store/traces.h"
 
 #include "ingest/read/format2.h"
-#include "ingest/store/clock.h"
-#include "ingest/store/same_file.h"
 #include "support/path.h"
 
 #include <string.h>
@@ -16,46 +14,25 @@ int64_t store_find_run(trace_store *store, const trace_names *names)
                          SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
 }
 
-static void read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
+void store_read_checkpoint(trace_store *store, trace_checkpoint *checkpoint)
 {
-    sqlite3_stmt *row = store_query(
-        store,
-        "SELECT source_offset, processed_events, observed_lost_events, unmatched_calls, has_calls,"
-        " finished, interrupted, thread_state, packed"
-        " FROM nxp_import_checkpoint JOIN nxp_trace ON id = trace_id WHERE id = ?",
-        SQL_VALUES(SQL_INT(store->trace_id)));
+    FOR_EACH_ROW (row, store,
+                  "SELECT source_offset, processed_events, observed_lost_events, has_calls, packed,"
+                  " finished, interrupted, thread_state"
+                  " FROM nxp_import_checkpoint JOIN nxp_trace ON id = trace_id WHERE id = ?",
+                  SQL_VALUES(SQL_INT(store->trace_id))) {
+        const void *state = sqlite3_column_blob(row, 7);
 
-    if (!row)
-        return;
-    checkpoint->offset = (uint64_t)sqlite3_column_int64(row, 0);
-    checkpoint->events = (uint64_t)sqlite3_column_int64(row, 1);
-    checkpoint->lost_events = (uint64_t)sqlite3_column_int64(row, 2);
-    checkpoint->unmatched_calls = (uint64_t)sqlite3_column_int64(row, 3);
-    checkpoint->storage = !sqlite3_column_int(row, 4)  ? CALLS_NONE
-                          : sqlite3_column_int(row, 8) ? CALLS_PACKED
-                                                       : CALLS_AS_ROWS;
-    checkpoint->finished = sqlite3_column_int(row, 5);
-    checkpoint->interrupted = sqlite3_column_int(row, 6);
-
-    const void *state = sqlite3_column_blob(row, 7);
-
-    if (state)
+        checkpoint->offset = (uint64_t)sqlite3_column_int64(row, 0);
+        checkpoint->events = (uint64_t)sqlite3_column_int64(row, 1);
+        checkpoint->lost_events = (uint64_t)sqlite3_column_int64(row, 2);
+        checkpoint->storage = !sqlite3_column_int(row, 3)  ? CALLS_NONE
+                              : sqlite3_column_int(row, 4) ? CALLS_PACKED
+                                                           : CALLS_AS_ROWS;
+        checkpoint->finished = sqlite3_column_int(row, 5);
+        checkpoint->interrupted = sqlite3_column_int(row, 6);
         buffer_append(&checkpoint->state, state, (size_t)sqlite3_column_bytes(row, 7));
-    sqlite3_reset(row);
-}
-
-trace_match store_find_trace(trace_store *store, const trace_names *names, trace_scanner *scanner,
-                             trace_checkpoint *checkpoint)
-{
-    const offered_file file = {names, &scanner->source, scanner->header.process_id,
-                               scanner->header.session_id};
-    trace_match match = store_match_file(
-        store, SAME_FILE_SQL("nxp_trace JOIN nxp_import_checkpoint ON trace_id = id"), &file,
-        &store->trace_id);
-
-    if (match == TRACE_KNOWN)
-        read_checkpoint(store, checkpoint);
-    return match;
+    }
 }
 
 static void store_format3_header(trace_store *store, const nxp_header_record *header)
@@ -87,9 +64,9 @@ int64_t store_add_run(trace_store *store, const trace_names *names)
 
     if (run_id)
         return run_id;
-    store_run(store, "INSERT INTO nxp_run (name, imported_at, input_path) VALUES (?, " NOW ", ?)",
-              SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
-    return sqlite3_last_insert_rowid(store->database);
+    return store_insert(
+        store, "INSERT INTO nxp_run (name, imported_at, input_path) VALUES (?, " NOW ", ?)",
+        SQL_VALUES(SQL_TEXT(names->run_name), SQL_TEXT(names->input_path)));
 }
 
 int64_t store_repeat_number(const char *path)
@@ -104,33 +81,28 @@ int64_t store_repeat_number(const char *path)
     return number;
 }
 
-int64_t store_repetition_of(const char *path)
-{
-    int64_t number = store_repeat_number(path);
-
-    return number > 0 ? number : 1;
-}
-
 void store_new_trace(trace_store *store, const trace_names *names, const nxp_header_record *header,
                      call_storage storage)
 {
-    store_run(store,
-              "INSERT INTO nxp_trace (run_id, file_name, process_id, session_id_hex,"
-              " clock_frequency, start_timestamp, format_version, abi_version, has_calls, packed,"
-              " repetition) VALUES (?, ?, ?, printf('%016X', ?), ?, ?, ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(store_add_run(store, names)), SQL_TEXT(names->file_name),
-                         SQL_INT(header->process_id), SQL_INT(header->session_id),
-                         SQL_NUMBER(header->clock_frequency), SQL_NUMBER(header->start_time),
-                         SQL_INT(header->format), SQL_INT(header->abi),
-                         SQL_INT(storage != CALLS_NONE), SQL_INT(storage == CALLS_PACKED),
-                         SQL_INT(store_repetition_of(names->file_name))));
-    store->trace_id = sqlite3_last_insert_rowid(store->database);
+    store->trace_id = store_insert(
+        store,
+        "INSERT INTO nxp_trace (run_id, file_name, process_id, session_id_hex,"
+        " clock_frequency, start_timestamp, format_version, abi_version, has_calls, packed,"
+        " repetition) VALUES (?, ?, ?, printf('%016X', ?), ?, ?, ?, ?, ?, ?, max(?, 1))",
+        SQL_VALUES(SQL_INT(store_add_run(store, names)), SQL_TEXT(names->file_name),
+                   SQL_INT(header->process_id), SQL_INT(header->session_id),
+                   SQL_NUMBER(header->clock_frequency), SQL_NUMBER(header->start_time),
+                   SQL_INT(header->format), SQL_INT(header->abi), SQL_INT(storage != CALLS_NONE),
+                   SQL_INT(storage == CALLS_PACKED),
+                   SQL_INT(store_repeat_number(names->file_name))));
     if (header->format != FORMAT2)
         store_format3_header(store, header);
 }
 
-void store_rename_trace(trace_store *store, const trace_names *names)
+void store_continue_trace(trace_store *store, const trace_names *names)
 {
+    store_run(store, "DELETE FROM nxp_open_frame WHERE trace_id = ? AND reason = 'trace_end'",
+              SQL_VALUES(SQL_INT(store->trace_id)));
     store_run(store, "UPDATE nxp_trace SET file_name = ? WHERE id = ?",
               SQL_VALUES(SQL_TEXT(names->file_name), SQL_INT(store->trace_id)));
 }

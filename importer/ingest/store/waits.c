@@ -1,6 +1,6 @@
 /* Fills nxp_wait, nxp_open_wait and nxp_thread_start. The runtime has matched waits to wakers, so
  * each event is one row, and nothing is kept between them. */
-#include "ingest/store/waits.h"
+#include "ingest/replay/payloads.h"
 
 #include "superseded_waits.sql.h"
 
@@ -12,8 +12,7 @@ static uint64_t time_before(const payload_event *event, uint64_t ticks)
 
 static void add_wait(trace_store *store, const payload_event *event)
 {
-    static const batch_shape shape = {BATCH_WAIT, "INSERT OR ROLLBACK INTO nxp_wait",
-                                      "(NULL,?,?,?,?,?,?,?,?,?,?)", ""};
+    static const batch_shape shape = {"nxp_wait", .row = "(NULL,?,?,?,?,?,?,?,?,?,?)"};
     const uint64_t *fields = event->fields;
     uint64_t what = fields[NXP_WAIT_FIELD_WHAT], woken = fields[NXP_WAIT_FIELD_WOKEN_TICKS];
     uint64_t start = time_before(event, fields[NXP_WAIT_FIELD_TICKS]), ticks = event->time - start;
@@ -41,10 +40,10 @@ static void add_event(void *self, const payload_event *event)
                              SQL_NUMBER(time_before(event, event->fields[1]))));
 }
 
-void waits_add_open(trace_replay *replay, const nxp_open_wait_record *wait)
+void store_open_wait(trace_store *store, const nxp_open_wait_record *wait)
 {
-    store_run(replay->store, "INSERT OR REPLACE INTO nxp_open_wait VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-              SQL_VALUES(SQL_INT(replay->store->trace_id), SQL_INT(wait->system_thread_id),
+    store_run(store, "INSERT OR REPLACE INTO nxp_open_wait VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+              SQL_VALUES(SQL_INT(store->trace_id), SQL_INT(wait->system_thread_id),
                          SQL_NUMBER(wait->start),
                          SQL_NUMBER(wait->time > wait->start ? wait->time - wait->start : 0),
                          SQL_INT(wait->stack), SQL_INT((uint8_t)wait->kind), SQL_INT(wait->object),

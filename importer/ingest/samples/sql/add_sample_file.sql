@@ -5,4 +5,4 @@ INSERT INTO nxp_sample_file (run_id, file_name, process_id, process_created, par
 VALUES (?1, ?2, ?3, ?4, nullif(?5, 0), ?6, ?7, ?8, printf('%016X', ?9), ?10, ?11, ?12, ?13, ?13,
     strftime('%Y-%m-%dT%H:%M:%S', ?14 / 10000000 - 11644473600, 'unixepoch')
         || printf('.%07dZ', ?14 % 10000000),
-    nullif(?15, 0), ?16, CASE WHEN ?17 THEN 'kernel' ELSE 'hold' END);
+    nullif(?15, 0), max(?16, 1), CASE WHEN ?17 THEN 'kernel' ELSE 'hold' END);
