@@ -64,24 +64,21 @@ static HWND find_window(DWORD process_id)
 
 static HANDLE open_window_request(DWORD process_id)
 {
-    wchar_t name[64];
-
-    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_WINDOW_REQUEST_PREFIX "%lu", process_id);
-    return OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+    return OpenEventW(EVENT_MODIFY_STATE, FALSE,
+                      name_with_number(NXP_WINDOW_REQUEST_PREFIX, process_id).text);
 }
 
 /* The status of a runtime that makes its window on request, and 0 if the process has none. */
 static DWORD status_without_window(DWORD process_id)
 {
     HANDLE request = open_window_request(process_id);
-    wchar_t name[64];
 
     if (!request)
         return 0;
     CloseHandle(request);
-    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_BEACON_PREFIX "%lu", process_id);
 
-    HANDLE section = OpenFileMappingW(FILE_MAP_READ, FALSE, name);
+    HANDLE section = OpenFileMappingW(FILE_MAP_READ, FALSE,
+                                      name_with_number(NXP_BEACON_PREFIX, process_id).text);
     const nxp_beacon *beacon =
         section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, sizeof *beacon) : NULL;
     DWORD status = beacon ? beacon->status : 0;

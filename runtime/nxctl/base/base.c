@@ -92,6 +92,14 @@ void typical_add(uint64_t *typical, uint64_t value)
         MEMORY;
 }
 
+object_name name_with_number(const char *prefix, uint64_t number)
+{
+    object_name name;
+
+    (void)swprintf(name.text, ARRAYSIZE(name.text), L"%hs%llu", prefix, number);
+    return name;
+}
+
 char *text_from_wide(const wchar_t *text)
 {
     int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
@@ -104,16 +112,9 @@ char *text_from_wide(const wchar_t *text)
 __attribute__((format(printf, 1, 0))) static char *format_text(const char *format,
                                                                va_list arguments)
 {
-    va_list again;
+    char *text = NULL;
 
-    va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
-    va_end(again);
-
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
-    char *text = allocate(size, 1);
-    (void)vsnprintf(text, size, format, arguments);
-    return text;
+    return checked(__mingw_vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 void text_print(FILE *stream, const char *format, ...)

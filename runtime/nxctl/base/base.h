@@ -61,6 +61,12 @@ static inline uint64_t filetime_value(FILETIME time)
     return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
 }
 
+typedef struct {
+    wchar_t text[64];
+} object_name;
+
+/* The name of an event or a section that processes share. */
+object_name name_with_number(const char *prefix, uint64_t number);
 /* For the caller to free. */
 char *text_from_wide(const wchar_t *text) __attribute__((returns_nonnull));
 /* Prints UTF-8 to stdout or stderr, at once. A console gets it as wide text, whatever its code

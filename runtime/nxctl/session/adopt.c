@@ -4,41 +4,33 @@
 #include "session/processes.h"
 
 #include <stdatomic.h>
-#include <wchar.h>
 
 void adopter_open(adopter *self)
 {
     self->any = CreateEventW(NULL, FALSE, FALSE, L"" NXP_ADOPTERS_NAME);
     for (self->number = 0; self->number < NXP_ADOPTERS; self->number++) {
-        wchar_t name[64];
-
-        (void)swprintf(name, ARRAYSIZE(name), L"" NXP_ADOPTER_PREFIX "%u", self->number);
-        self->asked = CreateEventW(NULL, FALSE, FALSE, name);
+        self->asked = CreateEventW(NULL, FALSE, FALSE,
+                                   name_with_number(NXP_ADOPTER_PREFIX, self->number).text);
         if (self->asked && GetLastError() != ERROR_ALREADY_EXISTS)
             return;
-        if (self->asked)
-            CloseHandle(self->asked);
+        close_handle(self->asked);
     }
     self->asked = NULL;
 }
 
 void adopter_close(adopter *self)
 {
-    if (self->asked)
-        CloseHandle(self->asked);
-    if (self->any)
-        CloseHandle(self->any);
+    close_handle(self->asked);
+    close_handle(self->any);
     *self = (adopter){0};
 }
 
 void adopter_answer(const adopter *self, DWORD process_id, const wchar_t *variables)
 {
-    wchar_t name[64];
     uint32_t nobody = 0;
+    HANDLE section = OpenFileMappingW(FILE_MAP_WRITE, FALSE,
+                                      name_with_number(NXP_QUESTION_PREFIX, process_id).text);
 
-    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_QUESTION_PREFIX "%lu", process_id);
-
-    HANDLE section = OpenFileMappingW(FILE_MAP_WRITE, FALSE, name);
     if (!section)
         return;
 

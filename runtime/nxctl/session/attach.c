@@ -1,28 +1,21 @@
 #include "session/attach.h"
 
 #include <stdatomic.h>
-#include <wchar.h>
 
-#define BEACON_FORMAT L"" NXP_BEACON_PREFIX "%lu"
-#define CLAIM_FORMAT L"Local\\nxprof-sampled-1-%lu"
+#define CLAIM_PREFIX "Local\\nxprof-sampled-1-"
 
 bool attach_has_beacon(DWORD process_id)
 {
-    wchar_t name[64];
-
-    (void)swprintf(name, ARRAYSIZE(name), BEACON_FORMAT, process_id);
-
-    HANDLE section = OpenFileMappingW(FILE_MAP_READ, FALSE, name);
+    HANDLE section = OpenFileMappingW(FILE_MAP_READ, FALSE,
+                                      name_with_number(NXP_BEACON_PREFIX, process_id).text);
     return section && CloseHandle(section);
 }
 
 static bool open_beacon(attachment *attached, DWORD process_id)
 {
-    wchar_t name[64];
-
-    (void)swprintf(name, ARRAYSIZE(name), BEACON_FORMAT, process_id);
     attached->section =
-        CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, sizeof(nxp_beacon), name);
+        CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, sizeof(nxp_beacon),
+                           name_with_number(NXP_BEACON_PREFIX, process_id).text);
     if (attached->section)
         attached->beacon =
             MapViewOfFile(attached->section, FILE_MAP_WRITE, 0, 0, sizeof(nxp_beacon));
@@ -33,18 +26,13 @@ static bool open_beacon(attachment *attached, DWORD process_id)
 /* A named object goes with a sampler that is killed, while the id in the beacon stays. */
 static bool claim(attachment *attached, DWORD process_id)
 {
-    wchar_t name[64];
-
-    (void)swprintf(name, ARRAYSIZE(name), CLAIM_FORMAT, process_id);
-
-    HANDLE event = CreateEventW(NULL, TRUE, FALSE, name);
+    HANDLE event = CreateEventW(NULL, TRUE, FALSE, name_with_number(CLAIM_PREFIX, process_id).text);
     if (event && GetLastError() != ERROR_ALREADY_EXISTS) {
         attached->claim = event;
         attached->beacon->sampler_process_id = GetCurrentProcessId();
         return true;
     }
-    if (event)
-        CloseHandle(event);
+    close_handle(event);
     return text_error(0,
                       "process %lu is already being sampled, by process %u\n"
                       "  hint: end that first; `nxprof record --sample-hz 0` leaves a program free",
@@ -98,12 +86,10 @@ bool attach(attachment *attached, DWORD process_id, bool to_sample)
 
 void attach_notice(const attachment *attached, DWORD process_id)
 {
-    wchar_t name[64];
-
     attached->beacon->noticed = 1;
-    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_NOTICED_PREFIX "%lu", process_id);
 
-    HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+    HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE,
+                              name_with_number(NXP_NOTICED_PREFIX, process_id).text);
     if (event)
         SetEvent(event);
     close_handle(event);
@@ -111,8 +97,6 @@ void attach_notice(const attachment *attached, DWORD process_id)
 
 void attach_close(attachment *attached)
 {
-    const HANDLE handles[] = {attached->claim, attached->section, attached->process};
-
     if (attached->beacon) {
         attached->beacon->noticed = 1;
         if (attached->claim)
@@ -120,8 +104,8 @@ void attach_close(attachment *attached)
         UnmapViewOfFile(attached->beacon);
     }
     /* The process goes last: once it is closed, its id and these names can be another's. */
-    for (size_t i = 0; i < ARRAYSIZE(handles); i++)
-        if (handles[i])
-            CloseHandle(handles[i]);
+    close_handle(attached->claim);
+    close_handle(attached->section);
+    close_handle(attached->process);
     free(attached->program);
 }

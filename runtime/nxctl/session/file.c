@@ -5,15 +5,15 @@
 
 enum { BATCH_SIZE = 1 << 15 }; /* so that damage to one record loses little */
 
-static void append(byte_run *run, const void *bytes, size_t size)
+static void append(byte_buffer *buffer, const void *bytes, size_t size)
 {
-    if (run->size + size > run->capacity) {
-        run->capacity = 2 * (run->size + size);
-        run->data = reallocate(run->data, run->capacity, 1);
+    if (buffer->size + size > buffer->capacity) {
+        buffer->capacity = 2 * (buffer->size + size);
+        buffer->data = reallocate(buffer->data, buffer->capacity, 1);
     }
     if (size)
-        memcpy(run->data + run->size, bytes, size);
-    run->size += size;
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
 }
 
 static void add_record(sample_file *file, nxp_sample_record_kind kind, const void *fields,
@@ -30,6 +30,10 @@ static void add_record(sample_file *file, nxp_sample_record_kind kind, const voi
     nxp_checksum checksum = nxp_record_checksum(file->records.data + start, covered);
     append(&file->records, &checksum, sizeof checksum);
 }
+
+/* For a record that is one structure, whose fields follow its type. */
+#define ADD_FIELDS(file, kind, type, ...)                                                          \
+    add_record(file, kind, &(type){__VA_ARGS__}, sizeof(type), NULL, 0)
 
 static void add_named(sample_file *file, nxp_sample_record_kind kind, const void *fields,
                       size_t size, const char *text)
@@ -80,7 +84,7 @@ static uint32_t module_id(sample_file *file, module *used)
 {
     if (used && is_new(file, &used->written, &file->modules)) {
         const char *pdb = image_pdb_path(&used->image);
-        byte_run paths = {0};
+        byte_buffer paths = {0};
 
         used->identity.module = used->written.id;
         append(&paths, used->path, strlen(used->path) + 1);
@@ -130,17 +134,13 @@ static void add_entry(sample_file *file, const log_entry *entry)
     uint32_t thread = thread_id(file, entry->thread);
 
     if (entry->kind == NXP_SAMPLE_PAUSE) {
-        nxp_pause_record pause = {entry->time - entry->ticks, entry->time};
-
-        add_record(file, NXP_SAMPLE_PAUSE, &pause, sizeof pause, NULL, 0);
+        ADD_FIELDS(file, NXP_SAMPLE_PAUSE, nxp_pause_record, entry->time - entry->ticks,
+                   entry->time);
     } else if (entry->kind == NXP_SAMPLE_MISSED) {
-        nxp_missed_record missed = {thread, entry->reason, entry->time, entry->ticks};
-
-        add_record(file, NXP_SAMPLE_MISSED, &missed, sizeof missed, NULL, 0);
+        ADD_FIELDS(file, NXP_SAMPLE_MISSED, nxp_missed_record, thread, entry->reason, entry->time,
+                   entry->ticks);
     } else if (entry->kind == NXP_SAMPLE_WRITER_TIME) {
-        nxp_writer_time_record time = {entry->ticks};
-
-        add_record(file, NXP_SAMPLE_WRITER_TIME, &time, sizeof time, NULL, 0);
+        ADD_FIELDS(file, NXP_SAMPLE_WRITER_TIME, nxp_writer_time_record, entry->ticks);
     } else {
         nxp_sample sample = {entry->time, entry->ticks, thread,       stack_id(file, entry->stack),
                              entry->hold, entry->state, entry->flags, entry->spread};
@@ -197,10 +197,9 @@ bool file_write(sample_file *file, sample_log *log, const thread_list *threads,
     add_thread_changes(file, threads->living);
     add_thread_changes(file, threads->ended);
     for (module *gone = modules->unloaded; gone; gone = gone->next) {
-        nxp_unload_record record = {.module = gone->written.id, .time = gone->unloaded};
-
         if (gone->written.file == file->serial && gone->unload_written != file->serial)
-            add_record(file, NXP_SAMPLE_UNLOAD, &record, sizeof record, NULL, 0);
+            ADD_FIELDS(file, NXP_SAMPLE_UNLOAD, nxp_unload_record, .module = gone->written.id,
+                       .time = gone->unloaded);
         gone->unload_written = file->serial;
     }
     return flush(file);
@@ -208,9 +207,7 @@ bool file_write(sample_file *file, sample_log *log, const thread_list *threads,
 
 void file_add_clock(sample_file *file)
 {
-    nxp_clock_record record = {__builtin_ia32_rdtsc(), clock_now()};
-
-    add_record(file, NXP_SAMPLE_CLOCK, &record, sizeof record, NULL, 0);
+    ADD_FIELDS(file, NXP_SAMPLE_CLOCK, nxp_clock_record, __builtin_ia32_rdtsc(), clock_now());
 }
 
 bool file_make_folder(const wchar_t *folder)

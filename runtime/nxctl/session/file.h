@@ -8,7 +8,7 @@
 typedef struct {
     uint8_t *data;
     size_t size, capacity;
-} byte_run;
+} byte_buffer;
 
 /* Starts as {0}, and can be opened again after it was closed. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     uint32_t serial; /* counts the openings */
     uint32_t threads, modules, names, frames;
     uint64_t samples;
-    byte_run records, new_frames, new_samples;
+    byte_buffer records, new_frames, new_samples;
 } sample_file;
 
 /* Failures are printed. */

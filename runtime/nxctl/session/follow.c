@@ -82,11 +82,8 @@ static void update_known(follower *self, verdict of_new_ones)
         const listed_process *listed = &self->listing.items[i];
         known_process *known = find(self, listed);
 
-        if (!known && self->count == self->capacity) {
-            self->capacity = 2 * self->count + 64;
-            self->known = reallocate(self->known, self->capacity, sizeof *self->known);
-        }
         if (!known) {
+            self->known = with_room(self->known, self->count, &self->capacity, sizeof *known);
             known = &self->known[self->count++];
             *known = (known_process){*listed, of_new_ones, .first_seen = clock_now()};
         }
@@ -185,10 +182,8 @@ static bool decide(follower *self, known_process *known)
 
 static void close_known(known_process *known)
 {
-    if (known->target)
-        CloseHandle(known->target);
-    if (known->process)
-        CloseHandle(known->process);
+    close_handle(known->target);
+    close_handle(known->process);
     free(known->variables);
 }
 
@@ -234,15 +229,6 @@ static bool follow_first(follower *self, DWORD process_id)
     return false;
 }
 
-static HANDLE make_watcher_event(const wchar_t *folder)
-{
-    wchar_t name[64];
-
-    (void)swprintf(name, ARRAYSIZE(name), L"" NXP_WATCHER_PREFIX "%llu",
-                   nxp_hash(0, folder, wcslen(folder) * sizeof *folder));
-    return CreateEventW(NULL, FALSE, FALSE, name);
-}
-
 /* An undecided process is answered too: its ancestors are all listed by now, or gone. */
 static void answer_questions(const follower *self)
 {
@@ -251,17 +237,25 @@ static void answer_questions(const follower *self)
             adopter_answer(&self->adopter, self->known[i].listed.id, self->known[i].variables);
 }
 
+/* The file name of its exe, for the caller to free. */
+static char *name_of(const known_process *known)
+{
+    wchar_t *path = process_path(known->process);
+    const wchar_t *separator = wcsrchr(path, L'\\');
+    char *name = text_from_wide(separator ? separator + 1 : path);
+
+    free(path);
+    return name;
+}
+
 /* A shell may be about to start a program. Windows' other helpers outlive every program. */
 static bool is_shell(const known_process *known)
 {
-    static const wchar_t *const shells[] = {L"\\cmd.exe", L"\\start.exe", L"\\powershell.exe"};
-    wchar_t *path = process_path(known->process);
-    const wchar_t *name = wcsrchr(path, L'\\');
-    bool found = false;
+    char *name = name_of(known);
+    bool found = !_stricmp(name, "cmd.exe") || !_stricmp(name, "start.exe") ||
+                 !_stricmp(name, "powershell.exe");
 
-    for (size_t i = 0; name && i < ARRAYSIZE(shells); i++)
-        found |= _wcsicmp(name, shells[i]) == 0;
-    free(path);
+    free(name);
     return found;
 }
 
@@ -285,13 +279,10 @@ static void report_survivors(const follower *self)
         if (!lives_on(&self->known[i]))
             continue;
 
-        wchar_t *path = process_path(self->known[i].process);
-        const wchar_t *separator = wcsrchr(path, L'\\');
-        char *name = text_from_wide(separator ? separator + 1 : path);
+        char *name = name_of(&self->known[i]);
         text_error(0, "%s (process %lu) outlives the program, so the rest of its run is left out",
                    name, self->known[i].listed.id);
         free(name);
-        free(path);
     }
 }
 
@@ -354,7 +345,10 @@ bool follow_processes(sample_session *session, DWORD process_id)
     HANDLE greeted = NULL;
 
     if (session->is_watching) {
-        greeted = make_watcher_event(session->folder);
+        uint64_t folder = nxp_hash(0, session->folder, wcslen(session->folder) * sizeof(wchar_t));
+
+        greeted =
+            CreateEventW(NULL, FALSE, FALSE, name_with_number(NXP_WATCHER_PREFIX, folder).text);
         program_ended = CreateEventW(NULL, FALSE, FALSE, NULL);
         adopter_open(&self.adopter);
     }
@@ -365,8 +359,7 @@ bool follow_processes(sample_session *session, DWORD process_id)
         text_print(stdout, "ready\n");
     if (ok)
         poll(&self, greeted);
-    if (greeted)
-        CloseHandle(greeted);
+    close_handle(greeted);
     adopter_close(&self.adopter);
     SetEvent(session->stop);
 

@@ -17,18 +17,14 @@ bool processes_list(process_listing *listing)
            STATUS_LENGTH_MISMATCH) {
         listing->raw_size = 2 * (ULONG)larger(needed, larger(listing->raw_size, 1 << 16));
         listing->raw = reallocate(listing->raw, listing->raw_size, 1);
-        listing->items =
-            reallocate(listing->items, listing->raw_size / sizeof(SYSTEM_PROCESS_INFORMATION),
-                       sizeof *listing->items);
     }
     listing->count = 0;
     for (const char *at = listing->raw; NT_SUCCESS(status) && at;) {
         const SYSTEM_PROCESS_INFORMATION *entry = (const void *)at;
 
-        listing->items[listing->count++] =
-            (listed_process){HandleToULong(entry->UniqueProcessId),
-                             HandleToULong(entry->InheritedFromUniqueProcessId),
-                             (uint64_t)entry->CreateTime.QuadPart};
+        *ARRAY_PUSH(listing) = (listed_process){HandleToULong(entry->UniqueProcessId),
+                                                HandleToULong(entry->InheritedFromUniqueProcessId),
+                                                (uint64_t)entry->CreateTime.QuadPart};
         at = entry->NextEntryOffset ? at + entry->NextEntryOffset : NULL;
     }
     return NT_SUCCESS(status);
@@ -69,8 +65,7 @@ wchar_t *processes_read_environment(DWORD process_id)
     HANDLE process = OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE, process_id);
     wchar_t *block = process ? read_environment(process) : NULL;
 
-    if (process)
-        CloseHandle(process);
+    close_handle(process);
     return block;
 }
 

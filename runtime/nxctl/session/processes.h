@@ -12,7 +12,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     listed_process *items;
-    size_t count;
+    size_t count, capacity;
     void *raw;
     ULONG raw_size;
 } process_listing;

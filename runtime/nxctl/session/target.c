@@ -197,13 +197,12 @@ static void free_target(target *self)
     frames_free(&sampling->frames);
     modules_free(&sampling->modules);
     holder_close(&sampling->holds);
-    if (self->timer)
-        CloseHandle(self->timer);
+    close_handle(self->timer);
     attach_close(&self->attached);
     free(self);
 }
 
-static DWORD WINAPI run(void *context)
+static DWORD WINAPI sample_target(void *context)
 {
     target *self = context;
     sample_session *session = self->session;
@@ -245,7 +244,7 @@ static DWORD WINAPI supervise(void *context)
     while (is_stuck) {
         self->asked = allocate(1, sizeof *self->asked);
 
-        HANDLE thread = CreateThread(NULL, 0, run, self, 0, NULL);
+        HANDLE thread = CreateThread(NULL, 0, sample_target, self, 0, NULL);
         if (!thread) {
             text_error(GetLastError(), "cannot sample process %lu", self->request.process_id);
             self->session->has_failed = true;

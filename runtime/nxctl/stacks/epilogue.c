@@ -10,7 +10,6 @@
 
 enum { KEPT_LAYOUTS = 1024, MOST_WAYS = 256, MOST_STEPS = 4096, SEEN_SLOTS = 2 * MOST_STEPS };
 enum { SLOT = 8, HOME_SPACE = 32, LARGEST_FRAME = 1 << 24, RBP = 5 };
-enum { KEPT_BY_CALLEE = 0xF0E8 };
 
 typedef struct {
     frame_layout layout; /* return_slot is where the stack pointer stands */

@@ -7,7 +7,7 @@
 
 #include "stacks/image.h"
 
-enum { GENERAL_REGISTERS = 16 };
+enum { GENERAL_REGISTERS = 16, KEPT_BY_CALLEE = 0xF0E8 }; /* the second has a bit for each */
 
 typedef struct frame_layout {
     uint32_t rva;

@@ -1,7 +1,6 @@
 #include "stacks/frames.h"
 
 #include "nxp_image.h"
-#include "stacks/names.h"
 
 enum { FIRST_BUCKETS = 1024 };
 

@@ -26,6 +26,10 @@ typedef struct {
 frame *frames_intern(frame_table *table, module_list *modules, const unwound_stack *stack,
                      uint64_t now);
 
+/* names.c. Sets the name, naming and entry of a new frame in a module, and a leaf's function_rva.
+ * `called` is that of the caller's unwound_frame. */
+void names_choose(frame *added, module_list *modules, uint64_t called, uint64_t now);
+
 /* To bound the memory, mark each stack that is still needed, and sweep the rest away. */
 void frames_mark(frame *innermost);
 void frames_sweep(frame_table *table);

@@ -1,9 +1,11 @@
-/* The nearest export is often the wrong name, for most code has none. There are two kinds of
+/* Names a frame by its module's exports, where there is evidence that the name is right.
+ *
+ * The nearest export is often the wrong name, for most code has none. There are two kinds of
  * evidence: the extent of the export's function, and the instruction that called it.
  *
  * Only in the system's libraries does an export lend its name to unnamed code that it leads to.
  * Elsewhere that code is the user's, and is better shown by its own symbols or its RVA. */
-#include "stacks/names.h"
+#include "stacks/frames.h"
 
 #include "nxp_thunks.h"
 

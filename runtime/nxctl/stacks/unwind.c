@@ -36,7 +36,7 @@ static bool is_in_copy(const stack_copy *copy, uint64_t address)
 
 /* The unwinder decodes the code at the address, to see whether it is in an epilogue. Wine's takes
  * no tail call for one, and follows `for (;;);` for ever. So for the one step, a jump that ends a
- * run of pops is replaced in our copy by a return or a no-op. Returns the byte to replace. */
+ * series of pops is replaced in our copy by a return or a no-op. Returns the byte to replace. */
 static uint8_t *find_jump(remote_image *image, const unwound_frame *frame, uint8_t *replacement)
 {
     uint8_t *first = image_at(image, frame->rva, LONGEST_EPILOGUE + 8), *code = first;
@@ -98,7 +98,6 @@ static bool step(remote_image *image, const unwound_frame *frame, const nxp_pe_f
 /* Recognises `call rbx` and the like, before a return address. */
 static uint64_t called_register(remote_image *image, uint32_t rva, CONTEXT *context)
 {
-    enum { KEPT_BY_CALLEE = 0xF0E8 };
     const uint8_t *code = image_at(image, rva - 3, 3);
 
     if (!code || code[1] != OP_GROUP || (code[2] & 0xF8) != 0xD0)
@@ -168,6 +167,15 @@ static bool was_left_by_call(const unwound_frame *frame, const nxp_pe_function *
                             NXP_CODE_SECTION);
 }
 
+static bool return_through(uint64_t slot, const stack_copy *copy, CONTEXT *context)
+{
+    if (!is_in_copy(copy, slot))
+        return false;
+    memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
+    context->Rsp = slot + sizeof context->Rip;
+    return true;
+}
+
 static bool step_without_data(const unwound_frame *frame, const stack_copy *copy, CONTEXT *context)
 {
     static const frame_layout leaf = {.base = REGISTER_RSP};
@@ -186,11 +194,7 @@ static bool step_without_data(const unwound_frame *frame, const stack_copy *copy
         if (layout->saved >> i & 1 && is_in_copy(copy, saved))
             memcpy(register_at(context, i), (const void *)saved, sizeof(DWORD64));
     }
-    if (!is_in_copy(copy, slot))
-        return false;
-    memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
-    context->Rsp = slot + sizeof context->Rip;
-    return true;
+    return return_through(slot, copy, context);
 }
 
 static bool step_over_thunk(const module_list *modules, const stack_copy *copy, CONTEXT *context)
@@ -200,11 +204,7 @@ static bool step_over_thunk(const module_list *modules, const stack_copy *copy, 
         offset > NXP_THUNKS_PROLOGUE && offset < NXP_THUNKS_FIRST && offset != NXP_THUNKS_RETURN;
     uint64_t slot = context->Rsp + (has_frame ? NXP_THUNK_FRAME_SIZE : 0);
 
-    if (!is_in_copy(copy, slot))
-        return false;
-    memcpy(&context->Rip, (const void *)slot, sizeof context->Rip);
-    context->Rsp = slot + sizeof context->Rip;
-    return true;
+    return return_through(slot, copy, context);
 }
 
 /* Where a copy was cut short, a frame register can point beyond it. The fault would be slow. */
