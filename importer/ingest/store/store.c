@@ -174,19 +174,26 @@ static void insert_rows(trace_store *store, row_batch *batch, size_t first, size
     store_next(store, *statement);
 }
 
+static row_batch *find_batch(trace_store *store, const batch_shape *shape, size_t columns)
+{
+    for (size_t i = 0; i < store->batches.count; i++)
+        if (store->batches.items[i].shape == shape)
+            return &store->batches.items[i];
+
+    row_batch *batch = ARRAY_PUSH(&store->batches);
+
+    assert(columns <= BATCH_MAX_COLUMNS);
+    *batch = (row_batch){shape, .columns = columns};
+    return batch;
+}
+
 void store_add_row(trace_store *store, const batch_shape *shape, const int64_t *values,
                    size_t columns)
 {
-    size_t at = 0;
+    if (!store->latest || store->latest->shape != shape)
+        store->latest = find_batch(store, shape, columns);
 
-    while (at < store->batches.count && store->batches.items[at].shape != shape)
-        at++;
-    if (at == store->batches.count) {
-        assert(columns <= BATCH_MAX_COLUMNS);
-        *ARRAY_PUSH(&store->batches) = (row_batch){shape, .columns = columns};
-    }
-
-    row_batch *batch = &store->batches.items[at];
+    row_batch *batch = store->latest;
 
     memcpy(batch->values + batch->rows * columns, values, columns * sizeof *values);
     if (++batch->rows == BATCH_ROWS) {
@@ -239,5 +246,6 @@ bool store_close(trace_store *store)
         sqlite3_finalize(store->batches.items[i].one);
     }
     ARRAY_FREE(&store->batches);
+    store->latest = NULL;
     return !store->failed;
 }

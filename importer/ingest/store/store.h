@@ -43,6 +43,7 @@ typedef struct {
     bool shared;          /* readers have been let in beside the writing */
     ARRAY_OF(cached_statement) statements;
     ARRAY_OF(row_batch) batches;
+    row_batch *latest; /* of those; rows mostly come in long series for one table */
 } trace_store;
 
 typedef struct {
