@@ -50,8 +50,14 @@ bool clocks_attach(clock_source *source, sampled_thread *thread)
 {
     uint64_t teb = source->kind == CLOCKS_LINUX ? thread_teb(thread) : 0;
 
-    if (teb && proc_open_thread(&source->proc, source->process, teb, &thread->proc))
-        return source->has_any = thread->has_clock = true;
+    if (teb && proc_open_thread(&source->proc, source->process, teb, &thread->proc)) {
+        source->has_any = true;
+        if (!has_ended(thread->handle))
+            return thread->has_clock = true;
+        /* Its TEB may have gone to a new thread, and led to that one's clock. */
+        proc_close_thread(&thread->proc);
+        thread->proc.id = 0;
+    }
     if (teb && !source->has_any && !source->patience)
         source->patience = clock_now() + clock_ms(PATIENCE_MS);
     else if (teb && !source->has_any && clock_now() > source->patience)
