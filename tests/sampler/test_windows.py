@@ -1,6 +1,8 @@
 """The ways of Windows that Wine never takes, with stand-ins for the system's part."""
 
-from harness.sampling import RUNNING, WAITING
+import pytest
+
+from harness.sampling import EXIT, RUNNING, WAITING
 from harness.tools import BUILD, ROOT, run
 from sampler.kit import PROGRAMS, sample
 from sampler.test_stacks import check_waits, tops, under
@@ -8,7 +10,9 @@ from sampler.test_stacks import check_waits, tops, under
 BY_CYCLES = 2
 
 
-def build(folder):
+@pytest.fixture(scope="module")
+def nxctl(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nxctl")
     runtime, built = ROOT / "runtime", BUILD / "win64/runtime"
     compiler = ["clang-19", "--target=x86_64-w64-mingw32", "-D__USE_MINGW_ANSI_STDIO",
                 f"-I{runtime}/include", f"-I{runtime}/nxctl"]
@@ -20,13 +24,19 @@ def build(folder):
     return folder / "nxctl.exe"
 
 
-def test_cycles_state_changes_threads_passed_over_and_a_lost_answer(tmp_path):
+def test_cycles_state_changes_threads_passed_over_and_a_lost_answer(tmp_path, nxctl):
     def waiting(file):
         return {found.thread for found in under(file, "wait_for_job", WAITING)}
 
-    file = sample(tmp_path / "out", "idle", program=build(tmp_path),
+    file = sample(tmp_path / "out", "idle", program=nxctl,
                   enough=lambda file: len(waiting(file)) == 4 and tops(file)["spin"] > 200)
     workers = check_waits(file)
     assert file.header.flags & BY_CYCLES
     assert sum(found.hold > 0 for found in file.samples if found.thread in workers) <= 8
     assert file.seconds(under(file, "spin")) > 0.5 * file.seconds(file.entries(RUNNING))
+
+
+def test_a_query_of_memory_that_gets_no_answer(tmp_path, nxctl, monkeypatch):
+    monkeypatch.setenv("LOSE_A_QUERY", "1")
+    file = sample(tmp_path, "busy", lambda file: tops(file)["spin"] > 20, program=nxctl)
+    assert file.end.reason == EXIT

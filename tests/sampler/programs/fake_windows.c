@@ -1,6 +1,7 @@
 /* Gives nxctl what Windows 11 has and Wine lacks: threads' cycle counts, here from Linux's clocks,
  * and suspension through an object. It also makes the search for new threads pass over every other
- * one, and one hold and one query of memory get no answer. lint-flags: -Iruntime/nxctl */
+ * one, and one hold get no answer, as one query of memory does on request.
+ * lint-flags: -Iruntime/nxctl */
 #include "threads/threads.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static SIZE_T WINAPI query_memory(HANDLE process, const void *address,
     typedef SIZE_T WINAPI querier(HANDLE, const void *, MEMORY_BASIC_INFORMATION *, SIZE_T);
     static unsigned calls;
 
-    if (++calls == 2)
+    if (++calls == 2 && getenv("LOSE_A_QUERY"))
         Sleep(INFINITE);
     return ((querier *)(void *)GetProcAddress(GetModuleHandleA("kernel32"), "VirtualQueryEx"))(
         process, address, region, size);
