@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from harness.program import MATRIX
-from harness.sampling import EXIT, INTERRUPTED, RUNNING, Sampler, read_folder, wait_for, watching
+from harness.sampling import (EXIT, INTERRUPTED, LATE, RUNNING, Sampler, read_folder, wait_for,
+                              watching)
 from harness.tools import BIN, tool, wine
 from sampler.kit import built, subject, wait_for_samples
 
@@ -68,6 +69,19 @@ def test_a_sampler_that_is_frozen_in_a_hold(tmp_path):
         wait_for_samples(tmp_path, len(read_folder(tmp_path)[0].of(RUNNING)) + 100)
         running.finish()
         sampler.finish()
+
+
+def test_what_runs_while_it_is_frozen_in_a_hold_is_missed(tmp_path):
+    with subject("busy") as running, Sampler(running.pid, "--output", tmp_path) as sampler:
+        wait_for_samples(tmp_path, 5)
+        freeze_in_a_hold(sampler, running)
+        running.works()
+        running.finish()
+        sampler.process.send_signal(signal.SIGCONT)
+        sampler.finish()
+    file, = read_folder(tmp_path)
+    busy = max(file.threads, key=[found.thread for found in file.of(RUNNING)].count)
+    assert (busy, LATE) in {(missed.thread, missed.reason) for missed in file.missed}
 
 
 def test_a_guardian_that_is_killed_is_replaced(tmp_path):

@@ -88,8 +88,9 @@ def test_the_queue_is_not_running_time(tmp_path, source):
     check_totals(many)
     if os.cpu_count() <= 8:
         assert many.value("total(queued_seconds) > total(running_seconds) from v_nxp_thread_times")
-    assert "over the limit" not in tool("nxprof", "diff", one.folder, many.folder, "--by",
-                                        "running", "--fail-over", 10, status=None).stderr
+    gate = tool("nxprof", "diff", one.folder, many.folder, "--by", "running", "--fail-over", 10,
+                status=None)
+    assert gate.returncode == 0 or "cannot judge" in gate.stderr, gate.stderr
 
 
 def test_short_threads_keep_their_time(tmp_path, source):

@@ -7,7 +7,7 @@
 
 /* A stack can overlap two of these parts of the room, and never all. */
 enum { ROOM_PARTS = 3 };
-enum { PROMPT_STOP_US = 60, LONGEST_STOP_MS = 200 };
+enum { PROMPT_STOP_US = 60, LONGEST_STOP_MS = 200, LONGEST_RESUME_MS = 20 };
 
 uint8_t *stack_room_for(stack_room *room, uint64_t top, size_t size)
 {
@@ -210,14 +210,16 @@ void hold_read(holder *holds, thread_hold *hold, const clock_source *clocks)
         copy_stack(holds, hold);
 }
 
+/* A sampler that is itself stopped cannot tell when the thread went on. That time is missed, and
+ * must not pass for a part of the hold. */
 void hold_end(holder *holds, thread_hold *hold)
 {
     sampled_thread *thread = hold->thread;
-    uint64_t resuming = beacon_now(holds);
+    uint64_t resuming = beacon_now(holds), latest_end = clock_now() + clock_ms(LONGEST_RESUME_MS);
 
     if (!advance(hold->slot, hold->free_step + GUARD_HELD)) {
         hold->has_copy = false;
-        hold->end = clock_now();
+        hold->end = hold->begun;
         return;
     }
     /* The runtime must know of the hold before the thread runs, so its end is a forecast. */
@@ -230,7 +232,7 @@ void hold_end(holder *holds, thread_hold *hold)
     else
         ResumeThread(thread->handle);
     hold->slot->progress = hold->free_step;
-    hold->end = clock_now();
+    hold->end = smaller(clock_now(), latest_end);
     learn_median(&holds->resume_ticks, beacon_now(holds) - resuming);
 }
 
