@@ -28,7 +28,7 @@ def allocating(threads, allocations):
 
 def chosen(bench):
     programs = {"lua": ("lua", WORKLOADS["lua"]),
-                "cpp": ("yaml-cpp", dataclasses.replace(first_run.YAML, arguments=(15,)))}
+                "cpp": ("yaml-cpp", first_run.YAML)}
     return dict(programs[name] for name in bench.workloads(*programs))
 
 
