@@ -29,7 +29,7 @@ void nxp_emit(uint32_t kind, uint32_t key, const uint64_t *fields)
         return;
     }
     nxp_raw *raw = (nxp_raw *)(thread->bias + position);
-    __builtin_prefetch(raw + 64, 1);
+    __asm__("prefetchw %0" : : "m"(raw[64]));
     *raw = (nxp_raw){.time = __builtin_ia32_rdtsc(), .word = word};
     for (uint64_t i = 0; i < count; i++)
         raw[1 + i] = (nxp_raw){.data = fields[i], .word = NXP_RAW_DATA};

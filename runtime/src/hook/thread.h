@@ -74,6 +74,8 @@ typedef struct nxp_thread {
         uint32_t kind, stack, holder_id;
         uint64_t idle_since, idle_position; /* a pool's thread, after its last callback */
     } wait;
+    struct nxp_known_stack *last_stack; /* these two are for unwind/known.c */
+    uint32_t wrong_guesses;
 
     /* Written by the writer. */
     _Alignas(64) _Atomic uint64_t consumed;

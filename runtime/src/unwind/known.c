@@ -1,7 +1,12 @@
 /* The stacks of one depth and one return address form a tree, which lives in a hash table: where a
- * stack differs from an entry, the first word that differs names the next entry to try.
+ * stack differs from an entry, the first word that differs names the next entry to try. That
+ * entry has the same words up to there, so none is compared twice.
  *
- * Entries never change or go. Once there is no room for more, other stacks are walked each time. */
+ * Such a search mostly waits for memory. But programs repeat themselves, so each entry points to
+ * the one that came next before, which is fetched ahead and tried first.
+ *
+ * Apart from that, entries never change or go. Once there is no room for more, other stacks are
+ * walked each time. */
 #include "unwind/known.h"
 
 #include "base/memory.h"
@@ -12,17 +17,20 @@
 #include "unwind/unwind.h"
 
 enum { SLOTS = 1 << 16, MOST_PROBES = 16, MOST_TRIES = 32, ENTRIES_SIZE = 16 * NXP_MIB };
+/* Threads that disagree on what comes next must seldom write where the others read. */
+enum { MISSES_FOR_A_CHANGE = 13, LINE = 64, LINES_AHEAD = 6 };
 
-typedef struct entry {
+typedef struct nxp_known_stack {
     uint64_t name, depth, rbp;
-    uint32_t key, word_count;
+    struct nxp_known_stack *_Atomic next; /* a guess, which any thread may change */
+    uint32_t unloads, key, word_count;
     nxp_stack_word words[];
 } entry;
 
 typedef struct nxp_known {
     SLIST_HEADER spare_trails;
     _Atomic size_t used;
-    _Alignas(64) const entry *_Atomic slots[SLOTS];
+    _Alignas(64) entry *_Atomic slots[SLOTS];
     uint8_t entries[ENTRIES_SIZE];
 } nxp_known;
 
@@ -31,6 +39,8 @@ typedef struct search {
     const uintptr_t *first;
     uint64_t depth, rbp; /* both as distances from `first` */
     uint64_t name;
+    uint32_t unloads;
+    uint32_t matched; /* words that any entry of this name shares with the stack */
 } search;
 
 bool nxp_known_init(void)
@@ -46,10 +56,10 @@ bool nxp_known_init(void)
 }
 
 /* The slot that has this name, or the empty one where it would go, or NULL. */
-NXP_INLINE const entry *_Atomic *find_slot(nxp_known *known, const search *at, const entry **found)
+NXP_INLINE entry *_Atomic *find_slot(nxp_known *known, const search *at, entry **found)
 {
     for (size_t i = 0; i < MOST_PROBES; i++) {
-        const entry *_Atomic *slot = &known->slots[(at->name + i) % SLOTS];
+        entry *_Atomic *slot = &known->slots[(at->name + i) % SLOTS];
 
         /* Pairs with the exchange in remember: an entry is whole before it is in a slot. */
         *found = atomic_load_explicit(slot, memory_order_acquire);
@@ -68,36 +78,37 @@ NXP_INLINE bool matches(const entry *candidate, search *at)
         return false;
     }
 #pragma clang loop unroll_count(4)
-    for (uint32_t i = 0; i < candidate->word_count; i++) {
+    for (uint32_t i = at->matched; i < candidate->word_count; i++) {
         uint32_t place = candidate->words[i].place;
         uint64_t value = at->first[place / 2] - (place & 1 ? (uintptr_t)at->first : 0);
 
         if (!NXP_LIKELY(value == candidate->words[i].value)) {
             at->name = nxp_hash_word(at->name + place, value);
+            at->matched = i + 1;
             return false;
         }
     }
     return true;
 }
 
-static void remember(nxp_known *known, const entry *_Atomic *slot, const search *at,
+static void remember(nxp_known *known, entry *_Atomic *slot, const search *at,
                      const nxp_trail *trail, uint32_t key)
 {
     size_t words_size = trail->word_count * sizeof(nxp_stack_word);
     size_t size = (sizeof(entry) + words_size + 7) & ~(size_t)7;
     size_t end = known->used < ENTRIES_SIZE ? known->used += size : SIZE_MAX;
-    const entry *none = NULL;
+    entry *none = NULL;
 
     if (end > ENTRIES_SIZE)
         return;
     entry *added = (entry *)(known->entries + end - size);
-    *added = (entry){at->name, at->depth, trail->rbp, key, trail->word_count};
+    *added = (entry){at->name, at->depth, trail->rbp, NULL, at->unloads, key, trail->word_count};
     nxp_copy(added->words, trail->words, words_size);
     atomic_compare_exchange_strong(slot, &none, added);
 }
 
 /* A trail is too large for the stack of a thread that may have little left. */
-static __attribute__((noinline)) uint32_t walk(nxp_known *known, const entry *_Atomic *slot,
+static __attribute__((noinline)) uint32_t walk(nxp_known *known, entry *_Atomic *slot,
                                                const search *at)
 {
     uintptr_t rbp = (uintptr_t)at->first + at->rbp;
@@ -117,24 +128,51 @@ static __attribute__((noinline)) uint32_t walk(nxp_known *known, const entry *_A
     return key;
 }
 
+/* The stack's entry. Otherwise NULL, with the slot for it if there is one. */
+NXP_INLINE entry *look_up(nxp_known *known, search *at, entry *_Atomic **slot)
+{
+    at->name = nxp_hash_word(at->depth << 32 | at->unloads, *at->first);
+    for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
+        entry *found = NULL;
+
+        *slot = find_slot(known, at, &found);
+        if (!found || matches(found, at))
+            return found;
+    }
+    *slot = NULL;
+    return NULL;
+}
+
+NXP_INLINE bool is_right_guess(const entry *guess, search at)
+{
+    return guess && guess->depth == at.depth && guess->unloads == at.unloads && matches(guess, &at);
+}
+
 uint32_t nxp_known_key(const uintptr_t *return_slot, uintptr_t rbp)
 {
     const NT_TIB *stack = (const NT_TIB *)NtCurrentTeb();
     nxp_known *known = nxp_unwind_state->known;
+    nxp_thread *thread = nxp_thread_current();
     uintptr_t first = (uintptr_t)return_slot, base = (uintptr_t)stack->StackBase;
-    search at = {.first = return_slot, .depth = base - first, .rbp = rbp - first};
+    search at = {return_slot, base - first, rbp - first, .unloads = nxp_unwind_state->unloads};
+    entry *_Atomic *slot = NULL;
 
-    if (first < (uintptr_t)stack->StackLimit || first >= base)
+    if (!thread || first < (uintptr_t)stack->StackLimit || first >= base)
         return walk(known, NULL, &at);
-    at.name = nxp_hash_word(at.depth << 32 | nxp_unwind_state->unloads, *return_slot);
-    for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
-        const entry *found = NULL;
-        const entry *_Atomic *slot = find_slot(known, &at, &found);
 
-        if (!found)
-            return walk(known, slot, &at);
-        if (matches(found, &at))
-            return found->key;
-    }
-    return walk(known, NULL, &at);
+    /* Pairs with the store below, which follows that thread's own acquire of the entry. */
+    entry *last = thread->last_stack;
+    entry *guess = last ? atomic_load_explicit(&last->next, memory_order_acquire) : NULL;
+    entry *found = is_right_guess(guess, at) ? guess : look_up(known, &at, &slot);
+
+    thread->last_stack = found;
+    if (!found)
+        return walk(known, slot, &at);
+    if (last && found != guess && (!guess || ++thread->wrong_guesses % MISSES_FOR_A_CHANGE == 0))
+        atomic_store_explicit(&last->next, found, memory_order_release);
+
+    uintptr_t ahead = (uintptr_t)atomic_load_explicit(&found->next, memory_order_relaxed);
+    for (size_t i = 0; i < LINES_AHEAD; i++)
+        __builtin_prefetch((const void *)(ahead + i * LINE));
+    return found->key;
 }
