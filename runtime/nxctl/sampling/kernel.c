@@ -57,7 +57,10 @@ static uint8_t hold_at(const kernel_view *view, uint64_t time)
 }
 
 /* No record tells of a wake-up, and the switches' own work lies outside theirs. So the end of each
- * wait was really spent in the queue and on a processor, and the thread's clock says how much. */
+ * wait was really spent in the queue and on a processor, and the thread's clock says how much.
+ *
+ * Nor does a record tell when a hypervisor takes the processor away. The clock then falls behind by
+ * more than its usual lag, and that much of the next running time counts as queued. */
 static void check_clock(sampled_thread *thread)
 {
     kernel_view *view = &thread->kernel;
@@ -69,6 +72,8 @@ static void check_clock(sampled_thread *thread)
     counted->queued +=
         ledger_shorten_waits(&thread->time, view->checked, NXP_STATE_QUEUED,
                              view->reading.queued - smaller(view->reading.queued, counted->queued));
+    view->stolen =
+        counted->running - smaller(counted->running, view->reading.running + clock_ms(PROC_LAG_MS));
     view->checked = view->read_time - clock_ms(1);
     view->read_time = 0;
 }
@@ -85,7 +90,11 @@ static void advance(sampler *state, sampled_thread *thread, nxp_sample_state was
 
         if (view->read_time)
             end = smaller(end, larger(start, view->read_time));
-        account_add(thread, is_held ? NXP_STATE_HELD : was, end - start,
+
+        uint64_t stolen = was == NXP_STATE_RUNNING ? smaller(view->stolen, (end - start) / 2) : 0;
+        view->stolen -= stolen;
+        ledger_add(&thread->time, NXP_STATE_QUEUED, stolen, NULL);
+        account_add(thread, is_held ? NXP_STATE_HELD : was, end - start - stolen,
                     was == NXP_STATE_WAITING && start < state->resumed ? &state->start_up : NULL);
         if (view->read_time && view->read_time <= end)
             check_clock(thread);

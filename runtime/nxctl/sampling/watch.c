@@ -72,7 +72,7 @@ void watch_resume(sampler *state, uint64_t now)
         thread->counted = thread->clock;
         thread->writer_counted = thread->clock.running;
         thread->looked = now;
-        thread->look_due = thread->hold_ticks = 0;
+        thread->look_due = thread->hold_ticks = thread->kernel.read_time = 0;
         thread->last.time = thread->last.until = thread->last.stack ? now : 0;
         if (thread->has_begun)
             ledger_begin(&thread->time, larger(now, thread->time.end));

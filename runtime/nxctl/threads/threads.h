@@ -27,6 +27,7 @@ typedef struct {
      * before. */
     thread_clock reading;
     uint64_t read_time, checked;
+    uint64_t stolen; /* running time in its ledger that its clock lacks */
     struct {
         uint64_t start, end;
         uint8_t kind;      /* of its sighting */
