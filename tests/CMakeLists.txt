@@ -28,9 +28,9 @@ set_tests_properties(e2e/cases conda/e2e/cases tools/packages conda/e2e/real_pro
 # These build the whole project again, so only `./dev test --matrix` runs them.
 set_tests_properties(builds/fetch_content tools/packages PROPERTIES LABELS matrix)
 
-# It freezes samplers with SIGSTOP. Another test's sampler would read their environment, which Wine
+# These freeze samplers with SIGSTOP. Another test's sampler would read their environment, which Wine
 # does through ptrace, and that can swallow the signal.
-set_tests_properties(sampler/safety PROPERTIES RUN_SERIAL ON)
+set_tests_properties(sampler/safety conda/sampler/times PROPERTIES RUN_SERIAL ON)
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

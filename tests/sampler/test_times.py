@@ -19,6 +19,8 @@ from harness.sampling import SNAPSHOT, TIMEOUT_S, names_of, read_folder, wait_fo
 from harness.tools import BIN, environment, run, tool
 from sampler.kit import PROGRAMS, built, subject, wait_for_samples
 
+pytestmark = pytest.mark.wide
+
 STRETCH = 2.2
 BY_KERNEL = 8
 
