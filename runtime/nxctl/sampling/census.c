@@ -26,7 +26,8 @@ static void add_writer_time(sampler *state, uint64_t ticks)
         log_add(&state->log, (log_entry){clock_now(), ticks, .kind = NXP_SAMPLE_WRITER_TIME});
 }
 
-/* Gives the processor time that no thread's clock has shown. Fails if the process has ended. */
+/* Gives the processor time that no thread's clock has shown. Fails if the process has ended,
+ * and then goes by its last reading. */
 static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
 {
     uint64_t total = 0, writer = 0;
@@ -49,7 +50,9 @@ static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
         state->has_explained = true;
         state->explained = state->is_from_birth ? 0 : (int64_t)total - explained;
     }
-    *unexplained = (int64_t)total - explained - state->explained;
+    if (is_known)
+        state->process_time = total;
+    *unexplained = (int64_t)state->process_time - explained - state->explained;
     return is_known;
 }
 
@@ -96,12 +99,14 @@ static void add_unseen(sampler *state, uint64_t ticks)
 static double tails_running(const sampler *state, double likely, int64_t unexplained, uint64_t lag,
                             bool is_measured)
 {
-    double possible = (double)(clock_now() - larger(state->census_time, state->resumed)) *
-                      GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-    double least = fmax((double)(is_measured ? unexplained : state->unexplained), 0);
+    uint64_t since = larger(state->census_time, state->resumed), last_end = since;
 
-    return fmax(least,
-                fmin(likely, is_measured ? (double)unexplained + (double)lag : least + possible));
+    for (const sampled_thread *thread = state->threads.living; thread; thread = thread->next)
+        last_end = larger(last_end, thread->is_own ? 0 : thread->ended);
+
+    double possible = (double)(last_end - since) * GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    return fmax(fmax((double)unexplained, 0),
+                fmin(likely, (double)unexplained + (is_measured ? (double)lag : possible)));
 }
 
 /* Only Linux's clocks go with their threads. */
@@ -135,8 +140,8 @@ static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool 
         state->explained += unexplained;
         unexplained = 0;
     }
-    state->unexplained = is_measured ? unexplained : 0;
-    state->census_time = clock_now();
+    if (is_measured)
+        state->census_time = clock_now();
 }
 
 /* A look can see a thread's end before the kernel's records reach it. */

@@ -42,8 +42,8 @@ typedef struct {
     uint64_t census_due, rescan_due;
 
     /* For the processor time that no thread's clock showed. */
-    int64_t explained, unexplained; /* the first by threads that have been retired */
-    uint64_t census_time;
+    int64_t explained;                  /* by threads that have been retired */
+    uint64_t process_time, census_time; /* its last reading, and when that was */
     bool has_explained;
     sampled_thread *unseen; /* stands for all threads that ended before they were found, or NULL */
 
