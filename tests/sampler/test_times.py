@@ -50,8 +50,9 @@ def check_ratio(recording, ratio):
 
 
 def check_totals(recording):
+    """The benchmark has the closer bounds, for the median of several runs."""
     assert recording.processor_seconds() == pytest.approx(recording.printed("processor"),
-                                                          rel=0.1, abs=0.05)
+                                                          rel=0.15, abs=0.05)
     assert recording.value("total(running_seconds) from v_nxp_thread_times") == pytest.approx(
         recording.value("total(running_seconds) from v_nxp_sampled_hotspots"))
 
