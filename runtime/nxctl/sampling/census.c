@@ -138,7 +138,6 @@ static void close_tails(sampler *state, int64_t unexplained, uint64_t lag, bool 
         else
             add_unseen(state, (uint64_t)unexplained);
         state->explained += unexplained;
-        unexplained = 0;
     }
     if (is_measured)
         state->census_time = clock_now();
