@@ -39,6 +39,7 @@ from pathlib import Path
 from harness.capture import import_traces, messages, run_both, traces_in
 from harness.conda import fetched
 from harness.program import COMPILERS, MATRIX, Program, Toolchain
+from harness.sampling import wait_for
 
 VCRUNTIME = "vcruntime/vcruntime140.dll"
 ONLY_MICROSOFTS = {"WINEDLLOVERRIDES": "vcruntime140=n"}
@@ -132,8 +133,11 @@ class Case:
                           status=run.number("exit", 0) % 256, env=env)
         said, patterns = messages(result), run.lines("message")
         assert len(said) == len(patterns) and all(map(re.search, patterns, said)), f"it said {said}"
+        # Wine's server removes a deleted file that was still open only after the program has ended.
+        expected = run.number("traces", 1)
+        wait_for(lambda: len(traces_in(folder)) <= expected, f"at most {expected} traces")
         traces = traces_in(folder)
-        assert len(traces) == run.number("traces", 1), f"it wrote {len(traces)} traces"
+        assert len(traces) == expected, f"it wrote {len(traces)} traces"
         if not traces:
             return None
         profile = import_traces(folder, *run.words("import"))
