@@ -44,6 +44,15 @@ def test_a_sampled_plain_program_is_no_error(work, status):
         assert "not built with -profile" in result.stderr and "error" not in result.stderr
 
 
+def test_a_plain_program_that_the_sampler_missed_is_no_error(work, programs):
+    tool("nxcc", programs / "work.c", "-o", "plain.exe")
+    wine = Path("wine").resolve()
+    wine.write_text('#!/bin/sh\ncase $1 in *plain.exe) exit 0 ;; esac\nexec wine "$@"\n')
+    wine.chmod(0o755)
+    errors = tool("nxprof", "record", "plain.exe", env={"NEXUS_WINE": wine}).stderr
+    assert "ran too briefly" in errors and "error" not in errors
+
+
 @pytest.mark.parametrize("name", ["dot.", "dot./below", "a\\b", "a*b", "a\tb"])
 def test_a_folder_that_windows_would_alter_is_refused_before_the_run(work, name):
     result = tool("nxprof", "record", "-o", name, "work.exe", status=1)

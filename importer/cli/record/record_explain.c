@@ -101,13 +101,16 @@ bool record_explain_no_trace(const recording *record, bool is_kept, error_info *
     error_info unreadable = {0};
     bool is_readable = image_open(record->program, &image, &unreadable);
     bool is_instrumented = image.procedures.count > image.skipped_count;
+    /* A plain program can end before the sampler has found it. */
+    bool has_run = record->findings.processes ||
+                   (record->is_windows_program && is_readable && !record->lacks_sampler);
     const char *cause = seen_cause(record);
 
     image_close(&image);
     if (!cause && record->is_windows_program &&
         (is_instrumented || !record->findings.running_samples))
         cause = loader_cause(record);
-    if (!cause && !is_instrumented && record->sample_hz && record->findings.processes)
+    if (!cause && !is_instrumented && record->sample_hz && has_run)
         return explain_plain_program(record, is_kept, error);
     error_set(error, "%s wrote no trace", path_name(record->program));
     if (!cause && is_readable && !is_instrumented)
