@@ -197,6 +197,15 @@ wchar_t *process_path(HANDLE process)
     return reallocate(path, wcslen(path) + 1, sizeof *path);
 }
 
+uint64_t process_created(HANDLE process)
+{
+    FILETIME created, unused;
+
+    return process && GetProcessTimes(process, &created, &unused, &unused, &unused)
+               ? filetime_value(created)
+               : 0;
+}
+
 wchar_t *path_for_system(const wchar_t *path)
 {
     DWORD size = GetFullPathNameW(path, 0, NULL, NULL) + 1;

@@ -78,6 +78,8 @@ bool text_error(DWORD code, const char *format, ...) __attribute__((format(print
 
 /* The path of a process's exe, for the caller to free. Empty if it cannot be had. */
 wchar_t *process_path(HANDLE process) __attribute__((returns_nonnull));
+/* As a FILETIME, or 0 if it cannot be had. Accepts NULL. */
+uint64_t process_created(HANDLE process);
 /* Absolute, and with the prefix that lifts the limit on its length. For the caller to free. */
 wchar_t *path_for_system(const wchar_t *path) __attribute__((returns_nonnull));
 /* Whether the file lies under the Windows folder, and not in its Temp. */

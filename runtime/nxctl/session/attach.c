@@ -59,7 +59,6 @@ static bool open_process(attachment *attached, DWORD process_id, DWORD access)
 
 bool attach(attachment *attached, DWORD process_id, bool to_sample)
 {
-    FILETIME created = {0}, unused;
     BOOL is_32_bit = FALSE;
 
     /* The beacon comes first, so that a waiting runtime is let go after any failure. */
@@ -72,8 +71,7 @@ bool attach(attachment *attached, DWORD process_id, bool to_sample)
     wchar_t *path = process_path(attached->process);
     attached->program = text_from_wide(path);
     free(path);
-    GetProcessTimes(attached->process, &created, &unused, &unused, &unused);
-    attached->created = filetime_value(created);
+    attached->created = process_created(attached->process);
     if (!to_sample)
         return true;
     if (process_id == GetCurrentProcessId())

@@ -56,11 +56,9 @@ static known_process *find(const follower *self, const listed_process *listed)
 /* The parent may have been listed only while it was starting. */
 static uint64_t creation_time(const known_process *known)
 {
-    FILETIME created, unused;
+    uint64_t created = process_created(known->process);
 
-    return known->process && GetProcessTimes(known->process, &created, &unused, &unused, &unused)
-               ? filetime_value(created)
-               : known->listed.created;
+    return created ? created : known->listed.created;
 }
 
 static const known_process *followed_parent(const follower *self, const listed_process *child)
