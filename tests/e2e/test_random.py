@@ -4,7 +4,6 @@ NXPROF_TEST_SEEDS=FIRST-LAST runs other seeds. The seed also picks the toolchain
 """
 
 import os
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,25 +11,12 @@ import pytest
 from harness.capture import import_traces, messages, run_both
 from harness.program import COMPILERS, MATRIX, Toolchain, build_program
 from harness.random_program import generate
+from harness.tally import check_tally
 from harness.tools import wine
 
 FIRST, LAST = map(int, os.environ.get("NXPROF_TEST_SEEDS", "1-16").split("-"))
 TOOLCHAINS = [Toolchain(level, abi, *compiler)
               for compiler in COMPILERS for abi in ("mingw", "msvc") for level in ("-O0", "-O2")]
-
-
-def read_tally(output):
-    """The edges as {(caller, callee): calls}, and the totals as {name: (returns, unwinds)}."""
-    edges, calls, returns = {}, Counter(), {}
-    for kind, *numbers, count in map(str.split, output.splitlines()):
-        names = tuple(f"f{number}" for number in numbers)
-        if kind == "returns":
-            returns[names[0]] = int(count)
-            continue
-        calls[names[1]] += int(count)
-        if names[0] != "f0":
-            edges[names] = int(count)
-    return edges, {name: (returns[name], count - returns[name]) for name, count in calls.items()}
 
 
 @pytest.mark.parametrize("seed, sampled", [
@@ -43,20 +29,14 @@ def test_the_tally_agrees(tmp_path, seed, sampled):
     program = build_program(tmp_path, source, toolchain=TOOLCHAINS[seed % len(TOOLCHAINS)],
                             flags=[f"-I{Path(__file__).with_name('programs')}"])
     result = run_both(program, tmp_path / "run", sampled=sampled)
-    edges, totals = read_tally(result.stdout)
-    assert totals and not messages(result)
+    assert not messages(result)
 
     profile = import_traces(tmp_path / "run")
-    assert {(caller, callee): calls for caller, callee, calls in profile.rows(
-        "select caller_name, callee_name, calls from v_nxp_call_edges")} == edges
-    assert {name: (returns, unwinds) for name, returns, unwinds in profile.rows(
-        "select name, normal_returns, unwind_returns from v_nxp_hotspots")} == totals
+    calls = check_tally(profile, result.stdout)
     assert profile.rows("select untimed_calls, open_frames from v_nxp_trace_summary") == [(0, 0)]
-    profile.check_health()
 
     (tmp_path / "count").mkdir()
     counted = wine(program.profiled, cwd=tmp_path / "count", env={"NEXUS_PROFILE_MODE": "count"})
     assert counted.stdout == result.stdout and not messages(counted)
     assert dict(import_traces(tmp_path / "count").rows(
-        "select name, calls from v_nxp_hotspots")) == {
-            name: sum(ends) for name, ends in totals.items()}
+        "select name, calls from v_nxp_hotspots")) == calls

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from e2e.test_random import read_tally
 from harness.cache import cached
 from harness.capture import import_traces, messages, run_both
 from harness.case import Case
 from harness.hooked import gcc, with_copy
 from harness.program import MATRIX, Toolchain
 from harness.random_program import generate
+from harness.tally import check_tally
 from harness.tools import ROOT, run, wine
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -46,15 +46,8 @@ def test_a_random_program_agrees_with_its_tally(tmp_path, seed):
     program = with_copy(plain, flags=[f"--include={name}"
                                       for name in re.findall(r"KEPT void (f\d+)", text)])
     result = run_both(program, tmp_path / "run", sampled=seed % 4 == 0)
-    edges, totals = read_tally(result.stdout)
-    assert totals and not messages(result)
-
-    profile = import_traces(tmp_path / "run")
-    assert {(caller, callee): calls for caller, callee, calls in profile.rows(
-        "select caller_name, callee_name, calls from v_nxp_call_edges")} == edges
-    assert {name: (returns, unwinds) for name, returns, unwinds in profile.rows(
-        "select name, normal_returns, unwind_returns from v_nxp_hotspots")} == totals
-    profile.check_health()
+    assert not messages(result)
+    tallied = check_tally(import_traces(tmp_path / "run"), result.stdout)
 
     # Now with the C and C++ runtimes hooked too, the unwinder among them.
     everything = with_copy(plain).profiled
@@ -63,8 +56,7 @@ def test_a_random_program_agrees_with_its_tally(tmp_path, seed):
                  env={"NEXUS_PROFILE_MODE": "count" if seed // 2 % 2 else "auto"})
     assert again.stdout == result.stdout and not messages(again)
     calls = dict(import_traces(tmp_path / "again").rows("select name, calls from v_nxp_hotspots"))
-    assert {name: calls[name] for name in totals} == {
-        name: sum(ends) for name, ends in totals.items()}
+    assert {name: calls[name] for name in tallied} == tallied
 
 
 def plain_cases():
