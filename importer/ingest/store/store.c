@@ -160,17 +160,26 @@ static void insert_rows(trace_store *store, row_batch *batch, size_t first, size
     sqlite3_stmt **statement = rows == 1 ? &batch->one : &batch->many;
     const int64_t *values = batch->values + first * batch->columns;
     int count = (int)(rows * batch->columns);
+    bool is_bound = rows > 1 && *statement;
+    int changed[BATCH_ROWS * BATCH_MAX_COLUMNS], changes = 0;
 
     if (!store->failed && !*statement)
         *statement = prepare_rows(store, batch->shape, rows);
     if (store->failed)
         return;
+    /* A statement keeps its parameters, and many recur. This loop has no branch to mispredict. */
     for (int i = 0; i < count; i++) {
-        if (values[i] == STORE_NULL)
-            sqlite3_bind_null(*statement, i + 1);
-        else
-            sqlite3_bind_int64(*statement, i + 1, values[i]);
+        changed[changes] = i;
+        changes += !is_bound | (values[i] != batch->bound[i]);
     }
+    for (int i = 0; i < changes; i++) {
+        if (values[changed[i]] == STORE_NULL)
+            sqlite3_bind_null(*statement, changed[i] + 1);
+        else
+            sqlite3_bind_int64(*statement, changed[i] + 1, values[changed[i]]);
+    }
+    if (rows > 1)
+        memcpy(batch->bound, values, (size_t)count * sizeof *values);
     store_next(store, *statement);
 }
 

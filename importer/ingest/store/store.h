@@ -26,6 +26,7 @@ typedef struct {
     sqlite3_stmt *many, *one;
     size_t columns, rows;
     int64_t values[BATCH_ROWS * BATCH_MAX_COLUMNS];
+    int64_t bound[BATCH_ROWS * BATCH_MAX_COLUMNS]; /* the parameters that `many` holds */
 } row_batch;
 
 typedef struct {
