@@ -24,8 +24,7 @@ void database_unshare(sqlite3 *database);
 
 typedef struct log_copier log_copier;
 
-/* Only for the holder of the turn. NULL if this SQLite cannot safely copy the log on a second
- * thread. The connection then copies for itself. */
+/* Only for the holder of the turn. */
 log_copier *log_copier_start(sqlite3 *database);
 /* Before the connection closes or gives up its log. Accepts NULL. */
 void log_copier_stop(log_copier *copier);
