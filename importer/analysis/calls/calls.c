@@ -296,6 +296,21 @@ call_cursor *calls_open(const run_input *input, const run_profile *profile,
     return cursor;
 }
 
+double calls_bound(const run_input *input, const call_filter *filter)
+{
+    call_cursor *cursor = calls_open(input, NULL, filter);
+    double calls = 0;
+
+    for (size_t i = 0; i < cursor->traces.count; i++) {
+        cursor->phase = NEXT_TRACE;
+        start_trace(cursor, &cursor->traces.items[i]);
+        if (cursor->phase == COMPLETED)
+            calls += scan_skip(cursor->scan);
+    }
+    calls_close(cursor);
+    return calls;
+}
+
 void calls_close(call_cursor *cursor)
 {
     query_close(&cursor->open_frames);

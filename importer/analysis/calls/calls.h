@@ -68,6 +68,8 @@ call_cursor *calls_open(const run_input *input, const run_profile *profile,
 /* NULL at the end. The call lasts until the next, and its trace until the cursor is closed. */
 const run_call *calls_next(call_cursor *cursor);
 void calls_close(call_cursor *cursor);
+/* A cursor would give no more completed calls than this. It is quick, and may be far too high. */
+double calls_bound(const run_input *input, const call_filter *filter);
 
 /* Of the `inside_ns` that a call has in some stretch, the part that its callees do not have. It
  * must get every such call of the fiber in the cursor's order. `callees` starts as {0}, and serves

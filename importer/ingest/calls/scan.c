@@ -136,6 +136,17 @@ void scan_start(call_scan *scan, const scan_range *range)
         sqlite3_bind_null(scan->source, 6);
 }
 
+double scan_skip(call_scan *scan)
+{
+    const scan_range *range = &scan->range;
+    double calls = range->packed ? 0 : (double)range->last_id - (double)range->first_id + 1;
+
+    while (range->packed && step(scan, scan->source))
+        calls += sqlite3_column_double(scan->source, 5);
+    scan->source = NULL;
+    return calls;
+}
+
 static bool has_wanted_thread(const scan_range *range, int64_t thread_id)
 {
     for (size_t i = 0; range->thread_ids && i < range->thread_count; i++)

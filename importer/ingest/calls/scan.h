@@ -22,6 +22,8 @@ typedef struct call_scan call_scan;
 
 call_scan *scan_open(sqlite3 *database);
 void scan_start(call_scan *scan, const scan_range *range);
+/* In place of scan_next: ends the scan, and gives a bound on its calls without unpacking any. */
+double scan_skip(call_scan *scan);
 /* NULL at the end, and after a failure. The row lasts until the next. */
 const call_row *scan_next(call_scan *scan, int64_t *id);
 /* In place of that, on blocks: goes on by one event, or to the start of the next block. */

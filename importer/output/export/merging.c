@@ -101,7 +101,8 @@ static bool has_too_many(const loaded_run *run, call_filter filter)
 {
     int64_t calls = 0;
 
-    if (run->profile.calls <= MOST_WHOLE_CALLS)
+    if (run->profile.calls <= MOST_WHOLE_CALLS ||
+        calls_bound(&run->input, &filter) <= (double)MOST_WHOLE_CALLS)
         return false;
     filter.no_stacks = filter.in_ticks = true;
 
