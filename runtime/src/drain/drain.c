@@ -80,6 +80,7 @@ static void define(nxp_thread *thread, uint64_t time)
  * own. */
 static void drop_stacks(nxp_thread *thread)
 {
+    nxp_zero(thread->track.abandoned, sizeof thread->track.abandoned);
     for (const nxp_stack *stack = NULL; (stack = nxp_stacks_next(stack));) {
         if (stack->depth > 0 &&
             (!stack->owner || stack->owner == thread->track.id || stack->base == thread->read_base))

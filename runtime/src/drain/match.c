@@ -46,6 +46,26 @@ NXP_INLINE void watch_call(nxp_procedure *procedure, uint64_t start, uint64_t en
         nxp_etw_long_call(procedure, thread->system_id, start, end);
 }
 
+/* A call that seemed to be dead returns after all if its thread only switched stacks. That is the
+ * one sign of a coroutine whose stack lies inside the thread's own. */
+static uint64_t *abandoned_slot(const nxp_batch *batch, uint32_t procedure)
+{
+    return &batch->thread->track.abandoned[procedure % NXP_ABANDONED_CALLS];
+}
+
+static uint64_t call_identity(uint32_t procedure, uint32_t frame)
+{
+    return (uint64_t)procedure << 32 | frame;
+}
+
+static void abandon_top(nxp_batch *batch, uint64_t time)
+{
+    const nxp_call *top = nxp_batch_frame(batch, 0);
+
+    *abandoned_slot(batch, top->procedure) = call_identity(top->procedure, top->frame);
+    nxp_batch_pop(batch, NXP_EVENT_ABANDON, time);
+}
+
 /* Each step takes its event and returns true, or pops one dead frame and returns false. */
 
 static bool step_enter(nxp_batch *batch, const nxp_raw *raw, nxp_procedure *procedure)
@@ -64,7 +84,7 @@ static bool step_enter(nxp_batch *batch, const nxp_raw *raw, nxp_procedure *proc
     if (batch->just_switched)
         nxp_batch_renew(batch, raw->time);
     else
-        nxp_batch_pop(batch, NXP_EVENT_ABANDON, raw->time);
+        abandon_top(batch, raw->time);
     return false;
 }
 
@@ -91,11 +111,14 @@ static bool step_exit(nxp_batch *batch, const nxp_raw *raw, nxp_procedure *proce
         return true;
     }
     if (top && (above <= 0 || (moved && has_frame(batch, procedure)))) {
-        nxp_batch_pop(batch, NXP_EVENT_ABANDON, raw->time);
+        abandon_top(batch, raw->time);
         return false;
     }
-    if (procedure->timing == NXP_TIMED)
-        nxp_batch_emit_at(batch, NXP_EVENT_ORPHAN, procedure->id, raw->time);
+    if (procedure->timing != NXP_TIMED)
+        return true;
+    nxp_batch_emit_at(batch, NXP_EVENT_ORPHAN, procedure->id, raw->time);
+    if (*abandoned_slot(batch, procedure->id) == call_identity(procedure->id, raw->frame))
+        batch->thread->track.left_stack = true;
     return true;
 }
 

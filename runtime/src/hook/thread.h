@@ -13,6 +13,7 @@
 enum {
     NXP_RING_MIN_SIZE = 16 * NXP_KIB,
     NXP_THREAD_NAME_SIZE = 256,
+    NXP_ABANDONED_CALLS = 8,
     NXP_GAP_REASONS = NXP_GAP_REENTERED + 1,
 };
 
@@ -23,8 +24,9 @@ typedef struct nxp_track {
     uint64_t time;
     uint64_t just_switched;
     uint64_t name_hash;
-    bool left_stack; /* it has run outside its own stack, with no switch that the system knew of */
+    bool left_stack; /* it has run on another stack, with no switch that the system knew of */
     bool told_of_stack;
+    uint64_t abandoned[NXP_ABANDONED_CALLS]; /* some of the latest: see drain/match.c */
 } nxp_track;
 
 /* Whether a ring has pages past its size. The thread resizes only while it has made this NONE. */

@@ -24,15 +24,27 @@ HIDDEN static void coroutine(void)
     }
 }
 
-HIDDEN int main(void)
+KEPT static void resume(void)
 {
-    char *stack = VirtualAlloc(NULL, STACK_SIZE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    switch_stacks(&main_sp, coroutine_sp);
+    TOUCH();
+}
+
+HIDDEN int main(int argc, char **argv)
+{
+    _Alignas(16) char inside[STACK_SIZE];
+    char *stack = RUN_IS("inside")
+                      ? inside
+                      : VirtualAlloc(NULL, STACK_SIZE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
     void **top = (void **)(stack + STACK_SIZE) - 8;
 
     *top = (void *)coroutine;
     coroutine_sp = top - 8;
     REPEAT (3) {
-        switch_stacks(&main_sp, coroutine_sp);
+        if (RUN_IS("inside"))
+            resume();
+        else
+            switch_stacks(&main_sp, coroutine_sp);
         in_main();
     }
     return 0;
