@@ -79,8 +79,9 @@ static void add_notes(annotation *work)
     if (listing->no_source && (work->image.procedure || !listing->no_lines))
         health_add_note(health, "no_source", true, "no source is shown: %s%s", listing->no_source,
                         *work->subject->source_file ? "; --source gives its place" : "");
-    if (listing->stale)
-        health_add_note(health, "newer_source", true, "%s", listing->stale);
+    if (listing->doubt)
+        health_add_note(health, listing->is_likely ? "unchecked_source" : "newer_source",
+                        !listing->is_likely, "%s", listing->doubt);
     if (listing->no_lines)
         health_add_note(health, "no_lines", true, "no line has its heat: %s", listing->no_lines);
     if (listing->total.samples && listing->total.samples < FEW_SAMPLES)

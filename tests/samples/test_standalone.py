@@ -114,6 +114,15 @@ def test_an_edit_between_the_compile_and_the_link_is_noticed(tmp_path, route):
     assert not shows_source(result) and "has changed since the recorded build" in result.stderr
 
 
+@pytest.mark.parametrize("kind", ["dwarf4", "dwarf5"])
+def test_a_source_that_only_its_time_speaks_for_is_shown_with_a_note(tmp_path, kind):
+    recording = Project(tmp_path, kind).record()
+    result = annotate(recording)
+    assert shows_source(result) and ("has no checksum" in result.stderr) == (kind == "dwarf4")
+    tool("nxprof", "html", recording, "-o", "page.html")
+    assert ("has no checksum" in (tmp_path / "page.html").read_text()) == (kind == "dwarf4")
+
+
 def store_key(image):
     guid, age = struct.unpack_from("<16sI", image.read_bytes().partition(b"RSDS")[2])
     return f"{uuid.UUID(bytes_le=guid).hex.upper()}{age:X}"

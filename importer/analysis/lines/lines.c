@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const source_text *text; /* NULL if there is none to show */
     const char *doubt;       /* why it may not be the text that was built, or NULL */
+    bool is_likely;          /* though there is a doubt */
 } found_source;
 
 /* The table and the debug information can spell one folder in two ways. */
@@ -84,11 +85,13 @@ static const char *image_of(const lister *work)
 }
 
 /* Returns false if the import never considered the file. */
-static bool load_digests(lister *work, const char *recorded, string_list *digests)
+static bool load_digests(lister *work, const char *recorded, string_list *digests,
+                         bool *are_checksums)
 {
-    run_query query = query_start(work->input, "SELECT digest_hex FROM nxp_source_digest"
-                                               " WHERE build_id_hex = printf('%016X', :build)"
-                                               " AND source_file = :file");
+    run_query query =
+        query_start(work->input, "SELECT digest_hex, is_checksum FROM nxp_source_digest"
+                                 " WHERE build_id_hex = printf('%016X', :build)"
+                                 " AND source_file = :file");
     bool is_listed = false;
 
     query_bind_integer(&query, ":build", (int64_t)work->build_id);
@@ -98,9 +101,12 @@ static bool load_digests(lister *work, const char *recorded, string_list *digest
 
         if (*digest)
             strings_add(digests, digest);
+        *are_checksums |= query_integer(&query) != 0;
     }
-    if (!digests->count && work->request->debug)
+    if (!digests->count && work->request->debug) {
         checksums_find(&work->request->debug->checksums, recorded, digests);
+        *are_checksums = digests->count > 0;
+    }
     return is_listed;
 }
 
@@ -133,7 +139,7 @@ static void list_candidates(const lister *work, const char *recorded, bool is_ow
 static found_source open_source(lister *work, const char *recorded, bool is_own)
 {
     string_list paths = {0}, digests = {0};
-    bool is_listed = load_digests(work, recorded, &digests);
+    bool are_checksums = false, is_listed = load_digests(work, recorded, &digests, &are_checksums);
     found_source found = {0};
 
     list_candidates(work, recorded, is_own, &paths);
@@ -152,10 +158,16 @@ static found_source open_source(lister *work, const char *recorded, bool is_own)
     else if (first && digests.count)
         found.doubt = kept_format("%s has changed since the recorded build", first->path);
     else if (first)
-        found = (found_source){work->request->source ? first : NULL,
-                               kept_format("%s may be newer than the image that ran, and has no "
-                                           "checksum, so its lines may not match",
-                                           first->path)};
+        found = (found_source){
+            .text = work->request->source ? first : NULL,
+            .doubt = kept_format("%s may be newer than the image that ran, and has no "
+                                 "checksum, so its lines may not match",
+                                 first->path)};
+    found.is_likely = found.text && !found.doubt && !are_checksums;
+    if (found.is_likely)
+        found.doubt = kept_format("%s has no checksum in the debug information; it was older than "
+                                  "the image, but an edit before the link would not show",
+                                  path_name(found.text->path));
     strings_free(&digests);
     strings_free(&paths);
     return found;
@@ -173,7 +185,8 @@ static void list_source(lister *work, heat_span heat)
         work->first_line > 0 ? open_source(work, work->file, true) : (found_source){0};
     const source_text *source = found.text;
 
-    listing->stale = source ? found.doubt : NULL;
+    listing->doubt = source && !source->problem ? found.doubt : NULL;
+    listing->is_likely = found.is_likely;
     if (work->first_line <= 0)
         listing->no_source = "the compiler recorded no line for it";
     else if (!source)

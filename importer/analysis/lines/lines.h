@@ -35,9 +35,10 @@ typedef struct {
     heat_time total;        /* all of the procedure's */
     heat_time unplaced;     /* the part that has no line, or one outside `lines` */
     bool has_lines;         /* debug information placed some of the heat */
+    bool is_likely;         /* in spite of `doubt`, the files' times speak for the text */
     /* Sentences for people, or NULL. */
     const char *no_source; /* why there is no text */
-    const char *stale;     /* that the source which the user gave cannot be checked */
+    const char *doubt;     /* why the text may not be the one that was built */
     const char *no_lines;  /* why its heat has no lines, and what to do */
 } source_listing;
 

@@ -243,5 +243,6 @@ CREATE TABLE nxp_source_digest (
     build_id_hex TEXT NOT NULL, -- The build, as in nxp_sample_module.
     source_file TEXT NOT NULL, -- The file, as in nxp_sample_address.
     digest_hex TEXT NOT NULL, -- MD5, SHA-1 or SHA-256, by its length. Empty if none is known.
+    is_checksum INTEGER NOT NULL, -- 0 unless it is the compiler's: the file was only older than the image.
     PRIMARY KEY (build_id_hex, source_file, digest_hex)
 ) WITHOUT ROWID;

@@ -68,9 +68,9 @@ bool manifest_keep_names(const char *folder, sqlite3 *database, int64_t run_id, 
         {"SELECT build_id_hex, rva, symbol_id, is_part, source_file, source_line, inlined_name,"
          " outer_file, outer_line" RUN_ADDRESSES " WHERE symbol_id IS NOT NULL",
          "INSERT OR IGNORE INTO address VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-        {"SELECT build_id_hex, source_file, digest_hex FROM nxp_source_digest"
+        {"SELECT build_id_hex, source_file, digest_hex, is_checksum FROM nxp_source_digest"
          " WHERE build_id_hex IN (SELECT build_id_hex" RUN_MODULES ")",
-         "INSERT INTO source VALUES (?, ?, ?)"}};
+         "INSERT INTO source VALUES (?, ?, ?, ?)"}};
     trace_store from = {database, .error = error}, to = begin_change(folder, 0, error);
 
     for (size_t i = 0; i < COUNT_OF(copies); i++)

@@ -50,9 +50,9 @@ static void open_source(name_source *source, char *path)
     source->path = path;
     source->kept.failed = !manifest_open(path, &source->kept.database, &source->failure);
     store_script(&source->kept, "BEGIN");
-    FOR_EACH_ROW (row, &source->kept, "SELECT build_id_hex, source_file, digest_hex FROM source",
-                  NULL, 0)
-        store_run_row(source->store, "INSERT OR IGNORE INTO nxp_source_digest VALUES (?, ?, ?)",
+    FOR_EACH_ROW (row, &source->kept,
+                  "SELECT build_id_hex, source_file, digest_hex, is_checksum FROM source", NULL, 0)
+        store_run_row(source->store, "INSERT OR IGNORE INTO nxp_source_digest VALUES (?, ?, ?, ?)",
                       row, NULL, 0);
 }
 

@@ -19,7 +19,8 @@ static void narrow_digests(string_list *digests, const byte_buffer *bytes)
     }
 }
 
-static void find_digests(const char *recorded, const char *image_path, const debug_file *debug,
+/* Returns whether they are the compiler's. */
+static bool find_digests(const char *recorded, const char *image_path, const debug_file *debug,
                          string_list *digests)
 {
     char *home = path_folder(image_path);
@@ -28,6 +29,9 @@ static void find_digests(const char *recorded, const char *image_path, const deb
     file_info source, image;
 
     checksums_find(&debug->checksums, recorded, digests);
+
+    bool are_checksums = digests->count > 0;
+
     if (digests->count != 1)
         source_file_candidates(recorded, (const char *[]){".", home, NULL}, &paths);
     if (paths.count && file_read(paths.items[0], &bytes, IGNORE_ERROR)) {
@@ -44,6 +48,7 @@ static void find_digests(const char *recorded, const char *image_path, const deb
     buffer_free(&bytes);
     strings_free(&paths);
     free(home);
+    return are_checksums;
 }
 
 void sources_store(trace_store *store, const char *build_id, string_list *files,
@@ -59,10 +64,13 @@ void sources_store(trace_store *store, const char *build_id, string_list *files,
                           " AND source_file = ? AND digest_hex <> ''",
                           SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(file))))
             continue;
-        find_digests(file, image_path, debug, &digests);
+
+        bool are_checksums = find_digests(file, image_path, debug, &digests);
+
         for (size_t k = 0; k < digests.count; k++)
-            store_run(store, "INSERT OR IGNORE INTO nxp_source_digest VALUES (?, ?, ?)",
-                      SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(file), SQL_TEXT(digests.items[k])));
+            store_run(store, "INSERT OR IGNORE INTO nxp_source_digest VALUES (?, ?, ?, ?)",
+                      SQL_VALUES(SQL_TEXT(build_id), SQL_TEXT(file), SQL_TEXT(digests.items[k]),
+                                 SQL_INT(are_checksums)));
         strings_free(&digests);
     }
 }

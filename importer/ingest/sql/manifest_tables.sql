@@ -7,4 +7,4 @@ CREATE TABLE symbol (id INTEGER PRIMARY KEY, rva, name, linkage_name, stable_id_
     source_file, source_line);
 CREATE TABLE address (build_id_hex, rva, symbol_id, is_part, source_file, source_line, inlined_name,
     outer_file, outer_line, PRIMARY KEY (build_id_hex, rva)) WITHOUT ROWID;
-CREATE TABLE source (build_id_hex, source_file, digest_hex);
+CREATE TABLE source (build_id_hex, source_file, digest_hex, is_checksum);

@@ -61,7 +61,7 @@ static void write_listing(json_writer *json, const source_listing *listing, bool
 {
     const listed_lines *lines = &listing->lines;
     bool is_whole = with_text && lines->count <= WHOLE_BODY_LINES;
-    const char *note = listing->no_source ? listing->no_source : listing->stale;
+    const char *note = listing->no_source ? listing->no_source : listing->doubt;
 
     page_text(json, "note", note && with_text ? note : "", PAGE_NAME_BYTES);
     json_begin_array(json, "lines");
