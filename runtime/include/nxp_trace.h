@@ -84,7 +84,8 @@ typedef enum nxp_ending_kind {
 /* Something that makes a trace's figures less than whole, other than lost events. */
 typedef enum nxp_notice_kind {
     NXP_NOTICE_DETOURED = 1,     /* others have overwritten a site of procedure `subject` */
-    NXP_NOTICE_STACK_SWITCH = 2, /* thread `subject` ran outside the stack that its TEB names */
+    NXP_NOTICE_STACK_SWITCH = 2, /* thread `subject` switched stacks, and not the TEB's bounds */
+    NXP_NOTICE_EARLY_CALL = 3,   /* procedure `subject` ran before its module's start-up */
 } nxp_notice_kind;
 
 #pragma pack(push, 1)

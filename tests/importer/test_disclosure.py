@@ -62,8 +62,11 @@ def test_an_ending_holds_for_every_trace_of_its_process_alone(db, tmp_path):
 
 def test_a_notice_names_its_procedure_or_its_cause(db):
     trace = Trace().block("+patched 1 -")
-    db.load(trace.notice(1, trace.id_of("patched")).notice(2, 1).notice(99, 0).end())
-    assert db.issues() == {"detoured_procedure": 1, "stack_switch": 1, "unknown_notice": 1}
+    patched = trace.id_of("patched")
+    db.load(trace.notice(1, patched).notice(2, 1).notice(3, patched).notice(99, 0).end())
+    assert db.issues() == {"detoured_procedure": 1, "stack_switch": 1, "early_calls": 1,
+                           "unknown_notice": 1}
+    assert "patched, and perhaps others, ran before" in db.stderr
     assert "patched was patched" in db.stderr and "thread 1001 switched stacks" in db.stderr
 
 

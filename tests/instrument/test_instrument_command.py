@@ -48,6 +48,7 @@ def test_record_instrument_finds_and_leaves_files_as_the_plain_program_does(find
         assert result.stdout.splitlines()[:len(expected)] == expected
         assert texts_in(tmp_path / "hooked") == texts_in(tmp_path / "plain")
         assert ("library.dll: " in result.stderr) == (turn == 1), "the copies are cached"
+        assert "a tail call ends its caller" in result.stderr
         profile = import_traces(tmp_path / f"nxprof-traces/finds_files-{turn}")
         assert profile.value("calls('library_work')") == 7 and profile.value("calls('main')") == 1
     assert program.read_bytes() == finder.read_bytes()

@@ -47,6 +47,12 @@ def test_a_run_that_may_have_done_less_is_no_gain(trace, samples, kind, text, re
         assert text in error and reason in error and "cannot judge" in error
 
 
+def test_calls_before_a_modules_start_up_are_disclosed(tmp_path):
+    found = notes(write_run(tmp_path / "early", work(100).notice(3, 2).ending().end(), None))
+    assert list(found) == ["early_calls"] and "step" in found["early_calls"]["text"]
+    assert found["early_calls"]["level"] == "warning"
+
+
 def test_an_exit_code_must_be_the_baseline_s(whole, tmp_path):
     failed = write_run(tmp_path / "after", work(100).ending("exit", 1).end())
     assert "exit code 1" in nxprof("diff", whole, failed, "--fail-over", "5", status=1).stderr

@@ -4,6 +4,7 @@
 #include "analysis/profile/names.h"
 #include "input/quantity.h"
 #include "input/query.h"
+#include "nxp_image.h"
 #include "support/buffer.h"
 #include "support/path.h"
 
@@ -155,7 +156,9 @@ static void note_issues(const run_input *input, run_health *health)
 static void note_notices(const run_input *input, run_health *health)
 {
     for (run_query query = query_start(input, notices_sql); query_next(&query);) {
-        bool is_detour = strcmp(query_text(&query), "detoured_procedure") == 0;
+        const char *kind = query_text(&query);
+        bool is_detour = strcmp(kind, "detoured_procedure") == 0;
+        bool is_switch = strcmp(kind, "stack_switch") == 0;
         const char *more =
             query_integer(&query) > NOTICES_SHOWN ? "; nxp_import_issue has more" : "";
         const char *details = query_text(&query);
@@ -164,14 +167,34 @@ static void note_notices(const run_input *input, run_health *health)
             health_add_note(health, "detoured", true,
                             "calls of detoured procedures are missing from the counts: %s%s",
                             details, more);
-        else
+        else if (is_switch)
             health_add_note(
                 health, "stack_switch", true,
                 "stacks were switched by hand, so traced callers and times are wrong there: %s%s",
                 details, more);
+        else
+            health_add_note(
+                health, "early_calls", true,
+                "calls from before a module's start-up are missing from the counts: %s%s", details,
+                more);
         health->misses_calls |= is_detour;
-        health->has_switched_stacks |= !is_detour;
+        health->has_switched_stacks |= is_switch;
     }
+}
+
+static void note_hooked_copies(const run_input *input, run_health *health)
+{
+    run_query query =
+        query_start(input, "SELECT 1 FROM nxp_trace t JOIN nxp_procedure p ON p.trace_id = t.id"
+                           " WHERE t.run_id = :run AND t.format_version > 2 AND t.mode <> 'count' "
+                           "AND p.flags & :hooked LIMIT 1");
+
+    query_bind_integer(&query, ":hooked", NXP_PROCEDURE_HOOKED);
+    if (query_next(&query))
+        health_add_note(health, "hooked_tail_calls", false,
+                        "in a hooked copy, a tail call ends its caller, so the callee stands under "
+                        "the caller's caller");
+    query_close(&query);
 }
 
 /* Calls can be absent for reasons other than that none was made. */
@@ -216,6 +239,7 @@ void health_load(const run_input *input, const run_profile *profile, run_health 
     note_issues(input, health);
     note_notices(input, health);
     note_untimed(health, profile);
+    note_hooked_copies(input, health);
     if (!health->calls && !health->open_frames && !profile->has_samples)
         note_no_calls(health, input);
     note_cost(health);

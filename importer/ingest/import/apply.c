@@ -29,9 +29,15 @@ static void add_notice(trace_replay *replay, const nxp_notice_record *notice)
 {
     char *name = NULL;
 
-    if (notice->kind == NXP_NOTICE_DETOURED) {
+    if (notice->kind == NXP_NOTICE_DETOURED || notice->kind == NXP_NOTICE_EARLY_CALL) {
         ledger_find_procedure(&replay->ledger, notice->subject);
         name = store_procedure_name(replay->store, notice->subject);
+    }
+    if (notice->kind == NXP_NOTICE_EARLY_CALL) {
+        issues_add(replay->issues, ISSUE_EARLY_CALLS, ISSUE_NOWHERE,
+                   "%.1000s, and perhaps others, ran before the capture could see its module",
+                   name);
+    } else if (notice->kind == NXP_NOTICE_DETOURED) {
         issues_add(replay->issues, ISSUE_DETOURED, ISSUE_NOWHERE,
                    "%.1000s was patched by other code, such as a hooking library, so its calls may "
                    "be missing",

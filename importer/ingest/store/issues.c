@@ -42,6 +42,10 @@ const issue_description issue_descriptions[ISSUE_KIND_COUNT] = {
     [ISSUE_STACK_SWITCH] =
         {"stack_switch", "thread switched stacks by hand, so its callers and times may be wrong",
          "threads switched stacks by hand, so their callers and times may be wrong", MANY_ROWS},
+    [ISSUE_EARLY_CALLS] = {"early_calls",
+                           "module was called before its start-up, and those calls are missing",
+                           "modules were called before their start-up, and those calls are missing",
+                           MANY_ROWS},
     [ISSUE_UNKNOWN_NOTICE] = {"unknown_notice", "warning from a later runtime was not understood",
                               "warnings from a later runtime were not understood", FEW_ROWS},
 };

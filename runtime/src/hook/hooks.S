@@ -116,7 +116,15 @@ public nxp_hook_v2
     jae nxp_hook_v2
 1:  ret
 
+.Lclosed:
+    cmp qword ptr [rip + nxp_early_site], 0
+    jl 1f
+    mov r11, [rsp]
+    mov [rip + nxp_early_site], r11
+1:  ret
+
 .Lfar_slot:
+    jz .Lclosed
     far_slot .Lfound
 .Lcount_far:
     far_slot .Lcount_found1

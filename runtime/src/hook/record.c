@@ -12,6 +12,7 @@ const _Atomic int64_t nxp_closed_gate = 0;
 const _Atomic int64_t *nxp_gate = &nxp_closed_gate;
 uint32_t nxp_key_bias;
 bool nxp_has_xsave;
+intptr_t nxp_early_site;
 
 /* No event has this word, which would be a site with no key. */
 enum { NO_EVENT = 0 };

@@ -8,6 +8,8 @@
 extern const _Atomic int64_t *nxp_gate;
 extern uint32_t nxp_key_bias;
 extern bool nxp_has_xsave;
+/* The last site that ran before the module's start-up, or 0. The start-up makes it negative. */
+extern intptr_t nxp_early_site;
 
 /* Where nxp_gate points while the module is not part of the process's state. */
 extern const _Atomic int64_t nxp_closed_gate;

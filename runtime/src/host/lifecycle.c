@@ -30,6 +30,7 @@
 #include "modules/state.h"
 #include "observe/etw.h"
 #include "trace/describe.h"
+#include "trace/notices.h"
 #include "trace/open_waits.h"
 #include "trace/output.h"
 #include "trace/state.h"
@@ -102,8 +103,20 @@ static void begin(void)
     nxp_lock_release();
 }
 
+/* An earlier TLS callback, or a DLL that starts first, can call the module before it has joined. */
+static void tell_of_early_calls(intptr_t site)
+{
+    insist_on_lock();
+    if (nxp_trace_state->output.file)
+        nxp_notice_early_call((uint32_t)site + nxp_key_bias);
+    nxp_lock_release();
+}
+
 static bool join(void)
 {
+    intptr_t early_site = nxp_early_site;
+
+    nxp_early_site = -1;
     nxp_seam.recover = nxp_recover;
     nxp_seam.pass = nxp_service_pass;
     self.module.hooks.timing = (const uint8_t *)nxp_hook_v2;
@@ -136,6 +149,8 @@ static bool join(void)
         become_host();
         begin();
     }
+    if (joined && early_site)
+        tell_of_early_calls(early_site);
     if (joined) {
         nxp_service_start(is_program());
         nxp_intercept_join(is_program());

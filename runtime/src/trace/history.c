@@ -80,7 +80,7 @@ static bool lasts(const nxp_envelope *record)
     const nxp_notice_record *notice = (const nxp_notice_record *)(record + 1);
 
     if (record->kind == NXP_RECORD_NOTICE)
-        return notice->kind != NXP_NOTICE_STACK_SWITCH; /* its thread may be gone */
+        return notice->kind == NXP_NOTICE_DETOURED; /* the others tell of their own time */
     return KINDS >> record->kind & 1;
 }
 

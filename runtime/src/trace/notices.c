@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "modules/fold.h"
 #include "modules/patch.h"
+#include "modules/state.h"
 #include "trace/output.h"
 #include "trace/state.h"
 
@@ -37,6 +38,15 @@ void nxp_notice_detours(const nxp_module *module)
                 "whose calls can be missing: %s%s",
                 count, count > 1 ? "s" : "", (const char *)(first->entry + 1),
                 count > 1 ? " and others" : "");
+}
+
+void nxp_notice_early_call(uint32_t key)
+{
+    const nxp_sites *sites = &nxp_modules_state->sites;
+    const nxp_procedure *procedure = nxp_sites_find(sites->slots, sites->mask, key)->procedure;
+
+    if (procedure)
+        write_notice(NXP_NOTICE_EARLY_CALL, procedure->id);
 }
 
 void nxp_notice_stack_switch(nxp_thread *thread)

@@ -9,6 +9,9 @@
 /* Names each procedure that has a site which others have overwritten, once in a trace. */
 void nxp_notice_detours(const nxp_module *module);
 
+/* Names the procedure of a site that ran before its module had joined. */
+void nxp_notice_early_call(uint32_t key);
+
 /* Once in a trace, if the writer has seen the thread off its stack. */
 void nxp_notice_stack_switch(nxp_thread *thread);
 

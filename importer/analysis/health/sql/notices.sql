@@ -5,5 +5,5 @@ SELECT i.issue_kind, sum(i.occurrences),
         WHERE u.run_id = :run AND d.issue_kind = i.issue_kind LIMIT 3))
 FROM nxp_issue_total i
 JOIN nxp_trace t ON t.id = i.trace_id
-WHERE t.run_id = :run AND i.issue_kind IN ('detoured_procedure', 'stack_switch')
+WHERE t.run_id = :run AND i.issue_kind IN ('detoured_procedure', 'stack_switch', 'early_calls')
 GROUP BY i.issue_kind;
