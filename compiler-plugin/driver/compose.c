@@ -3,7 +3,7 @@
 
 #include "support/memory.h"
 #include "support/path.h"
-#include "support/rules.h"
+#include "support/rules/rules.h"
 #include "support/system.h"
 
 #include <string.h>

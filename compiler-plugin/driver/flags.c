@@ -1,9 +1,9 @@
 /* Checks each -profile flag and list file here, so that a mistake is reported once and early. */
 #include "driver/request.h"
 
-#include "support/list_file.h"
 #include "support/memory.h"
-#include "support/rules.h"
+#include "support/rules/list_file.h"
+#include "support/rules/rules.h"
 
 #include <string.h>
 

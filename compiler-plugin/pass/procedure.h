@@ -4,7 +4,7 @@
 
 #include "nxp_image.h"
 #include "pass/ir.h"
-#include "support/rules.h"
+#include "support/rules/rules.h"
 
 /* Marks a function that the pass has dealt with, or made. */
 #define PROCEDURE_SEEN_TAG "nxprof-seen"

@@ -6,7 +6,7 @@
 #include "output/text/views/call_text.h"
 
 #define SUBJECT_HELP                                                                               \
-    INPUT_HELP "\nNAME is a procedure, a zone, or " FRAMES_NAME " for the program's frames."
+    INPUT_HELP "\nNAME is a procedure, a zone, or " LOOP_FRAMES_NAME " for the program's frames."
 
 /* Starts as {0}, and is freed with spread_free. */
 typedef struct {

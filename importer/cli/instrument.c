@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "image/host_path.h"
 #include "support/file.h"
-#include "support/list_file.h"
 #include "support/memory.h"
 #include "support/path.h"
+#include "support/rules/list_file.h"
 
 #include <string.h>
 

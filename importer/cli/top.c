@@ -56,14 +56,13 @@ static bool start(top_session *top, error_info *error)
 static bool has_whole_files(const char *folder)
 {
     string_list names = {0};
-    error_info ignored;
-    bool has = folder_list(folder, &names, &ignored) && names.count > 0;
+    bool has = folder_list(folder, &names, IGNORE_ERROR) && names.count > 0;
 
     for (size_t i = 0; has && i < names.count; i++) {
         char *path = path_join(folder, names.items[i]);
         file_info info;
 
-        has = file_stat(path, &info, &ignored) && info.size > 0;
+        has = file_stat(path, &info, IGNORE_ERROR) && info.size > 0;
         free(path);
     }
     strings_free(&names);

@@ -4,7 +4,7 @@ nxp_library(nxp_import PUBLIC nxp_database nxp_image m)
 # The virtual table again, as an extension for other programs' SQLite. It links none of its own.
 find_package(SQLite3 REQUIRED)
 add_library(nxprof_calls MODULE extension/api.c extension/extension.c
-  calls/scan.c calls/table.c calls/table_names.c calls/table_plan.c calls/unpack.c replay/map.c)
+  calls/scan.c calls/table.c calls/table_names.c calls/table_plan.c calls/unpack.c)
 nxp_strict(nxprof_calls)
 nxp_stage(nxprof_calls lib/nxprof)
 set_target_properties(nxprof_calls PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)

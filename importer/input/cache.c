@@ -42,12 +42,11 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 static uint64_t hash_file(uint64_t hash, const char *path, uint64_t pieces)
 {
     char piece[PIECE_BYTES];
-    error_info ignored = {0};
     file_info info = {0};
     FILE *file = NULL;
 
-    if (file_stat(path, &info, &ignored) && info.is_regular)
-        file_open(path, "rb", &file, &ignored);
+    if (file_stat(path, &info, IGNORE_ERROR) && info.is_regular)
+        file_open(path, "rb", &file, IGNORE_ERROR);
 
     const uint64_t facts[] = {info.size, (uint64_t)info.modified_ns, info.index, file != NULL};
     uint64_t last = info.size > sizeof piece ? info.size - sizeof piece : 0;
@@ -67,10 +66,9 @@ static uint64_t hash_file(uint64_t hash, const char *path, uint64_t pieces)
 static uint64_t hash_contents(const trace_inputs *inputs)
 {
     uint64_t hash = hash_text(schema_fingerprint(), NXP_VERSION);
-    error_info ignored = {0};
     char *program = NULL;
 
-    if (path_of_executable(&program, &ignored))
+    if (path_of_executable(&program, IGNORE_ERROR))
         hash = hash_file(hash, program, 0);
     free(program);
     for (size_t i = 0; i < inputs->files.count; i++)
@@ -91,10 +89,9 @@ static const char *proper_path(const cache_lookup *lookup, const char *path)
 static const char *find_database(const cache_lookup *lookup)
 {
     string_list names = {0};
-    error_info ignored = {0};
     const char *found = NULL;
 
-    folder_list(lookup->folder, &names, &ignored);
+    folder_list(lookup->folder, &names, IGNORE_ERROR);
     for (size_t i = 0; !found && i < names.count; i++) {
         const char *path = kept_path(lookup->folder, names.items[i]);
 
@@ -108,11 +105,10 @@ static const char *find_database(const cache_lookup *lookup)
 
 static sqlite3 *open_database(const char *path)
 {
-    error_info ignored = {0};
     sqlite3 *database = NULL;
 
     if (path)
-        database_open(path, &database, &ignored);
+        database_open(path, &database, IGNORE_ERROR);
     return database;
 }
 
@@ -169,10 +165,9 @@ static bool import_into(cache_lookup *lookup, const char *part)
 
 static void mark_used(const cache_lookup *lookup)
 {
-    error_info ignored = {0};
     FILE *file = NULL;
 
-    if (file_open(lookup->lock_path, "wb", &file, &ignored)) {
+    if (file_open(lookup->lock_path, "wb", &file, IGNORE_ERROR)) {
         fputs(lookup->inputs->path, file);
         fclose(file);
     }
@@ -270,11 +265,10 @@ bool cache_discard(sqlite3 *database)
     const char *folder = kept_take(cache_folder());
     const char *own_folder = kept_take(path_folder(path ? path : ""));
     bool cached = path && *path && folder && file_is_same(folder, own_folder);
-    error_info ignored = {0};
     FILE *file = NULL;
 
     /* Windows will not remove a file that is open, but a changed one is no longer found. */
-    if (cached && !file_remove(path) && file_open(path, "ab", &file, &ignored)) {
+    if (cached && !file_remove(path) && file_open(path, "ab", &file, IGNORE_ERROR)) {
         fputc(0, file);
         fclose(file);
     }

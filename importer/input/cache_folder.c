@@ -64,9 +64,8 @@ static bool is_ours(const char *name)
 void cache_clear_entry(const char *folder, const char *key, const char *kept)
 {
     string_list names = {0};
-    error_info ignored = {0};
 
-    folder_list(folder, &names, &ignored);
+    folder_list(folder, &names, IGNORE_ERROR);
     FOR_EACH_POINTER (const char, name, &names) {
         char *path = path_join(folder, name);
 
@@ -81,9 +80,8 @@ void cache_clear_entry(const char *folder, const char *key, const char *kept)
 static bool remove_entry(const char *folder, const char *key)
 {
     char *path = text_format("%s/%s.lock", folder, key);
-    error_info ignored = {0};
     file_lock *lock = NULL;
-    bool idle = file_lock_acquire(path, false, &lock, &ignored) && lock;
+    bool idle = file_lock_acquire(path, false, &lock, IGNORE_ERROR) && lock;
 
     if (idle) {
         cache_clear_entry(folder, key, NULL);
@@ -98,13 +96,12 @@ static void add_file(cache_entry *entry, const char *folder, const char *name)
 {
     char *path = path_join(folder, name);
     byte_buffer input = {0};
-    error_info ignored = {0};
     file_info info = {0};
 
-    if (file_stat(path, &info, &ignored))
+    if (file_stat(path, &info, IGNORE_ERROR))
         entry->bytes += info.size;
     /* It is empty for a moment at each use. */
-    if (is_lock(name) && file_read(path, &input, &ignored) &&
+    if (is_lock(name) && file_read(path, &input, IGNORE_ERROR) &&
         (input.size == 0 || file_exists(input.data)))
         entry->used_ns = info.modified_ns;
     buffer_free(&input);
@@ -117,10 +114,9 @@ void cache_make_room(const char *folder, uint64_t bytes)
 {
     ARRAY_OF(cache_entry) entries = {0};
     string_list names = {0};
-    error_info ignored = {0};
     uint64_t bound = cache_bound_bytes();
 
-    folder_list(folder, &names, &ignored);
+    folder_list(folder, &names, IGNORE_ERROR);
     FOR_EACH_POINTER (const char, name, &names) {
         if (!is_ours(name))
             continue;

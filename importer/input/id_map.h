@@ -2,7 +2,7 @@
 #ifndef INPUT_ID_MAP_H
 #define INPUT_ID_MAP_H
 
-#include "ingest/replay/map.h"
+#include "support/map.h"
 #include "support/memory.h"
 
 typedef struct {

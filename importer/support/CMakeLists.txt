@@ -1,7 +1,7 @@
 # The host tools' shared library. Link nxp_support and include "support/NAME.h".
 include("${PROJECT_SOURCE_DIR}/cmake/utf8proc.cmake")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c ${NXP_HOST}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c rules/*.c ${NXP_HOST}/*.c)
 add_library(nxp_support STATIC ${sources})
 nxp_strict(nxp_support)
 set_target_properties(nxp_support PROPERTIES

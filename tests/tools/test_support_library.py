@@ -24,7 +24,7 @@ def windows_objects(tmp_path_factory):
     place = tmp_path_factory.mktemp("utf8proc")
     run(*WIN64, "-c", UTF8PROC / "utf8proc.c", cwd=place)
     objects = [place / "utf8proc.o"]
-    for folder in SUPPORT, SUPPORT / "win32":
+    for folder in SUPPORT, SUPPORT / "rules", SUPPORT / "win32":
         place = tmp_path_factory.mktemp(folder.name)
         run(*WIN64, "-c", *folder.glob("*.c"), cwd=place)
         objects += place.glob("*.o")
@@ -54,7 +54,8 @@ def check_no_circle(*files):
 def test_no_circle_on_linux():
     objects = BUILD / "importer/support/CMakeFiles/nxp_support.dir"
     check_no_circle(*(objects / f"{source.relative_to(SUPPORT)}.o"
-                      for source in [*SUPPORT.glob("*.c"), *SUPPORT.glob("posix/*.c")]))
+                      for folder in (".", "rules", "posix")
+                      for source in (SUPPORT / folder).glob("*.c")))
 
 
 def test_no_circle_on_windows(windows_objects):

@@ -4,7 +4,7 @@
 
 #include "analysis/calls/calls.h"
 #include "ingest/calls/scan.h"
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 typedef struct {
     int64_t id, own_fiber;

@@ -5,7 +5,7 @@
 #include "input/quantity.h"
 #include "support/memory.h"
 
-#include "spread_frames.sql.h"
+#include "spread_loop_frames.sql.h"
 #include "spread_thread.sql.h"
 
 #include <string.h>
@@ -30,22 +30,22 @@ static bool check_single_calls(const loaded_run *run, error_info *error)
 bool subject_find(const loaded_run *run, const char *typed, call_subject *subject,
                   error_info *error)
 {
-    bool wants_frames = strcmp(typed, FRAMES_NAME) == 0;
-    bool has_loop_frames = query_has_row(&run->input, spread_frames_sql);
+    bool wants_loop_frames = strcmp(typed, LOOP_FRAMES_NAME) == 0;
+    bool has_loop_frames = query_has_row(&run->input, spread_loop_frames_sql);
 
     *subject = (call_subject){.run = run};
     if (!check_single_calls(run, error))
         return false;
-    if (wants_frames && !has_loop_frames) {
+    if (wants_loop_frames && !has_loop_frames) {
         error_set(error, "%s has no frames", run->input.path);
         return error_hint(error, "call nxp_frame() at the end of each, or name the procedure that "
                                  "runs once a frame");
     }
-    if (wants_frames)
+    if (wants_loop_frames)
         return true;
     if (!lookup_procedure(&run->profile, typed, &subject->procedure, error)) {
         if (has_loop_frames && text_starts_with(typed, "frame"))
-            error_hint(error, "the program's frames go by the name " FRAMES_NAME);
+            error_hint(error, "the program's frames go by the name " LOOP_FRAMES_NAME);
         return false;
     }
     return subject->procedure->has_calls ||
@@ -64,29 +64,29 @@ subject_cursor subject_open(const call_subject *subject, int64_t from_ns, int64_
                           .abandoned = true};
 
     if (!subject->procedure)
-        return (subject_cursor){.frames = query_start(input, spread_frames_sql)};
+        return (subject_cursor){.loop_frames = query_start(input, spread_loop_frames_sql)};
     return (subject_cursor){.calls = calls_open(input, &subject->run->profile, &filter)};
 }
 
 static const subject_call *next_loop_frame(subject_cursor *cursor)
 {
-    run_query *query = &cursor->frames;
-    subject_call *frame = &cursor->call;
+    run_query *query = &cursor->loop_frames;
+    subject_call *call = &cursor->call;
 
     if (!query_next(query))
         return NULL;
-    frame->trace_id = query_integer(query);
-    frame->thread_id = query_integer(query);
-    frame->end_ns = seconds_to_ns(query_number(query));
+    call->trace_id = query_integer(query);
+    call->thread_id = query_integer(query);
+    call->end_ns = seconds_to_ns(query_number(query));
 
     double seconds = query_number(query);
-    frame->is_cut = isnan(seconds);
-    frame->duration_ns = seconds_to_ns(seconds);
-    frame->start_ns = frame->end_ns > frame->duration_ns ? frame->end_ns - frame->duration_ns : 0;
-    frame->self_ns = -1;
-    frame->place = (call_place){NULL, frame->start_ns, frame->trace_id, frame->place.arrival + 1,
-                                query_integer(query)};
-    return frame;
+    call->is_cut = isnan(seconds);
+    call->duration_ns = seconds_to_ns(seconds);
+    call->start_ns = call->end_ns > call->duration_ns ? call->end_ns - call->duration_ns : 0;
+    call->self_ns = -1;
+    call->place = (call_place){NULL, call->start_ns, call->trace_id, call->place.arrival + 1,
+                               query_integer(query)};
+    return call;
 }
 
 const subject_call *subject_next(subject_cursor *cursor)

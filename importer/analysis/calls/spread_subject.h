@@ -4,31 +4,32 @@
 
 #include "analysis/calls/call_numbers.h"
 
-#define FRAMES_NAME "nxp_frame"
+#define LOOP_FRAMES_NAME "nxp_frame"
 
 /* Borrows the run. */
 typedef struct {
     const loaded_run *run;
-    const profile_procedure *procedure; /* NULL for the frames */
+    const profile_procedure *procedure; /* NULL for the loop frames */
 } call_subject;
 
 /* A call or a frame. A frame has no fiber, depth or stack. */
 typedef struct {
     int64_t start_ns, end_ns;
     int64_t duration_ns; /* a call's leaves out stalls, holds and suspensions */
-    int64_t self_ns;     /* -1 for a frame */
+    int64_t self_ns;     /* -1 for a loop frame */
     int64_t trace_id, thread_id, fiber, depth, stack_id;
-    call_place place; /* a frame has its number from the start */
+    call_place place; /* a loop frame has its number from the start */
     bool is_cut;      /* its start or its end is not known, so its duration is a lower bound */
 } subject_call;
 
 typedef struct {
     call_cursor *calls;
-    run_query frames;
+    run_query loop_frames;
     subject_call call;
 } subject_cursor;
 
-/* `typed` is as for lookup_procedure, or FRAMES_NAME. Fails if the run cannot have single calls. */
+/* `typed` is as for lookup_procedure, or LOOP_FRAMES_NAME. Fails if the run cannot have single
+ * calls. */
 bool subject_find(const loaded_run *run, const char *typed, call_subject *subject,
                   error_info *error);
 

@@ -1,7 +1,7 @@
 /* Loads the places, the frames and the sites, and sums them up for each procedure. */
 #include "analysis/profile/profile.h"
 
-#include "ingest/replay/map.h"
+#include "support/map.h"
 #include "support/memory.h"
 
 #include "heap_frames.sql.h"

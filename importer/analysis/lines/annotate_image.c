@@ -142,7 +142,6 @@ static heat_span heat_in_build(heat_span heat, uint64_t build_id)
 static bool add_lines(annotated_image *image, error_info *error)
 {
     source_places places = {0};
-    error_info ignored = {0}; /* the listing says why there are no lines */
 
     if (heat_first_placed(image->heat))
         return true;
@@ -154,8 +153,9 @@ static bool add_lines(annotated_image *image, error_info *error)
     }
     for (size_t i = 0; image->debug.kind >= DEBUG_INSIDE && i < image->heat.count; i++)
         ARRAY_PUSH(&places)->rva = image->heat.items[i].place.rva;
+    /* If this fails, the listing says why there are no lines. */
     if (places.count &&
-        symbolizer_resolve(&image->file, image->path, &image->debug, &places, &ignored)) {
+        symbolizer_resolve(&image->file, image->path, &image->debug, &places, IGNORE_ERROR)) {
         for (size_t i = 0; i < places.count; i++)
             image->heat.items[i].place = places.items[i];
         places.count = 0;

@@ -115,10 +115,10 @@ static bool load_digests(lister *work, const char *recorded, string_list *digest
 static bool is_older_than_build(const lister *work, const char *path, bool is_listed)
 {
     file_info source, image;
-    error_info ignored;
 
-    return image_of(work) && file_stat(path, &source, &ignored) &&
-           file_stat(image_of(work), &image, &ignored) && source.modified_ns <= image.modified_ns &&
+    return image_of(work) && file_stat(path, &source, IGNORE_ERROR) &&
+           file_stat(image_of(work), &image, IGNORE_ERROR) &&
+           source.modified_ns <= image.modified_ns &&
            (work->request->image_path || (!is_listed && source.modified_ns < work->imported_ns));
 }
 

@@ -12,7 +12,7 @@ enum { SLOW, USUAL };
 
 /* A call path beneath the subject. Recursion is folded into the outermost call. */
 typedef struct {
-    const profile_procedure *procedure; /* NULL in node 0 of a frame */
+    const profile_procedure *procedure; /* NULL in node 0 of a loop frame */
     size_t parent, depth;               /* node 0 is the subject; a parent's index is lower */
     double calls[2], own[2], total[2];
     double waited[2];                /* the part of `own` that was in recorded waits */

@@ -27,7 +27,7 @@ typedef struct {
     id_map stack_places; /* by stack id: its place in `stacks` plus one */
     id_map nodes;        /* by stack id and the compared call's: the node plus two, or OUTSIDE */
     id_map children;     /* by node and procedure */
-    id_map *callees;     /* for why_own_ns, one for each compared frame */
+    id_map *callees;     /* for why_own_ns, one for each compared loop frame */
     why_wait_claims *claims; /* one for each compared call */
     ARRAY_OF(int64_t) path;
 } tree_builder;

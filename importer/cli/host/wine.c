@@ -67,12 +67,11 @@ static bool ask(char *program, const char *argument, byte_buffer *answer, error_
 static void add_library_folders(string_list *folders)
 {
     static const char heading[] = "libraries: =";
-    error_info ignored;
     byte_buffer answer = {0};
     char *bin = NULL, *line = NULL;
 
-    if (path_executable_folder(&bin, &ignored) &&
-        ask(path_join(bin, "nxcc"), "-print-search-dirs", &answer, &ignored) && answer.data &&
+    if (path_executable_folder(&bin, IGNORE_ERROR) &&
+        ask(path_join(bin, "nxcc"), "-print-search-dirs", &answer, IGNORE_ERROR) && answer.data &&
         (line = strstr(answer.data, heading))) {
         line[strcspn(line, "\n")] = '\0';
         strings_split(folders, line + strlen(heading), ':');

@@ -48,15 +48,14 @@ static void remove_old_entries(const char *cache)
 {
     ARRAY_OF(cache_use) uses = {0};
     string_list names = {0};
-    error_info ignored = {0};
 
-    folder_list(cache, &names, &ignored);
+    folder_list(cache, &names, IGNORE_ERROR);
     for (size_t i = 0; i < names.count; i++) {
         const char *path = kept_path(cache, names.items[i]);
         file_info info;
 
         if (strspn(names.items[i], "0123456789abcdef") == CACHE_KEY_DIGITS &&
-            file_stat(path, &info, &ignored) && info.is_folder)
+            file_stat(path, &info, IGNORE_ERROR) && info.is_folder)
             *ARRAY_PUSH(&uses) = (cache_use){info.modified_ns, names.items[i]};
     }
     ARRAY_SORT(&uses, latest_first);
@@ -94,11 +93,10 @@ static uint64_t stamp_of(const hooked_run *run, const image_file *image, const d
     const byte_buffer *runtime = &run->tool.runtime.contents;
     uint64_t stamp = nxp_hash(debug->kind, image->contents.data, image->contents.size);
     char *rewriter = NULL;
-    error_info ignored = {0};
     file_info info = {0};
 
-    if (path_of_executable(&rewriter, &ignored))
-        file_stat(rewriter, &info, &ignored);
+    if (path_of_executable(&rewriter, IGNORE_ERROR))
+        file_stat(rewriter, &info, IGNORE_ERROR);
     free(rewriter);
     return nxp_hash(stamp ^ (uint64_t)info.modified_ns, runtime->data, runtime->size);
 }

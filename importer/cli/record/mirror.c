@@ -105,10 +105,9 @@ static bool move(const char *from, const char *to, error_info *error)
 static bool is_newer(const char *path, const char *real)
 {
     file_info own = {0}, other = {0};
-    error_info ignored = {0};
 
-    return file_stat(path, &own, &ignored) &&
-           (!file_stat(real, &other, &ignored) || own.modified_ns > other.modified_ns);
+    return file_stat(path, &own, IGNORE_ERROR) &&
+           (!file_stat(real, &other, IGNORE_ERROR) || own.modified_ns > other.modified_ns);
 }
 
 static void carry_over_level(const folder_mirror *mirror, size_t level, bool links, bool only_newer)

@@ -31,9 +31,8 @@ static void list_files(const recording *record, const char *extension, string_li
 {
     for (size_t i = 0; i < record->places.count; i++) {
         string_list names = {0};
-        error_info ignored;
 
-        folder_list(record->places.items[i], &names, &ignored);
+        folder_list(record->places.items[i], &names, IGNORE_ERROR);
         for (size_t k = 0; k < names.count; k++)
             if (text_ends_with_nocase(names.items[k], extension))
                 strings_add_owned(paths, path_join(record->places.items[i], names.items[k]));

@@ -16,10 +16,9 @@
 static bool is_windows_program(const char *path)
 {
     char magic[2] = {0};
-    error_info ignored;
     FILE *file = NULL;
 
-    if (!file_open(path, "rb", &file, &ignored))
+    if (!file_open(path, "rb", &file, IGNORE_ERROR))
         return false;
     bool found = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "MZ", 2) == 0;
     fclose(file);

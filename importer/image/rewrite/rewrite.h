@@ -8,7 +8,7 @@
 #include "image/debug_file.h"
 #include "image/image.h"
 #include "image/verify.h"
-#include "support/rules.h"
+#include "support/rules/rules.h"
 
 typedef struct {
     const char *path; /* of the original, absolute */

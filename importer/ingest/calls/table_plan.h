@@ -5,7 +5,7 @@
 #define CALLS_TABLE_PLAN_H
 
 #include "ingest/calls/scan.h"
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 /* The id, then call_row's fields, then the hidden columns that v_nxp_calls reads. */
 #define COLUMN_OF(field) (1 + (int)(offsetof(call_row, field) / sizeof(int64_t)))

@@ -5,7 +5,7 @@
 #ifndef HEAP_ACCOUNT_H
 #define HEAP_ACCOUNT_H
 
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 /* Three accounts that never mix: a pool's blocks lie inside those of the other two. */
 typedef enum { ARENA_HEAP, ARENA_POOL, ARENA_VIRTUAL, ARENA_COUNT } heap_arena;

@@ -1,10 +1,10 @@
 /* Walks a directory in order of name. It follows links, and takes what it meets twice only once. */
 #include "ingest/import/inputs.h"
 
-#include "ingest/replay/map.h"
 #include "nxp_hash.h"
 #include "nxp_sample.h"
 #include "support/file.h"
+#include "support/map.h"
 #include "support/memory.h"
 #include "support/path.h"
 

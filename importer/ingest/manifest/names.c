@@ -4,8 +4,8 @@
  * lacks is left for the images. */
 #include "ingest/manifest/manifest.h"
 
-#include "ingest/replay/map.h"
 #include "support/file.h"
+#include "support/map.h"
 #include "support/path.h"
 
 #include <string.h>

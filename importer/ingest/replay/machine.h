@@ -9,7 +9,7 @@
 #define REPLAY_MACHINE_H
 
 #include "ingest/calls/row.h"
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 typedef struct stack_node stack_node;
 typedef struct replay_thread replay_thread;

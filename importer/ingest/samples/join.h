@@ -3,8 +3,8 @@
 #define SAMPLES_JOIN_H
 
 #include "image/debug_file.h"
-#include "ingest/replay/map.h"
 #include "ingest/store/store.h"
+#include "support/map.h"
 
 typedef struct {
     int64_t samples, waiting_samples;

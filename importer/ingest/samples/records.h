@@ -3,9 +3,9 @@
 #define SAMPLES_RECORDS_H
 
 #include "ingest/read/scanner.h"
-#include "ingest/replay/map.h"
 #include "ingest/store/store.h"
 #include "nxp_sample.h"
+#include "support/map.h"
 
 /* More than any name, and than all but the rarest paths. Many rows can repeat one text. */
 enum { SAMPLE_TEXT_BYTES = 4096 };

@@ -3,7 +3,7 @@
  * Calls come as they end, so a row of short calls waits until their caller turns out to be long. */
 #include "output/export/merging.h"
 
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 enum { MOST_SLICES = 500000, FIRST_LIMIT_NS = 100 };
 

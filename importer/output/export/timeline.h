@@ -25,7 +25,7 @@ typedef struct {
 typedef enum { SPAN_WHOLE, SPAN_OPEN, SPAN_INHERITED, SPAN_KINDS } span_kind;
 
 typedef struct {
-    const profile_procedure *procedure; /* NULL for a frame, a mark or merged calls */
+    const profile_procedure *procedure; /* NULL for a loop frame, a mark or merged calls */
     const char *text;                   /* theirs */
     int64_t merged_calls;
     span_kind span;

@@ -35,7 +35,7 @@ void bars_plan(const report_page *page, size_t all, bar_chart *chart)
         chart->procedures.items[page_place_of(page, p)] = make_series(room);
         left -= room;
     }
-    chart->frames = make_series(PAGE_BARS_EACH);
+    chart->loop_frames = make_series(PAGE_BARS_EACH);
     ARRAY_FREE(&listed);
 }
 
@@ -120,7 +120,7 @@ void bars_write(report_page *page, bar_chart *chart)
     for (size_t i = 0; i < chart->procedures.count; i++)
         write_series(&page->json, NULL, &chart->procedures.items[i], (int64_t)i);
     json_end_array(&page->json);
-    write_series(&page->json, "frames", &chart->frames, NOT_LISTED);
+    write_series(&page->json, "frames", &chart->loop_frames, NOT_LISTED);
     page_end_section(page);
 }
 
@@ -129,5 +129,5 @@ void bars_free(bar_chart *chart)
     for (size_t i = 0; i < chart->procedures.count; i++)
         ARRAY_FREE(&chart->procedures.items[i].bars);
     ARRAY_FREE(&chart->procedures);
-    ARRAY_FREE(&chart->frames.bars);
+    ARRAY_FREE(&chart->loop_frames.bars);
 }

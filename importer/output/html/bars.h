@@ -8,7 +8,7 @@
 #include "output/html/page.h"
 
 typedef struct {
-    call_place place; /* of a frame, only the start and the number */
+    call_place place; /* of a loop frame, only the start and the number */
     int64_t duration_ns;
     int64_t excluded_ns; /* between its start and its end, and not in its duration */
     int64_t thread_id, depth;
@@ -28,7 +28,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     ARRAY_OF(bar_series) procedures; /* by place in the page's list */
-    bar_series frames;
+    bar_series loop_frames;
 } bar_chart;
 
 /* Shares out `all` bars among the procedures. */

@@ -48,12 +48,12 @@ size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber)
     return *slot - 1;
 }
 
-void lanes_add_note(lane_table *table, int64_t thread_id)
+void lanes_add_instant(lane_table *table, int64_t thread_id)
 {
     size_t thread = *id_map_at(&table->by_thread, (uint64_t)thread_id);
 
     if (thread)
-        table->lanes.items[thread - 1].has_notes = true;
+        table->lanes.items[thread - 1].has_instants = true;
 }
 
 void lanes_free(lane_table *table)

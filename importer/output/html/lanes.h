@@ -9,7 +9,7 @@
 typedef struct {
     int64_t thread_id;
     const char *label;
-    bool has_notes; /* frames or marks */
+    bool has_instants; /* loop frames or marks */
 } timeline_lane;
 
 /* Starts as {0}. */
@@ -31,7 +31,7 @@ void lanes_load(const report_page *page, lane_table *table);
 /* Adds a lane for a new fiber, while there is room. */
 size_t lanes_look_up(lane_table *table, int64_t thread_id, int64_t fiber);
 /* Keeps a thread's lane in the page even if it has no call. */
-void lanes_add_note(lane_table *table, int64_t thread_id);
+void lanes_add_instant(lane_table *table, int64_t thread_id);
 void lanes_free(lane_table *table);
 
 /* The same as lanes_look_up, and quick for calls in a row on one lane. */

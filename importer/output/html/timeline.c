@@ -3,28 +3,28 @@
 
 #include "input/quantity.h"
 
-#include "timeline_frames.sql.h"
+#include "timeline_loop_frames.sql.h"
 #include "timeline_marks.sql.h"
 
-static void add_frames(timeline *line)
+static void add_loop_frames(timeline *line)
 {
-    run_query query = query_start(&line->page->run->input, timeline_frames_sql);
+    run_query query = query_start(&line->page->run->input, timeline_loop_frames_sql);
 
     while (query_next(&query)) {
-        call_bar frame = {.thread_id = query_integer(&query)};
+        call_bar loop_frame = {.thread_id = query_integer(&query)};
 
-        frame.place.start_ns = seconds_to_ns(query_number(&query));
-        frame.duration_ns = seconds_to_ns(query_number(&query));
-        frame.place.number = query_integer(&query);
-        lanes_add_note(&line->lanes, frame.thread_id);
+        loop_frame.place.start_ns = seconds_to_ns(query_number(&query));
+        loop_frame.duration_ns = seconds_to_ns(query_number(&query));
+        loop_frame.place.number = query_integer(&query);
+        lanes_add_instant(&line->lanes, loop_frame.thread_id);
 
-        call_bar *bar = bars_add(&line->chart.frames, frame.duration_ns);
+        call_bar *bar = bars_add(&line->chart.loop_frames, loop_frame.duration_ns);
         if (bar)
-            *bar = frame;
+            *bar = loop_frame;
     }
-    if (line->chart.frames.each > 1)
+    if (line->chart.loop_frames.each > 1)
         page_note(line->page, "Only the longest of each %s is drawn.",
-                  format_counted(line->chart.frames.each, "frame").text);
+                  format_counted(line->chart.loop_frames.each, "frame").text);
 }
 
 static void write_marks(timeline *line)
@@ -38,7 +38,7 @@ static void write_marks(timeline *line)
     while (query_next(&query)) {
         int64_t thread_id = query_integer(&query);
 
-        lanes_add_note(&line->lanes, thread_id);
+        lanes_add_instant(&line->lanes, thread_id);
         json_begin_array(json, NULL);
         json_integer(json, NULL, thread_id);
         page_time(json, NULL, query_number(&query));
@@ -58,7 +58,7 @@ static void write_lane(timeline *line, size_t index)
     const timeline_lane *lane = &line->lanes.lanes.items[index];
     const zoom_levels *levels = &line->levels;
 
-    if (!lane->has_notes && !spans_count(&levels->whole, index))
+    if (!lane->has_instants && !spans_count(&levels->whole, index))
         return;
     json_begin_object(json, NULL);
     json_text(json, "label", lane->label);
@@ -164,7 +164,7 @@ void page_write_timeline(report_page *page)
         levels_plan(page, (size_t)(part * (double)PAGE_CLOSE_UPS), &line.levels);
         timeline_add_calls(&line);
         bars_number(page, &line.chart);
-        add_frames(&line);
+        add_loop_frames(&line);
     }
     json_begin_object(&page->json, "timeline");
     write_marks(&line);

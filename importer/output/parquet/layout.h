@@ -2,9 +2,9 @@
 #ifndef PARQUET_LAYOUT_H
 #define PARQUET_LAYOUT_H
 
-#include "ingest/replay/map.h"
 #include "output/parquet/writer.h"
 #include "support/buffer.h"
+#include "support/map.h"
 
 typedef struct {
     const char *name;

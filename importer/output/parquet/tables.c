@@ -5,12 +5,12 @@
 #include "analysis/calls/calls.h"
 #include "analysis/profile/untimed.h"
 #include "analysis/waits/schedule.h"
-#include "ingest/replay/map.h"
 #include "input/quantity.h"
 #include "nxp_hash.h"
 #include "output/parquet/writer.h"
 #include "output/text/figures.h"
 #include "support/file.h"
+#include "support/map.h"
 #include "support/memory.h"
 
 #include "parquet_sampled_stacks.sql.h"

@@ -21,7 +21,7 @@ static void print_heading(const call_subject *subject, const call_spread *spread
 {
     const profile_procedure *procedure = subject->procedure;
 
-    style_printf(STYLE_BOLD, "%s", procedure ? calls_short_name(procedure) : FRAMES_NAME);
+    style_printf(STYLE_BOLD, "%s", procedure ? calls_short_name(procedure) : LOOP_FRAMES_NAME);
     printf(": %s", format_counted(spread->calls, subject_noun(subject)).text);
     if (procedure && procedure->is_counted)
         printf(" timed, of %s", format_count(procedure->calls).text);
@@ -42,7 +42,7 @@ static void write_summary(const call_subject *subject, const call_spread *spread
     const profile_procedure *procedure = subject->procedure;
 
     run_write_json(subject->run, json, "run");
-    json_text(json, "name", procedure ? procedure->label : FRAMES_NAME);
+    json_text(json, "name", procedure ? procedure->label : LOOP_FRAMES_NAME);
     json_integer(json, "timed_calls", spread->calls);
     json_integer(json, "untimed_calls",
                  procedure && procedure->is_counted ? procedure->untimed_calls : spread->cut_calls);

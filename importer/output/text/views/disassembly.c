@@ -202,14 +202,12 @@ DEFINE_ORDER(compare_pieces, code_function, COMPARE(a->range.start_rva, b->range
 /* Lines tie the instructions to the heat of the source, so without heat they are left out. */
 static void find_lines(listing *list, const annotated_image *image)
 {
-    error_info ignored = {0};
-
     if (!image->heat.count || image->debug.kind < DEBUG_INSIDE)
         return;
     FOR_EACH (const code_function, piece, &list->pieces)
         for (size_t j = 0; j < piece->instructions.count; j++)
             ARRAY_PUSH(&list->places)->rva = piece->instructions.items[j].rva;
-    if (symbolizer_resolve(&image->file, image->path, &image->debug, &list->places, &ignored))
+    if (symbolizer_resolve(&image->file, image->path, &image->debug, &list->places, IGNORE_ERROR))
         for (size_t i = 0; i < list->places.count; i++)
             list->has_lines |= list->places.items[i].file != NULL;
 }

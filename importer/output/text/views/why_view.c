@@ -134,7 +134,7 @@ static void put_node(sheet *out, const call_explanation *why, const why_node *no
         "%*s", 2 * (int)(node->depth < DEEPEST_INDENT ? node->depth : DEEPEST_INDENT), "");
 
     sheet_integer(out, "depth", (int64_t)node->depth);
-    sheet_text(out, "name", p ? p->label : FRAMES_NAME);
+    sheet_text(out, "name", p ? p->label : LOOP_FRAMES_NAME);
     sheet_name(out, "callee", indent, p ? p->name : "the frame", p ? p->remark : NULL)->style =
         STYLE_CYAN;
     sheet_number(out, "extra", UNIT_CHANGE, why->usual.count ? why_extra(node->total) : NAN);
@@ -232,7 +232,7 @@ static void write_summary(json_writer *json, const call_explanation *why)
 {
     run_write_json(why->subject.run, json, "run");
     json_text(json, "name",
-              why->subject.procedure ? procedure_label(why->subject.procedure) : FRAMES_NAME);
+              why->subject.procedure ? procedure_label(why->subject.procedure) : LOOP_FRAMES_NAME);
     json_integer(json, "call", why->call.place.number);
     json_text(json, "thread", why->thread);
     json_number(json, "start_seconds", ns_to_seconds(why->call.start_ns));

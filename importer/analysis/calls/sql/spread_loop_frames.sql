@@ -1,4 +1,4 @@
--- The frames in the window, on the chosen threads. One whose start is not known has no duration.
+-- The loop frames in the window, on the chosen threads. One whose start is not known has no duration.
 SELECT f.trace_id, f.thread_id, a.offset_seconds + f.end_seconds AS finish, f.seconds,
     f.frame_number
 FROM v_nxp_frames f

@@ -1,5 +1,5 @@
 /* Reads a list as people save it. A stray character would make a pattern silently match nothing. */
-#include "support/list_file.h"
+#include "support/rules/list_file.h"
 
 #include "support/file.h"
 #include "support/memory.h"

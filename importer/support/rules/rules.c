@@ -1,5 +1,5 @@
 /* Parses and applies the filter rules. Knows nothing of LLVM. */
-#include "support/rules.h"
+#include "support/rules/rules.h"
 
 #include "support/glob.h"
 #include "support/memory.h"

@@ -1,6 +1,6 @@
 /* A hash table from 64-bit keys to pointers, which it does not own. It starts as {0}. */
-#ifndef REPLAY_MAP_H
-#define REPLAY_MAP_H
+#ifndef SUPPORT_MAP_H
+#define SUPPORT_MAP_H
 
 #include "support/list.h"
 

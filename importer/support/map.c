@@ -1,5 +1,5 @@
 /* Open addressing with linear probing, at most half full. */
-#include "ingest/replay/map.h"
+#include "support/map.h"
 
 #include "support/memory.h"
 
