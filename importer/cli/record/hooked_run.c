@@ -3,12 +3,15 @@
  *     KEY-N.lock       held throughout a recording; a second one at the same time takes the next N
  *     KEY-N/m/         the mirror
  *     KEY-N/made/NAME  a hash of all that went into the copy NAME
- *     KEY-N/running    is left behind only if nxprof was killed before it could tidy the mirror */
+ *     KEY-N/folder     the path of the program's folder
+ *     KEY-N/links      the mirror's ledger
+ *
+ * A mirror can hold output between recordings, after a kill or from a child that ran on. It is
+ * neither used nor removed until that has gone to the real folder. */
 #include "cli/record/hooked_run.h"
 
 #include "input/cache_folder.h"
 #include "input/input.h"
-#include "support/link.h"
 #include "support/memory.h"
 #include "support/path.h"
 
@@ -29,21 +32,43 @@ static uint64_t hash_text(uint64_t seed, const char *text)
 
 DEFINE_ORDER(latest_first, cache_use, COMPARE(b->used_ns, a->used_ns));
 
+/* As the last recording left it. */
+static void open_mirror(folder_mirror *mirror, const char *entry, const char *real_folder)
+{
+    mirror_free(mirror);
+    mirror_plan(mirror, real_folder, kept_path(entry, "m"));
+    mirror->ledger = kept_path(entry, "links");
+    folder_list(kept_path(entry, "made"), &mirror->own_names, IGNORE_ERROR);
+}
+
+static bool holds_output(const char *entry)
+{
+    folder_mirror mirror = {0};
+    byte_buffer real_folder = {0};
+
+    if (file_read(kept_path(entry, "folder"), &real_folder, IGNORE_ERROR))
+        open_mirror(&mirror, entry, buffer_text(&real_folder));
+
+    bool holds = mirror.ledger && mirror_holds_output(&mirror);
+
+    buffer_free(&real_folder);
+    mirror_free(&mirror);
+    return holds;
+}
+
 static void remove_if_idle(const char *cache, const char *name)
 {
     const char *entry = kept_path(cache, name), *lock_path = kept_format("%s.lock", entry);
-    const char *running = kept_path(entry, "running");
     file_lock *lock = NULL;
 
-    if (file_lock_acquire(lock_path, false, &lock, &(error_info){0}) && lock &&
-        !file_exists(running)) {
+    if (file_lock_acquire(lock_path, false, &lock, IGNORE_ERROR) && lock && !holds_output(entry)) {
         folder_remove(entry);
         file_remove(lock_path);
     }
     file_lock_release(lock);
 }
 
-/* Each use changes an entry's folder, by its file `running`. */
+/* Each use changes an entry's folder, by replacing its ledger. */
 static void remove_old_entries(const char *cache)
 {
     ARRAY_OF(cache_use) uses = {0};
@@ -82,6 +107,11 @@ static bool take_entry(hooked_run *run, const char *real_folder, error_info *err
     for (unsigned number = 1; ok && !run->lock; number++) {
         run->entry = kept_format("%s/%016" PRIx64 "-%u", cache, key, number);
         ok = file_lock_acquire(kept_format("%s.lock", run->entry), false, &run->lock, error);
+        open_mirror(&run->mirror, run->entry, real_folder);
+        if (run->lock && !mirror_carry_over(&run->mirror)) {
+            file_lock_release(run->lock);
+            run->lock = NULL;
+        }
     }
     if (ok)
         remove_old_entries(cache);
@@ -111,11 +141,13 @@ static bool update_copy(hooked_run *run, const char *path, const char *name,
     byte_buffer known = {0};
     bool ok = file_read(stamp_path, &known, &(error_info){0}) && known.size == sizeof stamp &&
               memcmp(known.data, &stamp, sizeof stamp) == 0 && file_exists(copy_path) &&
-              !link_exists(copy_path);
+              !file_is_same(copy_path, path);
 
     if (!ok) {
         file_remove(copy_path); /* it may be a link to the original */
-        ok = instrumenter_write(&run->tool, path, image, &debug, copy_path, error) &&
+        /* The empty stamp keeps the copy from passing for output after a kill. */
+        ok = file_write(stamp_path, "", 0, error) &&
+             instrumenter_write(&run->tool, path, image, &debug, copy_path, error) &&
              file_write(stamp_path, &stamp, sizeof stamp, error);
     }
     buffer_free(&known);
@@ -128,7 +160,6 @@ static bool add_image(hooked_run *run, const char *folder, const char *name, boo
                       error_info *error)
 {
     const char *path = kept_path(folder, name);
-    const char *stamp_path = kept_format("%s/made/%s", run->entry, name);
     image_file image = {0};
     error_info cause = {0};
     bool is_open = image_open(path, &image, &cause);
@@ -137,8 +168,6 @@ static bool add_image(hooked_run *run, const char *folder, const char *name, boo
 
     if (ok && is_plain)
         strings_add(&run->mirror.own_names, name);
-    else
-        file_remove(stamp_path);
     if (!ok && is_program)
         *error = cause;
     else if (!ok)
@@ -147,27 +176,46 @@ static bool add_image(hooked_run *run, const char *folder, const char *name, boo
     return ok || !is_program;
 }
 
-static bool fill_mirror(hooked_run *run, const char *folder, const char *program, error_info *error)
+/* Their names are about to be links. */
+static void remove_other_copies(const hooked_run *run, const char *made)
 {
-    const char *made = kept_path(run->entry, "made"), *running = kept_path(run->entry, "running");
     string_list names = {0};
-    bool ok = folder_make(made, error) && folder_list(made, &run->mirror.own_names, error);
 
-    if (ok && file_exists(running))
-        mirror_carry_over(&run->mirror, true);
-    file_remove(running);
+    folder_list(made, &names, IGNORE_ERROR);
+    FOR_EACH_POINTER (const char, name, &names) {
+        if (strings_contain(&run->mirror.own_names, name))
+            continue;
+        file_remove(kept_path(mirror_folder(&run->mirror), name));
+        file_remove(kept_path(made, name));
+    }
+    strings_free(&names);
+}
+
+/* `*program` is its name, which gets the case that it has on disk. */
+static bool fill_mirror(hooked_run *run, const char *folder, const char **program,
+                        error_info *error)
+{
+    const char *made = kept_path(run->entry, "made");
+    string_list names = {0};
+    bool ok = folder_make(made, error) && folder_make(mirror_folder(&run->mirror), error) &&
+              file_write(kept_path(run->entry, "folder"), folder, strlen(folder), error) &&
+              folder_list(folder, &names, error);
+
+    FOR_EACH_POINTER (const char, name, &names)
+        if (text_equal_nocase(name, *program) && !strings_contain(&names, *program))
+            *program = kept_copy(name);
     strings_free(&run->mirror.own_names);
-    ok = ok && folder_make(mirror_folder(&run->mirror), error) &&
-         add_image(run, folder, program, true, error) && folder_list(folder, &names, error);
+    ok = ok && add_image(run, folder, *program, true, error);
     for (size_t i = 0; ok && i < names.count; i++)
-        if (text_ends_with_nocase(names.items[i], ".dll") && strcmp(names.items[i], program) != 0)
+        if (text_ends_with_nocase(names.items[i], ".dll") && strcmp(names.items[i], *program) != 0)
             ok = add_image(run, folder, names.items[i], false, error);
+    if (ok)
+        remove_other_copies(run, made);
     if (ok && !mirror_link(&run->mirror, error))
         ok = error_hint(error,
                         "put NEXUS_CACHE_DIR on the program's drive, or use `nxprof instrument`");
-    run->is_running = ok && file_write(running, "", 0, error);
     strings_free(&names);
-    return run->is_running;
+    return ok;
 }
 
 bool hooked_run_prepare(hooked_run *run, char **program, error_info *error)
@@ -179,29 +227,29 @@ bool hooked_run_prepare(hooked_run *run, char **program, error_info *error)
                error_misuse(error, "--include, --exclude and --list need --instrument");
 
     const char *typed_folder = kept_take(path_folder(*program));
-    const char *folder = kept_take(path_resolve(typed_folder));
+    const char *folder = kept_take(path_resolve(typed_folder)), *name = path_name(*program);
 
     if (!folder)
         return error_errno(error, "cannot find %s", typed_folder);
-    if (!instrumenter_open(&run->tool, error) || !take_entry(run, folder, error))
-        return false;
-    mirror_plan(&run->mirror, folder, kept_path(run->entry, "m"));
-    if (!fill_mirror(run, folder, path_name(*program), error))
+    if (!instrumenter_open(&run->tool, error) || !take_entry(run, folder, error) ||
+        !fill_mirror(run, folder, &name, error))
         return false;
 
-    const char *copy = kept_path(mirror_folder(&run->mirror), path_name(*program));
+    const char *copy = kept_path(mirror_folder(&run->mirror), name);
 
     free(*program);
     *program = path_for_system(copy);
     return true;
 }
 
-void hooked_run_finish(hooked_run *run)
+void hooked_run_carry_over(const hooked_run *run)
 {
-    if (run->is_running) {
-        mirror_carry_over(&run->mirror, false);
-        file_remove(kept_path(run->entry, "running"));
-    }
+    if (run->is_wanted)
+        mirror_carry_over(&run->mirror);
+}
+
+void hooked_run_free(hooked_run *run)
+{
     mirror_free(&run->mirror);
     file_lock_release(run->lock);
     instrumenter_close(&run->tool);

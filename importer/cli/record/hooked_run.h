@@ -14,7 +14,6 @@ typedef struct {
     const char *entry; /* its folder in the cache */
     file_lock *lock;
     folder_mirror mirror;
-    bool is_running;
 } hooked_run;
 
 #define HOOKED_RUN_OPTIONS(run)                                                                    \
@@ -24,7 +23,8 @@ typedef struct {
 
 /* If it is wanted, replaces `*program`, which it owns, by the path of its copy. */
 bool hooked_run_prepare(hooked_run *run, char **program, error_info *error);
-/* Gives the real folder what the program left in the mirror, and frees the run. */
-void hooked_run_finish(hooked_run *run);
+/* Gives the real folder what the program left in the mirror. */
+void hooked_run_carry_over(const hooked_run *run);
+void hooked_run_free(hooked_run *run);
 
 #endif

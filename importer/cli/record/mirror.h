@@ -13,15 +13,19 @@ typedef struct {
     string_list real_folders, folders; /* from the root down to the program's */
     string_list own_names;             /* in the last: files that stand in for the real ones */
     string_list linked;                /* the paths of the links that were made */
+    const char *ledger; /* a file outside the mirror, in which it lists its hard links */
 } folder_mirror;
 
 /* Only works out the names. `real_folder` is absolute, with no link in it. */
 void mirror_plan(folder_mirror *mirror, const char *real_folder, const char *root);
-/* Makes the folders, and replaces all in them but the own files by fresh links. */
+/* Makes the folders, and replaces all in them but the own files by fresh links. So the mirror must
+ * hold no output. */
 bool mirror_link(folder_mirror *mirror, error_info *error);
-/* Moves what has been created in the mirror, and warns of what it cannot carry over. With
- * `only_newer`, a real file that has been written since stays. */
-void mirror_carry_over(const folder_mirror *mirror, bool only_newer);
+/* Whether a program has created something in it. */
+bool mirror_holds_output(const folder_mirror *mirror);
+/* Moves that to the real folders, but over no file that was written later. Warns of what stays, and
+ * returns whether nothing does. */
+bool mirror_carry_over(const folder_mirror *mirror);
 void mirror_free(folder_mirror *mirror);
 
 static inline const char *mirror_folder(const folder_mirror *mirror)

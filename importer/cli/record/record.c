@@ -83,12 +83,13 @@ static bool print_hotspots(const recording *record, error_info *error)
     return ok;
 }
 
-static bool record_program(recording *record, error_info *error)
+static bool record_program(recording *record, const hooked_run *hooked, error_info *error)
 {
     string_list traces = {0}, samples = {0};
     bool ran = record_run(record, error), ok = ran;
     int exit_code = ran ? record->result.exit_code : 0;
 
+    hooked_run_carry_over(hooked);
     list_files(record, ".nxtrace", &traces);
     list_files(record, NXP_SAMPLE_EXTENSION, &samples);
 
@@ -158,9 +159,10 @@ bool command_record(running_command *command, error_info *error)
     bool ok = command_parse(command, spec, error) && check_numbers(&record, error) &&
               record_find_program(&record, error) && record_check_database(&record, error) &&
               record_choose_source(&record, error) &&
-              hooked_run_prepare(&hooked, &record.program, error) && record_program(&record, error);
+              hooked_run_prepare(&hooked, &record.program, error) &&
+              record_program(&record, &hooked, error);
 
-    hooked_run_finish(&hooked);
+    hooked_run_free(&hooked);
     free(record.folder);
     free(record.program);
     strings_free(&record.imported_folders);
