@@ -180,6 +180,14 @@ static bool open_traces(const input_request *request, run_input *input, error_in
     return false;
 }
 
+/* Each repetition of a recording has a folder of its own. */
+#define UNEVEN_RECORDINGS_SQL                                                                      \
+    "SELECT 1 FROM (SELECT count(DISTINCT rtrim(file_name, replace(replace(file_name, '/', ''), "  \
+    "'\\', ''))) AS folders"                                                                       \
+    " FROM (SELECT repetition, file_name FROM nxp_trace WHERE run_id = :run"                       \
+    " UNION ALL SELECT repetition, file_name FROM nxp_sample_file WHERE run_id = :run)"            \
+    " GROUP BY repetition) GROUP BY NULL HAVING min(folders) < max(folders)"
+
 static void note_sum(run_input *input)
 {
     const char *sql = "SELECT count(*), (" REPEATED_RECORDINGS_SQL ")"
@@ -189,6 +197,10 @@ static void note_sum(run_input *input)
         note_print("the figures of %s are the sum of %" PRId64 " recordings", input->path,
                    query_integer(&query));
         input->has_repeated_recordings |= query_integer(&query) > 0;
+        input->has_uneven_recordings = query_has_row(input, UNEVEN_RECORDINGS_SQL);
+        if (input->has_uneven_recordings)
+            warning_print("they have different counts of --repeat, so figures for one run are too "
+                          "low for some");
     }
 }
 

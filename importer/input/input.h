@@ -59,6 +59,7 @@ typedef struct {
     /* A program was recorded there more than once. A folder then gives its latest recording, and a
      * database's run their sum. */
     bool has_repeated_recordings;
+    bool has_uneven_recordings; /* with different numbers of repetitions */
 } run_input;
 
 bool input_open(const input_request *request, run_input *input, error_info *error);

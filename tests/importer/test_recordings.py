@@ -61,12 +61,13 @@ def test_a_file_that_cannot_be_read_fails_the_command_after_its_result(tmp_path,
     assert result.stdout or places["OUT"].exists()
 
 
-def record(tmp_path, parent, calls, program="job"):
+def record(tmp_path, parent, calls, program="job", *options):
     """Records a script that leaves made-up files, as a program would."""
     made = write(tmp_path / "made", calls, session=calls)
     (tmp_path / program).write_text(f'#!/bin/sh\ncp "{made}"/* "$NEXUS_PROFILE_DIR"\n')
     (tmp_path / program).chmod(0o755)
-    tool("nxprof", "record", "--sample-hz", 0, "-o", tmp_path / parent, tmp_path / program)
+    tool("nxprof", "record", "--sample-hz", 0, "-o", tmp_path / parent, *options,
+         tmp_path / program)
     return tmp_path / parent
 
 

@@ -68,6 +68,25 @@ def test_cheaper_hooks_do_not_excuse_more_work(tmp_path):
     assert verdict(*runs, "-fail-over=10") != "pass"
 
 
+def test_a_busier_first_run_does_not_excuse_more_waiting(tmp_path):
+    before = run(tmp_path / "a", 1000, queued=600)
+    assert verdict(before, run(tmp_path / "b", 1000, waited=500), "-fail-over=10") == "open"
+    assert verdict(before, run(tmp_path / "c", 1000), "-fail-over=10") == "pass"
+    crowded = run(tmp_path / "d", 250, threads=8, queued=780)
+    assert verdict(crowded, run(tmp_path / "e", 250, threads=8, queued=750, waited=30),
+                   "-fail-over=10") == "pass"
+
+
+def test_recordings_with_different_repeats_are_not_judged(tmp_path):
+    for side, repeats in ("before", (2, 2)), ("after", (3, 1)):
+        for program, calls, repeat in zip(("a", "b"), (100, 200), repeats):
+            record(tmp_path, side, calls, program, "--repeat", repeat)
+    gate = "-by=calls", "-fail-over=0"
+    assert "--repeat" not in nxprof("diff", *[tmp_path / "before"] * 2, *gate, status=None).stderr
+    assert "different counts of --repeat, so the gate cannot" in nxprof(
+        "diff", tmp_path / "before", tmp_path / "after", *gate, status=1).stderr
+
+
 def test_what_a_pass_leaves_out_is_told(tmp_path):
     before, spread = run(tmp_path / "a", 1000), run(tmp_path / "b", 200, threads=8)
     assert "+60.0%" in nxprof("diff", before, spread, "-fail-over=10").stderr

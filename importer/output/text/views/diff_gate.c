@@ -56,6 +56,11 @@ static bool check_whole(const loaded_run *run, int measure, error_info *error)
                   run->input.path);
         return error_hint(error, "give the folder of one");
     }
+    if (run->input.has_uneven_recordings) {
+        error_set(error, "%s holds recordings with different counts of --repeat" CANNOT_JUDGE,
+                  run->input.path);
+        return error_hint(error, "give the folder of one, or record them all alike");
+    }
     if (health->misses_calls)
         fault = "misses calls";
     else if (measure_is_heap(measure) && !run->profile.heap.is_whole)

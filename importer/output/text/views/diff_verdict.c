@@ -132,6 +132,32 @@ static double foreign_growth(const run_comparison *comparison)
     return isnan(change_growth(change)) ? 0 : change_growth(change);
 }
 
+/* The part of its elapsed time that this was, where several threads may have shared it. */
+static double foreign_delay(const loaded_run *run)
+{
+    double busy = run->profile.has_samples ? run->profile.running_seconds + foreign_seconds(run)
+                                           : run->health.self_seconds + run->health.stall_seconds;
+
+    return foreign_seconds(run) / fmax(1, busy / run->extent.elapsed_seconds);
+}
+
+/* A slow machine or dear hooks in the first run can hide growth in the second. */
+static bool judge_undelayed(const gate_judge *judge)
+{
+    const run_comparison *comparison = judge->comparison;
+    compared_total own = comparison->elapsed;
+
+    own.change.before +=
+        fmin(change_growth(comparison_means(comparison, foreign_delay(comparison->before),
+                                            foreign_delay(comparison->after))),
+             0);
+    if (change_growth(own.change) <= allowed_growth(judge, &own))
+        return true;
+    fail(judge, &comparison->elapsed,
+         "but the first run lost more to the machine's load or the profiler" CANNOT_JUDGE);
+    return error_hint(judge->error, "record on a quiet machine, or pick a figure with --by");
+}
+
 static bool pass_as_faster(const gate_judge *judge)
 {
     const compared_total *work = &judge->comparison->total;
@@ -166,7 +192,7 @@ static bool judge_both(const gate_judge *judge)
         fail(judge, elapsed, "which the machine's load or the profiler can explain" CANNOT_JUDGE);
         return error_hint(judge->error, "record on a quiet machine, or pick a figure with --by");
     }
-    return judge_alone(judge, work) && judge_alone(judge, elapsed);
+    return judge_alone(judge, work) && judge_alone(judge, elapsed) && judge_undelayed(judge);
 }
 
 /* Running time alone says nothing of procedures that got slower by waiting. */
