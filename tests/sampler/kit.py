@@ -81,6 +81,14 @@ def wait_for_samples(folder, enough):
     wait_for(lambda: any(map(holds, read_folder(folder))), "samples")
 
 
+def capture_for_a_while(running, folder, pauses):
+    """Starts the subject's capture, and stops it once it has samples after that many pauses."""
+    assert running.ask("+")
+    wait_for_samples(folder, lambda file: len(file.pauses) >= pauses and 20 < sum(
+        found.time > file.pauses[-1][1] for found in file.of(RUNNING)))
+    assert running.ask("-")
+
+
 def sample(folder, activity, enough, *arguments, steps=1, program=BIN / "nxctl.exe", **options):
     """Attaches to the subject once it is under way, and ends it when there are enough samples."""
     with subject(activity, **options) as running:

@@ -6,7 +6,7 @@ from harness.capture import import_traces
 from harness.sampling import (EXIT, HELD, PROFILER, RUNNING, SNAPSHOT, Sampler, names_of,
                               read_folder, wait_for, watching)
 from harness.tools import BIN, wine
-from sampler.kit import subject, wait_for_samples
+from sampler.kit import capture_for_a_while, subject, wait_for_samples
 
 FROM_START, LAUNCHED = 1, 4
 
@@ -47,11 +47,9 @@ def test_nothing_is_held_while_paused(tmp_path):
         assert not any(running.ask("?") for _ in range(60))
 
     with watching(tmp_path), profiled(tmp_path, START="paused") as running:
-        for count in 20, 120:
+        for pauses in 1, 2:
             idles()
-            assert running.ask("+")
-            wait_for_samples(tmp_path, count)
-            assert running.ask("-")
+            capture_for_a_while(running, tmp_path, pauses)
             running.works(100)
         idles()
         running.finish()

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,18 @@ def freeze_in_a_hold(sampler, running):
         return False
 
     wait_for(is_caught, "a hold")
+
+
+def freeze_until_released(sampler, running):
+    """The guardian leaves a hold whose resumption has begun, so such a freeze is tried again."""
+    for _ in range(3):
+        freeze_in_a_hold(sampler, running)
+        deadline = time.monotonic() + 10
+        wait_for(lambda: running.ask("?") == 0 or time.monotonic() > deadline, "the release")
+        if running.ask("?") == 0:
+            return
+        sampler.process.send_signal(signal.SIGCONT)
+    pytest.fail("the guardian ended no hold")
 
 
 def guardians(mark):
@@ -63,7 +76,7 @@ def test_a_sampler_that_is_killed_in_a_hold(tmp_path, is_alone):
 def test_a_sampler_that_is_frozen_in_a_hold(tmp_path):
     with subject("busy") as running, Sampler(running.pid, "--output", tmp_path) as sampler:
         wait_for_samples(tmp_path, 5)
-        freeze_in_a_hold(sampler, running)
+        freeze_until_released(sampler, running)
         running.works()
         sampler.process.send_signal(signal.SIGCONT)
         wait_for_samples(tmp_path, len(read_folder(tmp_path)[0].of(RUNNING)) + 100)
@@ -74,7 +87,7 @@ def test_a_sampler_that_is_frozen_in_a_hold(tmp_path):
 def test_what_runs_while_it_is_frozen_in_a_hold_is_missed(tmp_path):
     with subject("busy") as running, Sampler(running.pid, "--output", tmp_path) as sampler:
         wait_for_samples(tmp_path, 5)
-        freeze_in_a_hold(sampler, running)
+        freeze_until_released(sampler, running)
         running.works()
         running.finish()
         sampler.process.send_signal(signal.SIGCONT)

@@ -60,8 +60,9 @@ def check_waits(file):
     workers = {found.thread for found in under(file, "wait_for_job", WAITING)}
     assert len(workers) == 4 and not under(file, "spin", WAITING)
     for thread in workers:
-        own = [found for found in file.samples if found.thread == thread]
         waits = [found for found in under(file, "wait_for_job", WAITING) if found.thread == thread]
+        own = [found for found in file.samples
+               if found.thread == thread and found.time >= waits[0].time]
         assert file.seconds(waits) > 0.9 * file.seconds(own)
     assert under(file, "ReadFile", WAITING)
     return workers

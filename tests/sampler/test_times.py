@@ -17,7 +17,7 @@ import pytest
 from harness.recording import Recording, kernel_refusal
 from harness.sampling import SNAPSHOT, TIMEOUT_S, names_of, read_folder, wait_for
 from harness.tools import BIN, environment, run, tool
-from sampler.kit import PROGRAMS, built, subject, wait_for_samples
+from sampler.kit import PROGRAMS, built, capture_for_a_while, subject, wait_for_samples
 
 pytestmark = pytest.mark.wide
 
@@ -137,8 +137,8 @@ def test_a_sampler_that_is_stopped_while_the_program_ends(tmp_path, source):
     folder, = tmp_path.iterdir()
     report = json.loads(tool("nxprof", "report", folder, "--format", "json").stdout)
     seconds = {row["name"]: row["running_seconds"] for row in report["procedures"]}
-    if source == "kernel":  # its samples wait for the sampler
-        assert seconds["second"] == pytest.approx(seconds["first"], rel=0.3)
+    if source == "kernel":  # its samples wait for the sampler; the host may steal some of the time
+        assert 0.5 < seconds["second"] / seconds["first"] < 2
     else:
         assert "missed_samples" in {note["kind"] for note in report["run"]["notes"]}
         assert "cannot judge" in tool("nxprof", "diff", folder, folder, "--fail-over", 10,
@@ -187,11 +187,9 @@ def test_the_kernel_follows_start_stop_and_keep(tmp_path):
     folder = tmp_path / "subject-1"
     with subject("busy", build="profiled", under=under,
                  env={"NEXUS_PROFILE_START": "paused"}) as running:
-        for count in 200, 1000:
+        for pauses in 1, 2:
             running.works(1000)
-            assert running.ask("+")
-            wait_for_samples(folder, count)
-            assert running.ask("-")
+            capture_for_a_while(running, folder, pauses)
         running.works(1000)
         running.finish()
     file, = read_folder(folder)

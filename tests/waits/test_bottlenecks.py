@@ -24,7 +24,7 @@ def test_the_bottleneck_leads_the_path_and_a_busier_bystander_is_off_it(program,
     path, seconds = as_json("path", recording.folder), Counter()
     for row in path["procedures"]:
         if row["stable_id_hex"]:  # on a loaded machine, Wine's start can take any time
-            seconds[row["name"]] += row["seconds"]
+            seconds[row["name"]] += row["running_seconds"]
     assert seconds.most_common(1)[0][0] == "bottleneck", seconds
     assert "bystander" not in seconds
     assert recording.running("bystander")[0] > recording.running("bottleneck")[0]

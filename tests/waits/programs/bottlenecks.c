@@ -10,6 +10,7 @@ enum { ITEMS = 20, WORKERS = 3 };
 
 static CRITICAL_SECTION lock;
 static HANDLE produced;
+static volatile LONG bystander_calls, light_workers = WORKERS - 1;
 
 static inline __attribute__((always_inline)) void burn(int units)
 {
@@ -42,7 +43,7 @@ KEPT void take_turn(void)
 static DWORD WINAPI stand_by(void *unused)
 {
     (void)unused;
-    for (;;)
+    for (;; InterlockedIncrement(&bystander_calls))
         bystander();
 }
 
@@ -62,10 +63,15 @@ static DWORD WINAPI run_stage(void *number)
 
 static DWORD WINAPI run_share(void *number)
 {
-    if (number == (void *)1)
-        bottleneck(15 * ITEMS);
-    else
+    if (number != (void *)1) {
         light_work(2 * ITEMS);
+        InterlockedDecrement(&light_workers);
+        return 0;
+    }
+    /* It ends last, however the threads are scheduled. */
+    while (light_workers)
+        bottleneck(1);
+    bottleneck(10 * ITEMS);
     return 0;
 }
 
@@ -91,6 +97,8 @@ int main(int argc, char **argv)
     produced = CreateSemaphoreW(NULL, 0, ITEMS, NULL);
     for (int i = 0; i < 2; i++)
         CreateThread(NULL, 0, stand_by, NULL, 0, NULL);
+    while (bystander_calls < 100) /* more work than the bottleneck will have */
+        Sleep(10);
     for (INT_PTR i = 0; i < WORKERS; i++)
         workers[i] = CreateThread(NULL, 0, work, (void *)i, 0, NULL);
     for (int i = 0; i < WORKERS; i++)

@@ -464,7 +464,8 @@ int main(void)
     PLAY(message, NULL);
     play_pipes();
     wait_nothing();
-    wait_process();
+    REPEAT (3) /* a child can end before the wait begins */
+        wait_process();
     REPEAT (8) {
         wait_timeouts();
         wait_timer();
