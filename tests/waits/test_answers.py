@@ -44,6 +44,15 @@ def test_a_pipelines_path_is_its_slow_stage_and_not_a_thread_that_spins_until_jo
     assert (first["name"], first["thread_id"], first["seconds"]) == ("produce", "1002", "0.1")
 
 
+def test_an_apcs_work_is_no_waiting(tmp_path):
+    scene = Scene("main").call("main", "main", 0, 100)
+    scenes.write(tmp_path, scene.wait("main", "main", "sleep", 0, 100, cause="apc"),
+                 lambda samples: samples.wait("main;ntdll.dll!NtDelayExecution", 30)
+                 .run("main;completion", 70))
+    assert path_ms(tmp_path, figure="running_seconds") == {"completion": 70}
+    assert [row["total_seconds"] for row in as_json("waits", tmp_path)["waits"]] == [approx(0.03)]
+
+
 def test_a_convoys_path_is_inside_the_lock_though_more_time_is_outside(tmp_path):
     assert path_ms(scenes.write(tmp_path, scenes.convoy())) == {"inside": 42}
 

@@ -22,6 +22,7 @@ typedef struct {
     run_schedule *schedule;
     pointer_map rows;  /* thread_row, by id */
     pointer_map sites; /* an index of the schedule's, by trace and stack */
+    bool has_apcs;
 } schedule_loader;
 
 static bool is_same_site(const code_site *site, const code_site *other)
@@ -237,7 +238,7 @@ static int64_t read_wait(const schedule_loader *loader, const thread_row *row, r
     return start;
 }
 
-static void load_waits(const schedule_loader *loader)
+static void load_waits(schedule_loader *loader)
 {
     run_query query = query_start(
         &loader->schedule->run->input,
@@ -253,6 +254,7 @@ static void load_waits(const schedule_loader *loader)
         int64_t start = read_wait(loader, row, &query, wait);
 
         wait->cause = (uint8_t)query_integer(&query);
+        loader->has_apcs |= wait->cause == NXP_CAUSE_APC;
 
         int64_t waker_id = query_integer(&query);
 
@@ -336,7 +338,7 @@ void schedule_load(const loaded_run *run, bool with_samples, run_schedule *sched
     }
     map_free(&loader.rows, free);
     map_free(&loader.sites, NULL);
-    if (with_samples && run->profile.has_samples)
+    if ((with_samples || loader.has_apcs) && run->profile.has_samples)
         schedule_load_samples(schedule);
 }
 

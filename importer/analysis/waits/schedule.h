@@ -82,8 +82,8 @@ typedef struct {
     int64_t waits;
 } run_schedule;
 
-/* Without `with_samples` every thread's `samples` stay empty, and only the traces' threads are
- * there. */
+/* Without `with_samples`, the samples and the threads that only they show are there only if a wait
+ * needs them. */
 void schedule_load(const loaded_run *run, bool with_samples, run_schedule *schedule);
 void schedule_free(run_schedule *schedule);
 

@@ -171,6 +171,29 @@ static void order_samples(schedule_thread *thread)
         thread->end_ns = ns_max(thread->end_ns, samples[kept - 1].end_ns);
 }
 
+/* The system runs APCs before it returns from the wait, so that ended where the waiting did. */
+static void leave_out_apcs(schedule_thread *thread)
+{
+    const thread_stretch *next = thread->samples.items;
+    size_t left = thread->samples.count;
+
+    FOR_EACH (thread_wait, wait, &thread->waits) {
+        int64_t waited_until = wait->start_ns;
+
+        if (wait->cause != NXP_CAUSE_APC)
+            continue;
+        for (; left && next->end_ns <= wait->start_ns; left--)
+            next++;
+        if (!left || next->start_ns >= wait->end_ns)
+            continue;
+        for (size_t i = 0; i < left && next[i].start_ns < wait->end_ns; i++)
+            if (next[i].state != STATE_RUNNING && next[i].state != STATE_QUEUED &&
+                next[i].state != STATE_PROFILER)
+                waited_until = next[i].end_ns;
+        wait->wake_ns = wait->end_ns = ns_min(wait->end_ns, waited_until);
+    }
+}
+
 void schedule_load_samples(run_schedule *schedule)
 {
     sample_loader loader = {.schedule = schedule};
@@ -178,8 +201,10 @@ void schedule_load_samples(run_schedule *schedule)
     load_threads(&loader);
     load_frames(&loader);
     load_stretches(&loader);
-    FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads)
+    FOR_EACH_POINTER (schedule_thread, thread, &schedule->threads) {
         order_samples(thread);
+        leave_out_apcs(thread);
+    }
     map_free(&loader.processes, NULL);
     map_free(&loader.threads, free);
     map_free(&loader.frames, free);
