@@ -23,7 +23,7 @@
 #define NXP_LINK_TARGET 8
 
 /* The frame, which changes no register that a callee must keep. */
-#define NXP_THUNK_FRAME_SIZE 248
+#define NXP_THUNK_FRAME_SIZE 488
 #define NXP_THUNK_CALL 80
 
 #endif

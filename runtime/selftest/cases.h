@@ -13,7 +13,7 @@
 #define SELFTEST_CASES(X)                                                                          \
     X(threads) X(last_thread) X(start_up) X(spins_and_waits)                                       \
     X(throws) X(handles_fault) X(jumps) X(fibers)                                                  \
-    X(reloads) X(hands_over) X(fails_to_load)                                                      \
+    X(reloads) X(hands_over) X(fails_to_load) X(sleeps_in_dll)                                     \
     X(exits_busy) X(terminates) X(crashes) X(overflows) X(aborts)                                  \
     X(ends_threads) X(survives_abort) X(throws_uncaught)                                           \
     X(uses_api) X(obeys_nxctl) X(snapshot) X(waits_for_nxctl)                                      \

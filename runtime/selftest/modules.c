@@ -44,6 +44,12 @@ int hands_over(void)
     return 0;
 }
 
+int sleeps_in_dll(void)
+{
+    ((void (*)(void))(void *)GetProcAddress(load(L"first.dll"), "plugin_sleep"))();
+    return 0;
+}
+
 int fails_to_load(void)
 {
     SetEnvironmentVariableW(L"SELFTEST_RAISES", L"1");

@@ -14,6 +14,14 @@ void plugin_work(int calls)
         leaf();
 }
 
+__declspec(dllexport) void plugin_sleep(void);
+
+void plugin_sleep(void)
+{
+    Sleep(20);
+    TOUCH();
+}
+
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)

@@ -95,6 +95,16 @@ def test_a_dll_that_comes_and_goes_in_a_plain_program(tmp_path):
     assert figures(tmp_path / "run", columns=COLUMNS)["plain_make"] == (2, 200, 2, 0)
 
 
+def test_no_allocation_falls_between_two_hosts(tmp_path):
+    toolchain = Toolchain("-O0")
+    shutil.copy(toolchain.image(tmp_path / "plain.dll", [PROGRAMS / "plain.c"], profile=True),
+                tmp_path / "first.dll")
+    blocks = int(capture(tmp_path / "run", toolchain.image(
+        tmp_path / "hand_over.exe", [PROGRAMS / "hand_over.c"], profile=False)))
+    found = figures(tmp_path / "run", "-totals-only", columns="allocations, leaked_bytes")
+    assert found["plain_make"] == (blocks, 0)
+
+
 @pytest.mark.wide
 def test_rusts_allocator(tmp_path):
     recipe = re.search(r"```text\n(rustc .*?)```", (ROOT / "docs/building.md").read_text(), re.S)[1]

@@ -123,6 +123,22 @@ def test_a_programs_own_hook_sees_every_call(meddler, tmp_path):
     assert wakers_of(compare(meddler, tmp_path / "run", "hooks"), "section") == {"wake_section"}
 
 
+def test_a_list_of_handles_may_go_during_the_wait(meddler, tmp_path):
+    compare(meddler, tmp_path / "run", "relists").check_health()
+
+
+@pytest.mark.parametrize("how", ["overfills", "duplicates"])
+def test_tokens_that_no_wait_used_hide_no_later_waker(meddler, tmp_path, how):
+    profile, _ = capture(meddler.profiled, tmp_path / "run", how)
+    assert wakers_of(profile, "semaphore") == {"wake_semaphore"}
+
+
+def test_a_pool_is_not_idle_from_before_the_capture(meddler, tmp_path):
+    profile, _ = capture(meddler.profiled, tmp_path / "run", "pools")
+    assert profile.rows("""select min(w.start_timestamp >= t.start_timestamp) from nxp_wait w
+        join nxp_thread h on h.id = w.thread_id join nxp_trace t on t.id = h.trace_id""") == [(1,)]
+
+
 def test_the_hosting_dll_unloads_beneath_waits(meddler, tmp_path):
     program = shutil.copy(meddler.plain, tmp_path)
     library = "api-ms-win-core-synch-l1-2-0.dll"

@@ -51,6 +51,10 @@ const selftest_case selftest_cases[] = {
      .is_plain = true, .facts = {CALLS("leaf", 3000), WHOLE}},
     {"DLLs", "a DLL whose start-up raises an exception leaves nothing behind", "fails_to_load",
      .is_plain = true, .facts = {CALLS("leaf", 1000), WHOLE}},
+    {"DLLs", "the imports of a DLL that loads later are hooked", "sleeps_in_dll",
+     "NEXUS_PROFILE_WAITS=on",
+     .facts = {{"recorded sleeps", "SELECT count(*) FROM v_nxp_waits WHERE kind = 'sleep'", 1},
+               WHOLE}},
 
     {"exits", "ExitProcess completes the trace, though a thread is busy", "exits_busy",
      .exit_code = 5, .facts = {CALLS("leaf", 10), OPEN("exits_busy"), WHOLE, ENDING("exit")}},

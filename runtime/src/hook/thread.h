@@ -75,6 +75,7 @@ typedef struct nxp_thread {
         uint64_t object;
         uint32_t kind, stack, holder_id;
         uint64_t idle_since, idle_position; /* a pool's thread, after its last callback */
+        uint32_t idle_capture;
     } wait;
     struct nxp_known_stack *last_stack; /* these two are for unwind/known.c */
     uint32_t wrong_guesses;

@@ -82,6 +82,11 @@ static void insist_on_lock(void)
         nxp_output_interrupt();
 }
 
+static void host_imports(void)
+{
+    nxp_intercept_host(is_program());
+}
+
 static void become_host(void)
 {
     nxp_host_state->host = &self.module;
@@ -90,7 +95,6 @@ static void become_host(void)
     nxp_etw_update();
     nxp_lock_release();
     nxp_service_set_host(true);
-    nxp_intercept_host(is_program());
 }
 
 static void begin(void)
@@ -132,6 +136,7 @@ static bool join(void)
         nxp_cost_measure(&self.module.hooks);
 
     nxp_pause pause = nxp_pause_begin();
+    self.module.host_imports = host_imports;
     self.module.become_host = become_host;
     self.module.awaited_at_exit = headers()->OptionalHeader.AddressOfEntryPoint != 0;
     nxp_output_postpone(true);
@@ -203,15 +208,19 @@ static void resign(void)
 static void unload(void)
 {
     bool host = nxp_host_state->host == &self.module;
+    const nxp_module *heir =
+        nxp_modules_state->first == &self.module ? self.module.next : nxp_modules_state->first;
 
-    nxp_intercept_resign(nxp_modules_state->first == &self.module && !self.module.next);
+    if (host && heir)
+        heir->host_imports();
+    nxp_intercept_resign(!heir);
     nxp_output_postpone(true);
     if (host)
         resign();
     insist_on_lock();
     nxp_capture_module_leaving(&self.module);
     /* While another module remains, the capture goes on, and that one takes over as the host. */
-    if (nxp_modules_state->first == &self.module && !self.module.next) {
+    if (!heir) {
         nxp_control_state->resume = nxp_hook_state->gate != 0;
         nxp_capture_stop(NXP_END_UNLOAD);
     }
@@ -221,8 +230,8 @@ static void unload(void)
     nxp_module_remove(&self.module);
     nxp_capture_update_sites();
     nxp_lock_release();
-    if (host && nxp_modules_state->first)
-        nxp_modules_state->first->become_host();
+    if (host && heir)
+        heir->become_host();
     nxp_output_postpone(false);
 }
 

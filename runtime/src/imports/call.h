@@ -16,7 +16,7 @@ typedef struct nxp_call {
     uint64_t result;       /* for `after`, which may change it */
     const struct nxp_link *link;
     uintptr_t rbp;
-    uint64_t notes[10]; /* from `before` to `after`, which another module's code may run */
+    uint64_t notes[40]; /* from `before` to `after`, which another module's code may run */
 } nxp_call;
 
 /* What a thunk does by itself, so that the common case reaches no hook. */

@@ -162,8 +162,12 @@ void nxp_imports_resign(void)
         board->before = NULL;
         board->after = NULL;
     }
-    /* Pairs with the locked increment in thunks.S: a thread sees no hook, or we see the thread. */
-    for (uint64_t start = GetTickCount64();
-         board->inside && GetTickCount64() - start < PATIENCE_MS;)
-        Sleep(1);
+    /* Pairs with the locked increment in thunks.S: a thread sees no hook of ours, or we see the
+     * thread. Each count empties while the callers of the next host join the other. */
+    uint64_t start = GetTickCount64();
+    for (int i = 0; i < 2; i++) {
+        for (uint32_t turn = atomic_fetch_xor(&board->turn, 1);
+             board->inside[turn] && GetTickCount64() - start < PATIENCE_MS;)
+            Sleep(1);
+    }
 }

@@ -10,6 +10,7 @@ SAME_PLACE(nxp_switchboard, gate, NXP_BOARD_GATE);
 SAME_PLACE(nxp_switchboard, before, NXP_BOARD_BEFORE);
 SAME_PLACE(nxp_switchboard, after, NXP_BOARD_AFTER);
 SAME_PLACE(nxp_switchboard, permanent, NXP_BOARD_PERMANENT);
+SAME_PLACE(nxp_switchboard, turn, NXP_BOARD_TURN);
 SAME_PLACE(nxp_switchboard, inside, NXP_BOARD_INSIDE);
 SAME_PLACE(nxp_switchboard, awaited, NXP_BOARD_AWAITED);
 SAME_PLACE(nxp_call, result, NXP_CALL_RESULT);

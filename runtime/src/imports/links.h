@@ -22,8 +22,9 @@ typedef struct nxp_switchboard {
     bool (*_Atomic before)(nxp_call *call);
     void (*_Atomic after)(nxp_call *call);
     _Atomic bool permanent; /* those two are the program's own, and it never unloads */
+    _Atomic uint32_t turn;  /* which of the two counts a thread now joins */
     _Atomic uint32_t link_count;
-    _Alignas(64) _Atomic uint32_t inside; /* the threads in them, unless they are permanent */
+    _Alignas(64) _Atomic uint32_t inside[2]; /* the threads in them, unless they are permanent */
     _Alignas(64) _Atomic uint32_t awaited[1 << NXP_AWAITED_BITS];
 } nxp_switchboard;
 

@@ -8,6 +8,7 @@
 #define BOARD(field) [rip + .Lstart + NXP_BOARD + field]
 #define CALL(offset) [rsp + NXP_THUNK_CALL + offset]
 #define LAST_ERROR [rsp + 64]
+#define TURN [rsp + 68]
 #define WANTS_AFTER [rsp + 72]
 #define TEB_LAST_ERROR gs:[0x68]
 
@@ -32,12 +33,17 @@
     je 2f
     call qword ptr BOARD(\function)
     jmp 4f
-2:  lock inc dword ptr BOARD(NXP_BOARD_INSIDE)
+2:  mov edx, BOARD(NXP_BOARD_TURN)
+    mov TURN, edx
+    lea r11, BOARD(NXP_BOARD_INSIDE)
+    lock inc dword ptr [r11 + rdx * 4]
     mov rax, BOARD(\function)
     test rax, rax
     jz 3f
     call rax
-3:  lock dec dword ptr BOARD(NXP_BOARD_INSIDE)
+3:  mov edx, TURN
+    lea r11, BOARD(NXP_BOARD_INSIDE)
+    lock dec dword ptr [r11 + rdx * 4]
 4:  mov ecx, LAST_ERROR
     mov TEB_LAST_ERROR, ecx
 .endm

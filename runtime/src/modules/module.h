@@ -60,6 +60,7 @@ typedef struct nxp_module {
     uint32_t size;
     nxp_hooks hooks;
     _Atomic uint64_t *tail_depth; /* its NXP_TAIL_DEPTH_SYMBOL: see layout.h */
+    void (*host_imports)(void);   /* comes first, so that no call falls between two hosts */
     void (*become_host)(void);
     char *path;
     size_t path_size;

@@ -1,10 +1,20 @@
 #include "waits/handles.h"
 
+#include "base/clock.h"
 #include "base/state.h"
 #include "waits/signals.h"
 #include "waits/state.h"
 
 #include <winternl.h>
+
+/* Under strict checks of handles, a query of a closed one raises an exception. */
+static bool ask(nxp_query query, uint64_t handle, int what, void *answer, ULONG size)
+{
+    const nxp_signal_log *log = nxp_signals_of(handle);
+
+    return query && !(log->closed == handle && log->waiters > 0) &&
+           query((HANDLE)handle, what, answer, size, NULL) == 0;
+}
 
 nxp_wait_kind nxp_handle_kind(uint64_t handle)
 {
@@ -20,9 +30,7 @@ nxp_wait_kind nxp_handle_kind(uint64_t handle)
         uint8_t rest[256];
     } type;
 
-    if (!nxp_waits_state->query_object ||
-        nxp_waits_state->query_object((HANDLE)handle, ObjectTypeInformation, &type, sizeof type,
-                                      NULL) != 0)
+    if (!ask(nxp_waits_state->query_object, handle, ObjectTypeInformation, &type, sizeof type))
         return NXP_WAIT_HANDLE;
     for (size_t i = 0; i < NXP_LENGTH(types); i++) {
         if (CompareStringOrdinal(type.name.Buffer, type.name.Length / 2, types[i].name, -1,
@@ -45,19 +53,66 @@ bool nxp_handle_is_manual_event(uint64_t handle)
 
     if ((answer & ~1ULL) == key)
         return answer & 1;
-    if (nxp_waits_state->query_event)
-        nxp_waits_state->query_event((HANDLE)handle, 0, &event, sizeof event, NULL);
-    *kept = key | !event.resets_itself;
+    ask(nxp_waits_state->query_event, handle, 0, &event, sizeof event);
+    if (nxp_signals_of(handle)->closed != handle)
+        *kept = key | !event.resets_itself;
     return !event.resets_itself;
 }
 
-void nxp_handle_forget(uint64_t handle)
+/* At least so many had been released by `before`. A signal from after `start` can hold the tokens
+ * of calls that are still under way, so it counts once. */
+static uint64_t logged_tokens(uint64_t handle, uint64_t start, uint64_t before)
+{
+    nxp_signal signals[NXP_LOG_LENGTH];
+    uint64_t backlog = nxp_signals_of(handle)->backlog;
+    uint64_t tokens = backlog >> 32 == handle ? (uint32_t)backlog : 0;
+
+    for (size_t i = nxp_signals_read(handle, signals); i-- > 0;) {
+        if (signals[i].done < before)
+            tokens += signals[i].done < start ? signals[i].state.tokens : 1;
+    }
+    return tokens;
+}
+
+/* With no rival, each token that was released is still in the semaphore, but for the caller's. */
+void nxp_handle_drop_surplus(uint64_t handle, uint64_t start)
+{
+    nxp_signal_log *log = nxp_signals_of(handle);
+    nxp_signal signals[NXP_LOG_LENGTH];
+    uint64_t now = nxp_clock_now();
+    struct {
+        LONG count, most;
+    } semaphore;
+
+    if (log->waiters > 1 || !logged_tokens(handle, start, start) ||
+        !ask(nxp_waits_state->query_semaphore, handle, 0, &semaphore, sizeof semaphore) ||
+        log->waiters > 1)
+        return;
+
+    int64_t surplus = (int64_t)logged_tokens(handle, start, now) - 1 - semaphore.count;
+
+    while (surplus > 0 && nxp_signals_take_backlog(handle))
+        surplus--;
+    for (size_t i = 0, count = nxp_signals_read(handle, signals); i < count && surplus > 0; i++) {
+        if (signals[i].done < start)
+            nxp_signal_take(&signals[i], (uint16_t)nxp_min((uint64_t)surplus, NXP_MOST_TOKENS), 0);
+        surplus -= signals[i].state.tokens;
+    }
+}
+
+/* A thread may signal an object and close it before the woken one has run. */
+void nxp_handle_closing(uint64_t handle)
 {
     nxp_signal_log *log = nxp_signals_of(handle);
 
     if (log->event_type >> 32 == (uint32_t)handle)
         log->event_type = 0;
+    if (log->waiters > 0) {
+        log->closed = handle;
+        nxp_signals_take(handle, 0, NXP_SIGNAL_FLEETING);
+        return;
+    }
+    nxp_signals_take(handle, NXP_MOST_TOKENS, 0);
     if (log->backlog >> 32 == handle)
         log->backlog = 0;
-    nxp_signals_take(handle, NXP_MOST_TOKENS, 0);
 }

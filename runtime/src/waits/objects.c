@@ -13,7 +13,7 @@
 typedef enum wait_form { ONE, SEVERAL, WITH_MESSAGES, WITH_MESSAGES_EX, AFTER_SIGNAL } wait_form;
 
 typedef struct request {
-    const uint64_t *handles;
+    const uint64_t *handles; /* only for before the wait: see handle_at */
     DWORD count;
     DWORD timeout_ms;
     bool wants_all;
@@ -34,6 +34,11 @@ static request request_of(const nxp_call *call)
     default:
         return (request){list, (DWORD)given[0], (DWORD)given[3], (BOOL)given[2]};
     }
+}
+
+static uint64_t handle_at(const nxp_call *call, DWORD index)
+{
+    return (uint64_t)((const nxp_wait *)call->notes)->handles[index];
 }
 
 static bool takes_messages(const nxp_call *call)
@@ -89,6 +94,8 @@ static nxp_waker waker_of(uint64_t handle, nxp_span span)
         return nxp_waker_of_lock(handle, span, true);
     if ((kind == NXP_WAIT_EVENT || kind == NXP_WAIT_IO) && nxp_handle_is_manual_event(handle))
         nxp_signals_take(handle, 0, NXP_SIGNAL_ALL);
+    if (kind == NXP_WAIT_SEMAPHORE && nxp_span_lasts(span, NXP_BRIEF_NS))
+        nxp_handle_drop_surplus(handle, span.start);
 
     nxp_waker waker = nxp_waker_of_signal(handle, span, nxp_wait_has_rivals(handle));
     return waker.verdict == NXP_VERDICT_UNSEEN && nxp_span_lasts(span, NXP_BRIEF_NS)
@@ -97,13 +104,13 @@ static nxp_waker waker_of(uint64_t handle, nxp_span span)
 }
 
 /* The last signal ends a wait for all objects, so each must be explained, and have a time. */
-static nxp_waker waker_of_all(request asked, nxp_wait *wait)
+static nxp_waker waker_of_all(const nxp_call *call, request asked, nxp_wait *wait)
 {
     nxp_waker last = {.verdict = NXP_VERDICT_READY};
     bool is_clear = true;
 
     for (DWORD i = 0; i < asked.count; i++) {
-        nxp_waker one = waker_of(asked.handles[i], wait->span);
+        nxp_waker one = waker_of(handle_at(call, i), wait->span);
 
         if (one.verdict == NXP_VERDICT_READY)
             continue;
@@ -111,7 +118,7 @@ static nxp_waker waker_of_all(request asked, nxp_wait *wait)
                     (last.verdict == NXP_VERDICT_READY || one.cause == last.cause);
         if (one.time >= last.time) {
             last = one;
-            wait->object = asked.handles[i];
+            wait->object = handle_at(call, i);
         }
     }
     return is_clear ? last : (nxp_waker){.verdict = NXP_VERDICT_UNCLEAR};
@@ -136,9 +143,9 @@ static void explain(const nxp_call *call, request asked, nxp_wait *wait)
     if (index >= asked.count) {
         waker.cause = cause_of_result(call, asked.count);
     } else if (asked.wants_all && asked.count > 1) {
-        waker = waker_of_all(asked, wait);
+        waker = waker_of_all(call, asked, wait);
     } else {
-        wait->object = asked.handles[index];
+        wait->object = handle_at(call, index);
         waker = waker_of(wait->object, wait->span);
     }
     if (!asked.timeout_ms || (waker.cause == NXP_CAUSE_FAILED && asked.count == 1))
@@ -155,11 +162,13 @@ static bool before_wait(nxp_call *call)
 
     if (asked.count > MAXIMUM_WAIT_OBJECTS || (asked.count && !asked.handles))
         return false;
-    for (DWORD i = 0; i < asked.count; i++)
-        nxp_wait_join(asked.handles[i]);
+    for (DWORD i = 0; i < asked.count; i++) {
+        nxp_wait_of(call)->handles[i] = (int32_t)asked.handles[i];
+        nxp_wait_join(handle_at(call, i));
+    }
     if (asked.timeout_ms)
         nxp_wait_begin(call, asked.count == 1 ? NXP_WAIT_HANDLE : NXP_WAIT_SEVERAL,
-                       asked.count ? asked.handles[0] : 0, 0);
+                       asked.count ? handle_at(call, 0) : 0, 0);
     return true;
 }
 
@@ -173,7 +182,7 @@ static void after_wait(nxp_call *call)
     if (wait)
         explain(call, asked, wait);
     for (DWORD i = 0; i < asked.count; i++)
-        nxp_wait_leave(asked.handles[i]);
+        nxp_wait_leave(handle_at(call, i));
 }
 
 static bool before_signal_and_wait(nxp_call *call)
@@ -210,13 +219,9 @@ static bool before_release_mutex(nxp_call *call)
     return nxp_wait_signal(call, NXP_WAIT_MUTEX, call->arguments[0], 1, NXP_SIGNAL_RELEASE);
 }
 
-/* A thread may signal an object and close it before the woken one has run. */
 static bool before_close(nxp_call *call)
 {
-    if (nxp_signals_of(call->arguments[0])->waiters > 0)
-        nxp_signals_take(call->arguments[0], 0, NXP_SIGNAL_FLEETING);
-    else
-        nxp_handle_forget(call->arguments[0]);
+    nxp_handle_closing(call->arguments[0]);
     return false;
 }
 

@@ -3,6 +3,7 @@
  * A pool's threads wait inside ntdll, where no hook sees them. So each callback is given a thunk,
  * and the time since the thread's last one is its wait, which the submitter ended. */
 #include "base/clock.h"
+#include "base/state.h"
 #include "hook/emit.h"
 #include "imports/hooks.h"
 #include "imports/links.h"
@@ -37,7 +38,8 @@ static bool before_callback(nxp_call *call)
     nxp_waker waker = nxp_waker_of_signal(
         object, (nxp_span){nxp_signals_of(object)->lost_until, wait.span.end}, true);
 
-    if (thread && thread->wait.idle_position == thread->position)
+    if (thread && thread->wait.idle_position == thread->position &&
+        thread->wait.idle_capture == nxp_base_state->beacon->capture)
         wait.span.start = thread->wait.idle_since;
     if (!wait.span.start)
         wait.span.start = waker.time;
@@ -57,6 +59,7 @@ static void after_callback(nxp_call *call)
         return;
     thread->wait.idle_since = nxp_clock_now();
     thread->wait.idle_position = thread->position;
+    thread->wait.idle_capture = nxp_base_state->beacon->capture;
     if (nxp_call_detail(call) == OF_WORK)
         nxp_wait_signal_now(NXP_WAIT_POOL_CALLBACKS, NXP_OBJECT_WORK_END | call->arguments[2],
                             nxp_define(NXP_DEFINITION_STACK, &frame, sizeof frame),

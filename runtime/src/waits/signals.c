@@ -105,7 +105,7 @@ uint64_t nxp_signal_add(nxp_signal *signal)
     return (uint64_t)number + 1;
 }
 
-bool nxp_signal_merge(const nxp_signal *signal)
+uint64_t nxp_signal_merge(const nxp_signal *signal)
 {
     nxp_signal_log *log = nxp_signals_of(signal->object);
     nxp_signal old;
@@ -117,9 +117,15 @@ bool nxp_signal_merge(const nxp_signal *signal)
             continue;
         nxp_signal_state more = old.state;
         more.tokens = (uint16_t)nxp_min(more.tokens + signal->state.tokens, NXP_MOST_TOKENS);
-        return change(place, old.state, more);
+        return change(place, old.state, more) ? (uint64_t)more.number + 1 : 0;
     }
-    return false;
+    return 0;
+}
+
+void nxp_signal_unmerge(uint64_t object, uint64_t ticket, uint16_t tokens)
+{
+    nxp_signal_take(&(nxp_signal){.object = object, .state.number = (uint32_t)(ticket - 1)}, tokens,
+                    0);
 }
 
 void nxp_signal_finish(uint64_t object, uint64_t ticket, bool succeeded)
@@ -130,8 +136,9 @@ void nxp_signal_finish(uint64_t object, uint64_t ticket, bool succeeded)
 
     if (!ticket || state_of(place).number != signal.state.number)
         return;
-    __atomic_store_n(&place->done, now, __ATOMIC_RELAXED);
-    if (!succeeded)
+    if (succeeded)
+        __atomic_store_n(&place->done, now, __ATOMIC_RELAXED);
+    else
         nxp_signal_take(&signal, NXP_MOST_TOKENS, 0);
 }
 

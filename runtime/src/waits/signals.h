@@ -51,6 +51,7 @@ typedef struct nxp_signal_log {
     _Atomic uint64_t lost_until; /* signals with tokens were overwritten, the last done by then */
     _Atomic uint64_t backlog;    /* a semaphore's handle << 32, and its overwritten tokens */
     _Atomic uint64_t event_type; /* see handles.c */
+    _Atomic uint64_t closed;     /* a handle that was closed since the last wait began, or 0 */
     nxp_signal signals[NXP_LOG_LENGTH];
 } nxp_signal_log;
 
@@ -63,11 +64,15 @@ nxp_signal_log *nxp_signals_of(uint64_t object);
 uint64_t nxp_signal_add(nxp_signal *signal);
 
 /* Adds the tokens to an equal signal since which no wait has begun, if there is one. So a flood of
- * signals does not push out the one that woke a thread that has yet to run. */
-bool nxp_signal_merge(const nxp_signal *signal);
+ * signals does not push out the one that woke a thread that has yet to run. Returns that
+ * signal's ticket, or 0. */
+uint64_t nxp_signal_merge(const nxp_signal *signal);
 
 /* The call has returned. If it failed, the signal is taken back. */
 void nxp_signal_finish(uint64_t object, uint64_t ticket, bool succeeded);
+
+/* Likewise for a call that was merged, and failed. */
+void nxp_signal_unmerge(uint64_t object, uint64_t ticket, uint16_t tokens);
 
 /* Copies the object's signals that have tokens, oldest first, and returns how many there are. */
 size_t nxp_signals_read(uint64_t object, nxp_signal signals[NXP_LOG_LENGTH]);

@@ -4,13 +4,14 @@
 
 #include "base/base.h"
 
-/* NtQueryObject and NtQueryEvent. */
+/* NtQueryObject, NtQueryEvent and NtQuerySemaphore. */
 typedef LONG(NTAPI *nxp_query)(HANDLE handle, int what, void *answer, ULONG size, ULONG *needed);
 
 struct nxp_waits_state {
     struct nxp_signal_log *logs; /* NULL unless waits are recorded; never freed */
-    nxp_query query_object;      /* these two can be NULL */
+    nxp_query query_object;      /* these three can be NULL */
     nxp_query query_event;
+    nxp_query query_semaphore;
 };
 
 extern struct nxp_waits_state *nxp_waits_state;

@@ -103,6 +103,8 @@ void nxp_wait_join(uint64_t object)
     nxp_signal_log *log = nxp_signals_of(object);
 
     log->waiters++;
+    if (log->closed == object)
+        log->closed = 0;
     atomic_store_explicit(&log->last_start, nxp_clock_now(), memory_order_relaxed);
 }
 
@@ -130,9 +132,12 @@ bool nxp_wait_signal(nxp_call *call, nxp_wait_kind kind, uint64_t object, uint32
     };
     bool has_known_waiters = kind != NXP_WAIT_PORT && kind != NXP_WAIT_POOL_IDLE;
 
-    if (!(flags & NXP_SIGNAL_RELEASE) && has_known_waiters && nxp_signal_merge(&signal))
-        return false;
     notes->object = object;
+    notes->ticket =
+        !(flags & NXP_SIGNAL_RELEASE) && has_known_waiters ? nxp_signal_merge(&signal) : 0;
+    notes->merged = notes->ticket ? signal.state.tokens : 0;
+    if (notes->merged)
+        return kind == NXP_WAIT_SEMAPHORE; /* whose release fails when it is full */
     notes->ticket = nxp_signal_add(&signal);
     return true;
 }
@@ -144,7 +149,12 @@ void nxp_wait_signalled(nxp_call *call)
 
 void nxp_wait_signalled_if_true(nxp_call *call)
 {
-    nxp_signal_finish(nxp_wait_of(call)->object, nxp_wait_of(call)->ticket, (BOOL)call->result);
+    const nxp_wait *notes = nxp_wait_of(call);
+
+    if (!notes->merged)
+        nxp_signal_finish(notes->object, notes->ticket, (BOOL)call->result);
+    else if (!(BOOL)call->result)
+        nxp_signal_unmerge(notes->object, notes->ticket, (uint16_t)notes->merged);
 }
 
 void nxp_wait_signal_now(nxp_wait_kind kind, uint64_t object, uint32_t stack, uint16_t flags)

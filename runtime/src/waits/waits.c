@@ -10,6 +10,7 @@ bool nxp_waits_init(void)
 {
     nxp_waits_state->query_object = nxp_system_function(L"ntdll.dll", "NtQueryObject");
     nxp_waits_state->query_event = nxp_system_function(L"ntdll.dll", "NtQueryEvent");
+    nxp_waits_state->query_semaphore = nxp_system_function(L"ntdll.dll", "NtQuerySemaphore");
     return nxp_signals_init();
 }
 

@@ -183,6 +183,69 @@ HIDDEN static void outlast_the_window(void)
     nxp_snapshot();
 }
 
+static HANDLE semaphore;
+
+WAITER(semaphore)
+{
+    REQUIRE(WaitForSingleObject(semaphore, INFINITE) == WAIT_OBJECT_0);
+}
+
+WAKER(semaphore)
+{
+    REQUIRE(ReleaseSemaphore(semaphore, 1, NULL));
+}
+
+/* The log gets tokens that no hooked wait will use: failed ones, or one that another handle took.
+ */
+HIDDEN static void leave_a_surplus(BOOL overfills)
+{
+    HANDLE self = GetCurrentProcess(), other = semaphore = CreateSemaphoreW(NULL, 0, 1, NULL);
+
+    for (volatile int i = 0; i < (overfills ? 50 : 1); i++)
+        ReleaseSemaphore(semaphore, 1, NULL);
+    if (!overfills)
+        DuplicateHandle(self, semaphore, self, &other, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    WaitForSingleObject(other, 0);
+    REPEAT (10)
+        PLAY(semaphore, NULL);
+}
+
+HIDDEN static void CALLBACK free_list(ULONG_PTR list)
+{
+    VirtualFree((void *)list, 0, MEM_RELEASE);
+}
+
+HIDDEN static void wait_on_a_list_that_goes(void)
+{
+    HANDLE *list = VirtualAlloc(NULL, 2 * sizeof *list, MEM_COMMIT, PAGE_READWRITE);
+
+    list[0] = event;
+    list[1] = GetCurrentProcess();
+    QueueUserAPC(free_list, GetCurrentThread(), (ULONG_PTR)list);
+    printf("%lu\n", WaitForMultipleObjectsEx(2, list, FALSE, INFINITE, TRUE));
+}
+
+HIDDEN static DWORD WINAPI pool_item(void *done)
+{
+    InterlockedIncrement(done);
+    return 0;
+}
+
+/* The pool's threads are idle through a pause. */
+HIDDEN static void use_the_pool_in_turns(void)
+{
+    static volatile LONG done;
+
+    for (LONG turn = 1; turn <= 4; turn++) {
+        QueueUserWorkItem(pool_item, (void *)&done, 0);
+        while (done < turn)
+            linger();
+        linger();
+        nxp_stop();
+        nxp_start();
+    }
+}
+
 int main(int argc, char **argv)
 {
     event = CreateEventW(NULL, FALSE, FALSE, NULL);
@@ -199,6 +262,12 @@ int main(int argc, char **argv)
         sleep_while_paused();
         nxp_start();
         PLAY(event, NULL);
+    } else if (RUN_IS("overfills") || RUN_IS("duplicates")) {
+        leave_a_surplus(RUN_IS("overfills"));
+    } else if (RUN_IS("relists")) {
+        wait_on_a_list_that_goes();
+    } else if (RUN_IS("pools")) {
+        use_the_pool_in_turns();
     } else if (RUN_IS("outlasts")) {
         outlast_the_window();
     } else if (RUN_IS("descends")) {
