@@ -50,7 +50,7 @@ def test_an_apcs_work_is_no_waiting(tmp_path):
                  lambda samples: samples.wait("main;ntdll.dll!NtDelayExecution", 30)
                  .run("main;completion", 70))
     assert path_ms(tmp_path, figure="running_seconds") == {"completion": 70}
-    assert [row["total_seconds"] for row in as_json("waits", tmp_path)["waits"]] == [approx(0.03)]
+    assert [row["seconds"] for row in as_json("waits", tmp_path)["waits"]] == [approx(0.03)]
 
 
 def test_a_convoys_path_is_inside_the_lock_though_more_time_is_outside(tmp_path):

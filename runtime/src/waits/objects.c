@@ -19,6 +19,14 @@ typedef struct request {
     bool wants_all;
 } request;
 
+/* The program may change or free its own list once the wait has begun. A handle has 32 bits. */
+typedef struct __attribute__((may_alias)) wait_notes {
+    nxp_wait wait;
+    int32_t handles[MAXIMUM_WAIT_OBJECTS];
+} wait_notes;
+
+_Static_assert(sizeof(wait_notes) <= sizeof(((nxp_call *)0)->notes), "the notes must hold them");
+
 static request request_of(const nxp_call *call)
 {
     const uint64_t *given = call->arguments;
@@ -38,7 +46,7 @@ static request request_of(const nxp_call *call)
 
 static uint64_t handle_at(const nxp_call *call, DWORD index)
 {
-    return (uint64_t)((const nxp_wait *)call->notes)->handles[index];
+    return (uint64_t)((const wait_notes *)call->notes)->handles[index];
 }
 
 static bool takes_messages(const nxp_call *call)
@@ -163,7 +171,7 @@ static bool before_wait(nxp_call *call)
     if (asked.count > MAXIMUM_WAIT_OBJECTS || (asked.count && !asked.handles))
         return false;
     for (DWORD i = 0; i < asked.count; i++) {
-        nxp_wait_of(call)->handles[i] = (int32_t)asked.handles[i];
+        ((wait_notes *)call->notes)->handles[i] = (int32_t)asked.handles[i];
         nxp_wait_join(handle_at(call, i));
     }
     if (asked.timeout_ms)

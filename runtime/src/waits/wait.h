@@ -17,8 +17,6 @@ typedef struct __attribute__((may_alias)) nxp_wait {
     uint64_t event;  /* of an overlapped operation */
     uint64_t ticket; /* if the call is a signal, which uses only this, the object and `merged` */
     uint32_t merged; /* the tokens that it added to an earlier signal, or 0 */
-    /* The program may change or free its own list once the wait has begun. A handle has 32 bits. */
-    int32_t handles[MAXIMUM_WAIT_OBJECTS];
 } nxp_wait;
 
 _Static_assert(sizeof(nxp_wait) <= sizeof(((nxp_call *)0)->notes), "the notes must hold a wait");

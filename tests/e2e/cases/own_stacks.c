@@ -47,5 +47,6 @@ HIDDEN int main(int argc, char **argv)
             switch_stacks(&main_sp, coroutine_sp);
         in_main();
     }
+    coroutine_sp = NULL;
     return 0;
 }

@@ -1,4 +1,5 @@
-/* For LD_PRELOAD: a file gets a hard link, as on Windows without Developer Mode. */
+/* For LD_PRELOAD: a file gets a hard link, as on Windows without Developer Mode.
+ * lint-flags: --target=x86_64-linux-gnu */
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
