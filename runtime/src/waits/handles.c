@@ -1,6 +1,5 @@
 #include "waits/handles.h"
 
-#include "base/clock.h"
 #include "base/state.h"
 #include "waits/signals.h"
 #include "waits/state.h"
@@ -59,43 +58,37 @@ bool nxp_handle_is_manual_event(uint64_t handle)
     return !event.resets_itself;
 }
 
-/* At least so many had been released by `before`. A signal from after `start` can hold the tokens
- * of calls that are still under way, so it counts once. */
-static uint64_t logged_tokens(uint64_t handle, uint64_t start, uint64_t before)
-{
-    nxp_signal signals[NXP_LOG_LENGTH];
-    uint64_t backlog = nxp_signals_of(handle)->backlog;
-    uint64_t tokens = backlog >> 32 == handle ? (uint32_t)backlog : 0;
-
-    for (size_t i = nxp_signals_read(handle, signals); i-- > 0;) {
-        if (signals[i].done < before)
-            tokens += signals[i].done < start ? signals[i].state.tokens : 1;
-    }
-    return tokens;
-}
-
-/* With no rival, each token that was released is still in the semaphore, but for the caller's. */
-void nxp_handle_drop_surplus(uint64_t handle, uint64_t start)
+/* With no other wait or merged release under way, the semaphore has each token that was released.
+ */
+void nxp_handle_drop_surplus(uint64_t handle)
 {
     nxp_signal_log *log = nxp_signals_of(handle);
     nxp_signal signals[NXP_LOG_LENGTH];
-    uint64_t now = nxp_clock_now();
+    uint64_t start = log->last_start;
     struct {
         LONG count, most;
     } semaphore;
 
-    if (log->waiters > 1 || !logged_tokens(handle, start, start) ||
-        !ask(nxp_waits_state->query_semaphore, handle, 0, &semaphore, sizeof semaphore) ||
-        log->waiters > 1)
+    if (log->doubted != handle || log->waiters > 1 || log->merging)
+        return;
+    log->doubted = 0;
+    if (!ask(nxp_waits_state->query_semaphore, handle, 0, &semaphore, sizeof semaphore))
         return;
 
-    int64_t surplus = (int64_t)logged_tokens(handle, start, now) - 1 - semaphore.count;
+    uint64_t backlog = log->backlog;
+    int64_t surplus = (int64_t)(backlog >> 32 == handle ? (uint32_t)backlog : 0) - semaphore.count;
+    size_t count = nxp_signals_read(handle, signals);
 
+    for (size_t i = 0; i < count; i++)
+        surplus += signals[i].done < start ? signals[i].state.tokens : 0;
+    if (log->last_start != start || log->backlog != backlog)
+        return;
     while (surplus > 0 && nxp_signals_take_backlog(handle))
         surplus--;
-    for (size_t i = 0, count = nxp_signals_read(handle, signals); i < count && surplus > 0; i++) {
-        if (signals[i].done < start)
-            nxp_signal_take(&signals[i], (uint16_t)nxp_min((uint64_t)surplus, NXP_MOST_TOKENS), 0);
+    for (size_t i = 0; i < count && surplus > 0; i++) {
+        if (signals[i].done >= start)
+            continue;
+        nxp_signal_take(&signals[i], (uint16_t)nxp_min((uint64_t)surplus, NXP_MOST_TOKENS), 0);
         surplus -= signals[i].state.tokens;
     }
 }

@@ -11,9 +11,9 @@ nxp_wait_kind nxp_handle_kind(uint64_t handle);
 /* Whether it is known to be an event that no waiter resets. The answer is kept. */
 bool nxp_handle_is_manual_event(uint64_t handle);
 
-/* For a thread that has just taken a semaphore, in a wait from `start`. Waits that no hook saw, as
- * before Start, leave tokens in the log that the semaphore no longer has. This drops them. */
-void nxp_handle_drop_surplus(uint64_t handle, uint64_t start);
+/* Waits that no hook saw, as before Start, leave tokens in the log that a semaphore no longer has.
+ * If the log doubts this handle, this drops them. For a thread that has just joined the waiters. */
+void nxp_handle_drop_surplus(uint64_t handle);
 
 /* Another object may get its value. */
 void nxp_handle_closing(uint64_t handle);

@@ -102,10 +102,11 @@ static nxp_waker waker_of(uint64_t handle, nxp_span span)
         return nxp_waker_of_lock(handle, span, true);
     if ((kind == NXP_WAIT_EVENT || kind == NXP_WAIT_IO) && nxp_handle_is_manual_event(handle))
         nxp_signals_take(handle, 0, NXP_SIGNAL_ALL);
-    if (kind == NXP_WAIT_SEMAPHORE && nxp_span_lasts(span, NXP_BRIEF_NS))
-        nxp_handle_drop_surplus(handle, span.start);
 
     nxp_waker waker = nxp_waker_of_signal(handle, span, nxp_wait_has_rivals(handle));
+    if (waker.kind == NXP_WAIT_SEMAPHORE && waker.verdict == NXP_VERDICT_READY &&
+        nxp_span_lasts(span, NXP_BRIEF_NS))
+        nxp_signals_of(handle)->doubted = handle;
     return waker.verdict == NXP_VERDICT_UNSEEN && nxp_span_lasts(span, NXP_BRIEF_NS)
                ? waker_by_type(handle, span)
                : waker;
@@ -173,6 +174,7 @@ static bool before_wait(nxp_call *call)
     for (DWORD i = 0; i < asked.count; i++) {
         ((wait_notes *)call->notes)->handles[i] = (int32_t)asked.handles[i];
         nxp_wait_join(handle_at(call, i));
+        nxp_handle_drop_surplus(handle_at(call, i));
     }
     if (asked.timeout_ms)
         nxp_wait_begin(call, asked.count == 1 ? NXP_WAIT_HANDLE : NXP_WAIT_SEVERAL,

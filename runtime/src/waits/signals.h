@@ -52,6 +52,8 @@ typedef struct nxp_signal_log {
     _Atomic uint64_t backlog;    /* a semaphore's handle << 32, and its overwritten tokens */
     _Atomic uint64_t event_type; /* see handles.c */
     _Atomic uint64_t closed;     /* a handle that was closed since the last wait began, or 0 */
+    _Atomic uint64_t doubted;    /* a semaphore whose wait was long, though the log had a token */
+    _Atomic uint32_t merging;    /* releases of semaphores that may be merged, and are under way */
     nxp_signal signals[NXP_LOG_LENGTH];
 } nxp_signal_log;
 

@@ -131,13 +131,18 @@ bool nxp_wait_signal(nxp_call *call, nxp_wait_kind kind, uint64_t object, uint32
         .kind = kind,
     };
     bool has_known_waiters = kind != NXP_WAIT_PORT && kind != NXP_WAIT_POOL_IDLE;
+    bool is_counted = kind == NXP_WAIT_SEMAPHORE;
+    bool may_merge = !(flags & NXP_SIGNAL_RELEASE) && has_known_waiters;
 
+    if (is_counted)
+        nxp_signals_of(object)->merging++;
     notes->object = object;
-    notes->ticket =
-        !(flags & NXP_SIGNAL_RELEASE) && has_known_waiters ? nxp_signal_merge(&signal) : 0;
+    notes->ticket = may_merge ? nxp_signal_merge(&signal) : 0;
     notes->merged = notes->ticket ? signal.state.tokens : 0;
     if (notes->merged)
-        return kind == NXP_WAIT_SEMAPHORE; /* whose release fails when it is full */
+        return is_counted; /* its release fails when it is full */
+    if (is_counted)
+        nxp_signals_of(object)->merging--;
     notes->ticket = nxp_signal_add(&signal);
     return true;
 }
@@ -151,10 +156,13 @@ void nxp_wait_signalled_if_true(nxp_call *call)
 {
     const nxp_wait *notes = nxp_wait_of(call);
 
-    if (!notes->merged)
+    if (!notes->merged) {
         nxp_signal_finish(notes->object, notes->ticket, (BOOL)call->result);
-    else if (!(BOOL)call->result)
+        return;
+    }
+    if (!(BOOL)call->result)
         nxp_signal_unmerge(notes->object, notes->ticket, (uint16_t)notes->merged);
+    nxp_signals_of(notes->object)->merging--;
 }
 
 void nxp_wait_signal_now(nxp_wait_kind kind, uint64_t object, uint32_t stack, uint16_t flags)
