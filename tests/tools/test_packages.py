@@ -183,7 +183,7 @@ def test_the_self_test_fails_for_what_is_broken(windows, tmp_path):
     tool("nxcc", "-shared", ROOT / "runtime/selftest/plugin.c", "-o",
          prefix / "lib/nxprof/selftest/second.dll")
     verdicts, text = self_test(prefix, "dlls", "control", "sampling", status=1)
-    assert [verdict == "ok" for verdict, _ in verdicts] == [1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]
+    assert [verdict == "ok" for verdict, _ in verdicts] == [1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0]
     assert "calls of leaf: 1000, not 3000" in text and "starting nxctl.exe failed" in text
     kept = Path(linux_word(re.search(r"with what is in (.+)", text)[1]))
     assert len(list(kept.glob("*/output.txt"))) == 9
