@@ -199,8 +199,8 @@ static void note_sum(run_input *input)
         input->has_repeated_recordings |= query_integer(&query) > 0;
         input->has_uneven_recordings = query_has_row(input, UNEVEN_RECORDINGS_SQL);
         if (input->has_uneven_recordings)
-            warning_print("they have different counts of --repeat, so figures for one run are too "
-                          "low for some");
+            warning_print("the recordings differ in --repeat, so the figures for one run are too "
+                          "low for those with fewer");
     }
 }
 

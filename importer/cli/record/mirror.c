@@ -108,6 +108,11 @@ typedef struct {
 
 typedef ARRAY_OF(made_file) made_files;
 
+static bool differs(made_file file)
+{
+    return file_exists(file.path) && !file_is_same(file.path, file.real);
+}
+
 static void find_made(const folder_mirror *mirror, made_files *made)
 {
     byte_buffer ledger = {0};
@@ -127,8 +132,9 @@ static void find_made(const folder_mirror *mirror, made_files *made)
             made_file file = {kept_path(mirror->folders.items[level], name),
                               kept_path(mirror->real_folders.items[level], name)};
 
-            if (file_exists(file.path) && !file_is_same(file.path, file.real) &&
-                !map_get_number(&hard_links, identity_of(file.path)))
+            /* A second look, since others may delete or replace a link's file during the first. */
+            if (differs(file) && !map_get_number(&hard_links, identity_of(file.path)) &&
+                differs(file))
                 *ARRAY_PUSH(made) = file;
         }
         strings_free(&names);
