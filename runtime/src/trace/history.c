@@ -63,10 +63,11 @@ bool nxp_history_wants_cut(void)
     const nxp_history *history = &nxp_trace_state->history;
     uint64_t since =
         history->last_cut_time ? history->last_cut_time : nxp_trace_state->capture.open_time;
+    /* What is still buffered can alone be more than a small budget. */
+    uint64_t bytes = history->offset - history->last_cut_offset + nxp_trace_state->output.size;
 
     return nxp_clock_now() - since >= keep_ticks() / CUTS_PER_HISTORY ||
-           history->offset - history->last_cut_offset >=
-               nxp_base_state->settings.keep_budget / CUTS_PER_HISTORY;
+           bytes >= nxp_base_state->settings.keep_budget / CUTS_PER_HISTORY;
 }
 
 /* Whether later records can refer to this one. A text serves only the event that follows it. */
