@@ -36,12 +36,12 @@ def image(tmp_path_factory):
     return Toolchain().image(folder / "counted.exe", [SOURCE], profile=True)
 
 
-def count(image, folder, *arguments, env=(), status=0, complete=False):
+def count(image, folder, *arguments, env=(), status=0, complete=False, issues=()):
     folder.mkdir()
     result = wine(image, *arguments, cwd=folder, env={**COUNT, **dict(env)}, status=status)
     assert not messages(result)
     profile = import_traces(folder, "-totals-only")
-    profile.check_health(complete=complete or status == 0)
+    profile.check_health(complete=complete or status == 0, issues=issues)
     assert profile.value("(select count(*) from nxp_stack where calls > 0)") == 0, "a call is timed"
     return profile, result.stdout
 
@@ -72,12 +72,13 @@ def test_a_case_has_the_calls_of_full_mode(tmp_path, name):
         output = wine(image, *arguments, cwd=tmp_path / f"full-{run}", status=status).stdout
         full = import_traces(tmp_path / f"full-{run}", "-totals-only")
         counted, counted_output = count(image, tmp_path / f"count-{run}", *arguments,
-                                        status=status, complete=True)
+                                        status=status, complete=True,
+                                        issues={"early_calls"} & set(expected.words("issues")))
         found = Counter()
         for *names, number in counted.rows(
                 "select name, linkage_name, calls from v_nxp_procedure_totals where calls > 0"):
             found[tree.short_name(*names)] += number
-        assert found == calls_begun(tree.measure(full.database), Counter())
+        assert found == calls_begun(tree.measure(full.database, fold_recursion=True), Counter())
         assert counted_output == output
 
 
