@@ -47,8 +47,14 @@ static bool read_all(sampler *state, int64_t *unexplained, uint64_t *lag)
     }
     add_writer_time(state, writer);
     if (is_known && !state->has_explained) {
+        uint64_t later = total;
+
+        /* What ran while the clocks were read must not later pass for threads that were not seen.
+         */
+        if (!state->is_from_birth && !clocks_read_process(&state->clocks, &later, lag))
+            later = total;
         state->has_explained = true;
-        state->explained = state->is_from_birth ? 0 : (int64_t)total - explained;
+        state->explained = state->is_from_birth ? 0 : (int64_t)later - explained;
     }
     if (is_known)
         state->process_time = total;
