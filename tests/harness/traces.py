@@ -47,6 +47,7 @@ def codec():
 
 def encode(events):
     """The bytes of a block's (kind, id, value) events."""
+    assert all(len(event) > 3 for event in events if event[0] == PAYLOAD), "it lacks its fields"
     count = ctypes.c_size_t(len(events))
     out = ctypes.create_string_buffer(codec().codec_room(count))
     fields = array("Q", chain.from_iterable(events)).tobytes()

@@ -2,7 +2,7 @@
 
 import random
 
-from harness.traces import EXIT, OldTrace, Trace
+from harness.traces import EXIT, PAYLOAD, OldTrace, Trace, payload
 
 NAMES = "abcde"
 
@@ -61,8 +61,10 @@ def rough_trace(seed, count):
         events = [(kind, 0 if kind == EXIT and rng.random() < 0.5 and index > 20 else number, value)
                   for index, (kind, number, value) in enumerate(events)]
         for _ in range(rng.choice((0, 0, 1, 3))):
-            events.insert(rng.randrange(len(events) + 1),
-                          (rng.randrange(16), rng.randrange(7), rng.randrange(3000)))
+            place, kind = rng.randrange(len(events) + 1), rng.randrange(16)
+            number, value = rng.randrange(7), rng.randrange(3000)
+            events.insert(place, payload(value % 8, number, value, value // 8)
+                          if kind == PAYLOAD else (kind, number, value))
         trace.block(events, thread)
         roll, last = rng.random(), trace.records[-1]
         if roll < 0.09:
